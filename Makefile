@@ -1,0 +1,134 @@
+# make            the tool in build/bin, with its headers and library beside it
+# make demo       rewrite a sample, and run it both ways (PICTURE=file.png for your own)
+# make test       every test;  make lint: format and static checks;  make bench: timings
+# make install    into PREFIX, under DESTDIR
+#
+# BUILD names another build tree, and SANITIZE=address,undefined or thread instruments it.
+
+VERSION := 0.1.0
+BUILD ?= build
+PREFIX ?= /usr/local
+CFLAGS ?= -O2 -g
+LLVM_VERSION ?= 19
+LLVM ?= /usr/lib/llvm-$(LLVM_VERSION)
+PYTHON ?= /usr/bin/python3
+
+.DELETE_ON_ERROR:
+.PHONY: all runtime demo test lint format bench install clean
+all: $(BUILD)/bin/weft $(BUILD)/bin/weft-cc runtime
+
+# ---- Packages ----------------------------------------------------------------------------------
+
+PACKAGES_runtime := gcc libc6-dev libpng-dev
+PACKAGES_build := $(PACKAGES_runtime) libclang-$(LLVM_VERSION)-dev \
+  libclang-common-$(LLVM_VERSION)-dev uthash-dev libjansson-dev libgraphviz-dev graphviz
+PACKAGES_test := $(PACKAGES_build) g++ git pkg-config clang-$(LLVM_VERSION) libcmocka-dev \
+  libsimde-dev gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user python3-pytest \
+  python3-pytest-xdist python3-numpy python3-scipy python3-pil
+PACKAGES_lint := $(PACKAGES_build) clang-format-$(LLVM_VERSION) clang-tidy-$(LLVM_VERSION) \
+  libcmocka-dev libsimde-dev shellcheck python3-venv
+PACKAGES_bench := $(PACKAGES_build) g++ python3-venv
+
+.PRECIOUS: $(BUILD)/packages/%
+$(BUILD)/packages/%: Makefile
+	@mkdir -p $(@D)
+	@flock Makefile .ci/install-packages $(PACKAGES_$*)
+	@touch $@
+
+# ---- The tool and the library ------------------------------------------------------------------
+
+sources = $(sort $(shell find $(1) -name '*.c'))
+TOOL_OBJECTS := $(patsubst %.c,$(BUILD)/objects/%.o,$(call sources,analyzer transforms))
+RUNTIME_SOURCES ?= $(call sources,runtime)
+RUNTIME_OBJECTS := $(patsubst %.c,$(BUILD)/objects/%.o,$(RUNTIME_SOURCES))
+HEADERS := $(patsubst headers/%,$(BUILD)/include/%,$(shell find headers -name '*.h'))
+
+WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings \
+  -Wformat=2 -Wundef -Wvla
+LANGUAGE := -std=c11 -D_GNU_SOURCE -I. -Iheaders -isystem $(LLVM)/include \
+  -DWEFT_VERSION='"$(VERSION)"' \
+  -DWEFT_CLANG_RESOURCES='"$(LLVM)/lib/clang/$(LLVM_VERSION)"'
+INSTRUMENT := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all)
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(INSTRUMENT) -pthread -MMD -MP
+
+$(TOOL_OBJECTS): $(BUILD)/objects/%.o: %.c | $(BUILD)/packages/build
+	@mkdir -p $(@D)
+	$(COMPILE) -c $< -o $@
+
+# -O3 lets the compiler vectorise the plain loops of the FREIA library.
+$(RUNTIME_OBJECTS): $(BUILD)/objects/%.o: %.c | $(BUILD)/packages/runtime
+	@mkdir -p $(@D)
+	$(COMPILE) -O3 -fPIC -c $< -o $@
+
+$(BUILD)/bin/weft: $(TOOL_OBJECTS)
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(INSTRUMENT) $(LDFLAGS) -pthread $^ -o $@ \
+	  -L$(LLVM)/lib -Wl,-rpath,$(LLVM)/lib -lclang -ljansson -lgvc -lcgraph
+
+$(BUILD)/bin/weft-cc: | $(BUILD)/bin/weft
+	ln -sf weft $@
+
+$(BUILD)/lib/libweft.a: $(RUNTIME_OBJECTS)
+	@mkdir -p $(@D)
+	rm -f $@ && $(AR) rcs $@ $^
+
+$(BUILD)/include/%.h: headers/%.h
+	@install -D -m 644 $< $@
+
+runtime: $(BUILD)/lib/libweft.a $(HEADERS)
+
+-include $(TOOL_OBJECTS:.o=.d) $(RUNTIME_OBJECTS:.o=.d)
+
+install: all
+	install -D -m 755 $(BUILD)/bin/weft "$(DESTDIR)$(PREFIX)/bin/weft"
+	ln -sf weft "$(DESTDIR)$(PREFIX)/bin/weft-cc"
+	install -D -m 644 $(BUILD)/lib/libweft.a "$(DESTDIR)$(PREFIX)/lib/libweft.a"
+	cd headers && find . -name '*.h' -exec install -D -m 644 {} "$(DESTDIR)$(PREFIX)/include/{}" \;
+	install -d "$(DESTDIR)$(PREFIX)/lib/pkgconfig"
+	printf '%s\n' 'prefix=$(PREFIX)' 'Name: weft' 'Version: $(VERSION)' \
+	  'Description: The FREIA library and the runtime of programs rewritten by Weft' \
+	  'Cflags: -I$${prefix}/include' 'Libs: -L$${prefix}/lib -lweft -lpng -pthread' \
+	  >"$(DESTDIR)$(PREFIX)/lib/pkgconfig/weft.pc"
+
+clean:
+	rm -rf $(BUILD)
+
+# ---- Demo, tests and benchmarks ----------------------------------------------------------------
+
+demo: all
+	@samples/demo/run $(BUILD) $(if $(PICTURE),"$(PICTURE)")
+
+test: all $(BUILD)/packages/test
+	WEFT_BUILD=$(BUILD) $(PYTHON) -m pytest -q -n auto tests $(TESTS)
+
+$(BUILD)/python/%/ready: tests/%/requirements.txt | $(BUILD)/packages/%
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/pip install -q -r $<
+	@touch $@
+
+bench: all $(BUILD)/python/bench/ready
+	$(BUILD)/python/bench/bin/python tests/bench/bench.py --build $(BUILD) $(BENCH)
+
+# ---- Lint --------------------------------------------------------------------------------------
+
+LINTED := $(call sources,analyzer transforms runtime samples tests)
+ALL_HEADERS := $(shell find analyzer transforms runtime headers samples tests -name '*.h')
+SCRIPTS = $(shell grep -rlE '^\#!.*\b(ba)?sh$$' .ci samples tests)
+
+$(BUILD)/lint/%.checked: %.c $(ALL_HEADERS) .clang-tidy | $(BUILD)/packages/lint
+	@mkdir -p $(@D)
+	@echo "lint $<"
+	@$(CC) $(LANGUAGE) $(WARNINGS) -Werror -O2 -S $< -o /dev/null
+	@clang-tidy-$(LLVM_VERSION) --quiet $< -- $(LANGUAGE) $(WARNINGS) -fno-caret-diagnostics
+	@touch $@
+
+lint: $(LINTED:%.c=$(BUILD)/lint/%.checked) $(BUILD)/python/lint/ready
+	@clang-format-$(LLVM_VERSION) --dry-run --Werror $(LINTED) $(ALL_HEADERS)
+	$(BUILD)/python/lint/bin/ruff check -q .
+	$(BUILD)/python/lint/bin/ruff format -q --check .
+	shellcheck $(SCRIPTS)
+	$(PYTHON) tests/lint/check_includes.py
+
+format: $(BUILD)/python/lint/ready
+	@clang-format-$(LLVM_VERSION) -i $(LINTED) $(ALL_HEADERS)
+	$(BUILD)/python/lint/bin/ruff format -q .
