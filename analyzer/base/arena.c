@@ -1,0 +1,62 @@
+#include "analyzer/base/arena.h"
+
+#include <stdalign.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { SMALLEST_CHUNK = 4096, LARGEST_CHUNK = 1 << 20 };
+
+struct arena_chunk {
+  struct arena_chunk *older;
+  alignas(max_align_t) char bytes[];
+};
+
+static void add_chunk(struct arena *arena, size_t size) {
+  size_t capacity = arena->capacity < LARGEST_CHUNK ? 2 * arena->capacity : LARGEST_CHUNK;
+  capacity = capacity > SMALLEST_CHUNK ? capacity : SMALLEST_CHUNK;
+  capacity = capacity > size ? capacity : size;
+  struct arena_chunk *chunk = calloc(1, sizeof *chunk + capacity);
+  if (!chunk) {
+    fputs("weft: error: out of memory\n", stderr);
+    exit(2);
+  }
+  chunk->older = arena->chunks;
+  *arena = (struct arena){.chunks = chunk, .capacity = capacity};
+}
+
+void *arena_allocate(struct arena *arena, size_t size) {
+  size = (size + alignof(max_align_t) - 1) / alignof(max_align_t) * alignof(max_align_t);
+  if (!arena->chunks || size > arena->capacity - arena->used)
+    add_chunk(arena, size);
+  arena->used += size;
+  return arena->chunks->bytes + arena->used - size;
+}
+
+void *arena_copy(struct arena *arena, const void *bytes, size_t size) {
+  void *copy = arena_allocate(arena, size);
+  return size ? memcpy(copy, bytes, size) : copy;
+}
+
+char *arena_string(struct arena *arena, const char *bytes, size_t length) {
+  char *copy = arena_allocate(arena, length + 1);
+  return length ? memcpy(copy, bytes, length) : copy;
+}
+
+void arena_free(struct arena *arena) {
+  while (arena->chunks) {
+    struct arena_chunk *older = arena->chunks->older;
+    free(arena->chunks);
+    arena->chunks = older;
+  }
+  *arena = (struct arena){0};
+}
+
+void *list_reserve(struct arena *arena, void *items, size_t count, size_t *capacity,
+                   size_t item_size) {
+  if (items && count < *capacity)
+    return items;
+  *capacity = count ? 2 * count : 4;
+  void *larger = arena_allocate(arena, *capacity * item_size);
+  return items ? memcpy(larger, items, count * item_size) : larger;
+}

@@ -1,0 +1,76 @@
+#include "analyzer/base/diagnostic.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
+
+size_t line_start(struct place place) {
+  const char *bytes = place.file->bytes;
+  const char *newline = memrchr(bytes, '\n', place.offset);
+  if (newline)
+    return (size_t)(newline + 1 - bytes);
+  const size_t mark = strlen(BYTE_ORDER_MARK);
+  return place.offset >= mark && starts_with(bytes, BYTE_ORDER_MARK) ? mark : 0;
+}
+
+size_t line_end(struct place place) {
+  const char *bytes = place.file->bytes;
+  const char *newline = memchr(bytes + place.offset, '\n', place.file->size - place.offset);
+  return newline ? (size_t)(newline + 1 - bytes) : place.file->size;
+}
+
+size_t line_number(struct place place) {
+  size_t number = 1;
+  for (size_t offset = 0; offset < place.offset; offset++)
+    number += place.file->bytes[offset] == '\n';
+  EACH (hidden, place.file->hidden_lines)
+    number += *hidden <= place.offset;
+  return number;
+}
+
+void diagnose(struct diagnostics *diagnostics, enum severity severity, struct place place,
+              const char *pattern, ...) {
+  va_list arguments;
+  va_start(arguments, pattern);
+  const char *message = format_list(diagnostics->arena, pattern, arguments);
+  va_end(arguments);
+  APPEND(diagnostics->arena, diagnostics, (struct diagnostic){severity, place, message});
+}
+
+bool has_errors(const struct diagnostics *diagnostics) {
+  EACH (diagnostic, *diagnostics)
+    if (diagnostic->severity == SEVERITY_ERROR)
+      return true;
+  return false;
+}
+
+static void print_excerpt(FILE *stream, struct place place) {
+  const char *line = place.file->bytes + line_start(place);
+  fprintf(stream, "%5zu | %.*s\n      | ", line_number(place), (int)strcspn(line, "\r\n"), line);
+  for (const char *at = line; at < place.file->bytes + place.offset; at++)
+    if ((*at & 0xC0) != 0x80) /* one column for each UTF-8 sequence */
+      fputc(*at == '\t' ? '\t' : ' ', stream);
+  fputs("^\n", stream);
+}
+
+void print_diagnostic(FILE *stream, const struct diagnostic *diagnostic) {
+  static const char *const names[] = {[SEVERITY_NOTE] = "note",
+                                      [SEVERITY_REMARK] = "remark",
+                                      [SEVERITY_WARNING] = "warning",
+                                      [SEVERITY_ERROR] = "error"};
+  const struct place place = diagnostic->place;
+  if (place.file)
+    fprintf(stream, "%s:%zu:%zu", place.file->path, line_number(place),
+            place.offset - line_start(place) + 1);
+  else
+    fputs("weft", stream);
+  fprintf(stream, ": %s: %s\n", names[diagnostic->severity], diagnostic->message);
+  if (place.file)
+    print_excerpt(stream, place);
+}
+
+void internal_error(const char *what) {
+  fprintf(stderr, "weft: internal error: %s\n", what);
+  abort();
+}

@@ -1,0 +1,52 @@
+/* Places in source files, and messages about them in gcc's form. */
+#ifndef ANALYZER_BASE_DIAGNOSTIC_H
+#define ANALYZER_BASE_DIAGNOSTIC_H
+
+#include "analyzer/base/text.h"
+
+#include <stdio.h>
+
+/* The analysis sees a file without the lines that Weft inserted earlier. Messages count them. */
+struct file {
+  const char *path; /* as the user spelt it */
+  const char *bytes;
+  size_t size;
+  struct {
+    LIST(size_t);
+  } hidden_lines; /* the offset in `bytes` at which each such line stood, in order */
+};
+
+struct place {
+  const struct file *file; /* NULL: no place */
+  size_t offset;
+};
+
+enum severity { SEVERITY_NOTE, SEVERITY_REMARK, SEVERITY_WARNING, SEVERITY_ERROR };
+
+struct diagnostic {
+  enum severity severity;
+  struct place place;
+  const char *message;
+};
+
+/* Messages are collected, so that a command can choose what they mean for it. */
+struct diagnostics {
+  struct arena *arena;
+  LIST(struct diagnostic);
+};
+
+size_t line_start(struct place place);
+/* The offset of the next line, or the size of the file. */
+size_t line_end(struct place place);
+size_t line_number(struct place place);
+
+PRINTF_LIKE(4)
+void diagnose(struct diagnostics *diagnostics, enum severity severity, struct place place,
+              const char *pattern, ...);
+bool has_errors(const struct diagnostics *diagnostics);
+void print_diagnostic(FILE *stream, const struct diagnostic *diagnostic);
+
+/* Ends the program over a fault of Weft's own. */
+_Noreturn void internal_error(const char *what);
+
+#endif

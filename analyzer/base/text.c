@@ -1,0 +1,110 @@
+#include "analyzer/base/text.h"
+
+#include <stdio.h>
+#include <string.h>
+
+void text_append(struct text *text, const char *bytes, size_t length) {
+  if (!length)
+    return;
+  if (!text->bytes || text->length + length >= text->capacity) {
+    text->capacity = 2 * (text->length + length + 1);
+    text->bytes =
+        memcpy(arena_allocate(text->arena, text->capacity), text_string(text), text->length);
+  }
+  memcpy(text->bytes + text->length, bytes, length);
+  text->length += length;
+  text->bytes[text->length] = '\0';
+}
+
+static void append_string(struct text *text, const char *string) {
+  text_append(text, string, strlen(string));
+}
+
+char *format_list(struct arena *arena, const char *pattern, va_list arguments) {
+  va_list again;
+  va_copy(again, arguments);
+  const size_t size = (size_t)vsnprintf(NULL, 0, pattern, again) + 1;
+  va_end(again);
+  char *result = arena_allocate(arena, size);
+  vsnprintf(result, size, pattern, arguments);
+  return result;
+}
+
+/* Formats the variable arguments of the function that uses it. */
+#define FORMATTED(arena, pattern)                                                                  \
+  __extension__({                                                                                  \
+    va_list arguments;                                                                             \
+    va_start(arguments, pattern);                                                                  \
+    char *formatted = format_list(arena, pattern, arguments);                                      \
+    va_end(arguments);                                                                             \
+    formatted;                                                                                     \
+  })
+
+char *format(struct arena *arena, const char *pattern, ...) {
+  return FORMATTED(arena, pattern);
+}
+
+void text_print(struct text *text, const char *pattern, ...) {
+  append_string(text, FORMATTED(text->arena, pattern));
+}
+
+void text_join(struct text *text, const char *separator, const char *pattern, ...) {
+  if (text->length)
+    append_string(text, separator);
+  append_string(text, FORMATTED(text->arena, pattern));
+}
+
+void text_line(struct text *text, const char *pattern, ...) {
+  const char *line = FORMATTED(text->arena, pattern);
+  text->depth -= line[0] == '}';
+  text_print(text, "%*s%s\n", 2 * text->depth, "", line);
+  text->depth += ends_with(line, "{");
+}
+
+const char *text_string(const struct text *text) {
+  return text->bytes ? text->bytes : "";
+}
+
+const char *c_literal(struct arena *arena, const char *string) {
+  struct text literal = {.arena = arena};
+  for (const char *at = string; *at; at++) {
+    const unsigned char byte = (unsigned char)*at;
+    const bool makes_trigraph = byte == '?' && at[1] == '?';
+    const bool delimits_comment = (byte == '*' && at[1] == '/') || (byte == '/' && at[1] == '*');
+    if (byte == '"' || byte == '\\')
+      text_print(&literal, "\\%c", byte);
+    else if (byte < ' ' || byte > '~' || makes_trigraph || delimits_comment)
+      text_print(&literal, "\\%03o", byte);
+    else
+      text_append(&literal, at, 1);
+  }
+  return format(arena, "\"%s\"", text_string(&literal));
+}
+
+bool equal(const char *first, const char *second) {
+  return strcmp(first, second) == 0;
+}
+
+bool starts_with(const char *string, const char *prefix) {
+  return strncmp(string, prefix, strlen(prefix)) == 0;
+}
+
+bool ends_with(const char *string, const char *suffix) {
+  const size_t length = strlen(string), suffix_length = strlen(suffix);
+  return length >= suffix_length && equal(string + length - suffix_length, suffix);
+}
+
+bool has_string(const struct strings *strings, const char *wanted) {
+  EACH (string, *strings)
+    if (equal(*string, wanted))
+      return true;
+  return false;
+}
+
+/* 64-bit FNV-1a. */
+uint64_t fingerprint(const char *bytes, size_t length) {
+  uint64_t hash = 0xcbf29ce484222325;
+  for (size_t index = 0; index < length; index++)
+    hash = (hash ^ (unsigned char)bytes[index]) * 0x100000001b3;
+  return hash;
+}
