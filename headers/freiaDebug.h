@@ -1,0 +1,7 @@
+/* Aids to debugging. */
+#ifndef FREIA_DEBUG_H
+#define FREIA_DEBUG_H
+
+#include "freiaDebugErrors.h"
+
+#endif

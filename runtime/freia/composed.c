@@ -1,0 +1,2 @@
+/* The library's copy of the composed operations. */
+#include "weft/composed.h"
