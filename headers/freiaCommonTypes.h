@@ -10,10 +10,17 @@
 #ifdef __cplusplus
 #define FREIA_BEGIN_DECLARATIONS extern "C" {
 #define FREIA_END_DECLARATIONS }
+#elif defined(__clang__)
+/* The interface uses `bool`, which clang faults in strict C89. */
+#define FREIA_BEGIN_DECLARATIONS                                                                   \
+  _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Wc99-extensions\"")
+#define FREIA_END_DECLARATIONS _Pragma("clang diagnostic pop")
 #else
 #define FREIA_BEGIN_DECLARATIONS
 #define FREIA_END_DECLARATIONS
 #endif
+
+FREIA_BEGIN_DECLARATIONS
 
 typedef void *freia_ptr;
 
@@ -50,5 +57,7 @@ typedef struct freia_dataio {
   bool isinput;
   freia_ptr extend; /* the library's own */
 } freia_dataio;
+
+FREIA_END_DECLARATIONS
 
 #endif
