@@ -2,7 +2,7 @@
 #include <freia.h>
 
 enum { WIDTH = 1280, HEIGHT = 720, KERB = 400 };
-enum { GLYPH_COLUMNS = 3, GLYPH_ROWS = 5, DOT_WIDTH = 7, DOT_HEIGHT = 10, ADVANCE = 28 };
+enum { GLYPH_COLUMNS = 3, GLYPH_ROWS = 5, DOT_WIDTH = 5, DOT_HEIGHT = 8, ADVANCE = 22 };
 
 /* Five octal digits a letter, one for each row of three dots. */
 static const int font['Z' + 1] = {
@@ -22,7 +22,7 @@ static void draw_glyph(freia_data2d *picture, int x, int y, int glyph) {
 }
 
 static void draw_plate(freia_data2d *picture, int x, int y, const char *text) {
-  draw_box(picture, x, y, 186, 66, 235);
+  draw_box(picture, x, y, 149, 56, 235);
   for (int i = 0; text[i]; i++)
     draw_glyph(picture, x + 12 + i * ADVANCE, y + 8, font[(unsigned char)text[i]]);
 }
@@ -35,7 +35,7 @@ static void draw_car(freia_data2d *picture, int x, int y, int paint, const char 
   draw_box(picture, x, y + 110, 360, 150, paint);
   freia_common_draw_disc(picture, x + 42, y + 152, 26, 250);
   freia_common_draw_disc(picture, x + 318, y + 152, 26, 250);
-  draw_plate(picture, x + 87, y + 178, text);
+  draw_plate(picture, x + 105, y + 184, text);
 }
 
 static void draw_house(freia_data2d *picture, int x, int roof, int grey) {
