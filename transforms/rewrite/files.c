@@ -1,0 +1,86 @@
+#include "transforms/rewrite/files.h"
+
+#include "transforms/translate.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+const struct file *read_file(struct arena *arena, const char *path) {
+  struct stat status;
+  if (stat(path, &status) != 0)
+    return NULL;
+  if (!S_ISREG(status.st_mode)) { /* reading a pipe would take its contents from the next reader */
+    errno = S_ISDIR(status.st_mode) ? EISDIR : ENOTSUP;
+    return NULL;
+  }
+  FILE *stream = fopen(path, "rb");
+  if (!stream)
+    return NULL;
+  char *bytes = arena_allocate(arena, (size_t)status.st_size + 1);
+  const size_t size = fread(bytes, 1, (size_t)status.st_size, stream);
+  const bool failed = ferror(stream);
+  fclose(stream);
+  return failed ? NULL : make_file(arena, path, bytes, size);
+}
+
+const struct file *make_file(struct arena *arena, const char *path, const char *bytes,
+                             size_t size) {
+  return NEW(arena, struct file, .path = path, .bytes = bytes, .size = size);
+}
+
+bool write_file(const struct file *file, const char *mode) {
+  FILE *stream = fopen(file->path, mode);
+  if (!stream)
+    return false;
+  const bool written = fwrite(file->bytes, 1, file->size, stream) == file->size;
+  return fclose(stream) == 0 && written;
+}
+
+bool same_bytes(const struct file *first, const struct file *second) {
+  if (!first || !second)
+    return first == second;
+  return first->size == second->size && memcmp(first->bytes, second->bytes, first->size) == 0;
+}
+
+bool same_file(const char *first, const char *second) {
+  struct stat one, other;
+  return stat(first, &one) == 0 && stat(second, &other) == 0 && one.st_dev == other.st_dev &&
+         one.st_ino == other.st_ino;
+}
+
+bool is_generated(const struct file *file) {
+  return (ends_with(file->path, ".weft.c") || ends_with(file->path, ".weft.h")) &&
+         starts_with(file->bytes, GENERATED_BANNER);
+}
+
+bool file_error(struct diagnostics *diagnostics, const char *verb, const char *path) {
+  const char *reason = errno == ENOTSUP ? "Not a regular file" : strerror(errno);
+  diagnose(diagnostics, SEVERITY_ERROR, (struct place){0}, "cannot %s %s: %s", verb, path, reason);
+  return false;
+}
+
+const char *base_name(const char *path) {
+  const char *slash = strrchr(path, '/');
+  return slash ? slash + 1 : path;
+}
+
+const char *folder_of(struct arena *arena, const char *path) {
+  return arena_string(arena, path, (size_t)(base_name(path) - path));
+}
+
+const char *without_suffix(struct arena *arena, const char *path) {
+  const char *dot = strrchr(base_name(path), '.');
+  return dot ? arena_string(arena, path, (size_t)(dot - path)) : path;
+}
+
+const char *real_path(struct arena *arena, const char *path) {
+  char resolved[PATH_MAX];
+  if (realpath(path, resolved))
+    return format(arena, "%s", resolved);
+  if (realpath(format(arena, "%s.", folder_of(arena, path)), resolved))
+    return format(arena, "%s/%s", equal(resolved, "/") ? "" : resolved, base_name(path));
+  return path;
+}

@@ -1,0 +1,32 @@
+/* Whole files, and their names. */
+#ifndef TRANSFORMS_REWRITE_FILES_H
+#define TRANSFORMS_REWRITE_FILES_H
+
+#include "analyzer/base/diagnostic.h"
+
+/* NULL, with errno set, unless `path` is a regular file that can be read. A NUL follows the
+ * bytes. */
+const struct file *read_file(struct arena *arena, const char *path);
+/* A file that is only in memory so far. */
+const struct file *make_file(struct arena *arena, const char *path, const char *bytes, size_t size);
+/* Opens file->path as fopen() would, and writes it in place. False, with errno set. */
+bool write_file(const struct file *file, const char *mode);
+
+/* NULL stands for no file. */
+bool same_bytes(const struct file *first, const struct file *second);
+/* Whether two names lead to one file that exists. */
+bool same_file(const char *first, const char *second);
+/* Whether Weft wrote this NAME.weft.c or NAME.weft.h. */
+bool is_generated(const struct file *file);
+
+/* Reports "cannot VERB PATH" with errno's reason, and returns false. */
+bool file_error(struct diagnostics *diagnostics, const char *verb, const char *path);
+
+const char *base_name(const char *path);
+/* What precedes the base name: it is empty, or ends with a slash. */
+const char *folder_of(struct arena *arena, const char *path);
+const char *without_suffix(struct arena *arena, const char *path);
+/* Absolute and free of links, as far as the path exists. */
+const char *real_path(struct arena *arena, const char *path);
+
+#endif

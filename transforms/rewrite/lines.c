@@ -1,0 +1,87 @@
+#include "transforms/rewrite/lines.h"
+
+#include <ctype.h>
+#include <string.h>
+
+enum context { IN_CODE, IN_BLOCK_COMMENT, IN_LINE_COMMENT, IN_STRING, IN_CHARACTER };
+
+/* In context `from`, `token` leads to context `to`. */
+static const struct transition {
+  const char *token;
+  enum context from, to;
+} transitions[] = {
+    {"/*", IN_CODE, IN_BLOCK_COMMENT},    {"*/", IN_BLOCK_COMMENT, IN_CODE},
+    {"//", IN_CODE, IN_LINE_COMMENT},     {"\"", IN_CODE, IN_STRING},
+    {"\\\\", IN_STRING, IN_STRING},       {"\\\"", IN_STRING, IN_STRING},
+    {"\"", IN_STRING, IN_CODE},           {"'", IN_CODE, IN_CHARACTER},
+    {"\\\\", IN_CHARACTER, IN_CHARACTER}, {"\\'", IN_CHARACTER, IN_CHARACTER},
+    {"'", IN_CHARACTER, IN_CODE},
+};
+
+static const struct transition *find_transition(enum context context, const char *at) {
+  for (size_t index = 0; index < COUNT(transitions); index++) {
+    const struct transition *transition = &transitions[index];
+    if (transition->from == context && *at == *transition->token &&
+        starts_with(at, transition->token))
+      return transition;
+  }
+  return NULL;
+}
+
+/* Blanks all but the code of a line, and returns the context at its end. */
+static enum context keep_code(char *line, enum context context) {
+  while (*line) {
+    const struct transition *transition = find_transition(context, line);
+    const size_t length = transition ? strlen(transition->token) : 1;
+    if (transition || context != IN_CODE)
+      memset(line, ' ', length);
+    if (transition)
+      context = transition->to;
+    line += length;
+  }
+  return context;
+}
+
+static char *trimmed(struct arena *arena, const char *start, const char *end) {
+  while (start < end && isspace((unsigned char)*start))
+    start++;
+  while (start < end && isspace((unsigned char)end[-1]))
+    end--;
+  return arena_string(arena, start, (size_t)(end - start));
+}
+
+size_t byte_order_mark_size(const struct file *file) {
+  static const char mark[] = "\xEF\xBB\xBF";
+  return starts_with(file->bytes, mark) ? strlen(mark) : 0;
+}
+
+struct lines scan_lines(struct arena *arena, const struct file *file) {
+  struct lines lines = {0};
+  enum context context = IN_CODE;
+  bool spliced = false;
+  for (size_t start = byte_order_mark_size(file), end; start < file->size; start = end) {
+    end = line_end((struct place){file, start});
+    const char *text = trimmed(arena, file->bytes + start, file->bytes + end);
+    char *code = arena_string(arena, text, strlen(text));
+    APPEND(arena, &lines, (struct line){start, end, text, code, spliced || context != IN_CODE});
+    context = keep_code(code, context);
+    spliced = ends_with(text, "\\");
+    if (!spliced && context != IN_BLOCK_COMMENT)
+      context = IN_CODE;
+  }
+  return lines;
+}
+
+static const char *skip_blanks(const char *at) {
+  return at + strspn(at, " \t");
+}
+
+const char *directive_operand(const struct line *line, const char *name) {
+  const char *at = skip_blanks(line->code);
+  if (line->continued || *at != '#')
+    return NULL;
+  at = skip_blanks(at + 1);
+  if (!starts_with(at, name))
+    return NULL;
+  return skip_blanks(line->text + (at - line->code) + strlen(name));
+}

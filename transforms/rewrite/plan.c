@@ -1,0 +1,96 @@
+#include "transforms/rewrite/plan.h"
+
+#include "transforms/rewrite/files.h"
+#include "transforms/rewrite/splice.h"
+#include "transforms/rewrite/strip.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static const struct place NOWHERE;
+
+bool can_include(const char *stem) {
+  const bool may_hold_trigraph = strstr(stem, "??");
+  return !strpbrk(stem, "\"\\\r\n") && !may_hold_trigraph;
+}
+
+static void add_change(struct rewrite_plan *plan, struct change change) {
+  if (!same_bytes(change.before, change.after))
+    APPEND(plan->diagnostics->arena, &plan->changes, change);
+}
+
+/* `contents` is NULL if the rewrite has no such file. */
+static void plan_generated(struct rewrite_plan *plan, const char *path, const char *contents) {
+  struct arena *arena = plan->diagnostics->arena;
+  const struct file *before = read_file(arena, path);
+  const struct file *after = contents ? make_file(arena, path, contents, strlen(contents)) : NULL;
+  struct stat status;
+  if (before ? is_generated(before) : lstat(path, &status) != 0)
+    add_change(plan, (struct change){path, before, after, .generated = true});
+  else if (after)
+    diagnose(plan->diagnostics, SEVERITY_ERROR, NOWHERE,
+             "refusing to overwrite %s, which Weft did not generate", path);
+}
+
+static void plan_copy(struct rewrite_plan *plan, const char *path, const struct file *after) {
+  const struct file *before = read_file(plan->diagnostics->arena, path);
+  if (before || errno == ENOENT)
+    add_change(plan, (struct change){path, before, after, .generated = false});
+  else
+    file_error(plan->diagnostics, "write", path);
+}
+
+static bool claim_stem(struct rewrite_plan *plan, const char *header, const char *source) {
+  struct arena *arena = plan->diagnostics->arena;
+  void **owner = map_name_slot(arena, &plan->stems, real_path(arena, header));
+  if (*owner) {
+    diagnose(plan->diagnostics, SEVERITY_ERROR, NOWHERE,
+             "the results for %s and %s would have the same names", (const char *)*owner, source);
+    return false;
+  }
+  *owner = format(arena, "%s", source);
+  return true;
+}
+
+/* Whether stripping the rewrite gives the original again. Text of the user's that passes for a
+ * guard, or braces that only the preprocessor balances, could prevent it. */
+static bool is_reversible(struct arena *arena, const struct file *original,
+                          const struct file *rewritten, const char *path) {
+  struct diagnostics ignored = {.arena = arena};
+  const struct file *placed = make_file(arena, path, rewritten->bytes, rewritten->size);
+  return same_bytes(strip_insertions(&ignored, placed), original);
+}
+
+void plan_rewrite(struct rewrite_plan *plan, const struct file *stored,
+                  const struct translation *translation) {
+  struct arena *arena = plan->diagnostics->arena;
+  const char *folder = plan->folder ? plan->folder : folder_of(arena, stored->path);
+  const char *path = format(arena, "%s%s", folder, base_name(stored->path));
+  const char *header = format(arena, "%s%s.weft.h", folder, translation->stem);
+  const char *code = format(arena, "%s%s.weft.c", folder, translation->stem);
+  if (!claim_stem(plan, header, stored->path))
+    return;
+  if (translation->insertions.count && !can_include(translation->stem)) {
+    diagnose(plan->diagnostics, SEVERITY_ERROR, NOWHERE,
+             "the name of %s cannot be written in an #include; rename the file",
+             c_literal(arena, stored->path));
+    return;
+  }
+
+  const struct file *after = splice_insertions(arena, translation->file, translation->insertions);
+  const bool rewritten = translation->insertions.count > 0;
+  plan_generated(plan, header, rewritten ? translation->header : NULL);
+  plan_generated(plan, code, rewritten ? translation->code : NULL);
+  if (plan->folder)
+    plan_copy(plan, path, after);
+  else
+    add_change(plan, (struct change){path, stored, after, .generated = false});
+
+  if (rewritten && !has_errors(plan->diagnostics) &&
+      !is_reversible(arena, translation->file, after, path))
+    diagnose(plan->diagnostics, SEVERITY_ERROR,
+             (struct place){translation->file, translation->insertions.items[0].offset},
+             "this rewrite could not be undone: the file uses a name like weft_f_1, or a region's "
+             "braces balance only after preprocessing");
+}
