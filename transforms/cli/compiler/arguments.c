@@ -1,0 +1,112 @@
+#include "transforms/cli/compiler/arguments.h"
+
+#include "analyzer/base/text.h"
+#include "transforms/cli/compiler/words.h"
+
+#include <string.h>
+
+/* The inputs that go through the preprocessor. Headers yield nothing to link. */
+static const struct language {
+  const char *suffix, *name;
+} languages[] = {
+    {".c", "c"},
+    {".h", "c-header"},
+    {".S", "assembler-with-cpp"},
+    {".sx", "assembler-with-cpp"},
+    {".cc", "c++"},
+    {".cpp", "c++"},
+    {".cxx", "c++"},
+    {".c++", "c++"},
+    {".C", "c++"},
+    {".hh", "c++-header"},
+    {".hpp", "c++-header"},
+    {".m", "objective-c"},
+};
+
+bool takes_next_word(const char *word) {
+  const struct flag *flag = find_flag(word);
+  return flag && (flag->shape == FLAG_SEPARATE || flag->shape == FLAG_VALUE) &&
+         equal(word, flag->name);
+}
+
+/* `forced` is the value of the last -x. */
+static const struct language *language_of(const char *path, const char *forced) {
+  if (equal(path, "-") && equal(forced, "none"))
+    forced = "c";
+  for (const struct language *language = languages; language < languages + COUNT(languages);
+       language++)
+    if (equal(forced, "none") ? ends_with(path, language->suffix) : equal(forced, language->name))
+      return language;
+  return NULL;
+}
+
+static void add_operand(struct arena *arena, struct arguments *arguments, size_t index,
+                        const char *forced) {
+  const char *path = arguments->words.items[index];
+  const struct language *language = language_of(path, forced);
+  const bool is_unread_response_file = *path == '@';
+  arguments->preprocesses |= language || is_unread_response_file;
+  arguments->has_link_input |= !language || !ends_with(language->name, "-header");
+  if (language && equal(language->name, "c") && !equal(path, "-"))
+    APPEND(arena, &arguments->sources, index);
+}
+
+/* In -Wp,A,B the preprocessor's own -MD and -MMD take the name of the file. */
+static void read_preprocessor_flags(struct arena *arena, struct arguments *arguments,
+                                    const char *list) {
+  char *rest = format(arena, "%s", list);
+  for (const char *word; (word = strsep(&rest, ","));) {
+    const struct flag *flag = find_flag(word);
+    if (equal(word, "-MD") || equal(word, "-MMD") || equal(word, "-MF")) {
+      arguments->dependency_file = strsep(&rest, ",");
+      continue;
+    }
+    const char *value = takes_next_word(word) ? strsep(&rest, ",") : "";
+    if (flag && flag->traits & FOR_PARSER && value)
+      add_words(arena, &arguments->for_parser, (const char *[]){word, value}, *value ? 2 : 1);
+  }
+}
+
+/* The flag is spelt in `count` words. */
+static void add_flag(struct arena *arena, struct arguments *arguments, const struct flag *flag,
+                     const char *const *words, size_t count, const char **language) {
+  const char *value = count == 2 ? words[1] : words[0] + strlen(flag->name);
+  arguments->traits |= flag->traits;
+  if (flag->traits & FOR_PARSER)
+    add_words(arena, &arguments->for_parser, words, count);
+  if (flag->traits & FOR_GENERATED)
+    add_words(arena, &arguments->for_generated, words, count);
+  if (flag->traits & FOR_JOIN)
+    add_words(arena, &arguments->for_join, words, count);
+  if (flag->traits & NAMES_OUTPUT)
+    arguments->output = value;
+  if (flag->traits & NAMES_DEPENDENCY_FILE)
+    arguments->dependency_file = value;
+  if (flag->traits & NAMES_LANGUAGE)
+    *language = value;
+  if (flag->traits & NAMES_LIBRARY)
+    arguments->has_link_input = true;
+  if (flag->traits & LISTS_PREPROCESSOR_FLAGS)
+    read_preprocessor_flags(arena, arguments, value);
+}
+
+struct arguments read_arguments(struct arena *arena, struct strings words) {
+  struct arguments arguments = {.words = expand_response_files(arena, words)};
+  const char *language = "none";
+  for (size_t index = 0, count; index < arguments.words.count; index += count) {
+    const char *word = arguments.words.items[index];
+    const struct flag *flag = find_flag(word);
+    count = takes_next_word(word) ? 2 : 1;
+    if (index + count > arguments.words.count)
+      /* A value is missing. The compiler must see that, so nothing may be added after it. */
+      return (struct arguments){
+          .words = arguments.words, .traits = MAKES_TEXT, .for_parser = arguments.for_parser};
+    if (flag)
+      add_flag(arena, &arguments, flag, &arguments.words.items[index], count, &language);
+    else if (equal(word, "-Werror=declaration-after-statement"))
+      APPEND(arena, &arguments.for_parser, "-Wdeclaration-after-statement");
+    else if (*word != '-' || equal(word, "-"))
+      add_operand(arena, &arguments, index, language);
+  }
+  return arguments;
+}

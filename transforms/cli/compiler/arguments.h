@@ -1,0 +1,24 @@
+/* What a compiler's command line asks for. */
+#ifndef TRANSFORMS_CLI_COMPILER_ARGUMENTS_H
+#define TRANSFORMS_CLI_COMPILER_ARGUMENTS_H
+
+#include "analyzer/base/arena.h"
+#include "transforms/cli/compiler/flags.h"
+
+struct arguments {
+  struct strings words; /* with response files expanded */
+  struct {
+    LIST(size_t);
+  } sources;       /* which words name C files */
+  unsigned traits; /* of all its flags together */
+  bool preprocesses, has_link_input;
+  const char *output, *dependency_file; /* NULL unless named */
+  struct strings for_parser, for_generated, for_join;
+};
+
+struct arguments read_arguments(struct arena *arena, struct strings words);
+
+/* Whether the word is a flag whose value follows it. */
+bool takes_next_word(const char *word);
+
+#endif

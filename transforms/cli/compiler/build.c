@@ -1,0 +1,253 @@
+/* The user's command runs once and whole, with each replaced source swapped for a copy of the same
+ * base name. So the compiler itself names the objects, dependency files and other by-products.
+ * Generated code is compiled beforehand, and is either added to the link or joined to the object
+ * afterwards. */
+#include "transforms/cli/compiler/build.h"
+
+#include "transforms/cli/compiler/dependencies.h"
+#include "transforms/cli/compiler/mirror.h"
+#include "transforms/cli/compiler/words.h"
+#include "transforms/rewrite/files.h"
+#include "transforms/rewrite/splice.h"
+
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* A replacement, as it lies in the workspace. */
+struct unit {
+  const struct replacement *replacement;
+  struct alias alias;
+  const char *source, *header, *code;
+  const char *code_object;   /* NULL if there is no generated code */
+  const char *object;        /* what -c makes of the source */
+  struct stat object_before; /* zero if there was none */
+};
+
+struct job {
+  const struct build *build;
+  const struct arguments *arguments;
+  struct arena *arena;
+  struct workspace workspace;
+  struct {
+    LIST(struct unit);
+  } units;
+};
+
+static bool links(const struct arguments *arguments) {
+  return arguments->has_link_input &&
+         !(arguments->traits & (MAKES_TEXT | MAKES_NO_OBJECT | MAKES_OBJECTS));
+}
+
+/* ---- Commands ---- */
+
+static struct strings start_command(const struct build *build, struct strings flags) {
+  struct strings command = {0};
+  add_words(build->invocation->arena, &command, build->compiler.items, build->compiler.count);
+  add_words(build->invocation->arena, &command, flags.items, flags.count);
+  return command;
+}
+
+static void add_headers(const struct invocation *invocation, struct strings *command) {
+  /* Naming a standard folder would change the order in which they are searched. */
+  if (!equal(invocation->include_folder, "/usr/include"))
+    ADD_WORDS(invocation->arena, command, "-isystem", invocation->include_folder);
+}
+
+/* -Xlinker keeps a file out of the reach of the user's -x. -pthread would also define a macro. */
+static void add_libraries(const struct build *build, struct strings *command) {
+  struct arena *arena = build->invocation->arena;
+  ADD_WORDS(arena, command, "-Xlinker", build->invocation->library, "-Wl,--push-state,--as-needed",
+            "-lpng", "-lpthread");
+  if (build->arguments.traits & LINKS_STATICALLY)
+    ADD_WORDS(arena, command, "-lz", "-lm");
+  ADD_WORDS(arena, command, "-Wl,--pop-state");
+}
+
+static void add_installation(const struct build *build, struct strings *command) {
+  if (build->arguments.preprocesses)
+    add_headers(build->invocation, command);
+  if (links(&build->arguments) && !(build->arguments.traits & LINKS_PARTLY))
+    add_libraries(build, command);
+}
+
+/* For __FILE__ in headers, and for debug information. */
+static const char *renaming_flag(struct arena *arena, struct alias alias) {
+  return format(arena, "-ffile-prefix-map=%s=%s", alias.temporary, alias.original);
+}
+
+static struct strings generated_command(const struct job *job, const struct unit *unit) {
+  struct strings command = start_command(job->build, job->arguments->for_generated);
+  add_headers(job->build->invocation, &command);
+  ADD_WORDS(job->arena, &command, "-O2", "-ffp-contract=off",
+            renaming_flag(job->arena, unit->alias), "-c", unit->code, "-o", unit->code_object);
+  return command;
+}
+
+static const struct unit *unit_at(const struct job *job, size_t position) {
+  EACH (unit, job->units)
+    if (unit->replacement->position == position)
+      return unit;
+  return NULL;
+}
+
+static struct strings user_command(const struct job *job) {
+  struct arena *arena = job->arena;
+  const struct arguments *arguments = job->arguments;
+  struct strings command = start_command(job->build, (struct strings){0});
+  if (wants_colour(STDERR_FILENO)) /* the compiler sees only a pipe */
+    ADD_WORDS(arena, &command, "-fdiagnostics-color=always");
+  bool joins = false;
+  for (size_t position = 0; position < arguments->words.count; position++) {
+    const struct unit *unit = unit_at(job, position);
+    ADD_WORDS(arena, &command, unit ? unit->source : arguments->words.items[position]);
+    if (unit && unit->code_object && links(arguments))
+      ADD_WORDS(arena, &command, "-Xlinker", unit->code_object);
+    else if (unit && unit->code_object)
+      joins = true;
+  }
+  EACH (unit, job->units)
+    ADD_WORDS(arena, &command, renaming_flag(arena, unit->alias));
+  /* Only machine code can be joined. Such an object is still welcome in a link with -flto. */
+  if (joins && arguments->traits & OPTIMISES_AT_LINK)
+    ADD_WORDS(arena, &command, "-fno-lto");
+  add_installation(job->build, &command);
+  return command;
+}
+
+/* ---- Before the user's command ---- */
+
+static const char *object_name(const struct job *job, const char *source) {
+  if (job->arguments->output)
+    return job->arguments->output;
+  return format(job->arena, "%s.o", without_suffix(job->arena, base_name(source)));
+}
+
+static bool add_unit(struct job *job, const struct replacement *replacement) {
+  struct arena *arena = job->arena;
+  const struct translation *translation = replacement->translation;
+  const char *path = translation->file->path, *folder = folder_of(arena, path);
+  const char *header = format(arena, "%s.weft.h", translation->stem);
+  const char *code = format(arena, "%s.weft.c", translation->stem);
+  struct mirror_files files = {0};
+  APPEND(arena, &files, splice_for_compiler(arena, translation->file, translation->insertions));
+  if (translation->header)
+    APPEND(arena, &files,
+           make_file(arena, header, translation->header, strlen(translation->header)));
+  if (translation->code)
+    APPEND(arena, &files, make_file(arena, code, translation->code, strlen(translation->code)));
+  const char *mirror = make_mirror(&job->workspace, folder, files);
+  if (!mirror)
+    return false;
+
+  struct unit unit = {.replacement = replacement,
+                      .alias = {mirror, folder},
+                      .source = format(arena, "%s%s", mirror, base_name(path)),
+                      .header = format(arena, "%s%s", mirror, header),
+                      .code = format(arena, "%s%s", mirror, code),
+                      .object = object_name(job, path)};
+  if (translation->code)
+    unit.code_object = format(arena, "%s/%zu.o", job->workspace.root, job->units.count);
+  stat(unit.object, &unit.object_before);
+  APPEND(arena, &job->units, unit);
+  return true;
+}
+
+static int prepare_units(struct job *job) {
+  EACH (replacement, job->build->replacements)
+    if (!add_unit(job, replacement))
+      return STATUS_ERROR;
+  int status = STATUS_FINE;
+  EACH (unit, job->units)
+    if (unit->code_object && status == STATUS_FINE)
+      status = run_program(&job->workspace, generated_command(job, unit));
+  return status;
+}
+
+/* ---- After it. One source may fail and another not, so this is done whatever the status. ---- */
+
+/* Where compilers put a source's dependencies. Which they chose shows from the contents. */
+static struct strings dependency_files(const struct job *job, const struct unit *unit) {
+  struct arena *arena = job->arena;
+  const char *output = job->arguments->output;
+  const char *stem = without_suffix(arena, base_name(unit->source));
+  struct strings paths = {0};
+  if (job->arguments->dependency_file)
+    ADD_WORDS(arena, &paths, job->arguments->dependency_file);
+  else if (output)
+    ADD_WORDS(arena, &paths, format(arena, "%s.d", without_suffix(arena, output)));
+  else
+    ADD_WORDS(arena, &paths, format(arena, "%s.d", stem), format(arena, "a-%s.d", stem));
+  return paths;
+}
+
+static int repair_dependencies(const struct job *job, const struct unit *unit) {
+  const struct rule_repair repair = {unit->alias, unit->header,
+                                     unit->replacement->translation->dependencies};
+  const struct strings paths = dependency_files(job, unit);
+  EACH (path, paths)
+    if (!repair_rule(job->workspace.diagnostics, *path, &repair))
+      return STATUS_ERROR;
+  return STATUS_FINE;
+}
+
+static bool has_new_object(const struct unit *unit) {
+  const struct stat *before = &unit->object_before;
+  struct stat now;
+  return stat(unit->object, &now) == 0 && S_ISREG(now.st_mode) &&
+         (now.st_ino != before->st_ino || now.st_ctim.tv_sec != before->st_ctim.tv_sec ||
+          now.st_ctim.tv_nsec != before->st_ctim.tv_nsec);
+}
+
+static int join_objects(const struct job *job, const struct unit *unit) {
+  struct arena *arena = job->arena;
+  const struct file *object = read_file(arena, unit->object);
+  const char *half = format(arena, "%s.user.o", unit->code_object);
+  if (!object || !write_file(make_file(arena, half, object->bytes, object->size), "wx")) {
+    file_error(job->workspace.diagnostics, "copy", unit->object);
+    return STATUS_ERROR;
+  }
+  struct strings command = start_command(job->build, job->arguments->for_join);
+  ADD_WORDS(arena, &command, "-r", "-nostdlib", "-Wl,--build-id=none", half, unit->code_object,
+            "-o", unit->object);
+  return run_program(&job->workspace, command);
+}
+
+static int complete_object(const struct job *job, const struct unit *unit) {
+  if (!unit->code_object || links(job->arguments) || !has_new_object(unit))
+    return STATUS_FINE;
+  const int status = join_objects(job, unit);
+  if (status != STATUS_FINE)
+    unlink(unit->object); /* or make would take half an object for a whole one */
+  return status;
+}
+
+static int first_failure(int first, int second) {
+  return first != STATUS_FINE ? first : second;
+}
+
+static int compile_units(const struct job *job) {
+  int status = run_program(&job->workspace, user_command(job));
+  EACH (unit, job->units) {
+    status = first_failure(status, repair_dependencies(job, unit));
+    status = first_failure(status, complete_object(job, unit));
+  }
+  return status;
+}
+
+int run_build(const struct build *build) {
+  struct invocation *invocation = build->invocation;
+  if (!build->replacements.count) {
+    struct strings command = start_command(build, invocation->compiler_arguments);
+    add_installation(build, &command);
+    return become_program(&invocation->diagnostics, command);
+  }
+  struct job job = {.build = build, .arguments = &build->arguments, .arena = invocation->arena};
+  if (!open_workspace(&job.workspace, &invocation->diagnostics))
+    return STATUS_ERROR;
+  int status = prepare_units(&job);
+  if (status == STATUS_FINE)
+    status = compile_units(&job);
+  close_workspace(&job.workspace);
+  return status;
+}

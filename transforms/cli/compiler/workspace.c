@@ -1,0 +1,156 @@
+#include "transforms/cli/compiler/workspace.h"
+
+#include "transforms/rewrite/files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { STATUS_NOT_RUN = 127, STATUS_SIGNALLED = 128, OPEN_FOLDER_LIMIT = 16 };
+
+static const int fatal_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGPIPE, SIGTERM};
+static volatile sig_atomic_t caught_signal, running_child;
+
+static void pass_on_signal(int number) {
+  const int error = errno;
+  caught_signal = number;
+  if (running_child)
+    kill(running_child, number);
+  errno = error;
+}
+
+/* Without SA_RESTART, so that a signal also ends the wait for messages. */
+static void catch_signals(void) {
+  const struct sigaction catching = {.sa_handler = pass_on_signal};
+  for (size_t index = 0; index < COUNT(fatal_signals); index++) {
+    struct sigaction previous;
+    if (sigaction(fatal_signals[index], NULL, &previous) == 0 && previous.sa_handler != SIG_IGN)
+      sigaction(fatal_signals[index], &catching, NULL);
+  }
+}
+
+bool open_workspace(struct workspace *workspace, struct diagnostics *diagnostics) {
+  const char *parent = getenv("TMPDIR");
+  if (!parent || access(parent, W_OK | X_OK) != 0)
+    parent = "/tmp";
+  char *root = format(diagnostics->arena, "%s/weft-XXXXXX", real_path(diagnostics->arena, parent));
+  *workspace = (struct workspace){.diagnostics = diagnostics, .root = root};
+  catch_signals();
+  return mkdtemp(root) || file_error(diagnostics, "make a folder in", parent);
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
+  (void)status, (void)kind, (void)walk;
+  remove(path);
+  return 0;
+}
+
+void close_workspace(const struct workspace *workspace) {
+  /* FTW_PHYS matters: the folder is full of links to the user's files. */
+  nftw(workspace->root, remove_entry, OPEN_FOLDER_LIMIT, FTW_DEPTH | FTW_PHYS);
+  if (caught_signal) {
+    signal(caught_signal, SIG_DFL);
+    raise(caught_signal);
+  }
+}
+
+static char **argument_vector(struct arena *arena, struct strings command) {
+  char **vector = NEW_ARRAY(arena, char *, command.count + 1);
+  return memcpy(vector, command.items, command.count * sizeof *vector);
+}
+
+int become_program(struct diagnostics *diagnostics, struct strings command) {
+  execvp(command.items[0], argument_vector(diagnostics->arena, command));
+  file_error(diagnostics, "run", command.items[0]);
+  return STATUS_NOT_RUN;
+}
+
+static const struct alias *alias_at(const struct workspace *workspace, const char *text) {
+  EACH (alias, workspace->aliases)
+    if (starts_with(text, alias->temporary))
+      return alias;
+  return NULL;
+}
+
+static void relay_line(const struct workspace *workspace, const char *line) {
+  struct arena arena = {0};
+  struct text renamed = {.arena = &arena};
+  while (*line) {
+    const struct alias *alias = alias_at(workspace, line);
+    if (alias)
+      text_print(&renamed, "%s", alias->original);
+    else
+      text_append(&renamed, line, 1);
+    line += alias ? strlen(alias->temporary) : 1;
+  }
+  fputs(text_string(&renamed), stderr); /* in one piece, for parallel builds */
+  arena_free(&arena);
+}
+
+/* Closes the descriptor. */
+static void relay_messages(const struct workspace *workspace, int descriptor) {
+  FILE *messages = fdopen(descriptor, "r");
+  if (!messages) {
+    close(descriptor);
+    return;
+  }
+  char *line = NULL;
+  size_t capacity = 0;
+  while (!caught_signal && getline(&line, &capacity, messages) > 0)
+    relay_line(workspace, line);
+  free(line);
+  fclose(messages);
+}
+
+/* Returns the child, with a descriptor that reads its stderr, or 0 with errno set. */
+static pid_t start_program(char **vector, int *messages) {
+  int ends[2];
+  if (pipe2(ends, O_CLOEXEC) != 0)
+    return 0;
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, ends[1], STDERR_FILENO);
+  pid_t child;
+  const int error = posix_spawnp(&child, vector[0], &actions, NULL, vector, environ);
+  posix_spawn_file_actions_destroy(&actions);
+  close(ends[1]);
+  if (error)
+    close(ends[0]);
+  *messages = ends[0];
+  errno = error;
+  return error ? 0 : child;
+}
+
+static int wait_for(pid_t child) {
+  int status;
+  while (waitpid(child, &status, 0) < 0)
+    if (errno != EINTR)
+      return STATUS_NOT_RUN;
+  return WIFEXITED(status) ? WEXITSTATUS(status) : STATUS_SIGNALLED + WTERMSIG(status);
+}
+
+int run_program(const struct workspace *workspace, struct strings command) {
+  if (caught_signal)
+    return STATUS_SIGNALLED + caught_signal;
+  signal(SIGCHLD, SIG_DFL); /* if it were ignored, there would be no status to wait for */
+  int messages;
+  const pid_t child =
+      start_program(argument_vector(workspace->diagnostics->arena, command), &messages);
+  if (!child) {
+    file_error(workspace->diagnostics, "run", command.items[0]);
+    return STATUS_NOT_RUN;
+  }
+  running_child = child;
+  if (caught_signal) /* it came while the child was starting */
+    kill(child, caught_signal);
+  relay_messages(workspace, messages);
+  const int status = wait_for(child);
+  running_child = 0;
+  return status;
+}

@@ -1,0 +1,29 @@
+#include "transforms/cli/invocation.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+bool refuse(struct invocation *invocation, const char *pattern, ...) {
+  va_list arguments;
+  va_start(arguments, pattern);
+  const char *message = format_list(invocation->arena, pattern, arguments);
+  va_end(arguments);
+  diagnose(&invocation->diagnostics, SEVERITY_ERROR, (struct place){0}, "%s", message);
+  return false;
+}
+
+void flush_diagnostics(struct invocation *invocation) {
+  bool serious = false; /* a note goes with the message before it */
+  EACH (diagnostic, invocation->diagnostics) {
+    if (diagnostic->severity != SEVERITY_NOTE)
+      serious = diagnostic->severity >= SEVERITY_WARNING;
+    if (serious || invocation->options[OPTION_EXPLAIN].given)
+      print_diagnostic(stderr, diagnostic);
+  }
+  invocation->diagnostics.count = 0;
+}
+
+bool wants_colour(int descriptor) {
+  const char *declined = getenv("NO_COLOR"), *terminal = getenv("TERM");
+  return isatty(descriptor) && !(declined && *declined) && !(terminal && equal(terminal, "dumb"));
+}

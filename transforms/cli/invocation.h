@@ -1,0 +1,54 @@
+/* What the user asked for, and the commands that do it. */
+#ifndef TRANSFORMS_CLI_INVOCATION_H
+#define TRANSFORMS_CLI_INVOCATION_H
+
+#include "analyzer/base/diagnostic.h"
+
+enum exit_status { STATUS_FINE, STATUS_FINDING, STATUS_ERROR };
+
+enum option {
+  OPTION_FOLDER,
+  OPTION_IN_PLACE,
+  OPTION_CHECK,
+  OPTION_UNDO,
+  OPTION_GENERATED,
+  OPTION_FORMAT,
+  OPTION_PASSES,
+  OPTION_OUTPUT,
+  OPTION_TO,
+  OPTION_EXPLAIN,
+  OPTION_HELP,
+  OPTION_COUNT
+};
+
+struct setting {
+  bool given;
+  const char *value; /* if the option takes one */
+  int choice;        /* what the value means, if it is one of a list */
+};
+
+struct invocation {
+  struct arena *arena;
+  struct setting options[OPTION_COUNT];
+  struct strings files;
+  struct strings compiler_arguments;
+  const char *include_folder, *library;
+  struct diagnostics diagnostics; /* not yet printed */
+};
+
+/* Adds an error that has no place in a source, and returns false. */
+PRINTF_LIKE(2) bool refuse(struct invocation *invocation, const char *pattern, ...);
+
+/* Prints the diagnostics on stderr and forgets them. Remarks and their notes need --explain. */
+void flush_diagnostics(struct invocation *invocation);
+
+/* Whether this descriptor is a terminal, and the user has not declined colour. */
+bool wants_colour(int descriptor);
+
+/* Each returns the exit status. */
+int run_cc(struct invocation *invocation);
+int run_diff(struct invocation *invocation);
+int run_graph(struct invocation *invocation);
+int run_rewrite(struct invocation *invocation);
+
+#endif

@@ -1,0 +1,110 @@
+/* Picks the command, and answers --help and --version. */
+#include "transforms/cli/options.h"
+#include "transforms/rewrite/files.h"
+
+#include <string.h>
+
+#define COMMON_OPTIONS (WITH(TO) | WITH(EXPLAIN) | WITH(HELP))
+
+static const struct command {
+  const char *name, *operands, *purpose, *example;
+  int (*run)(struct invocation *invocation);
+  unsigned options;
+  bool is_compiler; /* it takes a compiler's arguments, not files */
+} commands[] = {
+    {"cc", "CC-ARGUMENTS", "Compile with $WEFT_CC (default cc), rewriting out of sight",
+     "weft cc -O2 app.c -o app", run_cc, COMMON_OPTIONS, true},
+    {"diff", "FILE... [-- CFLAGS]", "Print the rewrite as a unified diff",
+     "weft diff --generated app.c -- -Iinclude | git apply", run_diff,
+     COMMON_OPTIONS | WITH(GENERATED), false},
+    {"rewrite", "FILE... [-- CFLAGS]", "Write the rewrite, check it, or undo it",
+     "weft rewrite -i app.c helpers.c -- -DSIZE=15", run_rewrite,
+     COMMON_OPTIONS | WITH(FOLDER) | WITH(IN_PLACE) | WITH(CHECK) | WITH(UNDO), false},
+    {"graph", "FILE... [-- CFLAGS]", "Show the image operations of each region as a graph",
+     "weft graph --format svg app.c -o app.svg", run_graph,
+     COMMON_OPTIONS | WITH(FORMAT) | WITH(PASSES) | WITH(OUTPUT), false},
+};
+
+static void describe_weft(FILE *stream) {
+  fputs("usage: weft COMMAND [OPTIONS] ...\n\n"
+        "Weft rewrites FREIA image programs into fused vector code, by only inserting lines.\n\n"
+        "commands:\n",
+        stream);
+  for (size_t index = 0; index < COUNT(commands); index++)
+    fprintf(stream, "  %-10s%s\n", commands[index].name, commands[index].purpose);
+  fprintf(stream,
+          "\nexample:\n  %s\n\n"
+          "`weft COMMAND --help` lists a command's options; `weft --version` gives the version.\n",
+          commands[0].example);
+}
+
+static void describe_command(struct arena *arena, const struct command *command) {
+  printf("usage: weft %s [OPTIONS] %s\n\n%s.\n\noptions:\n", command->name, command->operands,
+         command->purpose);
+  describe_options(arena, command->options);
+  printf("\nexample:\n  %s\n", command->example);
+}
+
+/* PREFIX/bin/weft has its headers and library under PREFIX, in a build tree as when installed. */
+static void locate_installation(struct invocation *invocation) {
+  struct arena *arena = invocation->arena;
+  const char *programs = folder_of(arena, real_path(arena, "/proc/self/exe"));
+  invocation->include_folder = real_path(arena, format(arena, "%s../include", programs));
+  invocation->library = real_path(arena, format(arena, "%s../lib/libweft.a", programs));
+}
+
+static int run_command(struct invocation *invocation, const struct command *command,
+                       struct strings words) {
+  if (!parse_arguments(invocation, words, command->options, command->is_compiler))
+    return STATUS_ERROR;
+  if (invocation->options[OPTION_HELP].given) {
+    describe_command(invocation->arena, command);
+    return STATUS_FINE;
+  }
+  locate_installation(invocation);
+  return command->run(invocation);
+}
+
+static int run_without_command(struct strings words) {
+  if (has_string(&words, "--version")) {
+    puts("weft " WEFT_VERSION);
+    return STATUS_FINE;
+  }
+  const bool asked = has_string(&words, "--help");
+  describe_weft(asked ? stdout : stderr);
+  return asked ? STATUS_FINE : STATUS_ERROR;
+}
+
+static int dispatch(struct invocation *invocation, struct strings words) {
+  const size_t position = first_operand(words);
+  if (position >= words.count)
+    return run_without_command(words);
+  const char *name = words.items[position];
+  words.count--;
+  memmove(&words.items[position], &words.items[position + 1],
+          (words.count - position) * sizeof *words.items);
+  for (size_t index = 0; index < COUNT(commands); index++)
+    if (equal(commands[index].name, name))
+      return run_command(invocation, &commands[index], words);
+  refuse(invocation, "there is no command '%s'; `weft --help` lists them", name);
+  return STATUS_ERROR;
+}
+
+int main(int count, char **arguments) {
+  struct arena arena = {0};
+  struct invocation invocation = {.arena = &arena, .diagnostics.arena = &arena};
+  struct strings words = {0};
+  if (count > 0 && equal(base_name(arguments[0]), "weft-cc"))
+    APPEND(&arena, &words, "cc");
+  for (int index = 1; index < count; index++)
+    APPEND(&arena, &words, arguments[index]);
+
+  int status = dispatch(&invocation, words);
+  if (fflush(stdout) != 0 || ferror(stdout)) {
+    file_error(&invocation.diagnostics, "write", "standard output");
+    status = STATUS_ERROR;
+  }
+  flush_diagnostics(&invocation);
+  arena_free(&arena);
+  return status;
+}

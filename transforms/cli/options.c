@@ -1,0 +1,134 @@
+#include "transforms/cli/options.h"
+
+#include "transforms/cli/compiler/arguments.h"
+#include "transforms/report/graph.h"
+
+#include <string.h>
+
+/* Lists of these end with a null name. */
+struct choice {
+  const char *name;
+  int meaning;
+};
+
+static const struct choice targets[] = {{"cpu", 0}, {0}};
+static const struct choice formats[] = {
+    {"text", GRAPH_TEXT}, {"json", GRAPH_JSON}, {"dot", GRAPH_DOT}, {"svg", GRAPH_SVG}, {0}};
+static const struct choice moments[] = {
+    {"before", GRAPH_BEFORE}, {"after", GRAPH_AFTER}, {"both", GRAPH_BOTH}, {0}};
+
+static const struct option_form {
+  const char *name;
+  const char *value; /* what the help calls it; NULL if the option takes none */
+  const struct choice *choices;
+  const char *purpose;
+} forms[OPTION_COUNT] = {
+    [OPTION_FOLDER] = {"-o", "DIR", NULL, "write the sources and their generated files into DIR"},
+    [OPTION_IN_PLACE] = {"-i", NULL, NULL, "rewrite in place"},
+    [OPTION_CHECK] = {"--check", NULL, NULL, "write nothing; exit 1 if -i would change a file"},
+    [OPTION_UNDO] = {"--undo", NULL, NULL, "restore the sources and remove the generated files"},
+    [OPTION_GENERATED] = {"--generated", NULL, NULL, "also show NAME.weft.h and NAME.weft.c"},
+    [OPTION_FORMAT] = {"--format", "FORMAT", formats, "how to print (default: text)"},
+    [OPTION_PASSES] = {"--passes", "WHEN", moments,
+                       "which graphs (default: both; for dot and svg, after)"},
+    [OPTION_OUTPUT] = {"-o", "OUT", NULL, "write to OUT, not to standard output"},
+    [OPTION_TO] = {"--to", "TARGET", targets, "what to generate code for"},
+    [OPTION_EXPLAIN] = {"--explain", NULL, NULL, "say what was rewritten, what was not, and why"},
+    [OPTION_HELP] = {"--help", NULL, NULL, "show this help"},
+};
+
+static bool is_long(const char *word) {
+  return starts_with(word, "--");
+}
+
+/* The option that a word starts, or NULL. `*attached` is its value if the word holds that too. */
+static const struct option_form *find_form(const char *word, unsigned accepted,
+                                           const char **attached) {
+  *attached = NULL;
+  for (enum option option = 0; option < OPTION_COUNT; option++) {
+    const struct option_form *form = &forms[option];
+    if (!(accepted & 1u << option) || !starts_with(word, form->name))
+      continue;
+    const char *rest = word + strlen(form->name);
+    if (*rest && (is_long(word) ? *rest != '=' : !form->value))
+      continue;
+    if (*rest)
+      *attached = rest + is_long(word);
+    return form;
+  }
+  return NULL;
+}
+
+size_t first_operand(struct strings words) {
+  for (size_t index = 0; index < words.count; index++) {
+    if (words.items[index][0] != '-')
+      return index;
+    const char *attached;
+    const struct option_form *form = find_form(words.items[index], ~0u, &attached);
+    index += form && form->value && !attached;
+  }
+  return words.count;
+}
+
+static const char *list_choices(struct arena *arena, const struct choice *choices) {
+  struct text list = {.arena = arena};
+  for (const struct choice *choice = choices; choice->name; choice++)
+    text_join(&list, "|", "%s", choice->name);
+  return text_string(&list);
+}
+
+static bool set_option(struct invocation *invocation, const struct option_form *form,
+                       const char *value) {
+  struct setting *setting = &invocation->options[form - forms];
+  *setting = (struct setting){.given = true, .value = value};
+  if (!form->value)
+    return !value || refuse(invocation, "%s takes no value", form->name);
+  if (!value || !*value)
+    return refuse(invocation, "%s needs a value: %s %s", form->name, form->name, form->value);
+  if (!form->choices)
+    return true;
+  for (const struct choice *choice = form->choices; choice->name; choice++)
+    if (equal(choice->name, value)) {
+      setting->choice = choice->meaning;
+      return true;
+    }
+  return refuse(invocation, "%s takes %s, not '%s'", form->name,
+                list_choices(invocation->arena, form->choices), value);
+}
+
+bool parse_arguments(struct invocation *invocation, struct strings words, unsigned accepted,
+                     bool as_compiler) {
+  for (size_t index = 0; index < words.count; index++) {
+    const char *word = words.items[index], *value;
+    const bool is_last = index + 1 == words.count;
+    const struct option_form *form = find_form(word, accepted, &value);
+    if (form && (!as_compiler || is_long(word))) {
+      if (form->value && !value && !is_last)
+        value = words.items[++index];
+      if (!set_option(invocation, form, value))
+        return false;
+    } else if (as_compiler) {
+      APPEND(invocation->arena, &invocation->compiler_arguments, word);
+      if (takes_next_word(word) && !is_last)
+        APPEND(invocation->arena, &invocation->compiler_arguments, words.items[++index]);
+    } else if (equal(word, "--")) {
+      as_compiler = true;
+    } else if (word[0] == '-') {
+      return refuse(invocation, "this command has no option '%s'; compiler flags go after --",
+                    word);
+    } else {
+      APPEND(invocation->arena, &invocation->files, word);
+    }
+  }
+  return true;
+}
+
+void describe_options(struct arena *arena, unsigned accepted) {
+  for (enum option option = 0; option < OPTION_COUNT; option++) {
+    const struct option_form *form = &forms[option];
+    if (!(accepted & 1u << option))
+      continue;
+    const char *value = form->choices ? list_choices(arena, form->choices) : form->value;
+    printf("  %-28s%s\n", format(arena, "%s %s", form->name, value ? value : ""), form->purpose);
+  }
+}
