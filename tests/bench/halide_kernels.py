@@ -31,7 +31,7 @@ Kernel = Callable[[], object]
 Choice = tuple[str, int]  # a schedule, and the height of its strips
 
 STRIP_HEIGHTS = (8, 16, 32, 64, 128, 256)
-TUNING_ROUNDS = 5
+TUNING_ROUNDS, TUNING_SECONDS = 5, 0.15  # both at least, so that a busy moment decides nothing
 PIXEL_TYPES = {"uint8": hl.UInt(8), "int16": hl.Int(16)}
 
 
@@ -101,7 +101,9 @@ def strip_heights(height: int, threads: int) -> list[int]:
 
 def fastest(candidates: dict[Choice, Kernel]) -> Choice:
     best = dict.fromkeys(candidates, math.inf)
-    for _ in range(TUNING_ROUNDS):
+    deadline, rounds = time.perf_counter() + TUNING_SECONDS, 0
+    while rounds < TUNING_ROUNDS or time.perf_counter() < deadline:
+        rounds += 1
         for choice, kernel in candidates.items():
             start = time.perf_counter()
             kernel()
