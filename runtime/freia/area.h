@@ -82,6 +82,15 @@ SPECIALISED int64_t distance(int64_t a, int64_t b) {
   return larger(a, b) - smaller(a, b);
 }
 
+enum extremum { MINIMUM, MAXIMUM };
+
+/* For pixels. gcc does not vectorise a running extreme that passes through 64 bits. */
+SPECIALISED int32_t extreme(enum extremum which, int32_t a, int32_t b) {
+  if (which == MINIMUM)
+    return a < b ? a : b;
+  return a > b ? a : b;
+}
+
 SPECIALISED int32_t least_pixel(uint32_t bpp) {
   return bpp == 8 ? 0 : INT16_MIN;
 }

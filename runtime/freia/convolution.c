@@ -86,7 +86,7 @@ static void convolve(struct area out, struct area in, struct kernel kernel) {
 
 freia_status freia_aipo_convolution(freia_data2d *out, const freia_data2d *in,
                                     const int32_t *weights, uint32_t width, uint32_t height) {
-  const freia_status status = weft_begin_operation(__func__, SAME_SHAPE, weights, IMAGES(out, in));
+  const freia_status status = begin_operation(__func__, SAME_SHAPE, weights, IMAGES(out, in));
   if (status != FREIA_OK)
     return status;
   if (width % 2 == 0 || height % 2 == 0)

@@ -6,20 +6,17 @@
 
 /* ---- Extrema ---- */
 
-enum extremum { MINIMUM, MAXIMUM };
-
-SPECIALISED int32_t fold_pixels(int64_t (*choose)(int64_t, int64_t), struct area area,
-                                uint32_t bpp) {
+SPECIALISED int32_t fold_pixels(enum extremum which, struct area area, uint32_t bpp) {
   int32_t best = load(area.corner, 0, bpp);
   for (ptrdiff_t y = 0; y < area.height; y++)
     for (ptrdiff_t x = 0; x < area.width; x++)
-      best = (int32_t)choose(best, load(row_of(area, y), x, bpp));
+      best = extreme(which, best, load(row_of(area, y), x, bpp));
   return best;
 }
 
 static int32_t extreme_of(struct area area, enum extremum which) {
-  return which == MINIMUM ? BY_DEPTH(area.bpp, fold_pixels, smaller, area)
-                          : BY_DEPTH(area.bpp, fold_pixels, larger, area);
+  return which == MINIMUM ? BY_DEPTH(area.bpp, fold_pixels, MINIMUM, area)
+                          : BY_DEPTH(area.bpp, fold_pixels, MAXIMUM, area);
 }
 
 static void find_first(struct area area, int32_t value, uint32_t *column, uint32_t *row) {
@@ -34,7 +31,7 @@ static void find_first(struct area area, int32_t value, uint32_t *column, uint32
 
 static freia_status measure_extreme(const char *name, enum extremum which, const freia_data2d *in,
                                     int32_t *result) {
-  const freia_status status = weft_begin_operation(name, ANY_SHAPE, result, IMAGES(in));
+  const freia_status status = begin_operation(name, ANY_SHAPE, result, IMAGES(in));
   if (status == FREIA_OK)
     *result = extreme_of(working_area(in), which);
   return status;
@@ -42,13 +39,13 @@ static freia_status measure_extreme(const char *name, enum extremum which, const
 
 static freia_status locate_extreme(const char *name, enum extremum which, const freia_data2d *in,
                                    int32_t *result, uint32_t *x, uint32_t *y) {
-  const freia_status status = weft_begin_operation(name, ANY_SHAPE, result && x && y, IMAGES(in));
+  const freia_status status = begin_operation(name, ANY_SHAPE, result && x && y, IMAGES(in));
   if (status != FREIA_OK)
     return status;
   const struct area area = working_area(in);
-  const int32_t extreme = extreme_of(area, which);
-  find_first(area, extreme, x, y);
-  *result = extreme;
+  const int32_t value = extreme_of(area, which);
+  find_first(area, value, x, y);
+  *result = value;
   return FREIA_OK;
 }
 
@@ -90,14 +87,14 @@ SPECIALISED uint32_t sum_differences(struct area a, struct area b, uint32_t bpp)
 }
 
 freia_status freia_aipo_global_vol(const freia_data2d *in, int32_t *result) {
-  const freia_status status = weft_begin_operation(__func__, ANY_SHAPE, result, IMAGES(in));
+  const freia_status status = begin_operation(__func__, ANY_SHAPE, result, IMAGES(in));
   if (status == FREIA_OK)
     *result = (int32_t)BY_DEPTH(in->bpp, volume, working_area(in));
   return status;
 }
 
 freia_status freia_aipo_global_sad(const freia_data2d *a, const freia_data2d *b, uint32_t *result) {
-  const freia_status status = weft_begin_operation(__func__, SAME_SHAPE, result, IMAGES(a, b));
+  const freia_status status = begin_operation(__func__, SAME_SHAPE, result, IMAGES(a, b));
   if (status == FREIA_OK)
     *result = BY_DEPTH(a->bpp, sum_differences, working_area(a), working_area(b));
   return status;
@@ -117,7 +114,7 @@ static void correlate(struct area out, struct area pattern, struct area referenc
 freia_status freia_aipo_fast_correlation(freia_data2d *out, const freia_data2d *in,
                                          const freia_data2d *reference, uint32_t horizon) {
   const freia_status status =
-      weft_begin_operation(__func__, SAME_DEPTH, true, IMAGES(out, in, reference));
+      begin_operation(__func__, SAME_DEPTH, true, IMAGES(out, in, reference));
   if (status != FREIA_OK)
     return status;
   const size_t margin = 2 * (size_t)horizon;

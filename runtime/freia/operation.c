@@ -2,7 +2,6 @@
 #include "runtime/freia/operation.h"
 
 #include "runtime/freia/failure.h"
-#include "runtime/regions/statistics.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -17,11 +16,8 @@ static freia_status check_agreement(const char *name, enum agreement agreement,
   return FREIA_OK;
 }
 
-freia_status weft_begin_operation(const char *name, enum agreement agreement, bool pointers_given,
-                                  const freia_data2d *const images[], size_t count) {
-  weft_count_library_operation();
-  if (!pointers_given)
-    return FAIL(FREIA_NULL_PARAM, name, "a pointer argument is null");
+freia_status weft_check_operands(const char *name, enum agreement agreement,
+                                 const freia_data2d *const images[], size_t count) {
   for (size_t i = 0; i < count; i++)
     if (!images[i] || !images[i]->raw)
       return weft_check_image(name, images[i]);

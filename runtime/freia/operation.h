@@ -4,6 +4,8 @@
 #define WEFT_FREIA_OPERATION_H
 
 #include "runtime/freia/area.h"
+#include "runtime/freia/failure.h"
+#include "runtime/regions/statistics.h"
 
 enum agreement {
   ANY_SHAPE = 0,
@@ -12,12 +14,21 @@ enum agreement {
   SAME_SHAPE = SAME_SIZE | SAME_DEPTH
 };
 
-/* Counts one operation, and checks that its images are sound and agree, and that its other
- * pointers are given. A null pointer is reported before any other fault. */
-freia_status weft_begin_operation(const char *name, enum agreement agreement, bool pointers_given,
-                                  const freia_data2d *const images[], size_t count);
+/* Whether the images are sound and agree. A null one is reported before any other fault. */
+freia_status weft_check_operands(const char *name, enum agreement agreement,
+                                 const freia_data2d *const images[], size_t count);
 
-/* The last two arguments of weft_begin_operation(). */
+/* Counts one operation, and checks its images and that its other pointers are given. */
+static inline freia_status begin_operation(const char *name, enum agreement agreement,
+                                           bool pointers_given, const freia_data2d *const images[],
+                                           size_t count) {
+  weft_count_library_operation();
+  if (!pointers_given)
+    return FAIL(FREIA_NULL_PARAM, name, "a pointer argument is null");
+  return weft_check_operands(name, agreement, images, count);
+}
+
+/* The last two arguments of begin_operation(). */
 #define IMAGES(...)                                                                                \
   (const freia_data2d *const[]){__VA_ARGS__},                                                      \
       sizeof((const freia_data2d *const[]){__VA_ARGS__}) / sizeof(const freia_data2d *)

@@ -32,7 +32,7 @@ SPECIALISED void apply(formula *compute, struct area out, struct area a, struct 
 SPECIALISED freia_status map_two(const char *name, formula *compute, freia_data2d *out,
                                  const freia_data2d *a, const freia_data2d *b,
                                  struct constants constants) {
-  const freia_status status = weft_begin_operation(name, SAME_SHAPE, true, IMAGES(out, a, b));
+  const freia_status status = begin_operation(name, SAME_SHAPE, true, IMAGES(out, a, b));
   if (status != FREIA_OK)
     return status;
   const struct area output = working_area(out);
@@ -154,7 +154,7 @@ freia_status freia_aipo_replace_const(freia_data2d *out, const freia_data2d *mar
 
 static freia_status copy(const char *name, enum agreement agreement, freia_data2d *out,
                          const freia_data2d *a) {
-  const freia_status status = weft_begin_operation(name, agreement, true, IMAGES(out, a));
+  const freia_status status = begin_operation(name, agreement, true, IMAGES(out, a));
   if (status == FREIA_OK)
     weft_move_area(working_area(out), working_area(a));
   return status;
@@ -169,7 +169,7 @@ freia_status freia_aipo_cast(freia_data2d *out, const freia_data2d *a) {
 }
 
 freia_status freia_aipo_set_constant(freia_data2d *out, int32_t c) {
-  const freia_status status = weft_begin_operation(__func__, ANY_SHAPE, true, IMAGES(out));
+  const freia_status status = begin_operation(__func__, ANY_SHAPE, true, IMAGES(out));
   if (status == FREIA_OK)
     weft_fill_area(working_area(out), c);
   return status;
