@@ -2,6 +2,26 @@
 #ifndef WEFT_RUNTIME_STATISTICS_H
 #define WEFT_RUNTIME_STATISTICS_H
 
+#include <stdatomic.h>
+#include <stdbool.h>
+
+struct weft_region;
+
+/* What libweft knows of a region that has been reached. */
+struct weft_tally {
+  const char *place; /* FILE:LINE: REGION */
+  bool switched_off;
+  atomic_ullong runs, fallbacks;
+  _Atomic(char *) reason; /* of the first fallback */
+  _Atomic(struct weft_tally *) next;
+};
+
+/* The region's tally, made on the first call; NULL if there is no memory for it. */
+struct weft_tally *weft_tally(struct weft_region *region, const char *file, int line);
+
+void weft_count_run(struct weft_tally *tally);
+void weft_count_fallback(struct weft_tally *tally, const char *reason);
+
 /* The plain FREIA library calls this once for each atomic operation. */
 void weft_count_library_operation(void);
 

@@ -1,0 +1,144 @@
+/* FREIA's pointwise operators, but for division; inf, sup, addsat and subsat are primitives.
+ *
+ * A constant is a whole int32_t, and the exact result is wrapped to a pixel. For a literal that is
+ * itself a pixel, the terms that provide for other values fold away. */
+
+WEFT_INLINE weft_vector weft_add(weft_vector first, weft_vector second) {
+  return first + second;
+}
+
+WEFT_INLINE weft_vector weft_sub(weft_vector first, weft_vector second) {
+  return first - second;
+}
+
+WEFT_INLINE weft_vector weft_mul(weft_vector first, weft_vector second) {
+  return first * second;
+}
+
+WEFT_INLINE weft_vector weft_and(weft_vector first, weft_vector second) {
+  return first & second;
+}
+
+WEFT_INLINE weft_vector weft_or(weft_vector first, weft_vector second) {
+  return first | second;
+}
+
+WEFT_INLINE weft_vector weft_xor(weft_vector first, weft_vector second) {
+  return first ^ second;
+}
+
+WEFT_INLINE weft_vector weft_not(weft_vector value) {
+  return ~value;
+}
+
+WEFT_INLINE weft_vector weft_absdiff(weft_vector first, weft_vector second) {
+  return weft_sup(first, second) - weft_inf(first, second);
+}
+
+WEFT_INLINE weft_vector weft_log2(weft_vector value) {
+  return weft_highest_bit(WEFT_BITS == 8 ? value : weft_sup(value, weft_splat(0)));
+}
+
+/* ---- Constants that may be wrapped first ---- */
+
+WEFT_INLINE weft_vector weft_set_constant(weft_constant constant) {
+  return weft_splat(constant.value);
+}
+
+WEFT_INLINE weft_vector weft_add_const(weft_vector value, weft_constant constant) {
+  return value + weft_splat(constant.value);
+}
+
+WEFT_INLINE weft_vector weft_sub_const(weft_vector value, weft_constant constant) {
+  return value - weft_splat(constant.value);
+}
+
+WEFT_INLINE weft_vector weft_mul_const(weft_vector value, weft_constant constant) {
+  return value * weft_splat(constant.value);
+}
+
+WEFT_INLINE weft_vector weft_and_const(weft_vector value, weft_constant constant) {
+  return value & weft_splat(constant.value);
+}
+
+WEFT_INLINE weft_vector weft_or_const(weft_vector value, weft_constant constant) {
+  return value | weft_splat(constant.value);
+}
+
+WEFT_INLINE weft_vector weft_xor_const(weft_vector value, weft_constant constant) {
+  return value ^ weft_splat(constant.value);
+}
+
+WEFT_INLINE weft_vector weft_const_sub(weft_vector value, weft_constant constant) {
+  return weft_splat(constant.value) - value;
+}
+
+/* ---- Constants whose whole value matters ---- */
+
+WEFT_INLINE int64_t weft_nearest_pixel(int64_t value) {
+  return weft_clamp(value, WEFT_PIXEL_MIN, WEFT_PIXEL_MAX);
+}
+
+WEFT_INLINE bool weft_fits(int64_t value) {
+  return weft_nearest_pixel(value) == value;
+}
+
+/* Each of the next three uses the nearest pixel, and then adds what that left out. */
+WEFT_INLINE weft_vector weft_inf_const(weft_vector value, weft_constant constant) {
+  const int64_t nearest = weft_nearest_pixel(constant.value);
+  const int64_t excess = weft_clamp(constant.value - nearest, INT64_MIN, 0);
+  return weft_inf(value, weft_splat(nearest)) + weft_splat(excess);
+}
+
+WEFT_INLINE weft_vector weft_sup_const(weft_vector value, weft_constant constant) {
+  const int64_t nearest = weft_nearest_pixel(constant.value);
+  const int64_t excess = weft_clamp(constant.value - nearest, 0, INT64_MAX);
+  return weft_sup(value, weft_splat(nearest)) + weft_splat(excess);
+}
+
+WEFT_INLINE weft_vector weft_absdiff_const(weft_vector value, weft_constant constant) {
+  const int64_t nearest = weft_nearest_pixel(constant.value);
+  const int64_t excess = weft_magnitude(constant.value - nearest);
+  return weft_absdiff(value, weft_splat(nearest)) + weft_splat(excess);
+}
+
+/* Saturates for any addend, by first moving each pixel to where the sum fits. */
+WEFT_INLINE weft_vector weft_add_clamped(weft_vector value, int64_t addend) {
+  const int64_t range = WEFT_PIXEL_MAX - WEFT_PIXEL_MIN;
+  const int64_t bounded = weft_clamp(addend, -range, range);
+  const weft_vector least = weft_splat(weft_nearest_pixel(WEFT_PIXEL_MIN - bounded));
+  const weft_vector greatest = weft_splat(weft_nearest_pixel(WEFT_PIXEL_MAX - bounded));
+  return weft_inf(weft_sup(value, least), greatest) + weft_splat(bounded);
+}
+
+WEFT_INLINE weft_vector weft_addsat_const(weft_vector value, weft_constant constant) {
+  const bool fits = weft_fits(constant.value);
+  return WEFT_KNOWN(fits) ? weft_addsat(value, weft_splat(constant.value))
+                          : weft_add_clamped(value, constant.value);
+}
+
+WEFT_INLINE weft_vector weft_subsat_const(weft_vector value, weft_constant constant) {
+  const bool fits = weft_fits(constant.value);
+  return WEFT_KNOWN(fits) ? weft_subsat(value, weft_splat(constant.value))
+                          : weft_add_clamped(value, -constant.value);
+}
+
+/* One comparison tests both bounds, once the lower has been moved to the least signed lane. */
+WEFT_INLINE weft_vector weft_threshold(weft_vector value, weft_constant lower, weft_constant upper,
+                                       weft_constant binarize) {
+  const int64_t least = weft_clamp(lower.value, WEFT_PIXEL_MIN, INT64_MAX);
+  const int64_t greatest = weft_clamp(upper.value, INT64_MIN, WEFT_PIXEL_MAX);
+  const int64_t offset = (1 << (WEFT_BITS - 1)) - least;
+  const int64_t possible = -(int64_t)(least <= greatest);
+  const int64_t binary = -(int64_t)(binarize.value != 0);
+  const weft_vector outside =
+      weft_greater(value + weft_splat(offset), weft_splat(greatest + offset));
+  const weft_vector kept = value & weft_splat(possible & ~binary);
+  return ~outside & (kept | weft_splat(possible & binary & WEFT_PIXEL_MAX));
+}
+
+WEFT_INLINE weft_vector weft_replace_const(weft_vector marker, weft_vector value,
+                                           weft_constant constant) {
+  const weft_vector possible = weft_splat(-(int64_t)weft_fits(constant.value));
+  return weft_equal(marker, weft_splat(constant.value)) & possible & value;
+}

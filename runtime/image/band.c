@@ -1,0 +1,198 @@
+/* A band goes down its rows a batch at a time, and gives each step a turn. It recomputes the rows
+ * around it that its stencils reach, so bands never wait for one another.
+ *
+ * From one row to the next a cursor only advances, round its ring or down its image. Borders cost
+ * nothing in between: at the few rows where a tap enters or leaves the area or the band, the
+ * step's cursors are seated afresh. */
+#include "runtime/image/band.h"
+
+#include "runtime/image/measures.h"
+#include "runtime/image/padding.h"
+
+#include <weft/vector/constant.h>
+
+struct band {
+  const struct plan *plan;
+  unsigned char *memory;
+  int64_t first, end, height;
+};
+
+static struct band find_band(const struct band_job *job, size_t index) {
+  const struct plan *const plan = job->stage->plan;
+  const size_t height = (size_t)job->stage->size.height;
+  return (struct band){
+      .plan = plan,
+      .memory = job->memory + index * plan->band_bytes,
+      .first = (int64_t)(height * index / plan->band_count),
+      .end = (int64_t)(height * (index + 1) / plan->band_count),
+      .height = (int64_t)height,
+  };
+}
+
+static int64_t earlier(int64_t first, int64_t second) {
+  return first < second ? first : second;
+}
+
+static int64_t first_row(const struct band *band, int64_t above) {
+  return band->first - earlier(above, band->first);
+}
+
+static int64_t end_row(const struct band *band, int64_t below) {
+  return earlier(band->end + below, band->height);
+}
+
+/* ---- Images in place: other bands overwrite the rows around this one ---- */
+
+static bool is_outside(const struct band *band, int64_t row) {
+  return row < band->first || row >= band->end;
+}
+
+static unsigned char *saved_row(const struct band *band, const struct line *line, int64_t row) {
+  const int64_t skipped = row < band->first ? 0 : band->end - band->first;
+  const int64_t slot = row - first_row(band, line->above) - skipped;
+  return band->memory + line->ring.offset + (size_t)slot * line->ring.stride;
+}
+
+static void save_range(const struct band *band, const struct line *line, int64_t row, int64_t end) {
+  for (; row < end; row++)
+    memcpy(saved_row(band, line, row), weft_view_row(&line->view, row),
+           weft_row_bytes(&line->view));
+}
+
+void weft_save_rows(void *job, size_t index) {
+  const struct band_job *const work = job;
+  const struct band band = find_band(work, index);
+  for (const struct transfer *load = work->stage->loads; load; load = load->next) {
+    const struct line *const line = load->line;
+    if (line->in_place) {
+      save_range(&band, line, first_row(&band, line->above), band.first);
+      save_range(&band, line, band.end, end_row(&band, line->below));
+    }
+  }
+}
+
+/* ---- Cursors ---- */
+
+static struct weft_cursor cursor_at(const struct band *band, const struct line *line, int64_t row) {
+  const ptrdiff_t stride = (ptrdiff_t)line->ring.stride;
+  if (line->in_place && is_outside(band, row))
+    return (struct weft_cursor){.pixels = saved_row(band, line, row), .stride = stride};
+  if (line->view.pixels)
+    return (struct weft_cursor){.pixels = weft_view_row(&line->view, row),
+                                .stride = line->view.stride};
+  unsigned char *const start = band->memory + line->ring.offset;
+  const uint32_t slot = (uint32_t)row % (uint32_t)line->ring.count;
+  return (struct weft_cursor){start + slot * stride, stride, start,
+                              start + line->ring.count * stride};
+}
+
+/* The first row after this one that is on the other side of an edge of the band or the area. */
+static int64_t next_edge(const struct band *band, int64_t row) {
+  if (row < band->first)
+    return band->first;
+  return row < band->end ? band->end : band->height;
+}
+
+/* Points the cursor at what the port has for this row. Returns for how many rows it holds. */
+static int64_t seat_cursor(const struct band *band, const struct port *port, int64_t number,
+                           struct weft_cursor *cursor) {
+  const struct line *const line = port->line;
+  const int64_t row = number + port->down;
+  const int64_t nearest = weft_clamp(row, 0, band->height - 1);
+  *cursor = cursor_at(band, line, nearest);
+  if (row == nearest)
+    return (line->in_place ? next_edge(band, row) : band->height) - row;
+  *cursor = (struct weft_cursor){
+      .pixels = port->border == WEFT_NEAREST
+                    ? cursor->pixels
+                    : band->plan->border_rows[line->depth == 16][port->border]};
+  return row < 0 ? -row : band->height;
+}
+
+static void seat_task(const struct band *band, struct task *task) {
+  const struct step *const step = task->step;
+  const int64_t number = task->row.number;
+  int64_t rows = task->end - number;
+  for (int32_t index = 0; index < step->tap_count + step->output_count; index++)
+    rows = earlier(rows, seat_cursor(band, &step->ports[index], number, &task->row.taps[index]));
+  if (step->measure_count > 0) {
+    task->row.measures = (union weft_lanes *)(band->memory + step->measures_offset) +
+                         (is_outside(band, number) ? step->measure_count : 0);
+    rows = earlier(rows, next_edge(band, number) - number);
+  }
+  task->next_seat = (int32_t)(number + rows);
+}
+
+/* ---- Tasks ---- */
+
+static bool has_padding(const struct line *line) {
+  return line->left || line->right;
+}
+
+static void start_task(const struct band *band, struct task *task, const struct step *step,
+                       struct weft_cursor *cursors, ptrdiff_t width) {
+  const int32_t first = (int32_t)first_row(band, step->above);
+  *task = (struct task){
+      .row = {.taps = cursors,
+              .outputs = cursors + step->tap_count,
+              .scalars = step->scalars,
+              .width = width,
+              .number = first,
+              .height = (int32_t)band->height,
+              .details = step->details,
+              .workspace = band->memory + band->plan->workspace_offset},
+      .function = step->function,
+      .step = step,
+      .cursors_end = cursors + step->tap_count + step->output_count,
+      .lead = step->below,
+      .end = (int32_t)end_row(band, step->below),
+      .next_seat = first,
+  };
+  for (int32_t index = 0; index < step->output_count; index++)
+    task->pads |= has_padding(step->ports[step->tap_count + index].line);
+  union weft_lanes *const measures = (union weft_lanes *)(band->memory + step->measures_offset);
+  for (int32_t index = 0; index < step->measure_count; index++)
+    weft_start_measure(&measures[index], step->measures[index], step->depth);
+}
+
+static void pad_outputs(const struct task *task) {
+  const struct port *port = &task->step->ports[task->step->tap_count];
+  for (const struct weft_cursor *output = task->row.outputs; output < task->cursors_end;
+       output++, port++)
+    if (has_padding(port->line))
+      weft_pad_row(port->line, output->pixels, (size_t)task->row.width);
+}
+
+static void make_row(const struct band *band, struct task *task) {
+  if (task->row.number == task->next_seat)
+    seat_task(band, task);
+  task->function(&task->row);
+  if (task->pads)
+    pad_outputs(task);
+  const struct weft_cursor *const end = task->cursors_end;
+  for (struct weft_cursor *cursor = task->row.taps; cursor < end; cursor++) {
+    unsigned char *const next = cursor->pixels + cursor->stride;
+    cursor->pixels = next == cursor->ring_end ? cursor->ring_start : next;
+  }
+  task->row.number++;
+}
+
+void weft_run_band(void *job, size_t index) {
+  const struct weft_stage *const stage = ((const struct band_job *)job)->stage;
+  const struct band band = find_band(job, index);
+  struct task *const tasks = (struct task *)(band.memory + band.plan->tasks_offset);
+  struct weft_cursor *cursors = (struct weft_cursor *)(band.memory + band.plan->cursors_offset);
+  struct task *tasks_end = tasks;
+  int64_t stored = band.first; /* the stores' row, which starts early enough for every lead */
+  for (const struct step *step = stage->first_step; step; step = step->next, tasks_end++) {
+    start_task(&band, tasks_end, step, cursors, stage->size.width);
+    cursors = tasks_end->cursors_end;
+    stored = earlier(stored, tasks_end->row.number - tasks_end->lead);
+  }
+  while (stored < band.end) {
+    stored += band.plan->batch;
+    for (struct task *task = tasks; task < tasks_end; task++)
+      for (const int64_t end = earlier(stored + task->lead, task->end); task->row.number < end;)
+        make_row(&band, task);
+  }
+}

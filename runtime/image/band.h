@@ -1,0 +1,29 @@
+/* Runs a planned stage on one band of rows. */
+#ifndef WEFT_RUNTIME_BAND_H
+#define WEFT_RUNTIME_BAND_H
+
+#include "runtime/image/plan.h"
+
+/* A step at work on a band. */
+struct task {
+  struct weft_row row;
+  weft_kernel_function *function;
+  const struct step *step;
+  struct weft_cursor *cursors_end;
+  int64_t lead;
+  int32_t end;       /* the row after its last */
+  int32_t next_seat; /* the first row for which advancing the cursors is not enough */
+  bool pads;         /* some output has padding */
+};
+
+struct band_job {
+  const struct weft_stage *stage;
+  unsigned char *memory; /* band_bytes for each band */
+};
+
+/* Both are jobs for weft_parallel(), on a struct band_job. Where the plan saves rows, all bands
+ * must do so before any runs. */
+void weft_save_rows(void *job, size_t index);
+void weft_run_band(void *job, size_t index);
+
+#endif

@@ -1,0 +1,158 @@
+/* Turns a convolution's weights into terms. An 8-bit line is convolved at 16 bits and cast back,
+ * which wraps the quotient just the same. */
+#include "runtime/image/convolution.h"
+
+#include "runtime/image/copy.h"
+
+#include <weft/vector/constant.h>
+
+/* The weights that can fall inside the area. */
+struct window {
+  const int32_t *centre;
+  ptrdiff_t stride;
+  int32_t reach_right, reach_down;
+};
+
+static int32_t weight_at(const struct window *window, int32_t right, int32_t down) {
+  return window->centre[down * window->stride + right];
+}
+
+static struct window clip(const int32_t *weights, uint32_t width, uint32_t height,
+                          struct weft_size size) {
+  return (struct window){weights + (size_t)(height / 2) * width + width / 2, width,
+                         (int32_t)weft_clamp(width / 2, 0, size.width - 1),
+                         (int32_t)weft_clamp(height / 2, 0, size.height - 1)};
+}
+
+/* In row order. Tap i is row i of the window. */
+static struct terms list_terms(struct weft_stage *stage, const struct window *window) {
+  const size_t room = (2 * (size_t)window->reach_right + 1) * (2 * (size_t)window->reach_down + 1);
+  struct terms terms = {weft_stage_allocate(stage, room, sizeof(struct term)), 0};
+  for (int32_t down = -window->reach_down; terms.items && down <= window->reach_down; down++)
+    for (int32_t right = -window->reach_right; right <= window->reach_right; right++)
+      if (weight_at(window, right, down) != 0)
+        terms.items[terms.count++] =
+            (struct term){down + window->reach_down, down, right, weight_at(window, right, down)};
+  return terms;
+}
+
+/* ---- Separable weights ---- */
+
+static int64_t common_divisor(int64_t first, int64_t second) {
+  while (second != 0) {
+    const int64_t remainder = first % second;
+    first = second;
+    second = remainder;
+  }
+  return weft_magnitude(first);
+}
+
+/* Whether every row is a multiple of the pivot's. */
+static bool has_rank_one(const struct window *window, const struct term *pivot) {
+  for (int32_t down = -window->reach_down; down <= window->reach_down; down++)
+    for (int32_t right = -window->reach_right; right <= window->reach_right; right++)
+      if ((int64_t)weight_at(window, right, down) * pivot->weight !=
+          (int64_t)weight_at(window, pivot->right, down) * weight_at(window, right, pivot->down))
+        return false;
+  return true;
+}
+
+/* The first row, in lowest terms, divides every other exactly. */
+static void separate(struct weft_stage *stage, struct convolution *convolution) {
+  const struct terms all = convolution->final;
+  size_t columns = 0;
+  int64_t factor = 0;
+  for (; columns < all.count && all.items[columns].down == all.items[0].down; columns++)
+    factor = common_divisor(factor, all.items[columns].weight);
+  if (factor == 0 || columns == 1 || columns == all.count)
+    return;
+  const size_t rows = all.count / columns;
+  struct term *const vertical = weft_stage_allocate(stage, rows, sizeof *vertical);
+  if (!vertical)
+    return;
+  const int64_t first_weight = all.items[0].weight / factor;
+  for (size_t row = 0; row < rows; row++) {
+    const struct term first = all.items[row * columns];
+    vertical[row] = (struct term){first.tap, first.down, 0, (int32_t)(first.weight / first_weight)};
+  }
+  for (struct term *term = all.items; term < all.items + columns; term++)
+    *term = (struct term){.right = term->right, .weight = (int32_t)(term->weight / factor)};
+  convolution->vertical = (struct terms){vertical, rows};
+  convolution->final.count = columns;
+}
+
+/* ---- The step ---- */
+
+/* False if a sum might not even fit 64 bits. */
+static bool bound_sums(struct convolution *convolution, uint32_t depth) {
+  const int64_t largest_pixel = depth == 8 ? UINT8_MAX : -INT16_MIN;
+  int64_t total = 0;
+  for (size_t index = 0; index < convolution->final.count; index++) {
+    total += weft_magnitude(convolution->final.items[index].weight);
+    if (total > INT64_MAX / largest_pixel)
+      return false;
+  }
+  convolution->fits_32_bits = total * largest_pixel <= INT32_MAX;
+  convolution->small_bits = INT16_MAX;
+  while (total * convolution->small_bits > INT16_MAX)
+    convolution->small_bits >>= 1;
+  return true;
+}
+
+static bool are_three_ones(struct terms terms) {
+  return terms.count == 3 && terms.items[0].weight == 1 && terms.items[1].weight == 1 &&
+         terms.items[2].weight == 1;
+}
+
+static struct line *add_convolution(struct weft_stage *stage, struct line *source,
+                                    const struct window *window, struct convolution *convolution) {
+  const int32_t tap_count = 2 * window->reach_down + 1;
+  struct weft_tap *const taps = weft_stage_allocate(stage, (size_t)tap_count, sizeof *taps);
+  if (!taps)
+    return NULL;
+  const int32_t padding = convolution->vertical.count > 0 ? 0 : window->reach_right;
+  for (int32_t tap = 0; tap < tap_count; tap++)
+    taps[tap] = (struct weft_tap){0, tap - window->reach_down, padding, padding, WEFT_NEAREST};
+  const struct weft_kernel kernel = {.variants = weft_convolution_variants,
+                                     .input_count = 1,
+                                     .tap_count = tap_count,
+                                     .output_count = 1,
+                                     .taps = taps};
+  struct step *const step = weft_add_step(stage, &kernel, 16, &source, NULL);
+  if (!step)
+    return NULL;
+  const size_t operands = convolution->vertical.count + convolution->final.count;
+  const size_t margin = (size_t)window->reach_right * sizeof(int32_t);
+  convolution->reach = window->reach_right;
+  convolution->sums_offset =
+      weft_round_up(operands * sizeof(struct operand) + margin, WEFT_WIDEST_VECTOR);
+  step->details = convolution;
+  step->workspace_bytes = convolution->sums_offset + margin +
+                          ((size_t)stage->size.width + WEFT_WIDEST_VECTOR) * sizeof(int32_t);
+  return weft_first_output(step);
+}
+
+static struct line *convolve(struct weft_stage *stage, struct line *source, const int32_t *weights,
+                             uint32_t width, uint32_t height) {
+  if (!weights || width % 2 == 0 || height % 2 == 0 || height > INT32_MAX)
+    return weft_fail(stage->run, "a convolution has no weights, or none in the middle");
+  const struct window window = clip(weights, width, height, stage->size);
+  struct convolution *const convolution = weft_stage_allocate(stage, 1, sizeof *convolution);
+  if (!convolution)
+    return NULL;
+  convolution->final = list_terms(stage, &window);
+  if (!bound_sums(convolution, source->depth))
+    return weft_fail(stage->run, "the sums of a convolution may exceed 64 bits");
+  if (convolution->fits_32_bits && convolution->final.count > 0 &&
+      has_rank_one(&window, convolution->final.items))
+    separate(stage, convolution);
+  convolution->is_box = are_three_ones(convolution->vertical) && are_three_ones(convolution->final);
+  struct line *const wide = weft_add_cast(stage, source, 16);
+  return weft_add_cast(stage, add_convolution(stage, wide, &window, convolution), source->depth);
+}
+
+weft_line weft_convolution(struct weft_stage *stage, weft_line source, const int32_t *weights,
+                           uint32_t width, uint32_t height) {
+  struct line *const line = weft_numbered_line(stage, source);
+  return line ? weft_number_line(stage, convolve(stage, line, weights, width, height)) : 0;
+}

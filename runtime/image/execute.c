@@ -1,0 +1,89 @@
+/* Runs the stages that have been described. All that can fail comes before the first of them. */
+#include "runtime/image/band.h"
+#include "runtime/image/frames.h"
+#include "runtime/threads/pool.h"
+
+#include <string.h>
+
+/* ---- Images that are both read and written ---- */
+
+/* Loads the line from a copy of its image, made now. */
+static bool take_snapshot(const struct weft_stage *stage, struct transfer *load) {
+  struct line *const line = load->line;
+  struct weft_frame_slot copy;
+  if (!weft_make_scratch(stage->run, stage->size, line->depth, &copy))
+    return false;
+  for (int32_t row = 0; row < stage->size.height; row++)
+    memcpy(weft_view_row(&copy.view, row), weft_view_row(&line->view, row),
+           weft_row_bytes(&line->view));
+  load->block = copy.block;
+  line->view = copy.view;
+  line->in_place = false;
+  return true;
+}
+
+/* Stages run in order, so the stores of later ones do no harm. */
+static bool protect_load(const struct weft_stage *reader, struct transfer *load) {
+  struct line *const line = load->line;
+  for (const struct weft_stage *writer = reader->run->first_stage; writer != reader->next;
+       writer = writer->next) {
+    for (const struct transfer *store = writer->stores; store; store = store->next) {
+      if (writer == reader && weft_same_view(&line->view, &store->line->view))
+        line->in_place = true;
+      else if (weft_views_overlap(&line->view, &store->line->view))
+        return take_snapshot(reader, load);
+    }
+  }
+  return true;
+}
+
+/* ---- Running ---- */
+
+/* Plans every stage, and takes memory for the bands of the neediest. */
+static struct weft_block *prepare(struct weft_run *run) {
+  size_t bytes = 0;
+  for (struct weft_stage *stage = run->first_stage; stage; stage = stage->next) {
+    for (struct transfer *load = stage->loads; load; load = load->next)
+      if (!load->block && !protect_load(stage, load))
+        return NULL;
+    if (!weft_plan(stage))
+      return NULL;
+    const size_t needed = stage->plan->band_count * stage->plan->band_bytes;
+    bytes = needed > bytes ? needed : bytes;
+  }
+  return weft_allocate_block(run, bytes);
+}
+
+static void run_stage(const struct weft_stage *stage, const struct weft_block *memory) {
+  const struct plan *const plan = stage->plan;
+  struct band_job job = {stage, memory->bytes};
+  if (plan->saves_rows)
+    weft_parallel(plan->band_count, weft_save_rows, &job);
+  weft_parallel(plan->band_count, weft_run_band, &job);
+  for (const struct step *step = stage->first_step; step; step = step->next)
+    if (step->measure_count > 0)
+      step->gather(step, (struct band_measures){memory->bytes + step->measures_offset,
+                                                plan->band_bytes, plan->band_count});
+  for (const struct transfer *keep = stage->keeps; keep; keep = keep->next)
+    weft_set_frame(stage->run, keep->frame,
+                   (struct weft_frame_slot){.block = keep->block, .view = keep->line->view});
+}
+
+static void release_blocks(const struct transfer *transfer) {
+  for (; transfer; transfer = transfer->next)
+    weft_release_block(transfer->block);
+}
+
+bool weft_execute(struct weft_run *run) {
+  struct weft_block *const memory = run->failed ? NULL : prepare(run);
+  for (const struct weft_stage *stage = run->first_stage; stage; stage = stage->next) {
+    if (memory)
+      run_stage(stage, memory);
+    release_blocks(stage->loads);
+    release_blocks(stage->keeps);
+  }
+  weft_release_block(memory);
+  weft_empty_arena(&run->passing);
+  run->first_stage = run->last_stage = NULL;
+  return memory != NULL;
+}

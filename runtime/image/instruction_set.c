@@ -1,0 +1,60 @@
+#include "runtime/image/instruction_set.h"
+
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* In the order of WEFT_VARIANTS. A processor that has one has all before it. */
+static const struct {
+  const char *name;
+  size_t vector_bytes;
+} sets[] = {
+#ifdef __x86_64__
+    {"sse2", 16},
+    {"avx2", 32},
+    {"avx512", 64},
+#else
+    {"neon", 16},
+#endif
+};
+
+static size_t chosen;
+
+static size_t best_supported(void) {
+#ifdef __x86_64__
+  __builtin_cpu_init(); /* a region may run in a constructor */
+  if (__builtin_cpu_supports("avx2"))
+    return __builtin_cpu_supports("avx512bw") ? 2 : 1;
+#endif
+  return 0;
+}
+
+static void choose(void) {
+  chosen = best_supported();
+  const char *const cap = getenv("WEFT_ISA");
+  if (!cap || !*cap)
+    return;
+  for (size_t index = 0; index < sizeof sets / sizeof *sets; index++) {
+    if (strcmp(cap, sets[index].name) == 0) {
+      chosen = index < chosen ? index : chosen;
+      return;
+    }
+  }
+  fprintf(stderr, "weft: warning: WEFT_ISA=%s is no instruction set of this machine; using %s\n",
+          cap, sets[chosen].name);
+}
+
+static size_t chosen_set(void) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, choose);
+  return chosen;
+}
+
+size_t weft_vector_bytes(void) {
+  return sets[chosen_set()].vector_bytes;
+}
+
+weft_kernel_function *weft_choose_variant(weft_kernel_function *const *variants, uint32_t depth) {
+  return variants[2 * chosen_set() + (depth == 16)];
+}

@@ -1,0 +1,26 @@
+/* Decides how a stage runs: which copies remain, each step's lead, the bands and their memory. */
+#ifndef WEFT_RUNTIME_PLAN_H
+#define WEFT_RUNTIME_PLAN_H
+
+#include "runtime/image/graph.h"
+
+enum { PADDING_UNIT = 16 }; /* padding is written in whole pieces of so many bytes */
+
+struct plan {
+  size_t band_count;
+  int64_t batch; /* the rows that a step makes before the next one has its turn */
+  size_t step_count, port_count;
+  bool saves_rows; /* bands must save rows of an image in place before any of them starts */
+
+  /* Each band has this much memory, which these offsets and those of rings and steps are in. */
+  size_t band_bytes;
+  size_t tasks_offset, cursors_offset, workspace_offset;
+
+  /* Column 0 of what lies above and below the area, by depth and border, if some tap reads it. */
+  unsigned char *border_rows[2][BORDER_KINDS];
+};
+
+/* Sets stage->plan, or fails the run. The stage's images in place must be marked. */
+bool weft_plan(struct weft_stage *stage);
+
+#endif

@@ -1,0 +1,97 @@
+#include "runtime/regions/run.h"
+
+#include "runtime/regions/statistics.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { SPARE_RUNS = 8 };
+
+static const char no_memory[] = "not enough memory";
+
+/* Finished runs, with their heaps. Exchanging them takes no lock that fork() could leave held. */
+static _Atomic(struct weft_run *) spare_runs[SPARE_RUNS];
+
+static struct weft_run *take_run(void) {
+  for (int index = 0; index < SPARE_RUNS; index++) {
+    struct weft_run *const run = atomic_exchange(&spare_runs[index], NULL);
+    if (run)
+      return run;
+  }
+  return calloc(1, sizeof(struct weft_run));
+}
+
+static void put_run_away(struct weft_run *run) {
+  weft_recycle_heap(&run->heap);
+  for (int index = 0; index < SPARE_RUNS; index++) {
+    struct weft_run *none = NULL;
+    if (atomic_compare_exchange_strong(&spare_runs[index], &none, run))
+      return;
+  }
+  weft_free_heap(&run->heap);
+  free(run);
+}
+
+static struct weft_run *start_run(struct weft_tally *tally, const char *obstacle, int saved_errno) {
+  if (tally->switched_off)
+    obstacle = "switched off by WEFT_OFF";
+  struct weft_run *const run = obstacle ? NULL : take_run();
+  if (run)
+    *run = (struct weft_run){.heap = run->heap, .tally = tally, .saved_errno = saved_errno};
+  else
+    weft_count_fallback(tally, obstacle ? obstacle : no_memory);
+  return run;
+}
+
+struct weft_run *weft_enter(struct weft_region *region, const char *file, int line,
+                            const char *obstacle) {
+  const int saved_errno = errno;
+  struct weft_tally *const tally = weft_tally(region, file, line);
+  struct weft_run *const run = tally ? start_run(tally, obstacle, saved_errno) : NULL;
+  errno = saved_errno;
+  return run;
+}
+
+bool weft_leave(struct weft_run *run, bool ran) {
+  const int saved_errno = run->saved_errno;
+  if (ran)
+    weft_count_run(run->tally);
+  else
+    weft_count_fallback(run->tally, *run->reason ? run->reason : "an assumption did not hold");
+  put_run_away(run);
+  errno = saved_errno;
+  return ran;
+}
+
+/* The first reason is the cause; later ones are its consequences. */
+bool weft_give_up(struct weft_run *run, const char *format, ...) {
+  if (*run->reason)
+    return false;
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(run->reason, sizeof run->reason, format, arguments);
+  va_end(arguments);
+  return false;
+}
+
+bool weft_fall_back(struct weft_run *run, const char *reason) {
+  return weft_give_up(run, "%s", reason);
+}
+
+void *weft_fail(struct weft_run *run, const char *reason) {
+  weft_fall_back(run, reason);
+  run->failed = true;
+  return NULL;
+}
+
+void *weft_allocate(struct weft_run *run, struct weft_arena *arena, size_t size) {
+  void *const object = weft_arena_allocate(arena, &run->heap, size);
+  return object ? object : weft_fail(run, no_memory);
+}
+
+struct weft_block *weft_allocate_block(struct weft_run *run, size_t size) {
+  struct weft_block *const block = weft_take_block(&run->heap, size);
+  return block ? block : weft_fail(run, no_memory);
+}

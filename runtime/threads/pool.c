@@ -1,0 +1,199 @@
+/* A caller offers its job to idle workers through their mailboxes, and everyone then takes indices
+ * from the job's counter. When they run out the caller withdraws the offers that were not taken up,
+ * so it never waits for a thread to wake. Nothing here holds a lock, which makes fork() safe. */
+#include "runtime/threads/pool.h"
+
+#include "runtime/threads/count.h"
+
+#include <linux/futex.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdalign.h>
+#include <stdatomic.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+enum {
+  CACHE_LINE = 64,
+  SPIN_NANOSECONDS = 100000, /* about twice what it costs to sleep and be woken */
+  CALLER_ASLEEP = 1 << 30,   /* a flag in job.helpers */
+};
+
+struct job {
+  weft_job_function *function;
+  void *context;
+  size_t count;
+  atomic_size_t next;
+  atomic_uint helpers; /* workers that hold an offer or are at work */
+};
+
+struct worker {
+  alignas(CACHE_LINE) _Atomic(struct job *) mailbox; /* NULL when idle, an offer, or &busy */
+  atomic_uint asleep;
+};
+
+static struct job busy;
+static struct worker workers[WEFT_THREAD_LIMIT];
+static atomic_size_t worker_count;
+static atomic_bool cannot_grow; /* while one thread adds workers, and for good once that fails */
+
+/* ---- Waiting ---- */
+
+static void sleep_while(atomic_uint *word, unsigned value) {
+  syscall(SYS_futex, word, FUTEX_WAIT_PRIVATE, value, NULL, NULL, 0);
+}
+
+static void wake(atomic_uint *word) {
+  syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, 1, NULL, NULL, 0);
+}
+
+static long long nanoseconds(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return now.tv_sec * 1000000000LL + now.tv_nsec;
+}
+
+/* With more threads than cores, a spinning thread would only delay the one that it waits for. */
+static long long spin_deadline(void) {
+  const struct weft_thread_count *const count = weft_thread_count();
+  return count->threads > count->cores ? 0 : nanoseconds() + SPIN_NANOSECONDS;
+}
+
+/* Idles for a moment; false once it is time to sleep instead. */
+static bool spin(long long deadline) {
+  for (int turn = 0; turn < 4; turn++) {
+#ifdef __x86_64__
+    __builtin_ia32_pause();
+#else
+    __asm__ volatile("yield");
+#endif
+  }
+  return nanoseconds() < deadline;
+}
+
+/* ---- Workers ---- */
+
+static void work(struct job *job) {
+  for (size_t index; (index = atomic_fetch_add(&job->next, 1)) < job->count;)
+    job->function(job->context, index);
+}
+
+static struct job *accept_offer(struct worker *worker) {
+  long long deadline = spin_deadline();
+  for (;;) {
+    struct job *job = atomic_load(&worker->mailbox);
+    if (job && atomic_compare_exchange_strong(&worker->mailbox, &job, &busy))
+      return job;
+    if (spin(deadline))
+      continue;
+    atomic_store(&worker->asleep, 1);
+    if (!atomic_load(&worker->mailbox))
+      sleep_while(&worker->asleep, 1);
+    atomic_store(&worker->asleep, 0);
+    deadline = spin_deadline();
+  }
+}
+
+static void *serve(void *argument) {
+  struct worker *const worker = argument;
+  for (;;) {
+    struct job *const job = accept_offer(worker);
+    work(job);
+    atomic_store(&worker->mailbox, NULL);
+    /* The job may be gone after this, but waking only names its address. */
+    if (atomic_fetch_sub(&job->helpers, 1) == CALLER_ASLEEP + 1)
+      wake(&job->helpers);
+  }
+  return NULL;
+}
+
+/* The worker inherits a full signal mask, so the program's handlers run on its own threads. */
+static bool start_worker(struct worker *worker) {
+  atomic_store(&worker->mailbox, NULL);
+  atomic_store(&worker->asleep, 0);
+  sigset_t all;
+  sigset_t previous;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &previous);
+  pthread_t thread;
+  const bool started = pthread_create(&thread, NULL, serve, worker) == 0;
+  pthread_sigmask(SIG_SETMASK, &previous, NULL);
+  if (started)
+    pthread_detach(thread);
+  return started;
+}
+
+static void forget_workers(void) {
+  atomic_store(&worker_count, 0);
+  atomic_store(&cannot_grow, false);
+}
+
+static void grow(size_t wanted) {
+  static bool watching_forks;
+  if (atomic_load(&worker_count) >= wanted || atomic_exchange(&cannot_grow, true))
+    return;
+  if (!watching_forks && pthread_atfork(NULL, NULL, forget_workers) != 0)
+    return;
+  watching_forks = true;
+  for (size_t index = atomic_load(&worker_count); index < wanted; index++) {
+    if (!start_worker(&workers[index]))
+      return;
+    atomic_store(&worker_count, index + 1);
+  }
+  atomic_store(&cannot_grow, false);
+}
+
+/* ---- Callers ---- */
+
+/* Returns how many workers it went through. */
+static size_t offer(struct job *job, size_t wanted) {
+  const size_t count = atomic_load(&worker_count);
+  size_t index = 0;
+  for (; index < count && wanted > 0; index++) {
+    struct worker *const worker = &workers[index];
+    struct job *idle = NULL;
+    atomic_fetch_add(&job->helpers, 1);
+    if (!atomic_compare_exchange_strong(&worker->mailbox, &idle, job)) {
+      atomic_fetch_sub(&job->helpers, 1);
+      continue;
+    }
+    if (atomic_exchange(&worker->asleep, 0))
+      wake(&worker->asleep);
+    wanted--;
+  }
+  return index;
+}
+
+static void withdraw(struct job *job, size_t asked) {
+  for (size_t index = 0; index < asked; index++) {
+    struct job *offered = job;
+    if (atomic_compare_exchange_strong(&workers[index].mailbox, &offered, NULL))
+      atomic_fetch_sub(&job->helpers, 1);
+  }
+}
+
+static void await_helpers(struct job *job) {
+  const long long deadline = spin_deadline();
+  while (atomic_load(&job->helpers) != 0 && spin(deadline))
+    continue;
+  atomic_fetch_or(&job->helpers, CALLER_ASLEEP);
+  for (unsigned helpers; (helpers = atomic_load(&job->helpers)) != CALLER_ASLEEP;)
+    sleep_while(&job->helpers, helpers);
+}
+
+void weft_parallel(size_t count, weft_job_function *function, void *context) {
+  const size_t allowed = count > 1 ? (size_t)weft_thread_count()->threads : 1;
+  if (allowed == 1) {
+    for (size_t index = 0; index < count; index++)
+      function(context, index);
+    return;
+  }
+  struct job job = {.function = function, .context = context, .count = count};
+  const size_t helpers = (count < allowed ? count : allowed) - 1;
+  grow(helpers);
+  const size_t asked = offer(&job, helpers);
+  work(&job);
+  withdraw(&job, asked);
+  await_helpers(&job);
+}

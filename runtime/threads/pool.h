@@ -1,0 +1,15 @@
+/* The one pool of worker threads. Workers start when first needed, and last as long as the process.
+ */
+#ifndef WEFT_RUNTIME_POOL_H
+#define WEFT_RUNTIME_POOL_H
+
+#include <stddef.h>
+
+typedef void weft_job_function(void *context, size_t index);
+
+/* Calls `function` once for each index below `count`, and returns when all calls have. The caller
+ * works too, helped by whichever workers are idle, so no call may wait for another. It may be
+ * called from any thread, and from inside a job. */
+void weft_parallel(size_t count, weft_job_function *function, void *context);
+
+#endif
