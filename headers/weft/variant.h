@@ -41,7 +41,11 @@
 /* Each of these builds on those before it. */
 #include <weft/vector/lanes.h>
 
-#include WEFT_PRIMITIVES
+#ifdef __x86_64__
+#include <weft/vector/x86_primitives.h>
+#else
+#include <weft/vector/neon_primitives.h>
+#endif
 
 #include <weft/vector/operators.h>
 

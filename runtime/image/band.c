@@ -7,14 +7,14 @@
 #include "runtime/image/band.h"
 
 #include "runtime/image/measures.h"
-#include "runtime/image/padding.h"
 
 #include <weft/vector/constant.h>
 
 struct band {
   const struct plan *plan;
   unsigned char *memory;
-  int64_t first, end, height;
+  int64_t first, end;    /* its rows */
+  int64_t width, height; /* of the area */
 };
 
 static struct band find_band(const struct band_job *job, size_t index) {
@@ -25,6 +25,7 @@ static struct band find_band(const struct band_job *job, size_t index) {
       .memory = job->memory + index * plan->band_bytes,
       .first = (int64_t)(height * index / plan->band_count),
       .end = (int64_t)(height * (index + 1) / plan->band_count),
+      .width = job->stage->size.width,
       .height = (int64_t)height,
   };
 }
@@ -109,7 +110,8 @@ static int64_t seat_cursor(const struct band *band, const struct port *port, int
   return row < 0 ? -row : band->height;
 }
 
-static void seat_task(const struct band *band, struct task *task) {
+/* Kept out of the loop over rows, which needs the registers. */
+__attribute__((noinline)) static void seat_task(const struct band *band, struct task *task) {
   const struct step *const step = task->step;
   const int64_t number = task->row.number;
   int64_t rows = task->end - number;
@@ -125,50 +127,42 @@ static void seat_task(const struct band *band, struct task *task) {
 
 /* ---- Tasks ---- */
 
-static bool has_padding(const struct line *line) {
-  return line->left || line->right;
-}
-
+/* The task's cursors and paddings follow those of the one before. */
 static void start_task(const struct band *band, struct task *task, const struct step *step,
-                       struct weft_cursor *cursors, ptrdiff_t width) {
+                       const struct task *previous) {
+  struct weft_cursor *const cursors = previous->cursors_end;
   const int32_t first = (int32_t)first_row(band, step->above);
-  *task = (struct task){
-      .row = {.taps = cursors,
-              .outputs = cursors + step->tap_count,
-              .scalars = step->scalars,
-              .width = width,
-              .number = first,
-              .height = (int32_t)band->height,
-              .details = step->details,
-              .workspace = band->memory + band->plan->workspace_offset},
-      .function = step->function,
-      .step = step,
-      .cursors_end = cursors + step->tap_count + step->output_count,
-      .lead = step->below,
-      .end = (int32_t)end_row(band, step->below),
-      .next_seat = first,
-  };
-  for (int32_t index = 0; index < step->output_count; index++)
-    task->pads |= has_padding(step->ports[step->tap_count + index].line);
+  task->row = (struct weft_row){.taps = cursors,
+                                .outputs = cursors + step->tap_count,
+                                .scalars = step->scalars,
+                                .width = band->width,
+                                .number = first,
+                                .height = (int32_t)band->height,
+                                .details = step->details,
+                                .workspace = band->memory + band->plan->workspace_offset};
+  task->function = step->function;
+  task->step = step;
+  task->cursors_end = task->row.outputs + step->output_count;
+  task->lead = step->below;
+  task->end = (int32_t)end_row(band, step->below);
+  task->next_seat = first;
+  task->paddings = task->paddings_end = previous->paddings_end;
+  for (int32_t index = 0; index < step->output_count; index++) {
+    const struct line *const line = step->ports[step->tap_count + index].line;
+    if (weft_is_padded(line))
+      *task->paddings_end++ = weft_padding_of(line, band->width, &task->row.outputs[index]);
+  }
   union weft_lanes *const measures = (union weft_lanes *)(band->memory + step->measures_offset);
   for (int32_t index = 0; index < step->measure_count; index++)
     weft_start_measure(&measures[index], step->measures[index], step->depth);
 }
 
-static void pad_outputs(const struct task *task) {
-  const struct port *port = &task->step->ports[task->step->tap_count];
-  for (const struct weft_cursor *output = task->row.outputs; output < task->cursors_end;
-       output++, port++)
-    if (has_padding(port->line))
-      weft_pad_row(port->line, output->pixels, (size_t)task->row.width);
-}
-
 static void make_row(const struct band *band, struct task *task) {
-  if (task->row.number == task->next_seat)
+  if (__builtin_expect(task->row.number == task->next_seat, 0))
     seat_task(band, task);
   task->function(&task->row);
-  if (task->pads)
-    pad_outputs(task);
+  for (const struct padding *padding = task->paddings; padding < task->paddings_end; padding++)
+    weft_pad_row(padding);
   const struct weft_cursor *const end = task->cursors_end;
   for (struct weft_cursor *cursor = task->row.taps; cursor < end; cursor++) {
     unsigned char *const next = cursor->pixels + cursor->stride;
@@ -181,12 +175,13 @@ void weft_run_band(void *job, size_t index) {
   const struct weft_stage *const stage = ((const struct band_job *)job)->stage;
   const struct band band = find_band(job, index);
   struct task *const tasks = (struct task *)(band.memory + band.plan->tasks_offset);
-  struct weft_cursor *cursors = (struct weft_cursor *)(band.memory + band.plan->cursors_offset);
+  const struct task none = {
+      .cursors_end = (struct weft_cursor *)(band.memory + band.plan->cursors_offset),
+      .paddings_end = (struct padding *)(band.memory + band.plan->paddings_offset)};
   struct task *tasks_end = tasks;
   int64_t stored = band.first; /* the stores' row, which starts early enough for every lead */
   for (const struct step *step = stage->first_step; step; step = step->next, tasks_end++) {
-    start_task(&band, tasks_end, step, cursors, stage->size.width);
-    cursors = tasks_end->cursors_end;
+    start_task(&band, tasks_end, step, tasks_end == tasks ? &none : tasks_end - 1);
     stored = earlier(stored, tasks_end->row.number - tasks_end->lead);
   }
   while (stored < band.end) {

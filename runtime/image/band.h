@@ -2,7 +2,7 @@
 #ifndef WEFT_RUNTIME_BAND_H
 #define WEFT_RUNTIME_BAND_H
 
-#include "runtime/image/plan.h"
+#include "runtime/image/padding.h"
 
 /* A step at work on a band. */
 struct task {
@@ -10,10 +10,10 @@ struct task {
   weft_kernel_function *function;
   const struct step *step;
   struct weft_cursor *cursors_end;
+  struct padding *paddings, *paddings_end; /* of the outputs that have some */
   int64_t lead;
   int32_t end;       /* the row after its last */
   int32_t next_seat; /* the first row for which advancing the cursors is not enough */
-  bool pads;         /* some output has padding */
 };
 
 struct band_job {

@@ -70,10 +70,10 @@ static void separate(struct weft_stage *stage, struct convolution *convolution) 
   struct term *const vertical = weft_stage_allocate(stage, rows, sizeof *vertical);
   if (!vertical)
     return;
-  const int64_t first_weight = all.items[0].weight / factor;
   for (size_t row = 0; row < rows; row++) {
     const struct term first = all.items[row * columns];
-    vertical[row] = (struct term){first.tap, first.down, 0, (int32_t)(first.weight / first_weight)};
+    vertical[row] = (struct term){first.tap, first.down, 0,
+                                  (int32_t)(first.weight * factor / all.items[0].weight)};
   }
   for (struct term *term = all.items; term < all.items + columns; term++)
     *term = (struct term){.right = term->right, .weight = (int32_t)(term->weight / factor)};
@@ -99,9 +99,11 @@ static bool bound_sums(struct convolution *convolution, uint32_t depth) {
   return true;
 }
 
-static bool are_three_ones(struct terms terms) {
-  return terms.count == 3 && terms.items[0].weight == 1 && terms.items[1].weight == 1 &&
-         terms.items[2].weight == 1;
+static bool is_box(const struct window *window, struct terms terms) {
+  size_t ones = 0;
+  for (size_t index = 0; index < terms.count; index++)
+    ones += terms.items[index].weight == 1;
+  return window->reach_right == 1 && window->reach_down == 1 && ones == 9;
 }
 
 static struct line *add_convolution(struct weft_stage *stage, struct line *source,
@@ -141,12 +143,12 @@ static struct line *convolve(struct weft_stage *stage, struct line *source, cons
   if (!convolution)
     return NULL;
   convolution->final = list_terms(stage, &window);
+  convolution->is_box = is_box(&window, convolution->final);
   if (!bound_sums(convolution, source->depth))
     return weft_fail(stage->run, "the sums of a convolution may exceed 64 bits");
   if (convolution->fits_32_bits && convolution->final.count > 0 &&
       has_rank_one(&window, convolution->final.items))
     separate(stage, convolution);
-  convolution->is_box = are_three_ones(convolution->vertical) && are_three_ones(convolution->final);
   struct line *const wide = weft_add_cast(stage, source, 16);
   return weft_add_cast(stage, add_convolution(stage, wide, &window, convolution), source->depth);
 }

@@ -16,13 +16,15 @@
 #define signed_sums WEFT_LOCAL(signed_sums)
 #define short_sum WEFT_LOCAL(short_sum)
 #define short_passes WEFT_LOCAL(short_passes)
-#define short_box WEFT_LOCAL(short_box)
+#define column_sum WEFT_LOCAL(column_sum)
+#define mean_of_box WEFT_LOCAL(mean_of_box)
 #define long_sum WEFT_LOCAL(long_sum)
 #define long_quotient WEFT_LOCAL(long_quotient)
 #define long_last_pass WEFT_LOCAL(long_last_pass)
 #define long_passes WEFT_LOCAL(long_passes)
+#define try_short_lanes WEFT_LOCAL(try_short_lanes)
 
-/* ---- In 16-bit lanes. Both forms return the bits of the pixels that they read. ---- */
+/* ---- In 16-bit lanes ---- */
 
 WEFT_INLINE weft_vector short_sum(struct sum sum, ptrdiff_t x, weft_vector *bits) {
   weft_vector total = weft_splat(0);
@@ -34,6 +36,7 @@ WEFT_INLINE weft_vector short_sum(struct sum sum, ptrdiff_t x, weft_vector *bits
   return total;
 }
 
+/* Returns the bits of the pixels that it read. */
 WEFT_INLINE weft_vector short_passes(const struct weft_row *row, struct passes passes) {
   weft_pixel *const output = weft_output(row, 0);
   const weft_constant divisor = weft_prepare_divisor(divisor_of(&passes.last));
@@ -47,28 +50,46 @@ WEFT_INLINE weft_vector short_passes(const struct weft_row *row, struct passes p
   return passes.between ? bits : last_bits;
 }
 
-WEFT_INLINE weft_vector short_box(const struct weft_row *row, struct passes passes) {
-  const struct operand first[] = {passes.first.operands[0], passes.first.operands[1],
-                                  passes.first.operands[2]};
-  const struct operand last[] = {passes.last.operands[0], passes.last.operands[1],
-                                 passes.last.operands[2]};
+/* ---- The 3x3 mean, in one pass and 16-bit lanes ---- */
+
+/* Saturating keeps a sum that overflows from passing for a small one. */
+WEFT_INLINE weft_vector column_sum(const weft_pixel *const rows[3], ptrdiff_t x,
+                                   weft_vector *bits) {
+  const weft_vector upper = weft_addsat(weft_at(rows[0], x), weft_at(rows[1], x));
+  const weft_vector sum = weft_addsat(upper, weft_at(rows[2], x));
+  *bits |= upper | sum;
+  return sum;
+}
+
+/* For an inner row that is longer than a vector. False if its column sums are too large. */
+WEFT_INLINE bool mean_of_box(const struct weft_row *row) {
+  enum { NINTH = 7282, SIXTH = 10923 }; /* of 65536, rounded up: exact for sums below 32768 */
+  const weft_pixel *const rows[] = {weft_tap(row, 0), weft_tap(row, 1), weft_tap(row, 2)};
   weft_pixel *const output = weft_output(row, 0);
-  weft_vector bits = weft_splat(0);
-  WEFT_EACH_VECTOR (row, x) {
-    const weft_vector above = weft_at(first[0].pixels, x);
-    const weft_vector level = weft_at(first[1].pixels, x);
-    const weft_vector below = weft_at(first[2].pixels, x);
-    bits |= above | level | below;
-    weft_put(passes.between, x, above + level + below);
+  const ptrdiff_t last = row->width - WEFT_LANES;
+  const weft_vector zero = weft_splat(0);
+  weft_vector bits = zero;
+  weft_vector scale = weft_select(weft_lanes_except(1), weft_splat(NINTH), weft_splat(SIXTH));
+  weft_vector sums = column_sum(rows, 0, &bits);
+  weft_vector before = weft_slide(zero, sums).before_second;
+  ptrdiff_t x = 0;
+  for (; x + WEFT_LANES <= last; x += WEFT_LANES) {
+    const weft_vector next = column_sum(rows, x + WEFT_LANES, &bits);
+    const weft_seam seam = weft_slide(sums, next);
+    weft_put(output, x, weft_multiply_high(before + sums + seam.after_first, scale));
+    scale = weft_splat(NINTH);
+    before = seam.before_second;
+    sums = next;
   }
-  /* 65536 / 9, rounded up, is exact for sums below 32768. */
-  const weft_words ninth = (weft_words)weft_splat(7282);
-  WEFT_EACH_VECTOR (row, x) {
-    const weft_vector total =
-        weft_at(last[0].pixels, x) + weft_at(last[1].pixels, x) + weft_at(last[2].pixels, x);
-    weft_put(output, x, weft_multiply_high(total, ninth));
+  if (x < last) {
+    weft_put(output, x, weft_multiply_high(before + sums + column_sum(rows, x + 1, &bits), scale));
+    before = column_sum(rows, last - 1, &bits);
+    sums = column_sum(rows, last, &bits);
   }
-  return bits;
+  scale = weft_select(weft_lanes_except(-1), weft_splat(NINTH), weft_splat(SIXTH));
+  weft_put(output, last,
+           weft_multiply_high(before + sums + weft_slide(sums, zero).after_first, scale));
+  return !weft_any(bits >> 13);
 }
 
 /* ---- In 32-bit lanes, half a vector of pixels at a time ---- */
@@ -128,22 +149,30 @@ WEFT_INLINE void long_passes(const struct weft_row *row, struct passes passes) {
   long_last_pass(row, passes.last, sizeof(int32_t));
 }
 
+/* False if the pixels were too large, and the row must be made again. */
+WEFT_INLINE bool try_short_lanes(const struct weft_row *row,
+                                 const struct convolution *convolution) {
+  const bool is_inner = row->number > 0 && row->number + 1 < row->height;
+  if (convolution->is_box && is_inner && row->width > WEFT_LANES)
+    return mean_of_box(row);
+  const struct passes passes = find_passes(row, sizeof(int16_t));
+  const weft_vector bits = short_passes(row, passes);
+  const weft_vector inside =
+      weft_lanes_except(row->width < WEFT_LANES ? row->width - WEFT_LANES : 0);
+  if (weft_any(bits & inside & ~weft_splat(convolution->small_bits)))
+    return false;
+  convolve_ends(row, &passes, convolution->reach);
+  return true;
+}
+
 /* The memo counts the rows still to be made without trying 16-bit lanes. */
 WEFT_KERNEL(convolve) {
   const struct convolution *const convolution = row->details;
   if (row->memo > 0) {
     row->memo--;
   } else if (convolution->small_bits != 0) {
-    const struct passes passes = find_passes(row, sizeof(int16_t));
-    const weft_vector bits = convolution->is_box && passes.first.count == 3
-                                 ? short_box(row, passes)
-                                 : short_passes(row, passes);
-    const weft_vector inside =
-        weft_lanes_except(row->width < WEFT_LANES ? row->width - WEFT_LANES : 0);
-    if (!weft_any(bits & inside & ~weft_splat(convolution->small_bits))) {
-      convolve_ends(row, &passes, convolution->reach);
+    if (try_short_lanes(row, convolution))
       return;
-    }
     row->memo = ROWS_BEFORE_RETRY;
   }
   const struct passes passes = find_passes(row, sizeof(int32_t));

@@ -81,7 +81,7 @@ static struct line *pad_for(struct weft_stage *stage, struct line *line,
   if (!*padded && line->origin)
     *padded = weft_add_copy(stage, line->origin, STEP_LOADS);
   else if (!*padded)
-    *padded = line->left || line->right ? weft_add_copy(stage, line, STEP_COMPUTES) : line;
+    *padded = weft_is_padded(line) ? weft_add_copy(stage, line, STEP_COMPUTES) : line;
   if (!*padded)
     return NULL;
   (*padded)->border = tap->border;

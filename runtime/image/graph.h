@@ -120,6 +120,10 @@ static inline struct line *weft_first_output(const struct step *step) {
   return step ? step->ports[step->tap_count].line : NULL;
 }
 
+static inline bool weft_is_padded(const struct line *line) {
+  return line->left > 0 || line->right > 0;
+}
+
 static inline size_t weft_pixel_bytes(uint32_t depth) {
   return depth / 8;
 }

@@ -1,7 +1,6 @@
 #include "runtime/image/layout.h"
 
 #include "runtime/image/band.h"
-#include "runtime/image/padding.h"
 
 /* The bytes of a row before column 0, and from there on. */
 struct extent {
@@ -22,8 +21,8 @@ static size_t larger(size_t first, size_t second) {
 static struct extent extent_of(const struct weft_stage *stage, const struct line *line) {
   const size_t pixel = weft_pixel_bytes(line->depth);
   const size_t pixels = larger((size_t)stage->size.width * pixel, WEFT_WIDEST_VECTOR);
-  return (struct extent){weft_round_up((size_t)line->left * pixel, PADDING_UNIT),
-                         pixels + weft_round_up((size_t)line->right * pixel, PADDING_UNIT)};
+  return (struct extent){weft_padding_bytes(line->left, line->depth),
+                         pixels + weft_padding_bytes(line->right, line->depth)};
 }
 
 static struct extent covering(struct extent first, struct extent second) {
@@ -86,7 +85,7 @@ static void free_rings(struct layout *layout, struct step *step) {
   }
 }
 
-/* Counts the steps and ports, and returns the size of the workspace. */
+/* Counts the steps, ports and padded lines, and returns the size of the workspace. */
 static size_t survey(struct layout *layout) {
   size_t workspace = 0;
   for (const struct step *step = layout->stage->first_step; step; step = step->next) {
@@ -95,6 +94,7 @@ static size_t survey(struct layout *layout) {
     workspace = larger(workspace, step->workspace_bytes);
     for (int32_t index = 0; index < step->output_count; index++) {
       const struct line *const line = step->ports[step->tap_count + index].line;
+      layout->plan->padded_count += weft_is_padded(line);
       if (is_transient(line))
         layout->transient = covering(layout->transient, extent_of(layout->stage, line));
     }
@@ -120,6 +120,7 @@ void weft_lay_out_band(struct weft_stage *stage) {
   plan->workspace_offset = reserve(plan, 1, survey(&layout));
   plan->tasks_offset = reserve(plan, plan->step_count + 1, sizeof(struct task));
   plan->cursors_offset = reserve(plan, plan->port_count, sizeof(struct weft_cursor));
+  plan->paddings_offset = reserve(plan, plan->padded_count, sizeof(struct padding));
   for (struct step *step = stage->first_step; step; step = step->next) {
     /* The second set takes the rows outside the band, and is thrown away. */
     step->measures_offset =

@@ -60,7 +60,7 @@ static void find_reach(struct weft_stage *stage) {
 
 /* Kernels may use an image's own rows if they stay inside them. */
 static bool fits_an_image(const struct weft_stage *stage, const struct line *line) {
-  return !line->left && !line->right &&
+  return !weft_is_padded(line) &&
          (size_t)stage->size.width * weft_pixel_bytes(line->depth) >= weft_vector_bytes();
 }
 

@@ -9,12 +9,12 @@ enum { PADDING_UNIT = 16 }; /* padding is written in whole pieces of so many byt
 struct plan {
   size_t band_count;
   int64_t batch; /* the rows that a step makes before the next one has its turn */
-  size_t step_count, port_count;
+  size_t step_count, port_count, padded_count;
   bool saves_rows; /* bands must save rows of an image in place before any of them starts */
 
   /* Each band has this much memory, which these offsets and those of rings and steps are in. */
   size_t band_bytes;
-  size_t tasks_offset, cursors_offset, workspace_offset;
+  size_t tasks_offset, cursors_offset, paddings_offset, workspace_offset;
 
   /* Column 0 of what lies above and below the area, by depth and border, if some tap reads it. */
   unsigned char *border_rows[2][BORDER_KINDS];

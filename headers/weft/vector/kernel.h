@@ -6,7 +6,7 @@
 #include <weft/vector/constant.h>
 #include <weft/vector/names.h>
 
-#ifndef __OPTIMIZE__
+#if !defined __OPTIMIZE__ && !defined __clang_analyzer__
 #pragma message("weft: warning: these pixel loops are very slow unless compiled with -O2")
 #endif
 
@@ -41,9 +41,9 @@
   for (ptrdiff_t x = 0, weft_width = (row)->width,                                                 \
                  weft_last = weft_width < WEFT_LANES ? 0 : weft_width - WEFT_LANES,                \
                  weft_stale = weft_width < WEFT_LANES ? weft_width - WEFT_LANES : 0;               \
-       __builtin_expect(x <= weft_last, 1) ||                                                      \
-       (x < weft_width && (weft_stale = x - weft_last, x = weft_last, (void)weft_stale, 1));       \
-       x += WEFT_LANES)
+       x < weft_width;                                                                             \
+       weft_stale = x - weft_last, (void)weft_stale, x = x < weft_width ? weft_last : x)           \
+    for (; __builtin_expect(x <= weft_last, 1); x += WEFT_LANES)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 /* The lanes of the current vector that are inside the row and were in no earlier vector. */

@@ -17,6 +17,12 @@ typedef uint16_t weft_words __attribute__((__vector_size__(WEFT_VECTOR_BYTES)));
 typedef uint32_t weft_sums __attribute__((__vector_size__(WEFT_VECTOR_BYTES)));
 typedef uint64_t weft_products __attribute__((__vector_size__(WEFT_VECTOR_BYTES)));
 
+/* Of two vectors of words that lie side by side: the word after each of the first's, and the word
+ * before each of the second's. */
+typedef struct {
+  weft_words after_first, before_second;
+} weft_seam;
+
 WEFT_INLINE weft_vector weft_at(const void *pixels, ptrdiff_t column) {
   return *(const weft_unaligned_vector *)((const weft_pixel *)pixels + column);
 }

@@ -16,6 +16,7 @@
 #define weft_words WEFT_LOCAL(weft_words)
 #define weft_sums WEFT_LOCAL(weft_sums)
 #define weft_products WEFT_LOCAL(weft_products)
+#define weft_seam WEFT_LOCAL(weft_seam)
 #define weft_at WEFT_LOCAL(weft_at)
 #define weft_put WEFT_LOCAL(weft_put)
 #define weft_splat WEFT_LOCAL(weft_splat)
@@ -36,6 +37,7 @@
 #define weft_subsat WEFT_LOCAL(weft_subsat)
 #define weft_multiply_high WEFT_LOCAL(weft_multiply_high)
 #define weft_multiply_wide WEFT_LOCAL(weft_multiply_wide)
+#define weft_slide WEFT_LOCAL(weft_slide)
 #define weft_partial_sums WEFT_LOCAL(weft_partial_sums)
 #define weft_highest_bit WEFT_LOCAL(weft_highest_bit)
 

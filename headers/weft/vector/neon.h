@@ -1,7 +1,6 @@
 /* AArch64. */
 #include <arm_neon.h>
 
-#define WEFT_PRIMITIVES <weft/vector/neon_primitives.h>
 #define WEFT_SET neon
 #define WEFT_TARGET
 #define WEFT_VECTOR_BYTES 16

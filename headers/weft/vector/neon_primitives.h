@@ -35,6 +35,12 @@ WEFT_INLINE weft_products weft_multiply_wide(weft_products first, weft_products 
   return (weft_products)vmull_u32(vmovn_u64((uint64x2_t)first), vmovn_u64((uint64x2_t)second));
 }
 
+WEFT_INLINE weft_seam weft_slide(weft_words first, weft_words second) {
+  const weft_seam seam = {(weft_words)vextq_u16((uint16x8_t)first, (uint16x8_t)second, 1),
+                          (weft_words)vextq_u16((uint16x8_t)first, (uint16x8_t)second, 7)};
+  return seam;
+}
+
 WEFT_INLINE weft_sums weft_partial_sums(weft_vector value) {
 #if WEFT_BITS == 8
   return (weft_sums)vpaddlq_u16(vpaddlq_u8((uint8x16_t)value));

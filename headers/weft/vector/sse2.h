@@ -1,7 +1,6 @@
 /* Baseline x86-64. */
 #include <immintrin.h>
 
-#define WEFT_PRIMITIVES <weft/vector/x86_primitives.h>
 #define WEFT_SET sse2
 #define WEFT_TARGET
 #define WEFT_VECTOR_BYTES 16

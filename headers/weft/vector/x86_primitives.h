@@ -34,6 +34,27 @@ WEFT_INLINE weft_products weft_multiply_wide(weft_products first, weft_products 
   return (weft_products)WEFT_APPLY(mul_epu32, first, second);
 }
 
+/* Cheaper than loading from unaligned addresses. */
+WEFT_INLINE weft_seam weft_slide(weft_words first, weft_words second) {
+  const WEFT_REGISTER left = (WEFT_REGISTER)first;
+  const WEFT_REGISTER right = (WEFT_REGISTER)second;
+#if WEFT_VECTOR_BYTES == 16
+  const weft_seam seam = {(weft_words)(_mm_srli_si128(left, 2) | _mm_slli_si128(right, 14)),
+                          (weft_words)(_mm_srli_si128(left, 14) | _mm_slli_si128(right, 2))};
+#elif WEFT_VECTOR_BYTES == 32
+  const __m256i middle = _mm256_permute2x128_si256(left, right, 0x21);
+  const weft_seam seam = {(weft_words)_mm256_alignr_epi8(middle, left, 2),
+                          (weft_words)_mm256_alignr_epi8(right, middle, 14)};
+#else
+  const weft_words lanes = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15,
+                            16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31};
+  const weft_seam seam = {
+      (weft_words)_mm512_permutex2var_epi16(left, (__m512i)(lanes + 1), right),
+      (weft_words)_mm512_permutex2var_epi16(left, (__m512i)(lanes + 31), right)};
+#endif
+  return seam;
+}
+
 /* Lanes that add up to the sum of the pixels. */
 WEFT_INLINE weft_sums weft_partial_sums(weft_vector value) {
 #if WEFT_BITS == 8
