@@ -22,7 +22,9 @@ static void add_chunk(struct arena *arena, size_t size) {
     exit(2);
   }
   chunk->older = arena->chunks;
-  *arena = (struct arena){.chunks = chunk, .capacity = capacity};
+  arena->chunks = chunk;
+  arena->used = 0;
+  arena->capacity = capacity;
 }
 
 void *arena_allocate(struct arena *arena, size_t size) {
@@ -43,13 +45,20 @@ char *arena_string(struct arena *arena, const char *bytes, size_t length) {
   return length ? memcpy(copy, bytes, length) : copy;
 }
 
+struct arena *child_arena(struct arena *parent) {
+  parent->children = NEW(parent, struct arena, .sibling = parent->children);
+  return parent->children;
+}
+
 void arena_free(struct arena *arena) {
+  for (struct arena *child = arena->children; child; child = child->sibling)
+    arena_free(child);
   while (arena->chunks) {
     struct arena_chunk *older = arena->chunks->older;
     free(arena->chunks);
     arena->chunks = older;
   }
-  *arena = (struct arena){0};
+  *arena = (struct arena){.sibling = arena->sibling};
 }
 
 void *list_reserve(struct arena *arena, void *items, size_t count, size_t *capacity,

@@ -10,6 +10,7 @@
 struct arena {
   struct arena_chunk *chunks;
   size_t used, capacity; /* of the newest chunk */
+  struct arena *children, *sibling;
 };
 
 /* Zero-filled, and aligned for any type. */
@@ -19,6 +20,8 @@ __attribute__((returns_nonnull)) void *arena_copy(struct arena *arena, const voi
 /* A terminated copy of `length` bytes. */
 __attribute__((returns_nonnull)) char *arena_string(struct arena *arena, const char *bytes,
                                                     size_t length);
+/* An arena that may be freed early, and otherwise is with its parent. */
+struct arena *child_arena(struct arena *parent);
 void arena_free(struct arena *arena);
 
 #define NEW(arena, type, ...) ((type *)arena_copy(arena, &(type){__VA_ARGS__}, sizeof(type)))
@@ -44,8 +47,8 @@ __attribute__((returns_nonnull)) void *list_reserve(struct arena *arena, void *i
 /* Loops with `item` pointing at each element. The body must not append to the list. */
 // NOLINTBEGIN(bugprone-macro-parentheses): `item` is a declarator
 #define EACH(item, list)                                                                           \
-  for (__typeof__(*(list).items) *item = (list).items;                                             \
-       item && item < (list).items + (list).count; item++)
+  for (__typeof__(*(list).items) *item = (list).items; item && item < (list).items + (list).count; \
+       item++)
 // NOLINTEND(bugprone-macro-parentheses)
 
 #define CONTAINS(list, wanted)                                                                     \

@@ -3,15 +3,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
+size_t text_start(const struct file *file) {
+  static const char mark[] = "\xEF\xBB\xBF";
+  return starts_with(file->bytes, mark) ? strlen(mark) : 0;
+}
 
 size_t line_start(struct place place) {
   const char *bytes = place.file->bytes;
   const char *newline = memrchr(bytes, '\n', place.offset);
   if (newline)
     return (size_t)(newline + 1 - bytes);
-  const size_t mark = strlen(BYTE_ORDER_MARK);
-  return place.offset >= mark && starts_with(bytes, BYTE_ORDER_MARK) ? mark : 0;
+  return place.offset ? text_start(place.file) : 0;
 }
 
 size_t line_end(struct place place) {
@@ -31,10 +33,7 @@ size_t line_number(struct place place) {
 
 void diagnose(struct diagnostics *diagnostics, enum severity severity, struct place place,
               const char *pattern, ...) {
-  va_list arguments;
-  va_start(arguments, pattern);
-  const char *message = format_list(diagnostics->arena, pattern, arguments);
-  va_end(arguments);
+  const char *message = FORMATTED(diagnostics->arena, pattern);
   APPEND(diagnostics->arena, diagnostics, (struct diagnostic){severity, place, message});
 }
 

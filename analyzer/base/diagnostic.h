@@ -35,6 +35,8 @@ struct diagnostics {
   LIST(struct diagnostic);
 };
 
+/* The offset after any byte-order mark. */
+size_t text_start(const struct file *file);
 size_t line_start(struct place place);
 /* The offset of the next line, or the size of the file. */
 size_t line_end(struct place place);

@@ -24,4 +24,15 @@ void *map_find_address(const struct map *map, const void *address);
 __attribute__((returns_nonnull)) void **map_address_slot(struct arena *arena, struct map *map,
                                                          const void *address);
 
+/* The value of `computation` for this object, which is computed only the first time. */
+#define REMEMBERED(arena, map, address, computation)                                               \
+  __extension__({                                                                                  \
+    void **remembered = map_address_slot(arena, map, address);                                     \
+    if (!*remembered) {                                                                            \
+      const __typeof__(computation) computed = computation;                                        \
+      *remembered = arena_copy(arena, &computed, sizeof computed);                                 \
+    }                                                                                              \
+    *(__typeof__(computation) *)*remembered;                                                       \
+  })
+
 #endif

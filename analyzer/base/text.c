@@ -30,16 +30,6 @@ char *format_list(struct arena *arena, const char *pattern, va_list arguments) {
   return result;
 }
 
-/* Formats the variable arguments of the function that uses it. */
-#define FORMATTED(arena, pattern)                                                                  \
-  __extension__({                                                                                  \
-    va_list arguments;                                                                             \
-    va_start(arguments, pattern);                                                                  \
-    char *formatted = format_list(arena, pattern, arguments);                                      \
-    va_end(arguments);                                                                             \
-    formatted;                                                                                     \
-  })
-
 char *format(struct arena *arena, const char *pattern, ...) {
   return FORMATTED(arena, pattern);
 }
@@ -81,6 +71,10 @@ const char *c_literal(struct arena *arena, const char *string) {
   return format(arena, "\"%s\"", text_string(&literal));
 }
 
+const char *counted(struct arena *arena, int count, const char *noun) {
+  return format(arena, "%d %s%s", count, noun, count == 1 ? "" : "s");
+}
+
 bool equal(const char *first, const char *second) {
   return strcmp(first, second) == 0;
 }
@@ -99,6 +93,11 @@ bool has_string(const struct strings *strings, const char *wanted) {
     if (equal(*string, wanted))
       return true;
   return false;
+}
+
+void add_string(struct arena *arena, struct strings *strings, const char *string) {
+  if (!has_string(strings, string))
+    APPEND(arena, strings, string);
 }
 
 /* 64-bit FNV-1a. */

@@ -30,13 +30,28 @@ __attribute__((returns_nonnull)) char *format(struct arena *arena, const char *p
 __attribute__((format(printf, 2, 0), returns_nonnull)) char *
 format_list(struct arena *arena, const char *pattern, va_list arguments);
 
+/* Formats the variable arguments of the function that uses it. */
+#define FORMATTED(arena, pattern)                                                                  \
+  __extension__({                                                                                  \
+    va_list arguments;                                                                             \
+    va_start(arguments, pattern);                                                                  \
+    char *formatted = format_list(arena, pattern, arguments);                                      \
+    va_end(arguments);                                                                             \
+    formatted;                                                                                     \
+  })
+
 /* Any bytes as a C string literal, quotes included. It is also safe inside a comment. */
 const char *c_literal(struct arena *arena, const char *string);
+
+/* "1 stage", "2 stages". */
+const char *counted(struct arena *arena, int count, const char *noun);
 
 bool equal(const char *first, const char *second);
 bool starts_with(const char *string, const char *prefix);
 bool ends_with(const char *string, const char *suffix);
 bool has_string(const struct strings *strings, const char *wanted);
+/* Unless it is there already. */
+void add_string(struct arena *arena, struct strings *strings, const char *string);
 
 /* The same on every machine. For telling versions apart, not for security. */
 uint64_t fingerprint(const char *bytes, size_t length);

@@ -53,6 +53,9 @@ bool weft_claim_image(struct weft_run *run, const struct weft_image_use *use, co
 bool weft_claim_temporary(struct weft_run *run, uint32_t bpp, uint32_t width, uint32_t height,
                           struct weft_size *size, uint32_t *depth);
 
+/* A new image that outlives the region, unless that gives up after all. NULL without memory. */
+void *weft_create(struct weft_run *run, uint32_t bpp, uint32_t width, uint32_t height);
+
 struct weft_memory_use {
   const char *name;
   bool written;
@@ -64,6 +67,16 @@ bool weft_claim_memory(struct weft_run *run, const struct weft_memory_use *use, 
                        ptrdiff_t from, ptrdiff_t to);
 
 /* ---- The program's scalars. Bits count from the lowest of the byte at `base`. ---- */
+
+typedef void *weft_address;
+
+/* An lvalue, at any alignment and whatever type the memory was declared with. */
+// NOLINTBEGIN(bugprone-macro-parentheses): `type` is one
+#define WEFT_AT(type, base, offset)                                                                \
+  (((struct __attribute__((__packed__, __may_alias__)) { type weft_value; } *)((char *)(base) +    \
+                                                                               (offset)))          \
+       ->weft_value)
+// NOLINTEND(bugprone-macro-parentheses)
 
 uint64_t weft_read_bits(const void *base, ptrdiff_t first, int count);
 void weft_write_bits(const void *base, ptrdiff_t first, int count, uint64_t value);

@@ -3,6 +3,7 @@
 #include "runtime/regions/statistics.h"
 
 #include <errno.h>
+#include <freia.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -54,8 +55,24 @@ struct weft_run *weft_enter(struct weft_region *region, const char *file, int li
   return run;
 }
 
+struct weft_creation {
+  freia_data2d *image;
+  struct weft_creation *next;
+};
+
+void *weft_create(struct weft_run *run, uint32_t bpp, uint32_t width, uint32_t height) {
+  struct weft_creation *const creation = weft_allocate(run, &run->lasting, sizeof *creation);
+  if (!creation)
+    return NULL;
+  *creation = (struct weft_creation){freia_common_create_data(bpp, width, height), run->creations};
+  run->creations = creation;
+  return creation->image ? creation->image : weft_fail(run, no_memory);
+}
+
 bool weft_leave(struct weft_run *run, bool ran) {
   const int saved_errno = run->saved_errno;
+  for (const struct weft_creation *each = run->creations; each && !ran; each = each->next)
+    freia_common_destruct_data(each->image);
   if (ran)
     weft_count_run(run->tally);
   else

@@ -14,6 +14,7 @@ struct weft_run {
 
   struct weft_arena lasting; /* until the run ends */
   struct weft_claim *claims;
+  struct weft_creation *creations;
   struct weft_frame_slot *frames;
   size_t frame_count;
 

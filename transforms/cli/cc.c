@@ -23,7 +23,7 @@ static bool find_compiler(struct build *build) {
   if (!build->compiler.count)
     ADD_WORDS(arena, &build->compiler, "cc");
   if (getenv(INSIDE))
-    return refuse(build->invocation, "weft cc is running itself; set WEFT_CC to a real compiler");
+    return reject(build->invocation, "weft cc is running itself; set WEFT_CC to a real compiler");
   setenv(INSIDE, "1", true);
   return true;
 }

@@ -14,7 +14,7 @@ static bool draw(struct invocation *invocation, const struct inputs *inputs, FIL
       chosen == GRAPH_TEXT || chosen == GRAPH_JSON ? GRAPH_BOTH : GRAPH_AFTER;
   return print_graphs(stream, &inputs->translations, chosen,
                       passes->given ? (enum graph_moment)passes->choice : usual) ||
-         refuse(invocation, "Graphviz could not draw the graph");
+         reject(invocation, "Graphviz could not draw the graph");
 }
 
 static bool save(struct invocation *invocation, const struct file *drawing) {
@@ -30,7 +30,7 @@ static bool draw_to_file(struct invocation *invocation, const struct inputs *inp
                          const char *path) {
   EACH (input, invocation->files)
     if (same_file(*input, path))
-      return refuse(invocation, "refusing to overwrite the input %s", *input);
+      return reject(invocation, "refusing to overwrite the input %s", *input);
   char *bytes = NULL;
   size_t size = 0;
   FILE *memory = open_memstream(&bytes, &size);

@@ -22,7 +22,7 @@ bool add_input(struct invocation *invocation, struct inputs *inputs, const struc
 bool load_inputs(struct invocation *invocation, struct inputs *inputs) {
   struct arena *arena = invocation->arena;
   if (!invocation->files.count)
-    return refuse(invocation, "no input files");
+    return reject(invocation, "no input files");
   const struct strings flags = read_arguments(arena, invocation->compiler_arguments).for_parser;
   struct map seen = {0};
   EACH (path, invocation->files) {

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-bool refuse(struct invocation *invocation, const char *pattern, ...) {
+bool reject(struct invocation *invocation, const char *pattern, ...) {
   va_list arguments;
   va_start(arguments, pattern);
   const char *message = format_list(invocation->arena, pattern, arguments);

@@ -37,7 +37,7 @@ struct invocation {
 };
 
 /* Adds an error that has no place in a source, and returns false. */
-PRINTF_LIKE(2) bool refuse(struct invocation *invocation, const char *pattern, ...);
+PRINTF_LIKE(2) bool reject(struct invocation *invocation, const char *pattern, ...);
 
 /* Prints the diagnostics on stderr and forgets them. Remarks and their notes need --explain. */
 void flush_diagnostics(struct invocation *invocation);

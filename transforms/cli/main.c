@@ -86,7 +86,7 @@ static int dispatch(struct invocation *invocation, struct strings words) {
   for (size_t index = 0; index < COUNT(commands); index++)
     if (equal(commands[index].name, name))
       return run_command(invocation, &commands[index], words);
-  refuse(invocation, "there is no command '%s'; `weft --help` lists them", name);
+  reject(invocation, "there is no command '%s'; `weft --help` lists them", name);
   return STATUS_ERROR;
 }
 

@@ -82,9 +82,9 @@ static bool set_option(struct invocation *invocation, const struct option_form *
   struct setting *setting = &invocation->options[form - forms];
   *setting = (struct setting){.given = true, .value = value};
   if (!form->value)
-    return !value || refuse(invocation, "%s takes no value", form->name);
+    return !value || reject(invocation, "%s takes no value", form->name);
   if (!value || !*value)
-    return refuse(invocation, "%s needs a value: %s %s", form->name, form->name, form->value);
+    return reject(invocation, "%s needs a value: %s %s", form->name, form->name, form->value);
   if (!form->choices)
     return true;
   for (const struct choice *choice = form->choices; choice->name; choice++)
@@ -92,7 +92,7 @@ static bool set_option(struct invocation *invocation, const struct option_form *
       setting->choice = choice->meaning;
       return true;
     }
-  return refuse(invocation, "%s takes %s, not '%s'", form->name,
+  return reject(invocation, "%s takes %s, not '%s'", form->name,
                 list_choices(invocation->arena, form->choices), value);
 }
 
@@ -114,7 +114,7 @@ bool parse_arguments(struct invocation *invocation, struct strings words, unsign
     } else if (equal(word, "--")) {
       as_compiler = true;
     } else if (word[0] == '-') {
-      return refuse(invocation, "this command has no option '%s'; compiler flags go after --",
+      return reject(invocation, "this command has no option '%s'; compiler flags go after --",
                     word);
     } else {
       APPEND(invocation->arena, &invocation->files, word);

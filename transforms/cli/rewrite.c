@@ -6,7 +6,7 @@ static bool has_one_mode(struct invocation *invocation) {
   int given = 0;
   for (size_t index = 0; index < COUNT(modes); index++)
     given += invocation->options[modes[index]].given;
-  return given == 1 || refuse(invocation, "choose one of -o DIR (write copies), -i (rewrite in "
+  return given == 1 || reject(invocation, "choose one of -o DIR (write copies), -i (rewrite in "
                                           "place), --check and --undo");
 }
 

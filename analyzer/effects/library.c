@@ -1,0 +1,86 @@
+#include "analyzer/effects/library.h"
+
+#include <string.h>
+
+#define FREIA(suffix, calls, ...)                                                                  \
+  {.name = "freia_" suffix, .reach = REACH_IMAGE | (calls), __VA_ARGS__}
+#define PIXELS(suffix, calls)                                                                      \
+  FREIA(suffix, calls, .uses = USE_READS | USE_WRITES, .outputs_unread = true)
+#define SHAPE(suffix, argument_uses, calls) FREIA("common_" suffix, calls, .uses = (argument_uses))
+#define LIBC(function) {.name = (function), .uses = USE_READS | USE_WRITES}
+#define ARITHMETIC(function) {.name = (function), .is_arithmetic = true}
+
+static const struct library_function FUNCTIONS[] = {
+    PIXELS("aipo_*", REACH_OPERATION),
+    PIXELS("common_rx_image", 0),
+    PIXELS("common_tx_image", 0),
+    PIXELS("common_draw_*", 0),
+    PIXELS("common_import*", 0),
+    PIXELS("common_export*", 0),
+    PIXELS("common_print_data", 0),
+    FREIA("common_create_data", REACH_LIFETIME, .creates = true),
+    SHAPE("destruct_data", USE_RESHAPES, REACH_LIFETIME),
+    SHAPE("set_wa", USE_RESHAPES, 0),
+    SHAPE("reset_wa", USE_RESHAPES, 0),
+    SHAPE("get_wa", USE_WRITES, 0),
+    SHAPE("check_*", 0, 0),
+    SHAPE("open_*", USE_READS | USE_WRITES, 0),
+    SHAPE("close_*", USE_READS | USE_WRITES, 0),
+    PIXELS("common_get*", 0),
+    PIXELS("common_set*", 0),
+    LIBC("freia_debug_*"),
+    LIBC("printf"),
+    LIBC("fprintf"),
+    LIBC("sprintf"),
+    LIBC("snprintf"),
+    LIBC("puts"),
+    LIBC("fputs"),
+    LIBC("putchar"),
+    LIBC("fputc"),
+    LIBC("fflush"),
+    LIBC("perror"),
+    LIBC("atoi"),
+    LIBC("atol"),
+    LIBC("atof"),
+    LIBC("strcmp"),
+    LIBC("strlen"),
+    LIBC("clock"),
+    LIBC("clock_gettime"),
+    LIBC("gettimeofday"),
+    ARITHMETIC("abs"),
+    ARITHMETIC("labs"),
+    ARITHMETIC("__builtin_expect"),
+};
+
+static bool matches(const char *pattern, const char *name) {
+  return ends_with(pattern, "*") ? strncmp(pattern, name, strlen(pattern) - 1) == 0
+                                 : equal(pattern, name);
+}
+
+static bool is_defined(const struct program *program, const char *name) {
+  EACH (unit, *program) {
+    const struct function *function = map_find_name(&(*unit)->definitions, name);
+    if (function && !function->is_static)
+      return true;
+  }
+  return false;
+}
+
+const struct library_function *find_library_function(const struct program *program,
+                                                     const struct function *function) {
+  /* A program's own function may share a prefix with the library's. */
+  if (function->body || !function->is_from_system || is_defined(program, function->name))
+    return NULL;
+  for (size_t index = 0; index < COUNT(FUNCTIONS); index++)
+    if (matches(FUNCTIONS[index].name, function->name))
+      return &FUNCTIONS[index];
+  return NULL;
+}
+
+bool is_image(const struct type *type) {
+  return type->kind == TYPE_STRUCT && equal(type->tag, "freia_data2d");
+}
+
+bool is_image_pointer(const struct type *type) {
+  return type->kind == TYPE_POINTER && is_image(type->element);
+}

@@ -1,0 +1,40 @@
+/* What functions without a visible body do to their pointer arguments. None of those listed keeps
+ * a pointer or calls back into the program; any other may do anything. */
+#ifndef ANALYZER_EFFECTS_LIBRARY_H
+#define ANALYZER_EFFECTS_LIBRARY_H
+
+#include "analyzer/ir/tree.h"
+
+/* What may happen to all that can be reached from a pointer. */
+enum use {
+  USE_READS = 1, /* for an image, its pixels: its description is not counted */
+  USE_WRITES = 2,
+  USE_RESHAPES = 4, /* an image is freed, or its working area moves */
+  USE_ESCAPES = 8,
+  USE_ANY = USE_READS | USE_WRITES | USE_RESHAPES | USE_ESCAPES,
+};
+
+enum reach {
+  REACH_OPERATION = 1, /* an atomic image operation */
+  REACH_LIFETIME = 2,  /* an image is created or destroyed */
+  REACH_IMAGE = 4,     /* any call of the image library */
+  REACH_UNKNOWN = 8,
+};
+
+struct library_function {
+  const char *name; /* with a final *, a prefix */
+  unsigned uses;    /* of each argument; one that points to const is never written */
+  unsigned reach;
+  bool outputs_unread; /* an argument that does not point to const is not read */
+  bool is_arithmetic;  /* the evaluator computes it */
+  bool creates;        /* the result is a new image */
+};
+
+/* NULL if the function is unknown, or if the program defines it. */
+const struct library_function *find_library_function(const struct program *program,
+                                                     const struct function *function);
+
+bool is_image(const struct type *type);
+bool is_image_pointer(const struct type *type);
+
+#endif

@@ -1,0 +1,121 @@
+/* Calls: an intrinsic goes to the client, and a function whose body is known is inlined. */
+#include "analyzer/eval/machine.h"
+
+static const struct function *find_callee(struct evaluator *evaluator,
+                                          const struct expression *call) {
+  if (callee(call))
+    return callee(call);
+  const struct value target = evaluate(evaluator, operand(call, 0));
+  if (!target.object || target.object->kind != OBJECT_FUNCTION)
+    refuse(evaluator, "which function is called is known only at run time");
+  return target.object->function;
+}
+
+/* A struct is passed by where it lies, so it is copied before a later argument can change it. */
+static struct values evaluate_arguments(struct evaluator *evaluator,
+                                        const struct expression *call) {
+  struct values arguments = {0};
+  struct window window = open_window(evaluator);
+  for (size_t index = 1; index < call->operands.count; index++) {
+    const struct expression *expression = operand(call, index);
+    struct value value = evaluate(evaluator, expression);
+    if (expression->type->kind == TYPE_STRUCT) {
+      const struct value copy = pointer_to(
+          evaluator, frame_object(evaluator, &call->operands.items[index], expression->type));
+      store(evaluator, copy, whole(expression->type), value);
+      value = copy;
+    }
+    APPEND(evaluator->arena, &arguments, value);
+    widen_window(evaluator, &window);
+  }
+  close_window(evaluator, &window);
+  return arguments;
+}
+
+static struct outcome execute_body(struct evaluator *evaluator, const struct statement *body) {
+  if (jump_of(execute(evaluator, body)) == JUMP_GOTO)
+    refuse(evaluator, "Weft does not follow this goto");
+  return outcome_of(evaluator, JUMP_NONE, NULL);
+}
+
+static struct value inline_call(struct evaluator *evaluator, const struct function *function,
+                                const struct values *arguments, const struct expression *call) {
+  struct frame *caller = evaluator->frame;
+  if (function->is_off)
+    refuse(evaluator, "'%s' is under '#pragma weft off'", function->name);
+  if (function->is_variadic || arguments->count != function->parameters.count ||
+      plain_type(function->result)->kind != plain_type(call->type)->kind)
+    refuse(evaluator, "the call does not match the parameters of '%s'", function->name);
+  if (caller->depth >= CALL_DEPTH_LIMIT)
+    refuse(evaluator, "calls are nested more than %d deep", CALL_DEPTH_LIMIT);
+  note_unit(evaluator, function->unit);
+  struct frame frame = {.caller = caller,
+                        .function = function,
+                        .depth = caller->depth + 1,
+                        .result = frame_object(evaluator, call, function->result)};
+  clear_object(evaluator, frame.result);
+  evaluator->frame = &frame;
+  for (size_t index = 0; index < arguments->count; index++) {
+    const struct variable *parameter = function->parameters.items[index];
+    store(evaluator, pointer_to(evaluator, object_of(evaluator, parameter)), whole(parameter->type),
+          arguments->items[index]);
+  }
+  join(evaluator, execute_body, function->body);
+  EACH (object, frame.objects)
+    clear_object(evaluator, *object);
+  evaluator->frame = caller;
+  const struct value place = pointer_to(evaluator, frame.result);
+  if (!is_scalar(function->result))
+    return place;
+  const struct value result = load(evaluator, place, whole(function->result));
+  clear_object(evaluator, frame.result);
+  return converted(evaluator, result, call->type);
+}
+
+/* abs, labs and __builtin_expect. */
+static struct value evaluate_arithmetic(struct evaluator *evaluator,
+                                        const struct function *function,
+                                        const struct values *arguments) {
+  struct residual *residual = evaluator->residual;
+  struct value value = arguments->items[0];
+  value.node = number(evaluator, value, function->result);
+  if (ends_with(function->name, "abs")) {
+    struct node *zero = integer_constant(residual, value.node->type, 0);
+    value.node = selection(residual, binary(residual, OPERATOR_LESS, value.node, zero),
+                           binary(residual, OPERATOR_SUBTRACT, zero, value.node), value.node);
+  }
+  return value;
+}
+
+static void note_call(struct evaluator *evaluator, const struct function *function,
+                      const struct values *arguments) {
+  APPEND(evaluator->arena, &evaluator->evaluation->called, function);
+  EACH (first, *arguments)
+    EACH (second, *arguments)
+      evaluator->evaluation->passes_pointer_twice |=
+          first != second && first->object && first->object == second->object;
+}
+
+struct value evaluate_call(struct evaluator *evaluator, const struct expression *call) {
+  const struct program *program = evaluator->effects->program;
+  const struct function *function = find_callee(evaluator, call);
+  const struct function *definition = function_definition(program, function);
+  const struct library_function *known = find_library_function(program, function);
+  if (!definition && !known)
+    refuse(evaluator,
+           function->is_replaceable ? "'%s' is weak, so another definition may be linked"
+                                    : "'%s' is called, and its body is not in sight",
+           function->name);
+  if (known && !known->is_arithmetic && !evaluator->client->knows(function))
+    refuse(evaluator, "'%s' has effects outside the image operations", function->name);
+  if (known && call->operands.count < 2)
+    refuse(evaluator, "the call does not match the parameters of '%s'", function->name);
+  const struct values arguments = evaluate_arguments(evaluator, call);
+  take_step(evaluator, call->place);
+  if (evaluator->frame == evaluator->top_frame)
+    note_call(evaluator, definition ? definition : function, &arguments);
+  if (definition)
+    return inline_call(evaluator, definition, &arguments, call);
+  return known->is_arithmetic ? evaluate_arithmetic(evaluator, function, &arguments)
+                              : evaluator->client->call(evaluator, function, &arguments, call);
+}

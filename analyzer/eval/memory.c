@@ -1,0 +1,270 @@
+/* Loads and stores. Each scalar of an object has a cell. A store to the program's memory stays in
+ * its cell until the region's exit, so different objects must not overlap: a claim tests that. */
+#include "analyzer/eval/machine.h"
+
+enum { TABLE_LIMIT = 128 }; /* entries of a local table that is indexed at run time */
+
+static void check_bounds(struct evaluator *evaluator, const struct object *object,
+                         struct field field) {
+  if (object->kind == OBJECT_FUNCTION)
+    refuse(evaluator, "a function's code is accessed");
+  const bool has_size = object->kind != OBJECT_OUTSIDE && object->type->size >= 0;
+  if (has_size && (field.offset < 0 || field.offset + field.width > 8 * object->type->size))
+    refuse(evaluator, "an access lies outside '%s'", object->name ? object->name : "its object");
+  if (object->cells.count >= PART_LIMIT)
+    refuse(evaluator, "more than %d parts of one object are used", PART_LIMIT);
+}
+
+static bool overlap(struct field first, struct field second) {
+  return first.offset < second.offset + second.width && second.offset < first.offset + first.width;
+}
+
+static struct cell *cell_of(struct evaluator *evaluator, struct object *object,
+                            struct field field) {
+  const int64_t key[] = {(int64_t)object, field.offset, field.width, field.type->kind,
+                         field.type->is_bool};
+  void **slot = map_slot(evaluator->arena, &evaluator->cells, key, sizeof key);
+  if (*slot)
+    return *slot;
+  check_bounds(evaluator, object, field);
+  EACH (other, object->cells)
+    if (overlap(field, (*other)->field))
+      refuse(evaluator, "the same bytes are used as two types");
+  evaluator->evaluation->steps += object->cells.count / 16;
+  struct cell *cell = *slot = new_cell(evaluator, (struct value){0}, false);
+  cell->object = object;
+  cell->field = field;
+  if (object->is_zero_filled)
+    cell->initial =
+        converted(evaluator, plain(integer_constant(evaluator->residual, int_type, 0)), field.type);
+  APPEND(evaluator->arena, &object->cells, cell);
+  return cell;
+}
+
+bool is_passed_by_value(const struct evaluator *evaluator, const struct object *object) {
+  return object->kind == OBJECT_ROOT && is_scalar(object->type) &&
+         is_private(evaluator->flow->summary, object->variable);
+}
+
+/* A variable is always there, so its claim is made once, at the top. What a pointer leads to is
+ * claimed only on the paths on which the original touches it. */
+static void claim(struct evaluator *evaluator, struct object *object, struct field field) {
+  struct residual *residual = evaluator->residual;
+  struct memory_use *use = &object->use;
+  const bool is_first = use->from == use->to;
+  const int64_t from = field.offset >> 3, to = (field.offset + field.width + 7) >> 3;
+  use->from = is_first || from < use->from ? from : use->from;
+  use->to = is_first || to > use->to ? to : use->to;
+  struct cell *claimed = fact_about(evaluator, use);
+  if (object->kind == OBJECT_ROOT && is_first && object->address) {
+    struct node *node = new_node(residual, NODE_CLAIM, NULL, OPERANDS(object->address));
+    place_node(residual, residual->top, node)->memory = use;
+  } else if (object->kind == OBJECT_OUTSIDE && !claimed->contents.is_set) {
+    struct node *address = address_of(evaluator, pointer_to(evaluator, object));
+    struct node *node = add_node(residual, NODE_CLAIM, NULL, OPERANDS(address));
+    node->memory = use;
+    write_cell(evaluator, claimed, plain(node));
+  }
+}
+
+static struct node *read_node(struct evaluator *evaluator, struct cell *cell) {
+  struct residual *residual = evaluator->residual;
+  struct object *object = cell->object;
+  if (is_passed_by_value(evaluator, object)) {
+    if (cell->field.width != 8 * object->type->size || cell->field.type->kind != object->type->kind)
+      refuse(evaluator, "'%s' is read as another type", object->name);
+    return argument(residual, object->variable, false);
+  }
+  claim(evaluator, object, cell->field);
+  struct node *node =
+      new_node(residual, NODE_READ, plain_type(cell->field.type), OPERANDS(object->address));
+  node->field = cell->field;
+  node->field.name = part_name(evaluator->arena, object, cell->field);
+  node->is_pinned = object->kind == OBJECT_OUTSIDE;
+  return place_node(residual, node->is_pinned ? residual->current : residual->top, node);
+}
+
+/* What the cell's memory held when the region was reached. */
+static struct value entry_value(struct evaluator *evaluator, struct cell *cell) {
+  struct cell *memo = fact_about(evaluator, cell);
+  if (read_cell(evaluator, memo).node)
+    return read_cell(evaluator, memo);
+  struct node *node = read_node(evaluator, cell);
+  struct value value = plain(node);
+  if (cell->field.type->kind == TYPE_POINTER)
+    value = pointer_to(evaluator, outside_object(evaluator, node, cell->object, cell->field));
+  if (node->is_pinned)
+    write_cell(evaluator, memo, value);
+  else
+    memo->initial = value;
+  return value;
+}
+
+static struct value choose(struct evaluator *evaluator, struct node *condition, struct value first,
+                           struct value second) {
+  if (!first.node || !second.node || first.object != second.object)
+    return (struct value){0};
+  return (struct value){first.object,
+                        selection(evaluator->residual, condition, first.node, second.node),
+                        first.is_assumed || second.is_assumed};
+}
+
+static struct value load_cell(struct evaluator *evaluator, struct cell *cell) {
+  const struct value value = read_cell(evaluator, cell);
+  struct node *written = cell->contents.written;
+  if (is_outer(cell->object) && !cell->contents.is_set)
+    return entry_value(evaluator, cell);
+  if (is_outer(cell->object) && !is_integer(written, 1))
+    return choose(evaluator, written, value, entry_value(evaluator, cell));
+  if (!cell->contents.is_set && !value.node && cell->object->kind != OBJECT_CLIENT)
+    return plain(undefined(evaluator->residual, cell->field.type));
+  return value;
+}
+
+/* An entry of the evaluator's own table, chosen at run time. */
+static struct value load_indexed(struct evaluator *evaluator, struct value pointer,
+                                 struct field field) {
+  struct residual *residual = evaluator->residual;
+  const int64_t step = field.type->size, size = pointer.object->type->size - field.offset / 8;
+  if (field.type->kind == TYPE_POINTER || field.width != 8 * step || size > TABLE_LIMIT * step)
+    refuse(evaluator, "'%s' is indexed by a value known only at run time", pointer.object->name);
+  struct node *stride = integer_constant(residual, unsigned_long_type, step);
+  struct node *offset = convert(residual, unsigned_long_type, pointer.node);
+  const char *reason = format(evaluator->arena, "an index is outside '%s'", pointer.object->name);
+  assume(evaluator,
+         binary(residual, OPERATOR_AT_MOST, offset,
+                integer_constant(residual, offset->type, size - step)),
+         reason);
+  assume(evaluator, negation(residual, binary(residual, OPERATOR_REMAINDER, offset, stride)),
+         reason);
+  struct value value = plain(undefined(residual, field.type));
+  for (int64_t at = 0; at + step <= size; at += step) {
+    struct node *here = integer_constant(residual, long_type, at);
+    const struct value entry = load(evaluator, (struct value){pointer.object, here, false}, field);
+    value = choose(evaluator, binary(residual, OPERATOR_EQUAL, pointer.node, here), entry, value);
+  }
+  return value;
+}
+
+static void require_usable(struct evaluator *evaluator, struct value value) {
+  if (!value.node)
+    refuse(evaluator, "which object a pointer points to is known only at run time");
+  if (value.node->is_undefined)
+    refuse(evaluator, "a variable is used before it has a value");
+}
+
+static struct location resolve(struct evaluator *evaluator, struct value pointer,
+                               struct field field) {
+  require_usable(evaluator, pointer);
+  if (!pointer.object)
+    refuse(evaluator, "a null pointer is followed");
+  if (field.type->is_volatile || pointer.object->type->is_volatile)
+    refuse(evaluator, "'%s' is volatile", pointer.object->name);
+  if (!is_scalar(field.type))
+    refuse(evaluator, "a union, an atomic or an extended type is accessed");
+  evaluator->evaluation->uses_plain_char |= field.type->is_plain_char;
+  if (is_outer(pointer.object) && !is_constant(pointer.node)) {
+    struct object *source = pointer.object;
+    if (is_passed_by_value(evaluator, source))
+      refuse(evaluator, "'%s' is indexed like an array", source->name);
+    source->use.is_needed = true;
+    const struct type *type = NEW(evaluator->arena, struct type, .element = field.type);
+    pointer = pointer_to(evaluator, outside_object(evaluator, address_of(evaluator, pointer),
+                                                   source, (struct field){.type = type}));
+    pointer.object->name = pointer.object->use.name = source->name;
+  }
+  if (is_constant(pointer.node))
+    field.offset += (int64_t)(8 * (uint64_t)pointer.node->integer);
+  if (field.offset > INT32_MAX || field.offset < INT32_MIN)
+    refuse(evaluator, "an access lies very far into '%s'", pointer.object->name);
+  return (struct location){pointer, field};
+}
+
+struct value load(struct evaluator *evaluator, struct value pointer, struct field field) {
+  const struct location location = resolve(evaluator, pointer, field);
+  if (!is_constant(location.pointer.node))
+    return load_indexed(evaluator, pointer, field);
+  struct value value =
+      load_cell(evaluator, cell_of(evaluator, location.pointer.object, location.field));
+  if (value.node && !value.node->is_undefined && field.type->kind != TYPE_POINTER)
+    value.node = convert(evaluator->residual, field.type, value.node);
+  return value;
+}
+
+/* The value of a struct is a pointer to where it lies. */
+static void copy_parts(struct evaluator *evaluator, struct value target, struct field field,
+                       struct value source, int64_t shift) {
+  if (field.type->kind != TYPE_ARRAY && field.type->kind != TYPE_STRUCT) {
+    struct field from = field;
+    from.offset -= shift;
+    store(evaluator, target, field, load(evaluator, source, from));
+    return;
+  }
+  if (is_image(field.type))
+    refuse(evaluator, "an image's descriptor is copied");
+  for (int64_t index = 0; index < part_count(field.type); index++)
+    copy_parts(evaluator, target, part_of(field, index), source, shift);
+}
+
+void store(struct evaluator *evaluator, struct value pointer, struct field field,
+           struct value value) {
+  if (field.type->kind == TYPE_ARRAY || field.type->kind == TYPE_STRUCT) {
+    copy_parts(evaluator, pointer, field, value, field.offset);
+    return;
+  }
+  const struct location location = resolve(evaluator, pointer, field);
+  struct object *object = location.pointer.object;
+  if (!is_constant(location.pointer.node))
+    refuse(evaluator, "'%s' is written at an index known only at run time", object->name);
+  if (object->kind == OBJECT_CONSTANT || object->kind == OBJECT_CLIENT)
+    refuse(evaluator, "'%s' is written, which Weft does not follow", object->name);
+  struct cell *cell = cell_of(evaluator, object, location.field);
+  if (value.node && !value.node->is_undefined) {
+    value = converted(evaluator, value, cell->field.type);
+    if (field.type->kind == TYPE_INTEGER)
+      value.node = truncation(evaluator->residual, value.node, field.width);
+  }
+  if (value.object && !value.object->name && object->name)
+    value.object->name = part_name(evaluator->arena, object, location.field);
+  if (is_outer(object)) {
+    claim(evaluator, object, location.field);
+    object->use.is_written = true;
+  }
+  write_cell(evaluator, cell, value);
+}
+
+struct node *lend(struct evaluator *evaluator, struct value pointer, struct node *size) {
+  struct object *object = pointer.object;
+  if (!object || !is_outer(object) || object->use.is_written ||
+      is_passed_by_value(evaluator, object))
+    return NULL;
+  struct node *address = address_of(evaluator, pointer);
+  object->use.is_needed = true; /* a later write must be seen to overlap */
+  add_node(evaluator->residual, NODE_CLAIM, NULL, OPERANDS(address, size))->memory =
+      NEW(evaluator->arena, struct memory_use, .name = object->use.name, .is_needed = true);
+  return address;
+}
+
+void preset(struct evaluator *evaluator, struct object *object, struct field field,
+            struct value value) {
+  cell_of(evaluator, object, field)->initial = value;
+}
+
+struct node *number(struct evaluator *evaluator, struct value value, const struct type *type) {
+  require_usable(evaluator, value);
+  if (value.object)
+    refuse(evaluator, "a pointer is used as a number");
+  return convert(evaluator->residual, type, value.node);
+}
+
+struct node *address_of(struct evaluator *evaluator, struct value pointer) {
+  require_usable(evaluator, pointer);
+  struct residual *residual = evaluator->residual;
+  if (!pointer.object)
+    return integer_constant(residual, address_type, 0);
+  struct node *address = pointer.object->address;
+  if (!address || !encloses(address->home, residual->current))
+    refuse(evaluator, "the address of '%s' would be needed at run time",
+           pointer.object->name ? pointer.object->name : "a temporary");
+  return binary(residual, OPERATOR_ADD, address, pointer.node);
+}

@@ -1,0 +1,304 @@
+/* FREIA's calls, as the evaluator's intrinsics. Each is taken to succeed: claims check its images,
+ * and the images that it joins go into one class of size and of depth. */
+#include "analyzer/image/images.h"
+
+#include <string.h>
+
+enum { WEIGHT_LIMIT = 1024 }; /* of a convolution kernel that the evaluator holds */
+
+static const char ATOMIC_PREFIX[] = "freia_aipo_";
+
+/* A call while its arguments are being read. */
+struct call {
+  struct evaluator *evaluator;
+  struct residual *residual;
+  const struct image_operator *kind;
+  const struct values *arguments;
+  struct access access;
+  struct nodes operands;
+};
+
+static struct value known_result(struct evaluator *evaluator, int64_t result) {
+  return (struct value){.node = integer_constant(residual_of(evaluator), int_type, result),
+                        .is_assumed = true};
+}
+
+static struct field element(int64_t index, const struct type *type) {
+  struct field field = whole(type);
+  field.offset = index * field.width;
+  return field;
+}
+
+static void add_operand(struct call *call, struct node *node) {
+  APPEND(call->residual->arena, &call->operands, node);
+}
+
+static struct node *scalar(struct call *call, struct value value, const struct type *type) {
+  if (value.is_assumed)
+    record_access(call->evaluator, (struct access){.kind = ACCESS_RELIES});
+  return number(call->evaluator, value, type);
+}
+
+static struct node *entry_of(struct call *call, struct value table, int64_t index) {
+  return number(call->evaluator, load(call->evaluator, table, element(index, int_type)), int_type);
+}
+
+static void add_neighbours(struct call *call, struct value kernel) {
+  if (call->kind->form == FORM_MORPHOLOGY) {
+    add_operand(call, integer_constant(call->residual, unsigned_long_type, 1));
+    add_operand(call, integer_constant(call->residual, int_type, call->kind->is_hexagonal));
+  }
+  for (int index = 0; index < NEIGHBOUR_COUNT; index++)
+    add_operand(call, truth(call->residual, entry_of(call, kernel, index)));
+}
+
+static void add_weights(struct call *call, const struct value arguments[3]) {
+  struct residual *residual = call->residual;
+  struct node *count = integer_constant(residual, long_type, 1);
+  for (int side = 1; side <= 2; side++) {
+    struct node *length = scalar(call, arguments[side], unsigned_type);
+    struct node *checked =
+        binary(residual, OPERATOR_AND, length, integer_constant(residual, unsigned_type, ~0xFFFE));
+    assume(call->evaluator,
+           binary(residual, OPERATOR_EQUAL, checked, integer_constant(residual, unsigned_type, 1)),
+           "a side of a convolution kernel is even, or huge");
+    add_operand(call, length);
+    count = binary(residual, OPERATOR_MULTIPLY, count, convert(residual, long_type, length));
+  }
+  struct node *size = integer_constant(residual, long_type, int_type->size);
+  struct node *pointer =
+      lend(call->evaluator, arguments[0], binary(residual, OPERATOR_MULTIPLY, count, size));
+  if (!pointer && (!is_constant(count) || count->integer > WEIGHT_LIMIT))
+    refuse(call->evaluator, "a convolution kernel made here has a large or unknown size");
+  for (int64_t index = 0; index < (pointer ? 1 : count->integer); index++)
+    add_operand(call, pointer ? pointer : entry_of(call, arguments[0], index));
+}
+
+static void add_image(struct call *call, struct value pointer, bool is_output) {
+  struct image *image = claim_image(call->evaluator, pointer);
+  if (is_output) {
+    call->access.target = image;
+    return;
+  }
+  APPEND(call->residual->arena, &call->access.sources, image);
+  add_operand(call, read_cell(call->evaluator, image->pixels).node);
+}
+
+static void read_arguments(struct call *call) {
+  const char *signature = call->kind->signature;
+  for (size_t index = 0; signature[index]; index++) {
+    const struct value *argument = &call->arguments->items[index];
+    const char letter = signature[index];
+    if (letter == 'o' || letter == 'i')
+      add_image(call, *argument, letter == 'o');
+    else if (letter == 'k')
+      add_neighbours(call, *argument);
+    else if (letter == 'w')
+      add_weights(call, argument);
+    else if (letter == 'c' || letter == 'b')
+      add_operand(
+          call, convert(call->residual, int_type,
+                        number(call->evaluator, *argument, letter == 'b' ? bool_type : int_type)));
+    else if (letter == 'u' && call->kind->form != FORM_CONVOLUTION)
+      add_operand(call, number(call->evaluator, *argument, unsigned_type));
+  }
+}
+
+/* Returns the image whose shape the operation has. */
+static struct image *join_images(struct call *call) {
+  struct region *region = ((struct unfolding *)client_context(call->evaluator))->region;
+  struct image *target = call->access.target;
+  struct image *subject = target ? target : call->access.sources.items[0];
+  const uint32_t time = ++region->operation_count;
+  EACH (source, call->access.sources) {
+    if (call->kind->form != FORM_CORRELATION)
+      unite_shapes(subject->size, (*source)->size);
+    if (call->kind->form != FORM_CAST)
+      unite_shapes(subject->depth, (*source)->depth);
+    (*source)->last_read = time;
+  }
+  if (target && !target->first_write)
+    target->first_write = time;
+  const size_t statement = current_statement(call->evaluator);
+  region->first_operator = time == 1 ? statement : region->first_operator;
+  region->last_operator = statement > region->last_operator ? statement : region->last_operator;
+  /* The sizes that a correlation needs follow from no class. */
+  if (call->kind->form == FORM_CORRELATION)
+    record_access(call->evaluator, (struct access){.kind = ACCESS_GUESSES});
+  record_access(call->evaluator, call->access);
+  return subject;
+}
+
+static void store_results(struct call *call, struct node *measure) {
+  const char *signature = call->kind->signature;
+  const size_t first = strcspn(signature, "rR");
+  for (size_t index = first; signature[index]; index++)
+    store(call->evaluator, call->arguments->items[index],
+          whole(signature[index] == 'r' ? int_type : unsigned_type),
+          (struct value){.node = add_result(call->residual, measure, index - first, int_type)});
+}
+
+static struct value operate(struct evaluator *evaluator, const struct image_operator *kind,
+                            const struct values *arguments) {
+  struct call call = {evaluator, residual_of(evaluator), kind, arguments, {0}, {0}};
+  read_arguments(&call);
+  struct image *subject = join_images(&call);
+  if (kind->form == FORM_MEASURE && call.operands.count == 2) {
+    call.operands.items[0] =
+        add_intrinsic(call.residual, find_operator("absdiff"), subject, pixels_type, call.operands);
+    call.operands.count = 1;
+    kind = find_operator("global_vol");
+  }
+  struct image *target = call.access.target;
+  struct node *node =
+      add_intrinsic(call.residual, kind, subject, target ? pixels_type : NULL, call.operands);
+  if (target)
+    write_cell(evaluator, target->pixels, (struct value){.node = node});
+  else
+    store_results(&call, node);
+  return known_result(evaluator, 0);
+}
+
+/* ---- The other calls ---- */
+
+static struct node *described(struct evaluator *evaluator, struct value image,
+                              const struct type *descriptor, const char *name) {
+  EACH (field, descriptor->fields)
+    if (equal(field->name, name))
+      return number(evaluator, load(evaluator, image, *field), unsigned_type);
+  refuse(evaluator, "an image has no field '%s'", name);
+}
+
+static struct node *fields_agree(struct evaluator *evaluator, const struct values *images,
+                                 const struct type *descriptor, const char *const fields[2]) {
+  struct residual *residual = residual_of(evaluator);
+  struct node *all = integer_constant(residual, int_type, 1);
+  for (size_t index = 1; index + 1 < images->count; index++)
+    for (size_t field = 0; field < 2; field++)
+      all = binary(residual, OPERATOR_AND, all,
+                   binary(residual, OPERATOR_EQUAL,
+                          described(evaluator, images->items[0], descriptor, fields[field]),
+                          described(evaluator, images->items[index], descriptor, fields[field])));
+  return truth(residual, all);
+}
+
+/* Before an error path, a check that operations would make anyway is taken to pass. */
+static struct value check_compatible(struct evaluator *evaluator, const char *name,
+                                     const struct values *arguments,
+                                     const struct type *descriptor) {
+  const bool is_depth = strstr(name, "bpp"), is_area = strstr(name, "window");
+  if (arguments->items[arguments->count - 1].object)
+    refuse(evaluator, "the list of images does not end with null");
+  if (!is_testing_for_error(evaluator) || (!is_depth && !is_area)) {
+    const char *const fields[][2] = {{"width", "height"}, {"bpp", "bpp"}, {"widthWa", "heightWa"}};
+    return (struct value){
+        .node = fields_agree(evaluator, arguments, descriptor, fields[is_depth + 2 * is_area]),
+        .is_assumed = true};
+  }
+  struct access access = {.kind = ACCESS_OPERATION};
+  for (size_t index = 0; index + 1 < arguments->count; index++) {
+    struct image *image = claim_image(evaluator, arguments->items[index]);
+    APPEND(residual_of(evaluator)->arena, &access.checked, image);
+    const struct image *first = access.checked.items[0];
+    unite_shapes(is_depth ? first->depth : first->size, is_depth ? image->depth : image->size);
+  }
+  record_access(evaluator, access);
+  return known_result(evaluator, true);
+}
+
+static struct value check_not_null(struct evaluator *evaluator, struct value image) {
+  if (image.object && image.object->kind == OBJECT_CLIENT)
+    return known_result(evaluator, true);
+  return (struct value){.node = truth(residual_of(evaluator), address_of(evaluator, image))};
+}
+
+static struct value get_working_area(struct evaluator *evaluator, const struct values *arguments,
+                                     const struct type *descriptor) {
+  static const char *const fields[] = {"xStartWa", "yStartWa", "widthWa", "heightWa"};
+  record_access(evaluator, (struct access){.kind = ACCESS_GUESSES});
+  for (size_t index = 0; index < COUNT(fields); index++)
+    store(evaluator, arguments->items[index + 1], whole(unsigned_type),
+          (struct value){.node =
+                             described(evaluator, arguments->items[0], descriptor, fields[index])});
+  return known_result(evaluator, 0);
+}
+
+/* ---- The client ---- */
+
+static const struct image_operator *atomic_operator(const struct function *function) {
+  const struct image_operator *kind = starts_with(function->name, ATOMIC_PREFIX)
+                                          ? find_operator(function->name + strlen(ATOMIC_PREFIX))
+                                          : NULL;
+  return kind && kind->signature ? kind : NULL;
+}
+
+static bool knows(const struct function *function) {
+  return atomic_operator(function) || starts_with(function->name, "freia_common_check_") ||
+         equal(function->name, "freia_common_create_data") ||
+         equal(function->name, "freia_common_destruct_data") ||
+         equal(function->name, "freia_common_get_wa");
+}
+
+static struct value call_intrinsic(struct evaluator *evaluator, const struct function *function,
+                                   const struct values *arguments, const struct expression *call) {
+  const struct image_operator *kind = atomic_operator(function);
+  const char *name = function->name;
+  const struct type *first = operand(call, 1)->type;
+  if (kind && arguments->count == strlen(kind->signature))
+    return operate(evaluator, kind, arguments);
+  if (ends_with(name, "create_data") && is_image_pointer(call->type) && arguments->count == 3)
+    return create_image(evaluator, arguments, call->type->element);
+  if (ends_with(name, "value_compat") && arguments->count == 2)
+    return (struct value){.node = binary(residual_of(evaluator), OPERATOR_EQUAL,
+                                         number(evaluator, arguments->items[0], int_type),
+                                         number(evaluator, arguments->items[1], int_type)),
+                          .is_assumed = true};
+  if (kind || !is_image_pointer(first))
+    refuse(evaluator, "the call does not match the parameters of '%s'", name);
+  if (ends_with(name, "not_null"))
+    return check_not_null(evaluator, arguments->items[0]);
+  if (ends_with(name, "_compat"))
+    return check_compatible(evaluator, name, arguments, first->element);
+  if (ends_with(name, "get_wa"))
+    return get_working_area(evaluator, arguments, first->element);
+  destroy_image(evaluator, arguments->items[0]);
+  return known_result(evaluator, 0);
+}
+
+static const char *forbids(const struct expression *member, bool is_write) {
+  if (!is_image(operand(member, 0)->type))
+    return NULL;
+  if (member->type->kind == TYPE_POINTER)
+    return "an image's pixels are accessed directly";
+  return is_write ? "an image's description may be changed" : NULL;
+}
+
+static void relies(struct evaluator *evaluator, bool is_new, struct value not_null) {
+  struct image *image =
+      not_null.object && is_image(not_null.object->type) ? entry_image(evaluator, not_null) : NULL;
+  if (image) {
+    struct access access = {.kind = ACCESS_OPERATION};
+    APPEND(residual_of(evaluator)->arena, &access.checked, image);
+    record_access(evaluator, access);
+  }
+  record_access(evaluator,
+                (struct access){.kind = is_new && !image ? ACCESS_GUESSES : ACCESS_RELIES});
+}
+
+struct region *evaluate_region(struct arena *arena, struct effects *effects,
+                               const struct flow *flow, struct run run) {
+  struct region *region = NEW(arena, struct region, .run = run);
+  struct unfolding unfolding = {.arena = arena, .region = region};
+  const struct client client = {.context = &unfolding,
+                                .reach = REACH_OPERATION,
+                                .knows = knows,
+                                .call = call_intrinsic,
+                                .forbids = forbids,
+                                .relies = relies,
+                                .leaves = leave_images};
+  region->evaluation = evaluate_run(arena, effects, flow, run, &client);
+  EACH (image, region->images)
+    if (!(*image)->name)
+      (*image)->name = (*image)->object->name ? (*image)->object->name : "temporary";
+  return region;
+}

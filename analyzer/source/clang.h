@@ -1,0 +1,149 @@
+/* What the files of this folder share while they read one unit. */
+#ifndef ANALYZER_SOURCE_CLANG_H
+#define ANALYZER_SOURCE_CLANG_H
+
+#include "analyzer/ir/tree.h"
+
+#include <clang-c/Index.h>
+
+enum token_role {
+  TOKEN_CODE,
+  TOKEN_COMMENT,
+  TOKEN_DIRECTIVE, /* any token of a directive's line */
+  TOKEN_SKIPPED,
+};
+
+struct token {
+  const char *spelling;
+  size_t begin, end;
+  size_t arm; /* the offset of the innermost #if, #elif or #else around it, plus 1 */
+  enum token_role role;
+  bool is_name;
+  bool starts_line; /* the first of its logical line, comments included */
+};
+
+struct tokens {
+  LIST(struct token);
+};
+
+struct directive {
+  const char *name; /* "if", "define" */
+  struct place place;
+  struct tokens words; /* after the name, without comments */
+  bool is_skipped;
+};
+
+/* One of the user's files: the main file, or a header that is not the system's or Weft's. */
+struct user_file {
+  const struct file *file;
+  struct tokens tokens;
+  struct {
+    LIST(struct directive);
+  } directives;
+  struct map expansions; /* the offset of a macro's use -> its span */
+  struct map markings;   /* the offset of a token -> the pragma before it */
+};
+
+struct macro {
+  const char *name;
+  struct strings body;
+  int parameter_count; /* negative if it is like an object */
+  bool from_flags, from_user;
+};
+
+/* What outlives libclang's unit. */
+struct source {
+  struct arena *arena;
+  struct strings arguments;
+  struct {
+    LIST(struct user_file *);
+  } files;           /* the main file is first */
+  struct map macros; /* by name: the last definition */
+};
+
+struct pragma {
+  enum marking marking;
+  struct place place;
+  bool is_attached;
+};
+
+struct reader {
+  struct arena *arena;
+  struct diagnostics *diagnostics;
+  CXTranslationUnit clang;
+  struct unit *unit;
+  const char *include_folder;
+  struct map files, handles; /* struct file, by path and by CXFile */
+  struct map user_files;     /* by struct file */
+  struct map types, declarations;
+  struct strings weak_names;
+  struct {
+    LIST(struct pragma *);
+  } off_pragmas;
+  /* In a function: */
+  struct function *function;
+  struct statement *statement; /* the innermost */
+  struct map labels;
+};
+
+struct cursors {
+  LIST(CXCursor);
+};
+
+/* session.c */
+struct session {
+  CXIndex index;
+  CXTranslationUnit clang; /* NULL if nothing could be parsed */
+};
+struct session open_session(const struct source *source, const char *path, const char *bytes,
+                            size_t size);
+void close_session(struct session session);
+const char *take_string(struct arena *arena, CXString string);
+struct cursors children_of(struct arena *arena, CXCursor cursor);
+const struct file *file_of(struct reader *reader, CXFile file);
+/* Where the outermost macro is used, if there is one. */
+struct place expansion_place(struct reader *reader, CXSourceLocation location);
+struct place start_of(struct reader *reader, CXCursor cursor);
+
+/* tokens.c */
+void read_user_file(struct reader *reader, CXFile file);
+void read_macro(struct reader *reader, CXCursor definition);
+void note_expansion(struct reader *reader, CXCursor expansion);
+struct user_file *user_file_at(const struct reader *reader, struct place place);
+/* The index of the first token that starts at or after `offset`. */
+size_t token_at(const struct user_file *file, size_t offset);
+/* The same, for a token that reaches the compiler. */
+size_t code_at(const struct user_file *file, size_t offset);
+const struct span *expansion_at(const struct user_file *file, size_t offset);
+
+/* cuts.c */
+size_t statement_end(struct reader *reader, CXCursor cursor);
+struct cut cut_before_function(const struct reader *reader, struct place place);
+void find_cuts(struct reader *reader, struct function *function);
+
+/* pragmas.c */
+void read_pragmas(struct reader *reader, struct user_file *file);
+enum marking take_marking(struct reader *reader, struct place place);
+void report_loose_pragmas(struct reader *reader);
+
+/* declarations.c */
+const struct type *lower_type(struct reader *reader, CXType type);
+/* As for a parameter: an array or a function becomes a pointer. */
+const struct type *decayed(struct reader *reader, const struct type *type);
+struct variable *lower_variable(struct reader *reader, CXCursor declaration);
+void define_variable(struct reader *reader, CXCursor declaration);
+struct function *lower_function(struct reader *reader, CXCursor declaration);
+void define_function(struct reader *reader, CXCursor definition);
+
+/* expressions.c, initializers.c, statements.c */
+struct expression *new_expression(struct reader *reader, enum expression_kind kind,
+                                  CXCursor cursor);
+const struct expression *lower_expression(struct reader *reader, CXCursor cursor);
+/* Everything under a cursor that could read, write or jump. */
+const struct expression *lower_opaque(struct reader *reader, CXCursor cursor);
+bool constant_integer(CXCursor cursor, int64_t *value);
+const struct expression *lower_braces(struct reader *reader, CXCursor list);
+const struct statement *lower_statement(struct reader *reader, CXCursor cursor);
+void resolve_gotos(struct reader *reader);
+
+#endif

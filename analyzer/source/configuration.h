@@ -1,0 +1,38 @@
+/* What a unit's meaning owes to the compiler and its flags, as tests that another build can repeat
+ * at one place in the main file.
+ *
+ * If every condition comes out the same there, and every macro that the conditions or the flags
+ * name is spelt the same, then the conditionals before that place went the same way, and those
+ * after it will. So the types, the constants and the statements are the same. */
+#ifndef ANALYZER_SOURCE_CONFIGURATION_H
+#define ANALYZER_SOURCE_CONFIGURATION_H
+
+#include "analyzer/ir/tree.h"
+
+struct condition {
+  const char *text; /* for an #if; valid only where those before it came out the same */
+  bool holds;
+};
+
+struct spelling {
+  const char *use;       /* the macro's name, with arguments if it takes them */
+  const char *expansion; /* of that use in parentheses */
+};
+
+struct configuration {
+  struct {
+    LIST(struct condition);
+  } conditions;
+  struct {
+    LIST(struct spelling);
+  } spellings;
+  uint64_t fingerprint; /* of this and of the user's text */
+  struct place place;   /* where and why no such tests exist; otherwise no reason */
+  const char *reason;
+};
+
+/* `offset` is the start of a line of the main file, at file scope. */
+struct configuration find_configuration(struct arena *arena, const struct unit *unit, size_t offset,
+                                        bool uses_plain_char);
+
+#endif

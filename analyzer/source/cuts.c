@@ -1,0 +1,139 @@
+/* Where whole lines can be inserted around statements. A cut exists only between two lines, outside
+ * any comment or macro call, with all of the statement on one side and no other on that side. */
+#include "analyzer/source/clang.h"
+
+#include <string.h>
+
+static bool spells(const struct user_file *file, size_t index, const char *spelling) {
+  return index < file->tokens.count && equal(file->tokens.items[index].spelling, spelling);
+}
+
+static bool has_splice(const struct user_file *file, size_t begin, size_t end) {
+  return begin < end && memchr(file->file->bytes + begin, '\\', end - begin);
+}
+
+size_t statement_end(struct reader *reader, CXCursor cursor) {
+  const CXSourceLocation location = clang_getRangeEnd(clang_getCursorExtent(cursor));
+  const struct place end = expansion_place(reader, location);
+  const struct user_file *file = user_file_at(reader, end);
+  unsigned written;
+  clang_getFileLocation(location, NULL, NULL, NULL, &written);
+  /* An end inside a macro's argument is reported at the macro's name. */
+  const struct span *call = file && written != end.offset ? expansion_at(file, end.offset) : NULL;
+  return call ? call->end : end.offset;
+}
+
+static struct cut cut_before(const struct reader *reader, struct place place) {
+  if (place.file != reader->unit->file)
+    return (struct cut){0};
+  const struct user_file *file = user_file_at(reader, place);
+  const struct token *token = &file->tokens.items[token_at(file, place.offset)];
+  while (!token->starts_line && token[-1].role == TOKEN_COMMENT)
+    token--;
+  const size_t offset = line_start((struct place){place.file, token->begin});
+  const size_t gap = token == file->tokens.items ? 0 : token[-1].end;
+  return (struct cut){token->starts_line && !has_splice(file, gap, offset), offset, token->arm};
+}
+
+/* Above the function's comment, and only after a finished declaration and no pragma. */
+struct cut cut_before_function(const struct reader *reader, struct place place) {
+  if (place.file != reader->unit->file)
+    return (struct cut){0};
+  const struct user_file *file = user_file_at(reader, place);
+  size_t first = token_at(file, place.offset), code = first;
+  while (code && file->tokens.items[code - 1].role != TOKEN_CODE)
+    code--;
+  if ((code && !spells(file, code - 1, ";") && !spells(file, code - 1, "}")) ||
+      map_find(&file->markings, &place.offset, sizeof place.offset))
+    return (struct cut){0};
+  while (first--) {
+    const struct token *above = &file->tokens.items[first];
+    if (above->role != TOKEN_COMMENT || !above->starts_line ||
+        line_end((struct place){file->file, above->end}) < line_start(place))
+      break;
+    place.offset = above->begin;
+  }
+  return cut_before(reader, place);
+}
+
+static struct cut cut_after(const struct user_file *file, size_t end) {
+  size_t next = token_at(file, end);
+  while (next < file->tokens.count && !file->tokens.items[next].starts_line &&
+         file->tokens.items[next].role == TOKEN_COMMENT)
+    next++;
+  if (next == file->tokens.count || !file->tokens.items[next].starts_line)
+    return (struct cut){0};
+  const struct token *last = &file->tokens.items[next - 1];
+  const size_t offset = line_end((struct place){file->file, last->end});
+  return (struct cut){!has_splice(file, last->end, offset), offset, last->arm};
+}
+
+/* libclang leaves the semicolon out of most statements. */
+static void add_semicolon(const struct user_file *file, struct statement *statement,
+                          const struct statement *following) {
+  const size_t next = code_at(file, statement->end);
+  if (spells(file, next, ";") &&
+      (!following || following->place.offset != file->tokens.items[next].begin))
+    statement->end = file->tokens.items[next].end;
+}
+
+/* Whether the text up to `end` is finished: a macro may have taken its arguments from beyond. */
+static bool ends_cleanly(const struct user_file *file, const struct statement *statement,
+                         const struct statement *following) {
+  if (following && following->place.file == file->file && following->place.offset < statement->end)
+    return false;
+  const size_t next = code_at(file, statement->end);
+  const bool opens_following = following && next < file->tokens.count &&
+                               following->place.offset == file->tokens.items[next].begin;
+  return opens_following || !spells(file, next, "(");
+}
+
+static const struct statement *previous_sibling(const struct function *function,
+                                                const struct statement *statement) {
+  const struct statement *previous = function->statements.items[statement->number - 1];
+  while (previous != statement->parent && previous->parent != statement->parent)
+    previous = previous->parent;
+  return previous == statement->parent ? NULL : previous;
+}
+
+/* Whether one macro gives both the statement's start and something before it. */
+static bool shares_start(const struct function *function, const struct statement *statement) {
+  const struct statement *previous = previous_sibling(function, statement);
+  if (previous && previous->place.file == statement->place.file)
+    return previous->end > statement->place.offset;
+  return statement->parent->place.offset >= statement->place.offset;
+}
+
+/* Whether one macro gives both the statement's end and the `}` or `while` of its parent. */
+static bool shares_end(const struct statement *statement) {
+  for (const struct statement *outer = statement->parent; outer; outer = outer->parent) {
+    const bool has_tail = (outer->kind == STATEMENT_BLOCK && !outer->is_unwritten) ||
+                          (outer->kind == STATEMENT_LOOP && !outer->loop.tests_first);
+    if (has_tail)
+      return outer->end <= statement->end;
+  }
+  return true;
+}
+
+static const struct statement *following_of(const struct function *function,
+                                            const struct statement *statement) {
+  const size_t next = (size_t)statement->last + 1;
+  return next < function->statements.count ? function->statements.items[next] : NULL;
+}
+
+void find_cuts(struct reader *reader, struct function *function) {
+  const struct user_file *file = reader->unit->source->files.items[0];
+  EACH (each, function->statements)
+    if ((*each)->place.file == file->file && (*each)->parent)
+      add_semicolon(file, (struct statement *)*each, following_of(function, *each));
+  EACH (each, function->statements) {
+    struct statement *statement = (struct statement *)*each;
+    if (statement->place.file != file->file || !statement->parent)
+      continue;
+    /* A line between a pragma and its statement would take the pragma. */
+    if (statement->marking == MARKING_NONE && !shares_start(function, statement))
+      statement->before = cut_before(reader, statement->place);
+    if (ends_cleanly(file, statement, following_of(function, statement)) && !shares_end(statement))
+      statement->after = cut_after(file, statement->end);
+  }
+}

@@ -1,0 +1,216 @@
+/* Types, variables and functions. Each is lowered once, when it is first met. */
+#include "analyzer/source/clang.h"
+
+#include <string.h>
+
+struct record_reader {
+  struct reader *reader;
+  struct type *record;
+};
+
+static enum CXVisitorResult add_field(CXCursor cursor, CXClientData data) {
+  const struct record_reader *context = data;
+  struct arena *arena = context->reader->arena;
+  struct field field = whole(lower_type(context->reader, clang_getCursorType(cursor)));
+  field.name = take_string(arena, clang_getCursorSpelling(cursor));
+  field.offset = clang_Cursor_getOffsetOfField(cursor);
+  const bool is_bit_field = clang_Cursor_isBitField(cursor);
+  if (is_bit_field)
+    field.width = clang_getFieldDeclBitWidth(cursor);
+  if (*field.name || !is_bit_field) /* the others are padding */
+    APPEND(arena, &context->record->fields, field);
+  return CXVisit_Continue;
+}
+
+static void describe_number(struct type *type, CXType clang) {
+  if (clang.kind == CXType_Enum)
+    clang = clang_getCanonicalType(clang_getEnumDeclIntegerType(clang_getTypeDeclaration(clang)));
+  if (clang.kind == CXType_Float || clang.kind == CXType_Double)
+    type->kind = TYPE_REAL;
+  else if (clang.kind >= CXType_Bool && clang.kind <= CXType_Int128 && type->size <= 8)
+    type->kind = TYPE_INTEGER;
+  type->is_signed = clang.kind >= CXType_Char_S;
+  type->is_bool = clang.kind == CXType_Bool;
+  type->is_plain_char = clang.kind == CXType_Char_S || clang.kind == CXType_Char_U;
+}
+
+static void describe_type(struct reader *reader, struct type *type, CXType clang) {
+  switch (clang.kind) {
+  case CXType_Void:
+    type->kind = TYPE_VOID;
+    break;
+  case CXType_Pointer:
+    type->kind = TYPE_POINTER;
+    type->element = lower_type(reader, clang_getPointeeType(clang));
+    break;
+  case CXType_ConstantArray:
+  case CXType_IncompleteArray:
+  case CXType_VariableArray:
+    type->kind = TYPE_ARRAY;
+    type->element = lower_type(reader, clang_getArrayElementType(clang));
+    break;
+  case CXType_Record: {
+    const CXCursor declaration = clang_getTypeDeclaration(clang);
+    type->kind = declaration.kind == CXCursor_UnionDecl ? TYPE_UNION : TYPE_STRUCT;
+    type->tag = take_string(reader->arena, clang_getCursorSpelling(declaration));
+    clang_Type_visitFields(clang, add_field, &(struct record_reader){reader, type});
+    break;
+  }
+  case CXType_FunctionProto:
+  case CXType_FunctionNoProto:
+    type->kind = TYPE_FUNCTION;
+    break;
+  default:
+    describe_number(type, clang);
+  }
+}
+
+const struct type *lower_type(struct reader *reader, CXType type) {
+  const CXType clang = clang_getCanonicalType(type);
+  void **slot = map_address_slot(reader->arena, &reader->types, clang.data[0]);
+  if (!*slot) {
+    const bool has_size =
+        clang.kind > CXType_Void && clang.kind != CXType_Overload && clang.kind != CXType_Dependent;
+    *slot = NEW(reader->arena, struct type, .kind = TYPE_OTHER,
+                .size = has_size ? clang_Type_getSizeOf(clang) : -1,
+                .is_const = clang_isConstQualifiedType(clang),
+                .is_volatile = clang_isVolatileQualifiedType(clang));
+    describe_type(reader, *slot, clang);
+  }
+  return *slot;
+}
+
+const struct type *decayed(struct reader *reader, const struct type *type) {
+  if (type->kind != TYPE_ARRAY && type->kind != TYPE_FUNCTION)
+    return type;
+  return NEW(reader->arena, struct type, .kind = TYPE_POINTER, .size = address_type->size,
+             .element = type->kind == TYPE_ARRAY ? type->element : type);
+}
+
+/* The declaration as clang would print it, macros expanded and without its body or initializer. */
+static const char *printed_head(struct reader *reader, CXCursor declaration) {
+  CXPrintingPolicy policy = clang_getCursorPrintingPolicy(declaration);
+  clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_TerseOutput, 1);
+  clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_SuppressInitializers, 1);
+  const char *head = take_string(reader->arena, clang_getCursorPrettyPrinted(declaration, policy));
+  clang_PrintingPolicy_dispose(policy);
+  return head;
+}
+
+/* libclang does not name attributes, so they are looked for in that text. `names` ends with NULL.
+ */
+static bool has_attribute(struct reader *reader, CXCursor declaration, const char *const *names) {
+  const char *head = clang_Cursor_hasAttrs(declaration) ? printed_head(reader, declaration) : "";
+  for (; *names; names++)
+    if (strstr(head, format(reader->arena, "((%s", *names)) ||
+        strstr(head, format(reader->arena, "::%s", *names)))
+      return true;
+  return false;
+}
+
+static bool has_hidden_uses(struct reader *reader, CXCursor declaration, const char *name) {
+  static const char *const names[] = {"weak", "alias", "ifunc", "cleanup", "section", "used", NULL};
+  return has_attribute(reader, declaration, names) || has_string(&reader->weak_names, name) ||
+         (clang_Cursor_hasAttrs(declaration) && strstr(printed_head(reader, declaration), "asm("));
+}
+
+static void **slot_of(struct reader *reader, CXCursor declaration) {
+  return map_address_slot(reader->arena, &reader->declarations,
+                          clang_getCanonicalCursor(declaration).data[0]);
+}
+
+static enum storage storage_of(CXCursor declaration) {
+  if (declaration.kind == CXCursor_ParmDecl)
+    return STORAGE_PARAMETER;
+  if (clang_getCursorLinkage(declaration) == CXLinkage_External)
+    return STORAGE_EXTERNAL;
+  return clang_Cursor_hasVarDeclGlobalStorage(declaration) ? STORAGE_STATIC : STORAGE_AUTOMATIC;
+}
+
+struct variable *lower_variable(struct reader *reader, CXCursor declaration) {
+  void **slot = slot_of(reader, declaration);
+  if (*slot)
+    return *slot;
+  const struct type *type = lower_type(reader, clang_getCursorType(declaration));
+  const enum storage storage = storage_of(declaration);
+  struct variable *variable = NEW(
+      reader->arena, struct variable,
+      .name = take_string(reader->arena, clang_getCursorSpelling(declaration)),
+      .type = storage == STORAGE_PARAMETER ? decayed(reader, type) : type, .storage = storage,
+      .place = expansion_place(reader, clang_getCursorLocation(declaration)), .unit = reader->unit,
+      .is_register = clang_Cursor_getStorageClass(declaration) == CX_SC_Register);
+  *slot = variable;
+  if (reader->function && clang_getCursorLinkage(declaration) == CXLinkage_NoLinkage) {
+    variable->function = reader->function;
+    variable->declaration = reader->statement;
+    APPEND(reader->arena, &reader->function->locals, variable);
+  }
+  return variable;
+}
+
+void define_variable(struct reader *reader, CXCursor declaration) {
+  struct variable *variable = lower_variable(reader, declaration);
+  variable->has_hidden_uses |= has_hidden_uses(reader, declaration, variable->name);
+  if (!reader->function)
+    *map_name_slot(reader->arena, &reader->unit->globals, variable->name) = variable;
+  const CXCursor initializer = clang_Cursor_getVarDeclInitializer(declaration);
+  if (clang_Cursor_isNull(initializer))
+    return;
+  variable->type = lower_type(reader, clang_getCursorType(declaration)); /* now complete */
+  variable->initializer = lower_expression(reader, initializer);
+  if (!reader->function)
+    APPEND(reader->arena, &reader->unit->initialized, variable);
+}
+
+static bool is_from_system(struct reader *reader, CXCursor declaration) {
+  const CXSourceLocation first = clang_getCursorLocation(clang_getCanonicalCursor(declaration));
+  return !user_file_at(reader, expansion_place(reader, first));
+}
+
+struct function *lower_function(struct reader *reader, CXCursor declaration) {
+  static const char *const never_returning[] = {
+      "exit",          "_Exit", "_exit", "abort",          "quick_exit",
+      "__assert_fail", "err",   "errx",  "__builtin_trap", "__builtin_unreachable"};
+  void **slot = slot_of(reader, declaration);
+  if (!*slot) {
+    const char *name = take_string(reader->arena, clang_getCursorSpelling(declaration));
+    struct function *function = NEW(
+        reader->arena, struct function, .name = name, .unit = reader->unit,
+        .result = lower_type(reader, clang_getCursorResultType(declaration)),
+        .is_static = clang_getCursorLinkage(declaration) == CXLinkage_Internal,
+        .is_from_system = starts_with(name, "__builtin_") || is_from_system(reader, declaration),
+        .is_replaceable = has_hidden_uses(reader, declaration, name) ||
+                          has_hidden_uses(reader, clang_getCanonicalCursor(declaration), name));
+    for (size_t index = 0; index < COUNT(never_returning); index++)
+      function->never_returns |= equal(name, never_returning[index]);
+    reader->unit->uses_library |= starts_with(name, "freia_");
+    *slot = function;
+  }
+  return *slot;
+}
+
+void define_function(struct reader *reader, CXCursor definition) {
+  struct function *function = lower_function(reader, definition);
+  const CXType type = clang_getCanonicalType(clang_getCursorType(definition));
+  function->place = start_of(reader, definition);
+  function->before = cut_before_function(reader, function->place);
+  function->is_off = take_marking(reader, function->place) == MARKING_OFF;
+  function->is_replaceable |= has_hidden_uses(reader, definition, function->name);
+  function->is_variadic = type.kind == CXType_FunctionProto && clang_isFunctionTypeVariadic(type);
+  function->never_returns = false;
+  APPEND(reader->arena, &reader->unit->functions, function);
+  *map_name_slot(reader->arena, &reader->unit->definitions, function->name) = function;
+
+  reader->function = function;
+  reader->labels = (struct map){0};
+  for (int index = 0; index < clang_Cursor_getNumArguments(definition); index++)
+    APPEND(reader->arena, &function->parameters,
+           lower_variable(reader, clang_Cursor_getArgument(definition, (unsigned)index)));
+  const struct cursors children = children_of(reader->arena, definition);
+  EACH (child, children)
+    if (child->kind == CXCursor_CompoundStmt)
+      function->body = lower_statement(reader, *child);
+  resolve_gotos(reader);
+  find_cuts(reader, function);
+  reader->function = NULL;
+}

@@ -1,0 +1,153 @@
+#include "analyzer/source/parse.h"
+
+#include "analyzer/source/clang.h"
+
+#include <string.h>
+#include <unistd.h>
+
+static bool asks_for_c89(const char *flag) {
+  static const char *const flags[] = {"-ansi",      "-std=c89",   "-std=c90",
+                                      "-std=gnu89", "-std=gnu90", "-Wdeclaration-after-statement"};
+  for (size_t index = 0; index < COUNT(flags); index++)
+    if (equal(flag, flags[index]))
+      return true;
+  return starts_with(flag, "-std=iso9899:1990") || starts_with(flag, "-std=iso9899:1994");
+}
+
+static struct strings parser_arguments(struct arena *arena, const struct strings *flags,
+                                       const char *include_folder) {
+  struct strings arguments = {0};
+  /* With -fopenmp libclang would hide the statements under OpenMP's pragmas. */
+  EACH (flag, *flags)
+    APPEND(arena, &arguments, starts_with(*flag, "-fopenmp") ? "-D_OPENMP=201511" : *flag);
+  /* Last, -Wno-everything also accepts the old C that gcc accepts. */
+  const char *const fixed[] = {"-xc",           "-isystem",           include_folder,
+                               "-resource-dir", WEFT_CLANG_RESOURCES, "-Wno-everything"};
+  for (size_t index = 0; index < COUNT(fixed); index++)
+    APPEND(arena, &arguments, fixed[index]);
+  return arguments;
+}
+
+static bool report_errors(struct reader *reader) {
+  bool found = false;
+  for (unsigned index = 0; index < clang_getNumDiagnostics(reader->clang); index++) {
+    CXDiagnostic diagnostic = clang_getDiagnostic(reader->clang, index);
+    if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error) {
+      diagnose(reader->diagnostics, SEVERITY_ERROR,
+               expansion_place(reader, clang_getDiagnosticLocation(diagnostic)), "%s",
+               take_string(reader->arena, clang_getDiagnosticSpelling(diagnostic)));
+      found = true;
+    }
+    clang_disposeDiagnostic(diagnostic);
+  }
+  return found;
+}
+
+/* Weft's own headers may also be reached by a plain -I, or from each other. */
+static bool is_library_header(const struct reader *reader, CXFile file) {
+  const char *name = basename(take_string(reader->arena, clang_getFileName(file)));
+  return starts_with(name, "freia") &&
+         access(format(reader->arena, "%s/%s", reader->include_folder, name), F_OK) == 0;
+}
+
+static void read_included(CXFile file, CXSourceLocation *stack, unsigned depth, CXClientData data) {
+  (void)stack;
+  struct reader *reader = data;
+  if (depth && !is_library_header(reader, file) &&
+      !clang_Location_isInSystemHeader(clang_getLocation(reader->clang, file, 1, 1)))
+    read_user_file(reader, file);
+}
+
+static void read_preprocessing(struct reader *reader, const struct cursors *top) {
+  read_user_file(reader, clang_getFile(reader->clang, reader->unit->file->path));
+  clang_getInclusions(reader->clang, read_included, reader);
+  EACH (cursor, *top) {
+    if (cursor->kind == CXCursor_MacroDefinition)
+      read_macro(reader, *cursor);
+    else if (cursor->kind == CXCursor_MacroExpansion)
+      note_expansion(reader, *cursor);
+  }
+  EACH (file, reader->unit->source->files)
+    read_pragmas(reader, *file);
+}
+
+static void read_definitions(struct reader *reader, const struct cursors *top) {
+  bool in_main_function = false;
+  EACH (cursor, *top) {
+    if (cursor->kind != CXCursor_VarDecl && cursor->kind != CXCursor_FunctionDecl)
+      continue;
+    const struct place place = start_of(reader, *cursor);
+    if (cursor->kind == CXCursor_VarDecl) {
+      define_variable(reader, *cursor);
+      lower_variable(reader, *cursor)->is_declared_early |= !in_main_function;
+    } else if (clang_isCursorDefinition(*cursor) && user_file_at(reader, place)) {
+      define_function(reader, *cursor);
+      in_main_function |= place.file == reader->unit->file;
+    }
+  }
+}
+
+struct unit *parse_unit(struct arena *arena, const struct file *file, const struct strings *flags,
+                        const char *include_folder, struct diagnostics *diagnostics) {
+  struct source *source = NEW(arena, struct source, .arena = arena,
+                              .arguments = parser_arguments(arena, flags, include_folder));
+  struct unit *unit = NEW(arena, struct unit, .file = file, .source = source);
+  EACH (flag, *flags)
+    unit->is_c89 |= asks_for_c89(*flag);
+
+  const struct session session = open_session(source, file->path, file->bytes, file->size);
+  struct reader reader = {.arena = arena,
+                          .diagnostics = diagnostics,
+                          .clang = session.clang,
+                          .unit = unit,
+                          .include_folder = include_folder};
+  *map_name_slot(arena, &reader.files, file->path) = (void *)file;
+  if (!session.clang) {
+    diagnose(diagnostics, SEVERITY_ERROR, (struct place){0},
+             "%s: the parser does not accept these compiler flags", file->path);
+  } else if (!report_errors(&reader)) {
+    const struct cursors top = children_of(arena, clang_getTranslationUnitCursor(session.clang));
+    CXTargetInfo target = clang_getTranslationUnitTargetInfo(session.clang);
+    unit->is_64_bit = clang_TargetInfo_getPointerWidth(target) == 64;
+    clang_TargetInfo_dispose(target);
+    read_preprocessing(&reader, &top);
+    read_definitions(&reader, &top);
+    report_loose_pragmas(&reader);
+  }
+  close_session(session);
+  return has_errors(diagnostics) ? NULL : unit;
+}
+
+struct unit *parse_composed_operations(struct arena *arena, const char *include_folder,
+                                       struct diagnostics *diagnostics) {
+  static const char text[] = "#include \"composed.h\"\n";
+  const struct file *file = NEW(arena, struct file, .bytes = text, .size = strlen(text),
+                                .path = format(arena, "%s/weft/composed.c", include_folder));
+  struct unit *unit = parse_unit(arena, file, &(struct strings){0}, include_folder, diagnostics);
+  if (unit)
+    unit->is_library = true;
+  return unit;
+}
+
+bool text_mentions(const struct unit *unit, struct span span, const char *name) {
+  const struct user_file *file = unit->source->files.items[0];
+  for (size_t index = token_at(file, span.begin); index < token_at(file, span.end); index++) {
+    const struct token *token = &file->tokens.items[index];
+    if (equal(token->spelling, name) && !equal(token[-1].spelling, ".") &&
+        !equal(token[-1].spelling, "->"))
+      return true;
+  }
+  return false;
+}
+
+bool has_skipped_text(const struct unit *unit, struct span span) {
+  EACH (skipped, unit->skipped)
+    if (skipped->begin < span.end && span.begin < skipped->end)
+      return true;
+  return false;
+}
+
+bool is_macro(const struct unit *unit, const char *name) {
+  const struct macro *macro = map_find_name(&unit->source->macros, name);
+  return macro && (macro->from_user || macro->from_flags) && macro->parameter_count < 0;
+}

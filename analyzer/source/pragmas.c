@@ -1,0 +1,141 @@
+/* Pragmas, as directives or through _Pragma, each attached to the token that follows it. */
+#include "analyzer/source/clang.h"
+
+#include <string.h>
+#include <strings.h>
+
+/* The words for inputs that this version does not rewrite. The code runs as plain C. */
+static const char *const RESERVED_WORDS[] = {"process", "network", "pipeline",
+                                             "stage",   "tasks",   "task"};
+static const char *const HINT_WORDS[] = {"GCC",     "clang", "unroll", "nounroll", "ivdep",
+                                         "message", "once",  "pack",   "weak",     "mark"};
+
+static bool is_among(const char *word, const char *const *words, size_t count) {
+  return has_string(&(struct strings){.items = (const char **)words, .count = count}, word);
+}
+
+static bool is_weft_word(const char *word) {
+  return equal(word, "off") || is_among(word, RESERVED_WORDS, COUNT(RESERVED_WORDS));
+}
+
+/* "weft" with one letter added, lost, changed or moved. */
+static bool resembles_weft(const char *word) {
+  size_t shared = 0;
+  for (const char *letter = "weft"; *letter; letter++)
+    shared += strchr(word, *letter) != NULL;
+  return strcasecmp(word, "weft") == 0 || (shared >= 3 && strlen(word) <= 5);
+}
+
+static enum marking read_weft_pragma(struct reader *reader, const struct strings *words,
+                                     struct place place) {
+  const char *word = words->count > 1 ? words->items[1] : "";
+  if (!equal(words->items[0], "weft"))
+    diagnose(reader->diagnostics, SEVERITY_ERROR, place,
+             "unknown pragma '%s'; did you mean '#pragma weft %s'?", words->items[0], word);
+  else if (!is_weft_word(word))
+    diagnose(reader->diagnostics, SEVERITY_ERROR, place,
+             "unknown pragma 'weft%s%s'; did you mean '#pragma weft off'?", *word ? " " : "", word);
+  else if (!equal(word, "off"))
+    diagnose(reader->diagnostics, SEVERITY_WARNING, place,
+             "this version of Weft ignores '#pragma weft %s'", word);
+  else if (words->count > 2)
+    diagnose(reader->diagnostics, SEVERITY_ERROR, place, "unexpected '%s' after '#pragma weft off'",
+             words->items[2]);
+  return equal(word, "off") ? MARKING_OFF : MARKING_HINT;
+}
+
+static enum marking classify(struct reader *reader, const struct strings *words,
+                             struct place place) {
+  if (!words->count)
+    return MARKING_HINT;
+  const char *first = words->items[0];
+  if (equal(first, "weft") ||
+      (words->count > 1 && resembles_weft(first) && is_weft_word(words->items[1])))
+    return read_weft_pragma(reader, words, place);
+  if (equal(first, "weak") && words->count > 1)
+    APPEND(reader->arena, &reader->weak_names, words->items[1]);
+  return is_among(first, HINT_WORDS, COUNT(HINT_WORDS)) ? MARKING_HINT : MARKING_FOREIGN;
+}
+
+/* The pragma at `place` ends at `end`. Of several before one token, the strongest counts. */
+static void attach(struct reader *reader, struct user_file *file, const struct strings *words,
+                   struct place place, size_t end) {
+  const enum marking marking = classify(reader, words, place);
+  const size_t next = code_at(file, end);
+  const size_t offset = next < file->tokens.count ? file->tokens.items[next].begin : SIZE_MAX;
+  struct pragma **slot =
+      (struct pragma **)map_slot(reader->arena, &file->markings, &offset, sizeof offset);
+  if (*slot && (*slot)->marking >= marking)
+    return;
+  *slot = NEW(reader->arena, struct pragma, .marking = marking, .place = place);
+  if (marking == MARKING_OFF)
+    APPEND(reader->arena, &reader->off_pragmas, *slot);
+}
+
+static struct strings words_of_literal(struct arena *arena, const char *literal) {
+  struct strings words = {0};
+  char *rest;
+  for (char *word = strtok_r(format(arena, "%s", literal), "\" \t", &rest); word;
+       word = strtok_r(NULL, "\" \t", &rest))
+    APPEND(arena, &words, word);
+  return words;
+}
+
+/* The operand of the _Pragma that is all of a token's meaning, or NULL. */
+static const char *pragma_operand(const struct reader *reader, const struct user_file *file,
+                                  size_t index, size_t *count) {
+  const struct token *token = &file->tokens.items[index];
+  if (equal(token->spelling, "_Pragma") && index + 3 < file->tokens.count) {
+    *count = 4;
+    return token[2].spelling;
+  }
+  const struct span *call = expansion_at(file, token->begin);
+  const struct macro *macro =
+      call ? map_find_name(&reader->unit->source->macros, token->spelling) : NULL;
+  if (!macro || macro->body.count < 4 || !equal(macro->body.items[0], "_Pragma") ||
+      !equal(macro->body.items[macro->body.count - 1], ")") || macro->body.count > 8)
+    return NULL;
+  *count = token_at(file, call->end) - index;
+  return macro->body.items[2];
+}
+
+void read_pragmas(struct reader *reader, struct user_file *file) {
+  /* Operators go first: to the statements they are then no code, like the directives. */
+  for (size_t index = file->tokens.count; index--;) {
+    struct token *token = &file->tokens.items[index];
+    size_t count;
+    const char *literal =
+        token->role == TOKEN_CODE ? pragma_operand(reader, file, index, &count) : NULL;
+    if (!literal)
+      continue;
+    for (size_t part = 0; part < count; part++)
+      token[part].role = TOKEN_DIRECTIVE;
+    const struct strings words = words_of_literal(reader->arena, literal);
+    attach(reader, file, &words, (struct place){file->file, token->begin}, token->end);
+  }
+  EACH (directive, file->directives) {
+    if (directive->is_skipped || !equal(directive->name, "pragma"))
+      continue;
+    struct strings words = {0};
+    EACH (word, directive->words)
+      APPEND(reader->arena, &words, word->spelling);
+    attach(reader, file, &words, directive->place, directive->place.offset);
+  }
+}
+
+enum marking take_marking(struct reader *reader, struct place place) {
+  const struct user_file *file = user_file_at(reader, place);
+  struct pragma *pragma =
+      file ? map_find(&file->markings, &place.offset, sizeof place.offset) : NULL;
+  if (!pragma)
+    return MARKING_NONE;
+  pragma->is_attached = true;
+  return pragma->marking;
+}
+
+void report_loose_pragmas(struct reader *reader) {
+  EACH (pragma, reader->off_pragmas)
+    if (!(*pragma)->is_attached)
+      diagnose(reader->diagnostics, SEVERITY_ERROR, (*pragma)->place,
+               "'#pragma weft off' must stand before a statement or a function definition");
+}

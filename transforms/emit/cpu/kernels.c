@@ -1,0 +1,113 @@
+/* Kernels, over the operators of headers/weft/vector. */
+#include "transforms/emit/cpu/printer.h"
+
+static const char *const MEASURE_NAMES[][2] = {[WEFT_MINIMUM] = {"minimum", "WEFT_MINIMUM"},
+                                               [WEFT_MAXIMUM] = {"maximum", "WEFT_MAXIMUM"},
+                                               [WEFT_VOLUME] = {"volume", "WEFT_VOLUME"}};
+static const char *const BORDER_NAMES[] = {[WEFT_NEAREST] = "WEFT_NEAREST",
+                                           [WEFT_LOWEST] = "WEFT_LOWEST",
+                                           [WEFT_HIGHEST] = "WEFT_HIGHEST"};
+
+const char *kernel_name(struct arena *arena, const struct region_plan *plan,
+                        const struct kernel *kernel) {
+  return format(arena, "%s_kernel_%d", plan->name, kernel->number);
+}
+
+static const char *read_text(struct arena *arena, const struct value_plan *read) {
+  const char sign = read->shift < 0 ? '-' : '+';
+  if (read->is_mirrored)
+    return format(arena, "weft_at(row_%d, x %c mirror)", read->tap, sign);
+  if (!read->shift)
+    return format(arena, "weft_at(row_%d, x)", read->tap);
+  return format(arena, "weft_at(row_%d, x %c %d)", read->tap, sign,
+                read->shift < 0 ? -read->shift : read->shift);
+}
+
+/* As a balanced tree, so that the steps do not wait for each other. */
+static const char *extreme_text(struct arena *arena, bool greatest, const int *values,
+                                size_t count) {
+  if (!count)
+    return greatest ? "weft_lowest()" : "weft_highest()";
+  if (count == 1)
+    return format(arena, "v%d", values[0]);
+  return format(arena, "weft_%s(%s, %s)", greatest ? "sup" : "inf",
+                extreme_text(arena, greatest, values, count / 2),
+                extreme_text(arena, greatest, values + count / 2, count - count / 2));
+}
+
+static const char *value_text(struct arena *arena, const struct value_plan *value) {
+  if (value->kind == VALUE_READ)
+    return read_text(arena, value);
+  if (value->kind == VALUE_EXTREME)
+    return extreme_text(arena, value->operation->takes_greatest, value->operands.items,
+                        value->operands.count);
+  struct text arguments = {.arena = arena};
+  EACH (each, value->operands)
+    text_join(&arguments, ", ", "v%d", *each);
+  EACH (each, value->constants)
+    text_join(&arguments, ", ", "constant_%d", *each);
+  return format(arena, "weft_%s(%s)", value->operation->intrinsic.name, text_string(&arguments));
+}
+
+static void print_preparations(struct text *text, const struct kernel *kernel) {
+  for (size_t index = 0; index < kernel->taps.count; index++)
+    text_line(text, "const weft_pixel *const row_%zu = weft_tap(row, %zu);", index, index);
+  for (size_t index = 0; index < kernel->outputs.count; index++)
+    text_line(text, "weft_pixel *const output_%zu = weft_output(row, %zu);", index, index);
+  for (size_t index = 0; index < kernel->constants.count; index++) {
+    const struct constant_plan constant = kernel->constants.items[index];
+    text_line(text, "const weft_constant constant_%zu = weft_prepare%s(%s);", index,
+              constant.is_divisor ? "_divisor" : "",
+              constant.scalar < 0 ? format(text->arena, "%d", constant.literal)
+                                  : format(text->arena, "weft_scalar(row, %d)", constant.scalar));
+  }
+  bool is_mirrored = false;
+  EACH (value, kernel->values)
+    is_mirrored |= value->is_mirrored;
+  if (is_mirrored)
+    text_line(text, "const ptrdiff_t mirror = weft_mirror(row);");
+  for (size_t index = 0; index < kernel->measures.count; index++)
+    text_line(text, "weft_total total_%zu = weft_%s_start();", index,
+              MEASURE_NAMES[kernel->measures.items[index].kind][0]);
+}
+
+void print_kernel(struct text *text, const char *name, const struct kernel *kernel) {
+  text_line(text, "WEFT_KERNEL(%s) {", name);
+  print_preparations(text, kernel);
+  text_line(text, "WEFT_EACH_VECTOR (row, x) {");
+  for (size_t index = 0; index < kernel->values.count; index++)
+    text_line(text, "const weft_vector v%zu = %s;", index,
+              value_text(text->arena, &kernel->values.items[index]));
+  for (size_t index = 0; index < kernel->outputs.count; index++)
+    text_line(text, "weft_put(output_%zu, x, v%d);", index, kernel->outputs.items[index]);
+  for (size_t index = 0; index < kernel->measures.count; index++)
+    text_line(text, "total_%zu = weft_%s_add(total_%zu, v%d, WEFT_FRESH(x));", index,
+              MEASURE_NAMES[kernel->measures.items[index].kind][0], index,
+              kernel->measures.items[index].value);
+  text_line(text, "}");
+  for (size_t index = 0; index < kernel->measures.count; index++)
+    text_line(text, "weft_%s_finish(row, %zu, total_%zu);",
+              MEASURE_NAMES[kernel->measures.items[index].kind][0], index, index);
+  text_line(text, "}\n");
+}
+
+static const char *array_or_null(const char *type, const struct text *items) {
+  return items->length ? format(items->arena, "(const %s[]){%s}", type, text_string(items))
+                       : "NULL";
+}
+
+void print_kernel_table(struct text *text, const char *name, const struct kernel *kernel) {
+  struct text taps = {.arena = text->arena}, measures = {.arena = text->arena};
+  EACH (tap, kernel->taps)
+    text_join(&taps, (tap - kernel->taps.items) % 3 ? ", " : ",\n      ", "{%d, %d, %d, %d, %s}",
+              tap->input, tap->down, tap->left, tap->right, BORDER_NAMES[tap->border]);
+  EACH (measure, kernel->measures)
+    text_join(&measures, ", ", "%s", MEASURE_NAMES[measure->kind][1]);
+  text_line(text, "static const struct weft_kernel %s = {", name);
+  text_line(text, "(weft_kernel_function *const[])WEFT_VARIANTS(%s), %d, %zu, %d, %zu, %zu,", name,
+            kernel->input_count, kernel->taps.count, kernel->scalar_count, kernel->outputs.count,
+            kernel->measures.count);
+  text_line(text, "%s, %s", array_or_null("struct weft_tap", &taps),
+            array_or_null("enum weft_measure", &measures));
+  text_line(text, "};\n");
+}

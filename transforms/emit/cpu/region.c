@@ -1,0 +1,276 @@
+/* The function that runs a region's plan: its checks, its control flow and its exits. */
+#include "transforms/emit/cpu/cpu.h"
+#include "transforms/emit/cpu/printer.h"
+#include "transforms/report/explain.h"
+#include "transforms/translate.h"
+
+static void print_block(struct printer *printer, const struct block_plan *plan);
+
+/* ---- Checks ---- */
+
+static const char *shape_text(struct printer *printer, const struct node *node) {
+  return format(printer->arena, "&%s, &%s", size_name(printer, node), depth_name(printer, node));
+}
+
+static const char *creation_text(struct printer *printer, const struct node *node) {
+  return format(printer->arena, "%s, %s, %s", scalar(printer, input(node, 0)),
+                scalar(printer, input(node, 1)), scalar(printer, input(node, 2)));
+}
+
+static const char *use_name(struct printer *printer, const void *use) {
+  return format(printer->arena, "use_%d", number_of(printer, &printer->uses, use, 0));
+}
+
+static void print_memory_claim(struct printer *printer, const struct node *claim) {
+  const struct memory_use *use = claim->memory;
+  print_attempt(printer, "weft_claim_memory(run, &%s, %s, %ld, %s)", use_name(printer, use),
+                scalar(printer, input(claim, 0)), use->from,
+                claim->operands.count > 1 ? scalar(printer, input(claim, 1))
+                                          : format(printer->arena, "%ld", use->to));
+}
+
+static void print_intrinsic(struct printer *printer, const struct node *node) {
+  switch (operator_of(node)->form) {
+  case FORM_LOAD:
+    print_attempt(printer, "weft_bind(run, %d, %s)", frame_of(printer, node),
+                  scalar(printer, input(node, 0)));
+    break;
+  case FORM_CLAIM:
+    print_attempt(printer, "weft_claim_image(run, &%s, %s, %s)", use_name(printer, node->subject),
+                  scalar(printer, input(node, 0)), shape_text(printer, node));
+    break;
+  case FORM_TEMPORARY:
+    print_attempt(printer, "weft_claim_temporary(run, %s, %s)", creation_text(printer, node),
+                  shape_text(printer, node));
+    break;
+  case FORM_CREATE:
+    text_line(&printer->text, "const weft_address %s = weft_create(run, %s);",
+              scalar(printer, node), creation_text(printer, node));
+    print_attempt(printer, "%s", scalar(printer, node));
+    break;
+  default:
+    print_whole_operation(printer, node);
+  }
+}
+
+/* What the checks refer to comes first, since they may stand in any block. */
+static void print_declarations(struct printer *printer) {
+  struct text *text = &printer->text;
+  EACH (each, printer->plan->nodes) {
+    const struct node *node = *each;
+    const int known = printer->uses.count;
+    if (has_form(node, FORM_CLAIM) || has_form(node, FORM_TEMPORARY))
+      shape_text(printer, node);
+    if (has_form(node, FORM_CLAIM) &&
+        number_of(printer, &printer->uses, node->subject, 0) > known) {
+      const struct image *image = node->subject;
+      text_line(text, "static const struct weft_image_use %s = {%s, %u, %u};",
+                use_name(printer, image), c_literal(printer->arena, image->name),
+                image->first_write, image->last_read);
+    }
+    if (node->kind == NODE_CLAIM && number_of(printer, &printer->uses, node->memory, 0) > known)
+      text_line(text, "static const struct weft_memory_use %s = {%s, %s};",
+                use_name(printer, node->memory), c_literal(printer->arena, node->memory->name),
+                node->memory->is_written ? "true" : "false");
+  }
+  for (int number = 1; number <= printer->sizes.count; number++)
+    text_line(text, "struct weft_size size_%d = {0, 0};", number);
+  for (int number = 1; number <= printer->depths.count; number++)
+    text_line(text, "uint32_t depth_%d = 0;", number);
+  if (printer->plan->plan.stage_count)
+    text_line(text, "struct weft_stage *stage;");
+}
+
+/* ---- Control flow. `owner` is a node for its results, and a loop's block for what it carries. */
+
+static void print_move(struct printer *printer, const void *owner, size_t index,
+                       const struct node *value, bool declares) {
+  if (value->type != pixels_type)
+    text_line(&printer->text, "%s%s%s = %s;", declares ? type_name(value->type) : "",
+              declares ? " " : "", value_name(printer, owner, index), scalar(printer, value));
+  else if (!value->is_undefined)
+    print_attempt(printer, "weft_share(run, %d, %d)",
+                  number_of(printer, &printer->frames, owner, index), frame_of(printer, value));
+}
+
+static void declare_results(struct printer *printer, const struct node *node, size_t count) {
+  for (size_t index = 0; index < count; index++) {
+    const struct type *type = node->blocks[0]->yields.items[index]->type;
+    if (type != pixels_type)
+      text_line(&printer->text, "%s %s;", type_name(type), value_name(printer, node, index));
+  }
+}
+
+static void print_arm(struct printer *printer, const struct item *item, size_t block,
+                      size_t count) {
+  print_block(printer, item->blocks[block]);
+  for (size_t index = 0; index < count; index++)
+    print_move(printer, item->node, index, item->node->blocks[block]->yields.items[index], false);
+}
+
+static void print_branch(struct printer *printer, const struct item *item) {
+  const size_t count = item->node->blocks[0]->yields.count;
+  declare_results(printer, item->node, count);
+  text_line(&printer->text, "if (%s) {", scalar(printer, input(item->node, 0)));
+  print_arm(printer, item, 0, count);
+  if (count || item->blocks[1]->count)
+    text_line(&printer->text, "} else {");
+  print_arm(printer, item, 1, count);
+  text_line(&printer->text, "}");
+}
+
+static void print_loop(struct printer *printer, const struct item *item) {
+  const struct node *loop = item->node;
+  const struct block *body = loop->blocks[0];
+  const size_t count = loop->operands.count;
+  declare_results(printer, loop, count);
+  EACH (node, body->nodes)
+    if ((*node)->kind == NODE_CARRIED)
+      print_move(printer, body, (*node)->index, input(loop, (*node)->index), true);
+  text_line(&printer->text, "for (;;) {");
+  print_arm(printer, item, 0, count);
+  text_line(&printer->text, "if (!%s) break;", scalar(printer, body->yields.items[count]));
+  EACH (node, body->nodes)
+    if ((*node)->kind == NODE_CARRIED)
+      print_move(printer, body, (*node)->index,
+                 &(struct node){.kind = NODE_RESULT,
+                                .type = (*node)->type,
+                                .operands = OPERANDS(item->node),
+                                .index = (*node)->index},
+                 false);
+  text_line(&printer->text, "}");
+}
+
+/* Result 0 says which exit was taken, and the values follow. */
+static void print_exit(struct printer *printer, const struct node *exit) {
+  if (printer->plan->exits.count > 1)
+    text_line(&printer->text, "weft_results()[0].integer = %zu;", exit_number(printer->plan, exit));
+  for (size_t index = 0; index < exit->operands.count; index++) {
+    const struct node *value = input(exit, index);
+    const enum type_kind kind = value->type->kind;
+    if (!is_literal(value))
+      text_line(&printer->text, "weft_results()[%zu].%s%s;", index + 1,
+                kind == TYPE_POINTER ? "pointer = "
+                : kind == TYPE_REAL  ? "real = "
+                                     : "integer = (long)",
+                scalar(printer, value));
+  }
+  text_line(&printer->text, "return true;");
+}
+
+static void print_node(struct printer *printer, const struct item *item) {
+  const struct node *node = item->node;
+  switch (node->kind) {
+  case NODE_READ:
+  case NODE_CONVERT:
+  case NODE_BINARY:
+  case NODE_SELECT:
+    print_scalar(printer, node);
+    break;
+  case NODE_INTRINSIC:
+    print_intrinsic(printer, node);
+    break;
+  case NODE_BRANCH:
+    print_branch(printer, item);
+    break;
+  case NODE_LOOP:
+    print_loop(printer, item);
+    break;
+  case NODE_ASSUME:
+    text_line(&printer->text, "if (!%s) return weft_fall_back(run, %s);",
+              scalar(printer, input(node, 0)), c_literal(printer->arena, node->reason));
+    break;
+  case NODE_CLAIM:
+    print_memory_claim(printer, node);
+    break;
+  case NODE_WRITE:
+    print_write(printer, node);
+    break;
+  case NODE_EXIT:
+    print_exit(printer, node);
+    break;
+  default: /* it is only a name */
+    break;
+  }
+}
+
+static void print_block(struct printer *printer, const struct block_plan *plan) {
+  EACH (item, *plan) {
+    if (item->kind == ITEM_NODE)
+      print_node(printer, item);
+    else if (item->kind == ITEM_PASS)
+      print_pass(printer, item);
+    else
+      text_line(&printer->text, "weft_drop(run, %d);", frame_of(printer, item->node));
+  }
+}
+
+/* ---- The functions and the file ---- */
+
+static void print_body(struct printer *printer, const char *parameters,
+                       const struct strings *fingerprints) {
+  struct text *text = &printer->text;
+  EACH (name, *fingerprints)
+    text_line(text, "__attribute__((__weak__)) int %s(void);\n", *name);
+  text_line(text, "/* %s */", describe_region(printer->arena, printer->plan, "\n * "));
+  text_line(text, "static bool %s_body(struct weft_run *run%s) {", printer->plan->name, parameters);
+  print_declarations(printer);
+  EACH (name, *fingerprints)
+    text_line(text,
+              "if (!%s || !%s()) return weft_fall_back(run, \"a helper's file has changed\");",
+              *name, *name);
+  print_block(printer, printer->plan->plan.top);
+  text_line(text, "}\n");
+}
+
+struct region_code emit_region(struct arena *arena, const struct region_plan *plan,
+                               const struct strings *fingerprints) {
+  struct printer printer = {.arena = arena, .plan = plan, .text.arena = arena};
+  struct text kernels = {.arena = arena}, parameters = {.arena = arena},
+              arguments = {.arena = arena};
+  EACH (kernel, plan->kernels) {
+    print_kernel(&kernels, kernel_name(arena, plan, *kernel), *kernel);
+    print_kernel_table(&printer.text, kernel_name(arena, plan, *kernel), *kernel);
+  }
+  EACH (each, plan->arguments) {
+    text_print(&parameters, ", %s %s", type_name((*each)->type), argument_name(arena, *each));
+    text_print(&arguments, ", %s", argument_name(arena, *each));
+  }
+  struct text *text = &printer.text;
+  print_body(&printer, text_string(&parameters), fingerprints);
+
+  /* Weak, so that two files may each have the very same region. */
+  const char *all = format(arena, "%s%s", text_string(&kernels), text_string(text));
+  const char *symbol =
+      format(arena, "%s_%016lx", plan->name, fingerprint(all, kernels.length + text->length));
+  const char *head = format(arena, "int %s(const char *file, int line, const char *obstacle%s)",
+                            symbol, text_string(&parameters));
+  text_line(text, "__attribute__((__weak__)) %s;", head);
+  text_line(text, "%s {", head);
+  text_line(text, "static struct weft_region region = {%s, NULL};", c_literal(arena, plan->name));
+  text_line(text, "struct weft_run *const run = weft_enter(&region, file, line, obstacle);");
+  text_line(text, "return run && weft_leave(run, %s_body(run%s));", plan->name,
+            text_string(&arguments));
+  text_line(text, "}");
+  return (struct region_code){text_string(&kernels), text_string(text), symbol};
+}
+
+const char *emit_code_file(struct arena *arena, const char *stem,
+                           const struct region_codes *codes) {
+  struct text text = {.arena = arena}, kernels = {.arena = arena}, functions = {.arena = arena};
+  EACH (code, *codes) {
+    text_print(&kernels, "%s", code->kernels);
+    text_print(&functions, "\n%s", code->functions);
+  }
+  text_print(&text, GENERATED_BANNER ". Do not edit: change the source, and rewrite it. */\n");
+  if (!kernels.length)
+    return format(arena, "%s#include <weft/stage.h>\n%s", text_string(&text),
+                  text_string(&functions));
+  text_print(&text, "#include <weft/variant.h>\n\n");
+  text_print(
+      &text,
+      "#ifdef WEFT_VARIANT /* the pixel loops, once for each instruction set and depth */\n\n");
+  text_print(&text, "%s#include \"%s.weft.c\"\n", text_string(&kernels), stem);
+  text_print(&text, "#else\n%s\n#endif\n", text_string(&functions));
+  return text_string(&text);
+}

@@ -1,0 +1,160 @@
+/* Scalar code, one operation a line. */
+#include "transforms/emit/cpu/printer.h"
+
+#include <math.h>
+
+int number_of(struct printer *printer, struct numbering *numbering, const void *key, size_t index) {
+  const uintptr_t pair[] = {(uintptr_t)key, index};
+  int **slot = (int **)map_slot(printer->arena, &numbering->numbers, pair, sizeof pair);
+  if (!*slot)
+    *slot = NEW(printer->arena, int, ++numbering->count);
+  return **slot;
+}
+
+const char *type_name(const struct type *type) {
+  static const char *const integers[][2] = {[1] = {"uint8_t", "int8_t"},
+                                            [2] = {"uint16_t", "int16_t"},
+                                            [4] = {"uint32_t", "int32_t"},
+                                            [8] = {"uint64_t", "int64_t"}};
+  if (type->kind == TYPE_POINTER)
+    return "weft_address";
+  if (type->kind == TYPE_REAL)
+    return type->size == 8 ? "double" : "float";
+  return type->is_bool ? "bool" : integers[type->size][type->is_signed];
+}
+
+static const char *literal(struct arena *arena, const struct node *constant) {
+  const struct type *type = constant->type;
+  if (type->kind == TYPE_POINTER || constant->is_undefined)
+    return type->kind == TYPE_POINTER ? "NULL" : "0";
+  if (type->kind == TYPE_REAL)
+    return isinf(constant->real)
+               ? "__builtin_inff()"
+               : format(arena, "%a%s", constant->real, type->size == 4 ? "f" : "");
+  const char *suffix = type->size == 8 ? "L" : "";
+  if (!type->is_signed)
+    return format(arena, "%lu%s%s", (uint64_t)constant->integer, type->size < 4 ? "" : "U", suffix);
+  if (constant->integer == INT64_MIN || (type->size == 4 && constant->integer == INT32_MIN))
+    return format(arena, "INT%ld_MIN", 8 * type->size);
+  return format(arena, "%ld%s", constant->integer, suffix);
+}
+
+const char *value_name(struct printer *printer, const void *owner, size_t index) {
+  return format(printer->arena, "s%d", number_of(printer, &printer->scalars, owner, index));
+}
+
+const char *argument_name(struct arena *arena, const struct node *argument) {
+  return format(arena, "%s_%s", argument->argument.is_address ? "address_of" : "the",
+                argument->argument.variable->name);
+}
+
+const char *scalar(struct printer *printer, const struct node *node) {
+  switch (node->kind) {
+  case NODE_CONSTANT:
+    return literal(printer->arena, node);
+  case NODE_ARGUMENT:
+    return argument_name(printer->arena, node);
+  case NODE_CARRIED:
+    return value_name(printer, node->home, node->index);
+  case NODE_RESULT:
+    if (has_form(input(node, 0), FORM_LOCATE))
+      return format(printer->arena, "%s[%zu]", value_name(printer, input(node, 0), 0), node->index);
+    return value_name(printer, input(node, 0), node->index);
+  default:
+    return value_name(printer, node, 0);
+  }
+}
+
+/* Signed arithmetic is done unsigned, so that it wraps as the original does in practice. */
+static const char *binary_text(struct printer *printer, const struct node *node) {
+  static const struct {
+    const char *spelling;
+    bool may_overflow;
+  } operators[] = {[OPERATOR_ADD] = {"+", true},           [OPERATOR_SUBTRACT] = {"-", true},
+                   [OPERATOR_MULTIPLY] = {"*", true},      [OPERATOR_DIVIDE] = {"/", false},
+                   [OPERATOR_REMAINDER] = {"%", false},    [OPERATOR_SHIFT_LEFT] = {"<<", true},
+                   [OPERATOR_SHIFT_RIGHT] = {">>", false}, [OPERATOR_AND] = {"&", false},
+                   [OPERATOR_OR] = {"|", false},           [OPERATOR_XOR] = {"^", false},
+                   [OPERATOR_EQUAL] = {"==", false},       [OPERATOR_UNEQUAL] = {"!=", false},
+                   [OPERATOR_LESS] = {"<", false},         [OPERATOR_AT_LEAST] = {">=", false},
+                   [OPERATOR_GREATER] = {">", false},      [OPERATOR_AT_MOST] = {"<=", false}};
+  struct arena *arena = printer->arena;
+  const enum operator_kind kind = node->operator_kind;
+  const struct type *type = input(node, 0)->type;
+  const char *left = scalar(printer, input(node, 0)), *right = scalar(printer, input(node, 1));
+  const char *spelling = operators[kind].spelling;
+  if (type->kind == TYPE_REAL && kind == OPERATOR_XOR)
+    return format(arena, "-(%s)", left);
+  if (type->kind == TYPE_POINTER && !is_integer(input(node, 1), 0))
+    return format(arena, "%s((uintptr_t)%s %s (uintptr_t)%s)",
+                  is_comparison(kind) ? "" : "(weft_address)", left, spelling, right);
+  const bool is_shift = kind == OPERATOR_SHIFT_LEFT || kind == OPERATOR_SHIFT_RIGHT;
+  if (is_shift && !is_constant(input(node, 1))) /* it may run before its check */
+    right = format(arena, "(%s & %ld)", right, 8 * type->size - 1);
+  if (type->is_signed && operators[kind].may_overflow)
+    return format(arena, "(%s)((u%s)%s %s %s)", type_name(type), type_name(type), left, spelling,
+                  right);
+  return format(arena, "%s %s %s", left, spelling, right);
+}
+
+static bool is_bit_field(struct field field) {
+  return field.offset % 8 || field.width != 8 * field.type->size;
+}
+
+static const char *memory_text(struct printer *printer, const struct node *access) {
+  return format(printer->arena, "WEFT_AT(%s, %s, %ld)", type_name(access->field.type),
+                scalar(printer, input(access, 0)), access->field.offset / 8);
+}
+
+static const char *read_text(struct printer *printer, const struct node *read) {
+  const struct field field = read->field;
+  if (!is_bit_field(field))
+    return memory_text(printer, read);
+  const char *bits = format(printer->arena, "weft_read_bits(%s, %ld, %ld)",
+                            scalar(printer, input(read, 0)), field.offset, field.width);
+  if (field.type->is_signed)
+    bits = format(printer->arena, "((int64_t)(%s << %ld) >> %ld)", bits, 64 - field.width,
+                  64 - field.width);
+  return format(printer->arena, "(%s)%s", type_name(read->type), bits);
+}
+
+static const char *scalar_text(struct printer *printer, const struct node *node) {
+  switch (node->kind) {
+  case NODE_READ:
+    return read_text(printer, node);
+  case NODE_CONVERT:
+    return format(printer->arena, "(%s)%s", type_name(node->type), scalar(printer, input(node, 0)));
+  case NODE_BINARY:
+    return binary_text(printer, node);
+  default:
+    return format(printer->arena, "%s ? %s : %s", scalar(printer, input(node, 0)),
+                  scalar(printer, input(node, 1)), scalar(printer, input(node, 2)));
+  }
+}
+
+void print_scalar(struct printer *printer, const struct node *node) {
+  const char *value = scalar_text(printer, node);
+  /* No compiler contracts or reorders arithmetic across a volatile. */
+  text_line(&printer->text, "const %s%s %s = %s;%s",
+            node->type->kind == TYPE_REAL ? "volatile " : "", type_name(node->type),
+            scalar(printer, node), value,
+            node->kind == NODE_READ ? format(printer->arena, " /* %s */", node->field.name) : "");
+}
+
+void print_write(struct printer *printer, const struct node *write) {
+  const struct field field = write->field;
+  const char *value = scalar(printer, input(write, 1));
+  const char *assignment =
+      is_bit_field(field)
+          ? format(printer->arena, "weft_write_bits(%s, %ld, %ld, (uint64_t)%s)",
+                   scalar(printer, input(write, 0)), field.offset, field.width, value)
+          : format(printer->arena, "%s = %s", memory_text(printer, write), value);
+  const char *condition = is_integer(input(write, 2), 1) ? ""
+                                                         : format(printer->arena, "if (%s) ",
+                                                                  scalar(printer, input(write, 2)));
+  text_line(&printer->text, "%s%s; /* %s */", condition, assignment, field.name);
+}
+
+void print_attempt(struct printer *printer, const char *pattern, ...) {
+  text_line(&printer->text, "if (!%s) return false;", FORMATTED(printer->arena, pattern));
+}

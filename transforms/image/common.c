@@ -1,0 +1,51 @@
+/* Common subexpressions. An operation is a function of its operands and its shape, so one that has
+ * been done on the way here need not be done again. */
+#include "transforms/image/passes.h"
+
+struct key {
+  LIST(uint64_t);
+};
+
+static struct key key_of(struct arena *arena, const struct node *node) {
+  struct key key = {0};
+  EACH (each, node->operands)
+    APPEND(arena, &key, (uint64_t)(*each)->id);
+  if (node->kind == NODE_RESULT) {
+    APPEND(arena, &key, node->index);
+    return key;
+  }
+  if (operator_of(node)->commutes && key.items[0] > key.items[1]) {
+    const uint64_t first = key.items[0];
+    key.items[0] = key.items[1];
+    key.items[1] = first;
+  }
+  APPEND(arena, &key, (uintptr_t)node->intrinsic);
+  APPEND(arena, &key, (uintptr_t)size_of(node));
+  APPEND(arena, &key, (uintptr_t)depth_of(node));
+  return key;
+}
+
+struct seen {
+  struct arena arena;
+  struct map nodes;
+};
+
+static struct node *merge(struct residual *residual, struct node *node, void *context) {
+  struct seen *seen = context;
+  if (!is_operation(node) && node->kind != NODE_RESULT)
+    return node;
+  const struct key key = key_of(&seen->arena, node);
+  struct node **earlier = (struct node **)map_slot(&seen->arena, &seen->nodes, key.items,
+                                                   key.count * sizeof *key.items);
+  if (!*earlier || !encloses((*earlier)->home, residual->current))
+    *earlier = node;
+  else
+    (*earlier)->uses++;
+  return *earlier;
+}
+
+void merge_common(struct residual *residual) {
+  struct seen seen = {0};
+  rewrite(residual, merge, &seen);
+  arena_free(&seen.arena);
+}

@@ -1,0 +1,163 @@
+/* A group of operations as a kernel: its taps, its constants, and its values in order. */
+#include "transforms/image/plan.h"
+
+struct builder {
+  struct arena *arena;
+  struct kernel kernel;
+  struct step step;
+  struct nodes *inputs;
+  struct map values; /* by node, from 1 */
+};
+
+static int position_in(struct arena *arena, struct nodes *nodes, struct node *node) {
+  for (size_t index = 0; index < nodes->count; index++)
+    if (nodes->items[index] == node)
+      return (int)index;
+  APPEND(arena, nodes, node);
+  return (int)nodes->count - 1;
+}
+
+static int add_value(struct builder *builder, struct value_plan value) {
+  APPEND(builder->arena, &builder->kernel.values, value);
+  return (int)builder->kernel.values.count - 1;
+}
+
+static int32_t larger(int32_t first, int32_t second) {
+  return first > second ? first : second;
+}
+
+/* A pixel's own column is never outside its own row, so there any border will do. */
+static int find_tap(struct builder *builder, struct weft_tap wanted) {
+  const bool is_central = !wanted.down && !wanted.left && !wanted.right;
+  EACH (tap, builder->kernel.taps) {
+    const bool was_central = !tap->down && !tap->left && !tap->right;
+    if (tap->input != wanted.input || tap->down != wanted.down ||
+        (tap->border != wanted.border && !is_central && !was_central))
+      continue;
+    *tap = (struct weft_tap){tap->input, tap->down, larger(tap->left, wanted.left),
+                             larger(tap->right, wanted.right),
+                             is_central ? tap->border : wanted.border};
+    return (int)(tap - builder->kernel.taps.items);
+  }
+  APPEND(builder->arena, &builder->kernel.taps, wanted);
+  return (int)builder->kernel.taps.count - 1;
+}
+
+static int read_line(struct builder *builder, struct node *line, int32_t x, int32_t y,
+                     enum weft_border border, bool is_hexagonal) {
+  const bool is_mirrored = is_hexagonal && x && y;
+  const int tap =
+      find_tap(builder, (struct weft_tap){position_in(builder->arena, builder->inputs, line), y,
+                                          is_mirrored ? 1 : larger(-x, 0),
+                                          is_mirrored ? 1 : larger(x, 0), border});
+  EACH (value, builder->kernel.values)
+    if (value->kind == VALUE_READ && value->tap == tap && value->shift == x &&
+        value->is_mirrored == is_mirrored)
+      return (int)(value - builder->kernel.values.items);
+  return add_value(
+      builder,
+      (struct value_plan){.kind = VALUE_READ, .tap = tap, .shift = x, .is_mirrored = is_mirrored});
+}
+
+static int value_of(struct builder *builder, struct node *node) {
+  const int *known = map_find_address(&builder->values, node);
+  return known ? *known : read_line(builder, node, 0, 0, WEFT_NEAREST, false);
+}
+
+static int constant_of(struct builder *builder, struct node *scalar, bool is_divisor) {
+  const bool is_literal = scalar->kind == NODE_CONSTANT;
+  const struct constant_plan wanted = {
+      is_literal ? -1 : position_in(builder->arena, &builder->step.scalars, scalar),
+      is_literal ? (int32_t)scalar->integer : 0, is_divisor};
+  EACH (constant, builder->kernel.constants)
+    if (constant->scalar == wanted.scalar && constant->literal == wanted.literal &&
+        constant->is_divisor == is_divisor)
+      return (int)(constant - builder->kernel.constants.items);
+  APPEND(builder->arena, &builder->kernel.constants, wanted);
+  return (int)builder->kernel.constants.count - 1;
+}
+
+static struct value_plan plan_extreme(struct builder *builder, const struct node *node) {
+  struct value_plan value = {.kind = VALUE_EXTREME, .operation = operator_of(node)};
+  const enum weft_border neutral = value.operation->takes_greatest ? WEFT_LOWEST : WEFT_HIGHEST;
+  for (size_t index = TAPS_OFFSETS; index < node->operands.count; index += 2)
+    APPEND(builder->arena, &value.operands,
+           read_line(builder, input(node, 0), (int32_t)input(node, index)->integer,
+                     (int32_t)input(node, index + 1)->integer,
+                     input(node, TAPS_CLAMPS)->integer ? WEFT_NEAREST : neutral,
+                     input(node, TAPS_IS_HEXAGONAL)->integer));
+  return value;
+}
+
+static struct value_plan plan_operation(struct builder *builder, const struct node *node) {
+  struct value_plan value = {.kind = VALUE_OPERATION, .operation = operator_of(node)};
+  EACH (each, node->operands) {
+    if ((*each)->type == pixels_type)
+      APPEND(builder->arena, &value.operands, value_of(builder, *each));
+    else
+      APPEND(builder->arena, &value.constants,
+             constant_of(builder, *each, value.operation->divides));
+  }
+  return value;
+}
+
+static void add_member(struct builder *builder, struct node *node) {
+  if (has_form(node, FORM_MEASURE)) {
+    const enum weft_measure extreme =
+        operator_of(node)->takes_greatest ? WEFT_MAXIMUM : WEFT_MINIMUM;
+    APPEND(builder->arena, &builder->kernel.measures,
+           (struct measure_plan){is_operator(node, "global_vol") ? WEFT_VOLUME : extreme,
+                                 value_of(builder, input(node, 0))});
+    APPEND(builder->arena, &builder->step.measures, node);
+    return;
+  }
+  const int value = add_value(builder, has_form(node, FORM_TAPS) ? plan_extreme(builder, node)
+                                                                 : plan_operation(builder, node));
+  *map_address_slot(builder->arena, &builder->values, node) =
+      arena_copy(builder->arena, &value, sizeof value);
+}
+
+static void describe_indices(struct text *text, struct indices indices) {
+  EACH (index, indices)
+    text_print(text, "%d,", *index);
+  text_print(text, ";");
+}
+
+/* A text that is the same for kernels that compute the same. */
+static const char *contents_of(struct arena *arena, const struct kernel *kernel) {
+  struct text text = {.arena = arena};
+  EACH (tap, kernel->taps)
+    text_print(&text, "t%d %d %d %d %d", tap->input, tap->down, tap->left, tap->right, tap->border);
+  EACH (constant, kernel->constants)
+    text_print(&text, "c%d %d %d", constant->scalar, constant->literal, constant->is_divisor);
+  EACH (value, kernel->values) {
+    text_print(&text, "v%s %d %d %d ", value->operation ? value->operation->intrinsic.name : "",
+               value->tap, value->shift, value->is_mirrored);
+    describe_indices(&text, value->operands);
+    describe_indices(&text, value->constants);
+  }
+  describe_indices(&text, kernel->outputs);
+  EACH (measure, kernel->measures)
+    text_print(&text, "m%d %d", measure->kind, measure->value);
+  return text_string(&text);
+}
+
+struct step make_kernel_step(struct arena *arena, struct kernels *kernels, struct nodes members,
+                             struct nodes outputs, struct nodes *inputs) {
+  struct builder builder = {
+      .arena = arena, .step = {.kind = STEP_KERNEL, .node = members.items[0]}, .inputs = inputs};
+  EACH (member, members)
+    add_member(&builder, *member);
+  EACH (output, outputs)
+    APPEND(arena, &builder.kernel.outputs, value_of(&builder, *output));
+  builder.kernel.input_count = (int)inputs->count;
+  builder.kernel.scalar_count = (int)builder.step.scalars.count;
+  void **slot = map_name_slot(arena, &kernels->by_contents, contents_of(arena, &builder.kernel));
+  if (!*slot) {
+    builder.kernel.number = (int)kernels->count + 1;
+    *slot = arena_copy(arena, &builder.kernel, sizeof builder.kernel);
+    APPEND(arena, kernels, *slot);
+  }
+  builder.step.kernel = *slot;
+  return builder.step;
+}

@@ -1,0 +1,139 @@
+/* Windows and known kernels become taps, which a kernel can fuse with what follows.
+ *
+ * A window of n pixels is a ladder of O(log n) rungs. Each rung takes the extreme of a few shifted
+ * copies of the shorter window below it, which together cover a longer one. */
+#include "transforms/image/passes.h"
+
+enum {
+  RUNG_COST = 4,      /* of storing a line and calling a kernel, in taps */
+  UNROLLED_STEPS = 2, /* more steps of a kernel that is no window are the runtime's loop */
+};
+
+struct offset {
+  int64_t x, y;
+};
+
+struct offsets {
+  LIST(struct offset);
+};
+
+static struct node *add_taps(struct residual *residual, const struct node *model,
+                             struct node *source, const struct offsets *offsets, bool clamps,
+                             bool is_hexagonal) {
+  struct nodes operands = {0};
+  APPEND(residual->arena, &operands, source);
+  APPEND(residual->arena, &operands, integer_constant(residual, int_type, clamps));
+  APPEND(residual->arena, &operands, integer_constant(residual, int_type, is_hexagonal));
+  EACH (offset, *offsets) {
+    APPEND(residual->arena, &operands, integer_constant(residual, int_type, offset->x));
+    APPEND(residual->arena, &operands, integer_constant(residual, int_type, offset->y));
+  }
+  return add_like(residual, model,
+                  operator_of(model)->takes_greatest ? "dilate_taps" : "erode_taps", operands);
+}
+
+static int64_t ceiling(int64_t dividend, int64_t divisor) {
+  return (dividend + divisor - 1) / divisor;
+}
+
+/* The taps of the next rung of the cheapest ladder that makes a window `factor` times as long. */
+static int64_t best_radix(int64_t factor) {
+  int64_t best = factor, least_cost = factor;
+  for (int64_t radix = 2; radix < factor && radix <= 2 * RUNG_COST; radix++) {
+    int64_t cost = -RUNG_COST;
+    for (int64_t rest = factor; rest > 1; rest = ceiling(rest, radix))
+      cost += (rest < radix ? rest : radix) + RUNG_COST;
+    if (cost < least_cost) {
+      least_cost = cost;
+      best = radix;
+    }
+  }
+  return best;
+}
+
+/* The extreme over `back` to `ahead` steps of `direction` from each pixel.
+ *
+ * Every rung's window holds the centre and lies within the next. So a tap that leaves the image may
+ * take the nearest pixel: that one's window is inside the wanted one, and covers what the tap's own
+ * would have had of the image. A diagonal's nearest pixel is off the line, so there a tap finds
+ * nothing; which is exact for a window to one side, all of which is then outside as well. */
+static struct node *add_ladder(struct residual *residual, const struct node *model,
+                               struct node *source, struct offset direction, int64_t back,
+                               int64_t ahead) {
+  const int64_t wanted = back + ahead + 1;
+  for (int64_t length = 1, behind = 0; length < wanted;) {
+    const int64_t longest = length * best_radix(ceiling(wanted, length));
+    const int64_t growth = (longest < wanted ? longest : wanted) - length;
+    const int64_t room_ahead = ahead - (length - 1 - behind);
+    int64_t backward = growth / 2 < back - behind ? growth / 2 : back - behind;
+    backward = growth - backward > room_ahead ? growth - room_ahead : backward;
+    struct offsets offsets = {0};
+    for (int64_t step = 0; step < growth + length; step += length) {
+      const int64_t shift = (step < growth ? step : growth) - backward;
+      APPEND(residual->arena, &offsets, (struct offset){shift * direction.x, shift * direction.y});
+    }
+    source = add_taps(residual, model, source, &offsets, !direction.x || !direction.y, false);
+    length += growth;
+    behind += backward;
+  }
+  return source;
+}
+
+static struct node *lower_window(struct residual *residual, struct node *node) {
+  const int64_t slope = input(node, WINDOW_SLOPE)->integer;
+  const int64_t left = input(node, WINDOW_LEFT)->integer,
+                right = input(node, WINDOW_RIGHT)->integer;
+  struct node *source = input(node, 0);
+  if (slope && left + right <= 2 * RUNG_COST) {
+    struct offsets offsets = {0};
+    for (int64_t x = -left; x <= right; x++)
+      APPEND(residual->arena, &offsets, (struct offset){x, slope * x});
+    return add_taps(residual, node, source, &offsets, false, false);
+  }
+  if (slope) {
+    source = add_ladder(residual, node, source, (struct offset){1, slope}, left, 0);
+    return add_ladder(residual, node, source, (struct offset){1, slope}, 0, right);
+  }
+  /* Columns first: they need no padding, so they can read the program's rows where they lie. */
+  source = add_ladder(residual, node, source, (struct offset){0, 1},
+                      input(node, WINDOW_UP)->integer, input(node, WINDOW_DOWN)->integer);
+  return add_ladder(residual, node, source, (struct offset){1, 0}, left, right);
+}
+
+/* Whether a tap that leaves the image may take the nearest pixel: if that is a tap's anyway. */
+static bool may_clamp(int mask) {
+  for (int index = 0; index < NEIGHBOUR_COUNT; index++) {
+    const int nearest = 1 << (index / 3 * 3 + 1) | 1 << (3 + index % 3) | 1 << 4;
+    if (mask >> index & 1 && (mask & nearest) != nearest)
+      return false;
+  }
+  return true;
+}
+
+static struct node *lower_steps(struct residual *residual, struct node *node) {
+  const struct node *count = input(node, MORPHOLOGY_COUNT);
+  const struct node *is_hexagonal = input(node, MORPHOLOGY_IS_HEXAGONAL);
+  const int mask = neighbour_mask(node, MORPHOLOGY_NEIGHBOURS);
+  if (mask < 0 || !is_constant(is_hexagonal) || !is_constant(count) ||
+      (uint64_t)count->integer > UNROLLED_STEPS)
+    return node;
+  struct offsets offsets = {0};
+  for (int index = 0; index < NEIGHBOUR_COUNT; index++)
+    if (mask >> index & 1)
+      APPEND(residual->arena, &offsets, (struct offset){index % 3 - 1, index / 3 - 1});
+  struct node *source = input(node, 0);
+  for (int64_t step = 0; step < count->integer; step++)
+    source = add_taps(residual, node, source, &offsets, may_clamp(mask), is_hexagonal->integer);
+  return source;
+}
+
+static struct node *lower(struct residual *residual, struct node *node, void *context) {
+  (void)context;
+  if (has_form(node, FORM_WINDOW))
+    return lower_window(residual, node);
+  return has_form(node, FORM_MORPHOLOGY) ? lower_steps(residual, node) : node;
+}
+
+void build_ladders(struct residual *residual) {
+  rewrite(residual, lower, NULL);
+}

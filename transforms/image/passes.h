@@ -1,0 +1,34 @@
+/* The passes over a region's DAG. Each is one file, and passes.c lists them in order. */
+#ifndef TRANSFORMS_IMAGE_PASSES_H
+#define TRANSFORMS_IMAGE_PASSES_H
+
+#include "analyzer/image/region.h"
+
+/* The classic passes, after which no work is done twice or in vain. */
+void simplify(struct residual *residual);
+/* Then the passes that find a cheaper way to do what is left. */
+void accelerate(struct residual *residual);
+
+void drop_dead(struct residual *residual);
+void forward_copies(struct residual *residual);
+void merge_common(struct residual *residual);
+void hoist_invariants(struct residual *residual);
+void count_steps(struct residual *residual);
+void collapse_chains(struct residual *residual);
+void build_ladders(struct residual *residual);
+
+/* ---- For passes ---- */
+
+/* Returns what takes the place of a node: itself, another, or NULL if nothing uses it. Its operands
+ * are already replaced, and new nodes go just before it. */
+typedef struct node *rule(struct residual *residual, struct node *node, void *context);
+/* Applies a rule to every node in order, with `uses` counted as they were at the start. */
+void rewrite(struct residual *residual, rule *apply, void *context);
+
+/* An operation on the same shape as `model`. */
+struct node *add_like(struct residual *residual, const struct node *model, const char *name,
+                      struct nodes operands);
+/* The operands of a morphology node from its neighbours on, as a mask; -1 if any is unknown. */
+int neighbour_mask(const struct node *node, size_t first);
+
+#endif

@@ -1,0 +1,117 @@
+/* A region's plan: its nodes in the order of execution, with the pixel work grouped into stages of
+ * row operations. An emitter prints it and decides nothing. */
+#ifndef TRANSFORMS_IMAGE_PLAN_H
+#define TRANSFORMS_IMAGE_PLAN_H
+
+#include "analyzer/image/region.h"
+
+#include <weft/stage.h>
+
+struct indices {
+  LIST(int);
+};
+
+/* What a kernel computes for one vector of pixels. Operands are earlier values, by position. */
+struct value_plan {
+  enum { VALUE_READ, VALUE_OPERATION, VALUE_EXTREME } kind;
+  const struct image_operator *operation; /* for an extreme, which one */
+  struct indices operands;
+  struct indices constants; /* of an operation */
+  int tap, shift;           /* of a read */
+  bool is_mirrored;         /* the shift changes sign on odd rows */
+};
+
+struct constant_plan {
+  int scalar; /* which of the step's; negative for the literal */
+  int32_t literal;
+  bool is_divisor;
+};
+
+struct measure_plan {
+  enum weft_measure kind;
+  int value;
+};
+
+/* One fused loop over a row. Steps that compute the same share a kernel. */
+struct kernel {
+  int number, input_count, scalar_count;
+  struct {
+    LIST(struct weft_tap);
+  } taps;
+  struct {
+    LIST(struct constant_plan);
+  } constants;
+  struct {
+    LIST(struct value_plan);
+  } values;
+  struct indices outputs;
+  struct {
+    LIST(struct measure_plan);
+  } measures;
+};
+
+struct kernels {
+  LIST(struct kernel *);
+  struct map by_contents;
+};
+
+struct step {
+  enum { STEP_LOAD, STEP_KERNEL, STEP_LIBRARY, STEP_KEEP, STEP_STORE } kind;
+  struct node *node; /* what is loaded, computed or kept, or the store; for a kernel, one member */
+  struct indices inputs; /* lines */
+  int line, line_count;  /* those that it makes */
+  const struct kernel *kernel;
+  struct nodes scalars, measures;
+  /* This step and the `period - 1` after it stand for `repeats` rounds. In each, an input that
+   * `advances` and the lines that are made move on by `stride`. */
+  int period, repeats, stride;
+  uint64_t advances;
+};
+
+struct stage {
+  int number;
+  const struct shape_class *size;
+  struct nodes members; /* its operations and stores, in order */
+  struct nodes kept;    /* the members that later work needs as whole images */
+  int line_count;
+  struct {
+    LIST(struct step);
+  } steps;
+};
+
+struct item {
+  enum { ITEM_NODE, ITEM_PASS, ITEM_DROP } kind;
+  struct node *node;
+  struct block_plan *blocks[2]; /* of a branch or a loop */
+  struct {
+    LIST(struct stage);
+  } stages;                  /* of a pass, which runs them together */
+  struct nodes frame_stores; /* of a pass: stores of images that are whole already */
+};
+
+struct block_plan {
+  LIST(struct item);
+};
+
+struct plan {
+  struct block_plan *top;
+  int *stage_numbers; /* by node id, from 1; 0 for a node in no stage */
+  int stage_count;
+};
+
+/* Splits each block into stages where a measure, a branch or a loop must finish before a later
+ * operation can start. The stages have their members, and no steps yet. */
+struct plan split_stages(struct residual *residual);
+/* Gives each stage its steps. New kernels are added to the list. */
+void fuse_kernels(struct arena *arena, const struct block_plan *plan, struct kernels *kernels);
+
+/* Whether a stage computes it, row by row. */
+bool is_streamed(const struct node *node);
+
+/* kernels.c */
+struct step make_kernel_step(struct arena *arena, struct kernels *kernels, struct nodes members,
+                             struct nodes outputs, struct nodes *inputs);
+/* repeats.c */
+void fold_repeats(struct stage *stage);
+
+#endif

@@ -1,0 +1,71 @@
+/* The walk that most passes share: rebuild every block, one node at a time. */
+#include "transforms/image/passes.h"
+
+static void substitute(struct nodes *nodes) {
+  EACH (each, *nodes)
+    if ((*each)->replacement)
+      *each = (*each)->replacement;
+}
+
+/* Made anew, a pure scalar folds and is shared according to its new operands. */
+static struct node *remade(struct residual *residual, struct node *node) {
+  if (node->is_pinned)
+    return NULL;
+  switch (node->kind) {
+  case NODE_CONVERT:
+    return convert(residual, node->type, input(node, 0));
+  case NODE_BINARY:
+    return binary(residual, node->operator_kind, input(node, 0), input(node, 1));
+  case NODE_SELECT:
+    return selection(residual, input(node, 0), input(node, 1), input(node, 2));
+  default:
+    return NULL;
+  }
+}
+
+static void rewrite_block(struct residual *residual, struct block *block, rule *apply,
+                          void *context) {
+  const struct nodes old = block->nodes;
+  block->nodes = NO_OPERANDS;
+  EACH (each, old) {
+    struct node *node = *each;
+    substitute(&node->operands);
+    for (size_t index = 0; index < block_count(node); index++)
+      rewrite_block(residual, node->blocks[index], apply, context);
+    residual->current = block;
+    residual->place = node->place;
+    const int first_new = residual->node_count;
+    struct node *result = remade(residual, node);
+    result = result ? result : apply(residual, node, context);
+    if (result == node) {
+      place_node(residual, block, node);
+    } else if (result) {
+      node->replacement = result;
+      result->uses += node->uses - (result->id < first_new); /* an older one loses this use */
+    }
+  }
+  substitute(&block->yields);
+}
+
+void rewrite(struct residual *residual, rule *apply, void *context) {
+  count_uses(residual);
+  residual->shared = (struct map){0};
+  rewrite_block(residual, residual->top, apply, context);
+}
+
+struct node *add_like(struct residual *residual, const struct node *model, const char *name,
+                      struct nodes operands) {
+  const struct image_operator *kind = find_operator(name);
+  return add_intrinsic(residual, kind, model->subject,
+                       kind->form == FORM_MEASURE ? NULL : pixels_type, operands);
+}
+
+int neighbour_mask(const struct node *node, size_t first) {
+  int mask = 0;
+  for (size_t index = 0; index < NEIGHBOUR_COUNT; index++) {
+    if (!is_constant(input(node, first + index)))
+      return -1;
+    mask |= (input(node, first + index)->integer != 0) << index;
+  }
+  return mask;
+}

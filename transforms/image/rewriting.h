@@ -1,0 +1,30 @@
+/* A region on its way through the passes to a plan. */
+#ifndef TRANSFORMS_IMAGE_REWRITING_H
+#define TRANSFORMS_IMAGE_REWRITING_H
+
+#include "transforms/image/plan.h"
+#include "transforms/report/sketch.h"
+
+struct region_plan {
+  const char *name; /* as the guard spells it */
+  const struct region *region;
+  struct sketch before, after;
+  struct plan plan;
+  struct kernels kernels;
+  struct nodes nodes;     /* all that are left */
+  struct nodes arguments; /* what the guard passes */
+  struct nodes exits;     /* one for each different way to go on */
+  int cost;               /* a rough measure of its work, for comparisons */
+};
+
+struct region_plans {
+  LIST(struct region_plan *);
+};
+
+struct region_plan *plan_region(const struct region *region);
+/* Which of the plan's exits stands for this one. */
+size_t exit_number(const struct region_plan *plan, const struct node *exit);
+/* Whether the guard can spell the value itself, so that the region need not pass it. */
+bool is_literal(const struct node *value);
+
+#endif

@@ -1,0 +1,132 @@
+#include "transforms/report/explain.h"
+
+typedef bool image_test(const struct region_plan *plan, const struct image *image);
+
+static bool has_node(const struct region_plan *plan, const struct image *image, enum form form) {
+  EACH (node, plan->nodes)
+    if (has_form(*node, form) && (*node)->subject == image)
+      return true;
+  return false;
+}
+
+static bool is_read(const struct region_plan *plan, const struct image *image) {
+  return image->pointer && has_node(plan, image, FORM_LOAD);
+}
+
+static bool is_stored(const struct region_plan *plan, const struct image *image) {
+  return image->object->address && has_node(plan, image, FORM_STORE);
+}
+
+static bool is_spared(const struct region_plan *plan, const struct image *image) {
+  return image->object->address && image->first_write && !is_stored(plan, image);
+}
+
+static bool is_temporary(const struct region_plan *plan, const struct image *image) {
+  (void)plan;
+  return !image->object->address;
+}
+
+static void add_sentence(struct text *text, const char *separator, const char *start,
+                         const struct strings *items) {
+  struct text list = {.arena = text->arena};
+  EACH (item, *items)
+    text_join(&list, ", ", "%s", *item);
+  if (items->count)
+    text_join(text, separator, "%s %s.", start, text_string(&list));
+}
+
+static const char *summary_of(struct arena *arena, const struct region_plan *plan) {
+  return format(arena, "%s, of %d in the source, in %s",
+                counted(arena, plan->after.operation_count, "operation"),
+                plan->before.operation_count, counted(arena, plan->plan.stage_count, "stage"));
+}
+
+static const char *details_of(struct arena *arena, const struct region_plan *plan,
+                              const char *separator) {
+  static const struct {
+    const char *start;
+    image_test *applies;
+  } sentences[] = {{"Reads", is_read},
+                   {"Stores", is_stored},
+                   {"Does not store", is_spared},
+                   {"Does not allocate", is_temporary}};
+  struct text text = {.arena = arena};
+  for (size_t index = 0; index < COUNT(sentences); index++) {
+    struct strings names = {0};
+    EACH (image, plan->region->images)
+      if (sentences[index].applies(plan, *image))
+        add_string(arena, &names, (*image)->name);
+    add_sentence(&text, separator, sentences[index].start, &names);
+  }
+  struct strings reasons = {0};
+  add_string(arena, &reasons, "an image is invalid, or differs in shape from one that it meets");
+  add_string(arena, &reasons, "what it writes overlaps what it reads later");
+  EACH (node, plan->nodes)
+    if ((*node)->kind == NODE_ASSUME)
+      add_string(arena, &reasons, (*node)->reason);
+  struct text list = {.arena = arena};
+  EACH (reason, reasons)
+    text_join(&list, ";", "%s  %s", separator, *reason);
+  text_join(&text, separator, "Falls back if:%s.", text_string(&list));
+  return text_string(&text);
+}
+
+const char *describe_region(struct arena *arena, const struct region_plan *plan,
+                            const char *separator) {
+  return format(arena, "%s: %s.%s%s", plan->name, summary_of(arena, plan), separator,
+                details_of(arena, plan, separator));
+}
+
+void explain_region(struct diagnostics *diagnostics, const struct region_plan *plan) {
+  const struct region *region = plan->region;
+  diagnose(diagnostics, SEVERITY_REMARK, region->run.statements[0]->place, "rewritten as %s",
+           describe_region(diagnostics->arena, plan, "\n    "));
+  if (region->end.reason)
+    diagnose(diagnostics, SEVERITY_NOTE, region->end.place, "the region ends before this: %s",
+             region->end.reason);
+}
+
+void explain_rest(struct diagnostics *diagnostics, const struct candidates *candidates) {
+  const struct function *function = candidates->findings.function;
+  if (candidates->is_absorbed) {
+    diagnose(diagnostics, SEVERITY_REMARK, function->place,
+             "'%s' is rewritten as a part of its callers' regions", function->name);
+    return;
+  }
+  EACH (plan, candidates->plans)
+    if (!CONTAINS(candidates->chosen, *plan))
+      diagnose(
+          diagnostics, SEVERITY_REMARK, (*plan)->region->run.statements[0]->place,
+          "left to the regions of the functions that it calls, since fusing would gain nothing");
+  EACH (leftover, candidates->findings.leftovers) {
+    const struct place place = leftover->statement->place;
+    diagnose(diagnostics, SEVERITY_REMARK, place, "not rewritten here: %s", leftover->reason);
+    if (leftover->place.file != place.file || line_start(leftover->place) != line_start(place))
+      diagnose(diagnostics, SEVERITY_NOTE, leftover->place, "that is here");
+  }
+}
+
+static bool may_contract(const struct strings *flags) {
+#ifdef __aarch64__
+  bool has_instruction = true;
+#else
+  bool has_instruction = false;
+#endif
+  EACH (flag, *flags)
+    has_instruction |= starts_with(*flag, "-march=") || starts_with(*flag, "-mfma") ||
+                       starts_with(*flag, "-mavx512");
+  return has_string(flags, "-ffast-math") || has_string(flags, "-Ofast") ||
+         (has_instruction && !has_string(flags, "-ffp-contract=off"));
+}
+
+void warn_of_contraction(struct diagnostics *diagnostics, const struct region_plan *plan,
+                         const struct strings *flags) {
+  EACH (node, plan->nodes)
+    if ((*node)->kind == NODE_BINARY && (*node)->type->kind == TYPE_REAL &&
+        (*node)->operator_kind == OPERATOR_MULTIPLY && may_contract(flags)) {
+      diagnose(diagnostics, SEVERITY_WARNING, (*node)->place,
+               "these flags let the compiler round this otherwise than Weft does; use "
+               "-ffp-contract=off, and no -ffast-math, for equal results");
+      return;
+    }
+}

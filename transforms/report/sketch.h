@@ -1,0 +1,26 @@
+/* A region's image DAG at one moment, without the scalar code, for showing. */
+#ifndef TRANSFORMS_REPORT_SKETCH_H
+#define TRANSFORMS_REPORT_SKETCH_H
+
+#include "transforms/image/plan.h"
+
+struct vertex {
+  const char *kind;        /* an operator, load, store, loop or branch */
+  const char *image;       /* the one that the source writes, reads or measures */
+  const char *parameters;  /* ? for what is known only at run time */
+  struct indices inputs;   /* other vertices, by position */
+  struct indices measures; /* those that its parameters or its condition come from */
+  struct place place;
+  int stage; /* from 1; 0 if it is in none */
+  bool repeats;
+};
+
+struct sketch {
+  LIST(struct vertex);
+  int operation_count, stage_count;
+};
+
+/* `stage_numbers` is by node id, or NULL before there are stages. */
+struct sketch sketch_region(const struct residual *residual, const int *stage_numbers);
+
+#endif
