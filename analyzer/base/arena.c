@@ -69,3 +69,10 @@ void *list_reserve(struct arena *arena, void *items, size_t count, size_t *capac
   void *larger = arena_allocate(arena, *capacity * item_size);
   return items ? memcpy(larger, items, count * item_size) : larger;
 }
+
+bool list_contains(const void *items, size_t count, const void *wanted, size_t item_size) {
+  for (size_t index = 0; index < count; index++)
+    if (memcmp((const char *)items + index * item_size, wanted, item_size) == 0)
+      return true;
+  return false;
+}

@@ -51,13 +51,12 @@ __attribute__((returns_nonnull)) void *list_reserve(struct arena *arena, void *i
        item++)
 // NOLINTEND(bugprone-macro-parentheses)
 
+bool list_contains(const void *items, size_t count, const void *wanted, size_t item_size);
+
+/* For items that are equal when their bytes are. */
 #define CONTAINS(list, wanted)                                                                     \
-  __extension__({                                                                                  \
-    bool contained = false;                                                                        \
-    EACH (candidate, list)                                                                         \
-      contained |= *candidate == (wanted);                                                         \
-    contained;                                                                                     \
-  })
+  list_contains((list).items, (list).count, (__typeof__(*(list).items)[]){wanted},                 \
+                sizeof *(list).items)
 
 struct strings {
   LIST(const char *);

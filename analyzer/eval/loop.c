@@ -220,7 +220,7 @@ struct outcome execute_loop(struct evaluator *evaluator, const struct statement 
   struct block *block = evaluator->residual->current;
   const size_t trail_mark = evaluator->trail.count, node_mark = block->nodes.count;
   const bool has_work = statement_reach(evaluator->effects, loop) & evaluator->client->reach;
-  const struct node *again = outcome_of(evaluator, JUMP_CONTINUE, loop).code;
+  struct node *again = outcome_of(evaluator, JUMP_CONTINUE, loop).code;
   struct changes facts = {0};
   size_t second_mark = node_mark;
   for (int count = 0; count < (has_work ? UNROLL_LIMIT : SCALAR_UNROLL_LIMIT); count++) {

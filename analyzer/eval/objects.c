@@ -95,7 +95,7 @@ static struct object *constant_object(struct evaluator *evaluator,
 }
 
 bool is_declared_in(struct run run, const struct variable *variable) {
-  return variable->function == run.function && variable->declaration &&
+  return variable->declaration && variable->function == run.function &&
          variable->declaration->number >= run.statements[0]->number &&
          variable->declaration->number <= run.statements[run.count - 1]->last;
 }
@@ -141,10 +141,9 @@ static struct object *root_object(struct evaluator *evaluator, const struct vari
 }
 
 struct object *object_of(struct evaluator *evaluator, const struct variable *variable) {
-  const bool begins_here = evaluator->frame != evaluator->top_frame
-                               ? variable->function == evaluator->frame->function
-                               : is_declared_in(evaluator->run, variable);
-  if (is_local(variable) && begins_here) {
+  if (variable->function && is_local(variable) &&
+      (evaluator->frame != evaluator->top_frame ? variable->function == evaluator->frame->function
+                                                : is_declared_in(evaluator->run, variable))) {
     if (variable->has_hidden_uses)
       refuse(evaluator, "'%s' has a cleanup or a similar attribute", variable->name);
     struct object *object = frame_object(evaluator, variable, variable->type);

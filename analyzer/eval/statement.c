@@ -75,7 +75,7 @@ struct outcome join(struct evaluator *evaluator, task *run, const struct stateme
 /* Takes up the possible ends of a statement one by one, from the one at `index`. */
 static struct outcome leave(struct evaluator *evaluator, const struct statement *statement,
                             struct outcome outcome, size_t index) {
-  if (is_constant(outcome.code))
+  if (is_constant(outcome.code) || !outcome.possible.items)
     return outcome;
   struct node *code = outcome.possible.items[index];
   if (index + 1 < outcome.possible.count)

@@ -70,7 +70,8 @@ static struct image *created_image(struct evaluator *evaluator, const struct obj
 
 static struct image *living_image(struct evaluator *evaluator, struct value pointer) {
   struct image *image = created_image(evaluator, pointer.object);
-  if (!is_integer(pointer.node, 0) || !is_integer(read_cell(evaluator, image->is_alive).node, 1))
+  if (!pointer.node || !is_integer(pointer.node, 0) ||
+      !is_integer(read_cell(evaluator, image->is_alive).node, 1))
     refuse(evaluator, "an image is used that may have been destroyed");
   return image;
 }

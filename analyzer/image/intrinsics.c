@@ -16,6 +16,7 @@ struct call {
   const struct values *arguments;
   struct access access;
   struct nodes operands;
+  struct image *subject; /* its first image, whose shape it has */
 };
 
 static struct value known_result(struct evaluator *evaluator, int64_t result) {
@@ -76,6 +77,7 @@ static void add_weights(struct call *call, const struct value arguments[3]) {
 
 static void add_image(struct call *call, struct value pointer, bool is_output) {
   struct image *image = claim_image(call->evaluator, pointer);
+  call->subject = call->subject ? call->subject : image;
   if (is_output) {
     call->access.target = image;
     return;
@@ -108,7 +110,7 @@ static void read_arguments(struct call *call) {
 static struct image *join_images(struct call *call) {
   struct region *region = ((struct unfolding *)client_context(call->evaluator))->region;
   struct image *target = call->access.target;
-  struct image *subject = target ? target : call->access.sources.items[0];
+  struct image *subject = call->subject;
   const uint32_t time = ++region->operation_count;
   EACH (source, call->access.sources) {
     if (call->kind->form != FORM_CORRELATION)
@@ -140,7 +142,7 @@ static void store_results(struct call *call, struct node *measure) {
 
 static struct value operate(struct evaluator *evaluator, const struct image_operator *kind,
                             const struct values *arguments) {
-  struct call call = {evaluator, residual_of(evaluator), kind, arguments, {0}, {0}};
+  struct call call = {evaluator, residual_of(evaluator), kind, arguments, {0}, {0}, NULL};
   read_arguments(&call);
   struct image *subject = join_images(&call);
   if (kind->form == FORM_MEASURE && call.operands.count == 2) {

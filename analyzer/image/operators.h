@@ -42,11 +42,11 @@ enum taps_operand { TAPS_CLAMPS = 1, TAPS_IS_HEXAGONAL, TAPS_OFFSETS };
 
 struct image_operator {
   struct intrinsic intrinsic; /* the name is the library's, after freia_aipo_ */
-  enum form form;
   /* A letter for each parameter: o the output, i an image, c an int32_t, u a uint32_t, b a bool,
    * k nine neighbours, w weights, r and R where to put an int32_t and a uint32_t. NULL for the
    * operators that are not the library's. */
   const char *signature;
+  enum form form;
   bool commutes;
   bool takes_greatest; /* of those that take an extreme */
   bool is_hexagonal;

@@ -163,11 +163,14 @@ static struct knowledge knowledge_at_exit(const struct search *search,
   EACH (holder, store->holders) {
     const uint64_t bit = bit_of(search, holder->variable);
     const struct image *held = holder->image;
-    const bool are_claimed =
-        held && is_claimed(held, store->node) && is_claimed(image, store->node);
+    if (!held) {
+      knowledge.may_hold &= ~bit;
+      continue;
+    }
+    const bool are_claimed = is_claimed(held, store->node) && is_claimed(image, store->node);
     if (held == image)
       knowledge.must_hold |= bit;
-    else if (!held || !held->pointer || !image->pointer ||
+    else if (!held->pointer || !image->pointer ||
              (are_claimed && (held->first_write || held->last_read > image->first_write)))
       knowledge.may_hold &= ~bit; /* the claims keep these two apart */
     if (are_claimed && same_shape(held, image))

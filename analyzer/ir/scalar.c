@@ -5,7 +5,7 @@
 #include <string.h>
 
 bool is_constant(const struct node *node) {
-  return node && node->kind == NODE_CONSTANT && !node->is_undefined;
+  return node->kind == NODE_CONSTANT && !node->is_undefined;
 }
 
 bool is_integer(const struct node *node, int64_t value) {

@@ -106,7 +106,7 @@ struct place expansion_place(struct reader *reader, CXSourceLocation location);
 struct place start_of(struct reader *reader, CXCursor cursor);
 
 /* tokens.c */
-void read_user_file(struct reader *reader, CXFile file);
+void read_user_file(struct reader *reader, CXFile handle);
 void read_macro(struct reader *reader, CXCursor definition);
 void note_expansion(struct reader *reader, CXCursor expansion);
 struct user_file *user_file_at(const struct reader *reader, struct place place);

@@ -79,7 +79,8 @@ static size_t read_line(struct reader *reader, struct user_file *file, size_t fi
   struct tokens words = {0};
   bool is_directive = true;
   size_t next = first;
-  do {
+  for (; next < file->tokens.count && (next == first || !file->tokens.items[next].starts_line);
+       next++) {
     struct token *token = &file->tokens.items[next];
     if (token->role == TOKEN_COMMENT || !is_directive)
       continue;
@@ -88,7 +89,7 @@ static size_t read_line(struct reader *reader, struct user_file *file, size_t fi
       APPEND(reader->arena, &words, *token);
       token->role = TOKEN_DIRECTIVE;
     }
-  } while (++next < file->tokens.count && !file->tokens.items[next].starts_line);
+  }
   if (words.count > 1)
     APPEND(reader->arena, &file->directives,
            (struct directive){.name = words.items[1].spelling,

@@ -8,16 +8,13 @@ struct key {
 
 static struct key key_of(struct arena *arena, const struct node *node) {
   struct key key = {0};
-  EACH (each, node->operands)
-    APPEND(arena, &key, (uint64_t)(*each)->id);
+  const bool swaps =
+      is_operation(node) && operator_of(node)->commutes && input(node, 0)->id > input(node, 1)->id;
+  for (size_t index = 0; index < node->operands.count; index++)
+    APPEND(arena, &key, (uint64_t)input(node, index ^ swaps)->id);
   if (node->kind == NODE_RESULT) {
     APPEND(arena, &key, node->index);
     return key;
-  }
-  if (operator_of(node)->commutes && key.items[0] > key.items[1]) {
-    const uint64_t first = key.items[0];
-    key.items[0] = key.items[1];
-    key.items[1] = first;
   }
   APPEND(arena, &key, (uintptr_t)node->intrinsic);
   APPEND(arena, &key, (uintptr_t)size_of(node));

@@ -5,9 +5,11 @@
 static struct node *forward(struct residual *residual, struct node *node, void *context) {
   (void)residual;
   (void)context;
+  if (node->kind != NODE_INTRINSIC)
+    return node;
+  struct node *source = input(node, 0);
   if (has_form(node, FORM_COPY))
-    return input(node, 0);
-  struct node *source = node->operands.count ? input(node, 0) : NULL;
+    return source;
   if (has_form(node, FORM_CAST) && source->kind == NODE_INTRINSIC &&
       depth_of(source) == depth_of(node))
     return source;

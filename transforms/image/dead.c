@@ -29,7 +29,7 @@ static void mark_needs(struct liveness *liveness, struct node *node) {
   struct node *owner = map_find_address(&liveness->owners, node->home);
   if (owner)
     mark(liveness, owner);
-  if (node->kind == NODE_CARRIED) {
+  if (owner && node->kind == NODE_CARRIED) {
     mark_value(liveness, owner, node->index);
     liveness->carried_values[owner->id][node->index] = true;
     mark(liveness, input(owner, node->index));
@@ -67,7 +67,7 @@ static void sweep(struct residual *residual, const struct liveness *liveness, st
       continue;
     block->nodes.items[kept++] = node;
     const struct node *source = node->kind == NODE_RESULT ? input(node, 0) : owner;
-    if (node->kind == NODE_CARRIED || (node->kind == NODE_RESULT && block_count(source)))
+    if ((node->kind == NODE_CARRIED || node->kind == NODE_RESULT) && source && block_count(source))
       node->index = new_index(liveness->live_values[source->id], node->index);
     for (size_t index = 0; index < block_count(node); index++) {
       keep_values(&node->blocks[index]->yields, liveness->live_values[node->id]);

@@ -5,7 +5,8 @@
 #include "transforms/image/passes.h"
 
 enum {
-  RUNG_COST = 4,      /* of storing a line and calling a kernel, in taps */
+  RUNG_COST = 4, /* of storing a line and calling a kernel, in taps */
+  WIDEST_RUNG = 8,
   UNROLLED_STEPS = 2, /* more steps of a kernel that is no window are the runtime's loop */
 };
 
@@ -39,7 +40,7 @@ static int64_t ceiling(int64_t dividend, int64_t divisor) {
 /* The taps of the next rung of the cheapest ladder that makes a window `factor` times as long. */
 static int64_t best_radix(int64_t factor) {
   int64_t best = factor, least_cost = factor;
-  for (int64_t radix = 2; radix < factor && radix <= 2 * RUNG_COST; radix++) {
+  for (int64_t radix = 2; radix < factor && radix <= WIDEST_RUNG; radix++) {
     int64_t cost = -RUNG_COST;
     for (int64_t rest = factor; rest > 1; rest = ceiling(rest, radix))
       cost += (rest < radix ? rest : radix) + RUNG_COST;
@@ -84,7 +85,7 @@ static struct node *lower_window(struct residual *residual, struct node *node) {
   const int64_t left = input(node, WINDOW_LEFT)->integer,
                 right = input(node, WINDOW_RIGHT)->integer;
   struct node *source = input(node, 0);
-  if (slope && left + right <= 2 * RUNG_COST) {
+  if (slope && left + right < WIDEST_RUNG) {
     struct offsets offsets = {0};
     for (int64_t x = -left; x <= right; x++)
       APPEND(residual->arena, &offsets, (struct offset){x, slope * x});

@@ -74,7 +74,8 @@ static void sketch_result(struct sketcher *sketcher, const struct node *result) 
   EACH (source, sources)
     inherit(sketcher, &sketcher->measures[result->id], *source);
   if (result->type == pixels_type && owner->kind == NODE_LOOP)
-    sketcher->positions[result->id] = sketcher->positions[sources.items[0]->id];
+    sketcher->positions[result->id] =
+        sketcher->positions[owner->blocks[0]->yields.items[result->index]->id];
   else if (result->type == pixels_type)
     add_vertex(sketcher, result, (struct vertex){"branch", "", "", .stage = 0}, sources);
 }
