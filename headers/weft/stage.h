@@ -89,7 +89,21 @@ void weft_store_frame(struct weft_run *run, weft_frame frame, const void *image)
  * them stores. It takes all its memory first, so after false nothing has been stored. */
 bool weft_execute(struct weft_run *run);
 
+/* The same for a stage that a loop describes again and again, with nothing changed but the frames
+ * that it loads, and that stores nothing. Where those frames are as they were the last time, so are
+ * its results, and those rows are not made again. `loop` is a small number that tells loops apart;
+ * weft_end_rounds() forgets the last time, and must follow the loop. */
+bool weft_execute_round(struct weft_run *run, int32_t loop);
+void weft_end_rounds(struct weft_run *run, int32_t loop);
+
 /* ---- Operations on whole frames, between stages ---- */
+
+/* Repeats a step of `kind`, and then an inf with `mask` (a sup after an erosion), on `frame`, until
+ * nothing changes. The frame is scratch, and is the outcome of such a step already; the neighbours
+ * include the centre. So each step only moves pixels towards the mask, and any order of updates
+ * ends in the same image. Pixels that another frame shares are copied first. */
+bool weft_reconstruct(struct weft_run *run, weft_frame frame, weft_frame mask,
+                      enum weft_morphology kind, const int32_t neighbours[9]);
 
 /* freia_aipo_fast_correlation() into scratch; false unless the sizes, `result_size` too, fit. */
 bool weft_correlate(struct weft_run *run, weft_frame result, struct weft_size result_size,
