@@ -43,6 +43,7 @@ static const struct image_operator OPERATORS[] = {
 
     EXTREMES("erode_window", "dilate_window", WINDOW, NULL, ),
     EXTREMES("erode_taps", "dilate_taps", TAPS, NULL, ),
+    EXTREMES("erode_slide", "dilate_slide", SLIDE, NULL, ),
     EXTREMES("reconstruct_erode", "reconstruct_dilate", RECONSTRUCT, NULL, ),
     CALL("load", LOAD, NULL, ),
     CALL("store", STORE, NULL, .intrinsic.is_effect = true),

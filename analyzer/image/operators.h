@@ -17,7 +17,8 @@ enum form {
   FORM_CORRELATION,
   FORM_WINDOW,      /* see enum window_operand */
   FORM_TAPS,        /* see enum taps_operand */
-  FORM_RECONSTRUCT, /* (marker, mask, nine neighbours) */
+  FORM_SLIDE,       /* (image, left, right): a short window along the row */
+  FORM_RECONSTRUCT, /* see enum reconstruct_operand */
   FORM_LOAD,        /* (pointer): an image as it was when the region was reached */
   FORM_STORE,       /* (image, pointer) */
   FORM_CLAIM,       /* (pointer) */
@@ -39,6 +40,15 @@ enum window_operand { WINDOW_SLOPE = 1, WINDOW_LEFT, WINDOW_RIGHT, WINDOW_UP, WI
 /* The extreme over a list of offsets, each an x and a y. Outside the image, a tap finds the nearest
  * pixel if the node clamps, and otherwise nothing. */
 enum taps_operand { TAPS_CLAMPS = 1, TAPS_IS_HEXAGONAL, TAPS_OFFSETS };
+
+/* The marker, or if the condition holds, the fixed point of a step by the neighbours towards the
+ * mask. */
+enum reconstruct_operand {
+  RECONSTRUCT_MASK = 1,
+  RECONSTRUCT_CONDITION,
+  RECONSTRUCT_IS_HEXAGONAL,
+  RECONSTRUCT_NEIGHBOURS
+};
 
 struct image_operator {
   struct intrinsic intrinsic; /* the name is the library's, after freia_aipo_ */

@@ -33,7 +33,8 @@ struct nodes {
 struct block {
   struct block *parent;
   int depth;
-  bool repeats; /* it is a loop's block, or inside one */
+  bool repeats;    /* it is a loop's block, or inside one */
+  bool may_settle; /* a loop's block whose one pass changes only in the images that it is given */
   struct nodes nodes, yields;
 };
 

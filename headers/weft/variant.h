@@ -51,4 +51,5 @@
 
 #include <weft/vector/division.h>
 #include <weft/vector/measures.h>
+#include <weft/vector/sliding.h>
 #endif

@@ -1,11 +1,13 @@
 /* Groups a stage's operations into kernels, and orders them as steps.
  *
- * An operation can run in the same loop as its consumer unless that reads its neighbours, or either
- * is a step of the runtime's. Each such edge starts a new rank. Operations of one rank that touch
- * the same lines share a kernel, so that a line is loaded once for all of them. */
+ * An operation can run in the same loop as its consumer unless that reads its neighbours from
+ * memory, or either is a step of the runtime's. Each such edge starts a new level. A level has two
+ * ranks, since a loop has room for one slide in a row: what comes before it, and what comes after.
+ * Operations of one level that touch the same lines share a kernel, which loads each line once. */
 #include "transforms/image/plan.h"
 
-enum { MEMBER_LIMIT = 48, ROW_LIMIT = 14 }; /* of a kernel, to keep its pointers in registers */
+/* Of a kernel, to keep its pointers and its histories in registers. */
+enum { MEMBER_LIMIT = 48, ROW_LIMIT = 14, SLIDE_LIMIT = 4 };
 
 struct member {
   struct node *node;
@@ -29,7 +31,7 @@ struct fuser {
 
 static bool is_fusable(const struct node *node) {
   return has_form(node, FORM_POINTWISE) || has_form(node, FORM_TAPS) ||
-         has_form(node, FORM_MEASURE);
+         has_form(node, FORM_SLIDE) || has_form(node, FORM_MEASURE);
 }
 
 /* NULL for a scalar. What the stage does not compute, it loads, at rank 0. */
@@ -42,9 +44,27 @@ static struct member *member_of(struct fuser *fuser, struct node *node) {
   return *slot;
 }
 
-static int rank_gap(const struct member *producer, const struct node *consumer) {
+static bool must_be_line(const struct member *producer, const struct node *consumer) {
   return !producer->rank || !is_fusable(producer->node) || !is_fusable(consumer) ||
          has_form(consumer, FORM_TAPS);
+}
+
+static int level_of(const struct member *member) {
+  return member->rank / 2;
+}
+
+static int earliest_after(const struct member *producer, const struct node *consumer) {
+  const int rank = must_be_line(producer, consumer)
+                       ? 2 * level_of(producer) + 2
+                       : producer->rank + has_form(consumer, FORM_SLIDE);
+  return rank | has_form(consumer, FORM_SLIDE);
+}
+
+static int latest_before(const struct member *producer, const struct member *consumer) {
+  const int rank = must_be_line(producer, consumer->node)
+                       ? 2 * level_of(consumer) - 1
+                       : consumer->rank - has_form(consumer->node, FORM_SLIDE);
+  return has_form(producer->node, FORM_SLIDE) ? (rank - 1) | 1 : rank;
 }
 
 /* Measures and results come as early as they can, and the rest just in time for them. */
@@ -52,11 +72,11 @@ static void assign_ranks(struct fuser *fuser) {
   const struct nodes members = fuser->stage->members;
   EACH (node, members) {
     struct member *member = member_of(fuser, *node);
-    member->rank = 1;
+    member->rank = 2;
     EACH (each, (*node)->operands) {
       const struct member *source = member_of(fuser, *each);
-      if (source && source->rank + rank_gap(source, *node) > member->rank)
-        member->rank = source->rank + rank_gap(source, *node);
+      if (source && earliest_after(source, *node) > member->rank)
+        member->rank = earliest_after(source, *node);
     }
   }
   for (size_t index = members.count; index--;) {
@@ -64,7 +84,7 @@ static void assign_ranks(struct fuser *fuser) {
     member->rank = member->wanted_rank > member->rank ? member->wanted_rank : member->rank;
     EACH (each, member->node->operands) {
       struct member *source = member_of(fuser, *each);
-      const int wanted = source ? member->rank - rank_gap(source, member->node) : 0;
+      const int wanted = source ? latest_before(source, member) : 0;
       if (source && (source->wanted_rank < 0 || wanted < source->wanted_rank))
         source->wanted_rank = wanted;
     }
@@ -80,17 +100,17 @@ static void unite(struct member *first, struct member *second) {
     cluster_of(second)->cluster = cluster_of(first);
 }
 
-/* Unites the members of one rank that feed each other or read the same line. */
-static void find_clusters(struct fuser *fuser, struct nodes rank) {
+/* Unites the members of one level that feed each other or read the same line. */
+static void find_clusters(struct fuser *fuser, struct nodes level) {
   struct map readers = {0};
-  EACH (node, rank) {
+  EACH (node, level) {
     struct member *member = member_of(fuser, *node);
     for (size_t index = 0; index < (*node)->operands.count && is_fusable(*node); index++) {
       struct member *source = member_of(fuser, input(*node, index));
       if (!source)
         continue;
       void **reader = map_address_slot(fuser->arena, &readers, source);
-      *reader = *reader ? *reader : source->rank == member->rank ? source : member;
+      *reader = *reader ? *reader : level_of(source) == level_of(member) ? source : member;
       unite(*reader, member);
     }
   }
@@ -114,12 +134,14 @@ static size_t count_rows(struct fuser *fuser, struct map *rows, size_t count, st
 /* Cut in the order of its nodes, a cluster's parts still follow what they need. */
 static void cut_cluster(struct fuser *fuser, struct nodes cluster) {
   struct map rows = {0};
-  size_t row_count = 0;
+  size_t row_count = 0, slide_count = 0;
   APPEND(fuser->arena, &fuser->groups, NO_OPERANDS);
   EACH (node, cluster) {
     const size_t size = fuser->groups.items[fuser->groups.count - 1].count;
     row_count = count_rows(fuser, &rows, row_count, *node, (int)fuser->groups.count);
-    if (size && (size == MEMBER_LIMIT || row_count > ROW_LIMIT)) {
+    slide_count += has_form(*node, FORM_SLIDE);
+    if (size && (size == MEMBER_LIMIT || row_count > ROW_LIMIT || slide_count > SLIDE_LIMIT)) {
+      slide_count = has_form(*node, FORM_SLIDE);
       APPEND(fuser->arena, &fuser->groups, NO_OPERANDS);
       rows = (struct map){0};
       row_count = count_rows(fuser, &rows, 0, *node, (int)fuser->groups.count);
@@ -129,13 +151,13 @@ static void cut_cluster(struct fuser *fuser, struct nodes cluster) {
   }
 }
 
-static void group_rank(struct fuser *fuser, struct nodes rank) {
-  find_clusters(fuser, rank);
+static void group_level(struct fuser *fuser, struct nodes level) {
+  find_clusters(fuser, level);
   struct map by_leader = {0};
   struct {
     LIST(struct nodes *);
   } clusters = {0};
-  EACH (node, rank) {
+  EACH (node, level) {
     void **slot = map_address_slot(fuser->arena, &by_leader, cluster_of(member_of(fuser, *node)));
     if (!*slot) {
       *slot = NEW(fuser->arena, struct nodes, 0);
@@ -149,11 +171,11 @@ static void group_rank(struct fuser *fuser, struct nodes rank) {
 
 static void form_groups(struct fuser *fuser) {
   const struct nodes members = fuser->stage->members;
-  struct nodes *ranks = NEW_ARRAY(fuser->arena, struct nodes, members.count + 1);
+  struct nodes *levels = NEW_ARRAY(fuser->arena, struct nodes, members.count + 1);
   EACH (node, members)
-    APPEND(fuser->arena, &ranks[member_of(fuser, *node)->rank], *node);
-  for (size_t rank = 1; rank <= members.count; rank++)
-    group_rank(fuser, ranks[rank]);
+    APPEND(fuser->arena, &levels[level_of(member_of(fuser, *node))], *node);
+  for (size_t level = 1; level <= members.count; level++)
+    group_level(fuser, levels[level]);
   EACH (node, members)
     EACH (each, (*node)->operands) {
       struct member *source = member_of(fuser, *each);

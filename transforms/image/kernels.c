@@ -1,12 +1,16 @@
 /* A group of operations as a kernel: its taps, its constants, and its values in order. */
 #include "transforms/image/plan.h"
 
+enum { SLIDE_RADIX = 4 };
+
 struct builder {
   struct arena *arena;
   struct kernel kernel;
   struct step step;
   struct nodes *inputs;
-  struct map values; /* by node, from 1 */
+  struct map values;  /* positions, by node */
+  struct map leading; /* the nodes that slides need, which do not lag */
+  bool lags;          /* for the node being added */
 };
 
 static int position_in(struct arena *arena, struct nodes *nodes, struct node *node) {
@@ -18,6 +22,7 @@ static int position_in(struct arena *arena, struct nodes *nodes, struct node *no
 }
 
 static int add_value(struct builder *builder, struct value_plan value) {
+  value.lags = builder->lags;
   APPEND(builder->arena, &builder->kernel.values, value);
   return (int)builder->kernel.values.count - 1;
 }
@@ -52,16 +57,64 @@ static int read_line(struct builder *builder, struct node *line, int32_t x, int3
                                           is_mirrored ? 1 : larger(x, 0), border});
   EACH (value, builder->kernel.values)
     if (value->kind == VALUE_READ && value->tap == tap && value->shift == x &&
-        value->is_mirrored == is_mirrored)
+        value->is_mirrored == is_mirrored && value->lags == builder->lags)
       return (int)(value - builder->kernel.values.items);
   return add_value(
       builder,
       (struct value_plan){.kind = VALUE_READ, .tap = tap, .shift = x, .is_mirrored = is_mirrored});
 }
 
+static int add_unary(struct builder *builder, struct value_plan value, int source) {
+  APPEND(builder->arena, &value.operands, source);
+  return add_value(builder, value);
+}
+
 static int value_of(struct builder *builder, struct node *node) {
-  const int *known = map_find_address(&builder->values, node);
-  return known ? *known : read_line(builder, node, 0, 0, WEFT_NEAREST, false);
+  int *known = map_find_address(&builder->values, node);
+  if (!known)
+    return read_line(builder, node, 0, 0, WEFT_NEAREST, false);
+  if (builder->kernel.values.items[known[0]].lags || !builder->lags)
+    return known[0];
+  if (!known[1])
+    known[1] = add_unary(builder, (struct value_plan){.kind = VALUE_BACK},
+                         add_unary(builder, (struct value_plan){.kind = VALUE_HISTORY}, known[0]));
+  return known[1];
+}
+
+/* The extreme of a value and of its copies from every `spacing` pixels back to `reach`. */
+static int add_rung(struct builder *builder, const struct node *slide, int source, bool is_first,
+                    int nearest, int spacing, int reach) {
+  struct value_plan extreme = {.kind = VALUE_EXTREME, .operation = operator_of(slide)};
+  const int history = add_unary(builder,
+                                (struct value_plan){.kind = VALUE_HISTORY,
+                                                    .operation = operator_of(slide),
+                                                    .shift = nearest + reach,
+                                                    .has_border = is_first},
+                                source);
+  for (int back = 0; back < reach + spacing; back += spacing)
+    APPEND(builder->arena, &extreme.operands,
+           add_unary(builder,
+                     (struct value_plan){.kind = VALUE_BACK,
+                                         .shift = nearest + (back < reach ? back : reach)},
+                     history));
+  return add_value(builder, extreme);
+}
+
+/* Rungs that look only back make a window over half as long. Two copies of that, from far enough
+ * back that the loop has seen their ends, are the whole. The border is put in once, so the rungs
+ * above are right outside the row too. */
+static int add_slide(struct builder *builder, const struct node *slide) {
+  const int left = (int)input(slide, 1)->integer, right = (int)input(slide, 2)->integer;
+  const int half = larger(left, right) + 1;
+  builder->lags = false;
+  int value = value_of(builder, input(slide, 0));
+  for (int length = 1; length < half;) {
+    const int longer = SLIDE_RADIX * length < half ? SLIDE_RADIX * length : half;
+    value = add_rung(builder, slide, value, length == 1, 0, length, longer - length);
+    length = longer;
+  }
+  builder->lags = true;
+  return add_rung(builder, slide, value, false, -right, half, left + right + 1 - half);
 }
 
 static int constant_of(struct builder *builder, struct node *scalar, bool is_divisor) {
@@ -101,7 +154,21 @@ static struct value_plan plan_operation(struct builder *builder, const struct no
   return value;
 }
 
+static void find_leading(struct builder *builder, struct nodes members) {
+  for (size_t index = members.count; index--;) {
+    const struct node *node = members.items[index];
+    const bool slides = has_form(node, FORM_SLIDE);
+    builder->kernel.slides |= slides;
+    builder->kernel.lag =
+        larger(builder->kernel.lag, slides ? (int32_t)input(node, 2)->integer : 0);
+    if (slides || map_find_address(&builder->leading, node))
+      EACH (each, node->operands)
+        *map_address_slot(builder->arena, &builder->leading, *each) = *each;
+  }
+}
+
 static void add_member(struct builder *builder, struct node *node) {
+  builder->lags = builder->kernel.slides && !map_find_address(&builder->leading, node);
   if (has_form(node, FORM_MEASURE)) {
     const enum weft_measure extreme =
         operator_of(node)->takes_greatest ? WEFT_MAXIMUM : WEFT_MINIMUM;
@@ -111,10 +178,13 @@ static void add_member(struct builder *builder, struct node *node) {
     APPEND(builder->arena, &builder->step.measures, node);
     return;
   }
-  const int value = add_value(builder, has_form(node, FORM_TAPS) ? plan_extreme(builder, node)
-                                                                 : plan_operation(builder, node));
-  *map_address_slot(builder->arena, &builder->values, node) =
-      arena_copy(builder->arena, &value, sizeof value);
+  int *positions = NEW_ARRAY(builder->arena, int, 2); /* of the value, and of its lagging copy */
+  if (has_form(node, FORM_SLIDE))
+    positions[0] = add_slide(builder, node);
+  else
+    positions[0] = add_value(builder, has_form(node, FORM_TAPS) ? plan_extreme(builder, node)
+                                                                : plan_operation(builder, node));
+  *map_address_slot(builder->arena, &builder->values, node) = positions;
 }
 
 static void describe_indices(struct text *text, struct indices indices) {
@@ -126,13 +196,15 @@ static void describe_indices(struct text *text, struct indices indices) {
 /* A text that is the same for kernels that compute the same. */
 static const char *contents_of(struct arena *arena, const struct kernel *kernel) {
   struct text text = {.arena = arena};
+  text_print(&text, "%d", kernel->lag);
   EACH (tap, kernel->taps)
     text_print(&text, "t%d %d %d %d %d", tap->input, tap->down, tap->left, tap->right, tap->border);
   EACH (constant, kernel->constants)
     text_print(&text, "c%d %d %d", constant->scalar, constant->literal, constant->is_divisor);
   EACH (value, kernel->values) {
-    text_print(&text, "v%s %d %d %d ", value->operation ? value->operation->intrinsic.name : "",
-               value->tap, value->shift, value->is_mirrored);
+    text_print(&text, "v%d %d %d %s %d %d %d ", value->kind, value->lags, value->has_border,
+               value->operation ? value->operation->intrinsic.name : "", value->tap, value->shift,
+               value->is_mirrored);
     describe_indices(&text, value->operands);
     describe_indices(&text, value->constants);
   }
@@ -146,8 +218,10 @@ struct step make_kernel_step(struct arena *arena, struct kernels *kernels, struc
                              struct nodes outputs, struct nodes *inputs) {
   struct builder builder = {
       .arena = arena, .step = {.kind = STEP_KERNEL, .node = members.items[0]}, .inputs = inputs};
+  find_leading(&builder, members);
   EACH (member, members)
     add_member(&builder, *member);
+  builder.lags = false; /* an output is written wherever it is made */
   EACH (output, outputs)
     APPEND(arena, &builder.kernel.outputs, value_of(&builder, *output));
   builder.kernel.input_count = (int)inputs->count;

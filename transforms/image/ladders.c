@@ -1,12 +1,14 @@
 /* Windows and known kernels become taps, which a kernel can fuse with what follows.
  *
  * A window of n pixels is a ladder of O(log n) rungs. Each rung takes the extreme of a few shifted
- * copies of the shorter window below it, which together cover a longer one. */
+ * copies of the shorter window below it, which together cover a longer one. Along a row, the
+ * lowest rungs are one *slide*, which a kernel computes in registers. */
 #include "transforms/image/passes.h"
 
 enum {
   RUNG_COST = 4, /* of storing a line and calling a kernel, in taps */
   WIDEST_RUNG = 8,
+  LONGEST_SLIDE = 41, /* pixels that a few registers hold */
   UNROLLED_STEPS = 2, /* more steps of a kernel that is no window are the runtime's loop */
 };
 
@@ -31,6 +33,26 @@ static struct node *add_taps(struct residual *residual, const struct node *model
   }
   return add_like(residual, model,
                   operator_of(model)->takes_greatest ? "dilate_taps" : "erode_taps", operands);
+}
+
+/* Widens a window of `length` pixels by so many steps of `direction` each way. */
+static struct node *add_rung(struct residual *residual, const struct node *model,
+                             struct node *source, struct offset direction, int64_t length,
+                             int64_t back, int64_t ahead) {
+  struct offsets offsets = {0};
+  for (int64_t step = -back; step < ahead + length; step += length) {
+    const int64_t shift = step < ahead ? step : ahead;
+    APPEND(residual->arena, &offsets, (struct offset){shift * direction.x, shift * direction.y});
+  }
+  return add_taps(residual, model, source, &offsets, !direction.x || !direction.y, false);
+}
+
+static struct node *add_slide(struct residual *residual, const struct node *model,
+                              struct node *source, int64_t left, int64_t right) {
+  return add_like(residual, model,
+                  operator_of(model)->takes_greatest ? "dilate_slide" : "erode_slide",
+                  OPERANDS(source, integer_constant(residual, int_type, left),
+                           integer_constant(residual, int_type, right)));
 }
 
 static int64_t ceiling(int64_t dividend, int64_t divisor) {
@@ -63,17 +85,16 @@ static struct node *add_ladder(struct residual *residual, const struct node *mod
                                int64_t ahead) {
   const int64_t wanted = back + ahead + 1;
   for (int64_t length = 1, behind = 0; length < wanted;) {
-    const int64_t longest = length * best_radix(ceiling(wanted, length));
+    const bool slides = length == 1 && !direction.y;
+    const int64_t longest = slides ? ceiling(wanted, ceiling(wanted, LONGEST_SLIDE))
+                                   : length * best_radix(ceiling(wanted, length));
     const int64_t growth = (longest < wanted ? longest : wanted) - length;
     const int64_t room_ahead = ahead - (length - 1 - behind);
     int64_t backward = growth / 2 < back - behind ? growth / 2 : back - behind;
     backward = growth - backward > room_ahead ? growth - room_ahead : backward;
-    struct offsets offsets = {0};
-    for (int64_t step = 0; step < growth + length; step += length) {
-      const int64_t shift = (step < growth ? step : growth) - backward;
-      APPEND(residual->arena, &offsets, (struct offset){shift * direction.x, shift * direction.y});
-    }
-    source = add_taps(residual, model, source, &offsets, !direction.x || !direction.y, false);
+    source =
+        slides ? add_slide(residual, model, source, backward, growth - backward)
+               : add_rung(residual, model, source, direction, length, backward, growth - backward);
     length += growth;
     behind += backward;
   }
@@ -95,16 +116,18 @@ static struct node *lower_window(struct residual *residual, struct node *node) {
     source = add_ladder(residual, node, source, (struct offset){1, slope}, left, 0);
     return add_ladder(residual, node, source, (struct offset){1, slope}, 0, right);
   }
-  /* Columns first: they need no padding, so they can read the program's rows where they lie. */
+  /* Columns first, so that the slide can share the loop of their last rung. */
   source = add_ladder(residual, node, source, (struct offset){0, 1},
                       input(node, WINDOW_UP)->integer, input(node, WINDOW_DOWN)->integer);
   return add_ladder(residual, node, source, (struct offset){1, 0}, left, right);
 }
 
 /* Whether a tap that leaves the image may take the nearest pixel: if that is a tap's anyway. */
-static bool may_clamp(int mask) {
+static bool may_clamp(int mask, bool is_hexagonal) {
   for (int index = 0; index < NEIGHBOUR_COUNT; index++) {
-    const int nearest = 1 << (index / 3 * 3 + 1) | 1 << (3 + index % 3) | 1 << 4;
+    const int row = index / 3, column = index % 3;
+    const int mirrored = is_hexagonal && row != 1 ? 2 - column : column;
+    const int nearest = 1 << (3 * row + 1) | 1 << (3 + column) | 1 << (3 + mirrored) | 1 << 4;
     if (mask >> index & 1 && (mask & nearest) != nearest)
       return false;
   }
@@ -124,7 +147,8 @@ static struct node *lower_steps(struct residual *residual, struct node *node) {
       APPEND(residual->arena, &offsets, (struct offset){index % 3 - 1, index / 3 - 1});
   struct node *source = input(node, 0);
   for (int64_t step = 0; step < count->integer; step++)
-    source = add_taps(residual, node, source, &offsets, may_clamp(mask), is_hexagonal->integer);
+    source = add_taps(residual, node, source, &offsets, may_clamp(mask, is_hexagonal->integer),
+                      is_hexagonal->integer);
   return source;
 }
 

@@ -7,14 +7,18 @@
 /* The classic passes, after which no work is done twice or in vain. */
 void simplify(struct residual *residual);
 /* Then the passes that find a cheaper way to do what is left. */
-void accelerate(struct residual *residual);
+void accelerate(struct residual *residual, bool may_be_wide);
 
 void drop_dead(struct residual *residual);
 void forward_copies(struct residual *residual);
 void merge_common(struct residual *residual);
 void hoist_invariants(struct residual *residual);
+void apply_algebra(struct residual *residual);
 void count_steps(struct residual *residual);
+void sweep_loops(struct residual *residual);
+void unroll_rounds(struct residual *residual);
 void collapse_chains(struct residual *residual);
+void narrow_lanes(struct residual *residual);
 void build_ladders(struct residual *residual);
 
 /* ---- For passes ---- */
@@ -25,9 +29,16 @@ typedef struct node *rule(struct residual *residual, struct node *node, void *co
 /* Applies a rule to every node in order, with `uses` counted as they were at the start. */
 void rewrite(struct residual *residual, rule *apply, void *context);
 
+/* Whether a stage computes it, row by row. */
+bool is_streamed(const struct node *node);
 /* An operation on the same shape as `model`. */
 struct node *add_like(struct residual *residual, const struct node *model, const char *name,
                       struct nodes operands);
+/* Adds one iteration of a loop whose block has no blocks in it, from the carried values given. The
+ * map leads from each of its nodes to the copy. */
+struct map copy_iteration(struct residual *residual, const struct block *body,
+                          struct nodes carried);
+struct node *copy_of(const struct map *copies, struct node *node);
 /* The operands of a morphology node from its neighbours on, as a mask; -1 if any is unknown. */
 int neighbour_mask(const struct node *node, size_t first);
 

@@ -13,12 +13,20 @@ struct indices {
 
 /* What a kernel computes for one vector of pixels. Operands are earlier values, by position. */
 struct value_plan {
-  enum { VALUE_READ, VALUE_OPERATION, VALUE_EXTREME } kind;
-  const struct image_operator *operation; /* for an extreme, which one */
+  enum {
+    VALUE_READ,
+    VALUE_OPERATION,
+    VALUE_EXTREME,
+    VALUE_HISTORY, /* the last vectors of its operand */
+    VALUE_BACK,    /* the vector `shift` pixels back in a history, and the lag too if it lags */
+  } kind;
+  const struct image_operator *operation; /* for an extreme or a history, which extreme */
   struct indices operands;
   struct indices constants; /* of an operation */
   int tap, shift;           /* of a read */
   bool is_mirrored;         /* the shift changes sign on odd rows */
+  bool lags;                /* it is for the pixels that the loop has left behind */
+  bool has_border;          /* a history's operand counts as neutral outside the row */
 };
 
 struct constant_plan {
@@ -35,6 +43,8 @@ struct measure_plan {
 /* One fused loop over a row. Steps that compute the same share a kernel. */
 struct kernel {
   int number, input_count, scalar_count;
+  bool slides;
+  int lag; /* the pixels that its slides look ahead */
   struct {
     LIST(struct weft_tap);
   } taps;
@@ -82,10 +92,12 @@ struct stage {
 struct item {
   enum { ITEM_NODE, ITEM_PASS, ITEM_DROP } kind;
   struct node *node;
+  bool consumes;                /* nothing after it needs its first operand */
   struct block_plan *blocks[2]; /* of a branch or a loop */
   struct {
     LIST(struct stage);
   } stages;                  /* of a pass, which runs them together */
+  const struct block *block; /* of a pass */
   struct nodes frame_stores; /* of a pass: stores of images that are whole already */
 };
 
@@ -104,9 +116,6 @@ struct plan {
 struct plan split_stages(struct residual *residual);
 /* Gives each stage its steps. New kernels are added to the list. */
 void fuse_kernels(struct arena *arena, const struct block_plan *plan, struct kernels *kernels);
-
-/* Whether a stage computes it, row by row. */
-bool is_streamed(const struct node *node);
 
 /* kernels.c */
 struct step make_kernel_step(struct arena *arena, struct kernels *kernels, struct nodes members,

@@ -29,6 +29,8 @@ static void rewrite_block(struct residual *residual, struct block *block, rule *
   block->nodes = NO_OPERANDS;
   EACH (each, old) {
     struct node *node = *each;
+    if (node->replacement) /* by the rule for an earlier node */
+      continue;
     substitute(&node->operands);
     for (size_t index = 0; index < block_count(node); index++)
       rewrite_block(residual, node->blocks[index], apply, context);
@@ -60,6 +62,28 @@ struct node *add_like(struct residual *residual, const struct node *model, const
                        kind->form == FORM_MEASURE ? NULL : pixels_type, operands);
 }
 
+struct node *copy_of(const struct map *copies, struct node *node) {
+  struct node *copy = map_find_address(copies, node);
+  return copy ? copy : node;
+}
+
+struct map copy_iteration(struct residual *residual, const struct block *body,
+                          struct nodes carried) {
+  struct map copies = {0};
+  EACH (each, body->nodes) {
+    struct node *node = arena_copy(residual->arena, *each, sizeof *node);
+    node->id = residual->node_count++;
+    node->operands = NO_OPERANDS;
+    EACH (operand, (*each)->operands)
+      APPEND(residual->arena, &node->operands, copy_of(&copies, *operand));
+    struct node *copy =
+        node->kind == NODE_CARRIED ? carried.items[node->index] : remade(residual, node);
+    *map_address_slot(residual->arena, &copies, *each) =
+        copy ? copy : place_node(residual, residual->current, node);
+  }
+  return copies;
+}
+
 int neighbour_mask(const struct node *node, size_t first) {
   int mask = 0;
   for (size_t index = 0; index < NEIGHBOUR_COUNT; index++) {
@@ -68,4 +92,9 @@ int neighbour_mask(const struct node *node, size_t first) {
     mask |= (input(node, first + index)->integer != 0) << index;
   }
   return mask;
+}
+
+bool is_streamed(const struct node *node) {
+  return is_operation(node) && !has_form(node, FORM_CORRELATION) &&
+         !has_form(node, FORM_RECONSTRUCT);
 }

@@ -5,13 +5,15 @@
  * finds is known from the next round on. Measures come as early as they can, and other operations
  * when they are first needed. Stores all wait for the last pass, so that until then the region can
  * still give up, and no store can change what a later pass loads. */
+#include "transforms/image/passes.h"
 #include "transforms/image/plan.h"
 
 struct timing {
   int earliest;       /* the first round in which its value can be had */
   int round;          /* in which it runs; -1 until something needs it */
   int last_frame_use; /* the last round that needs it as a whole image; -1 if none does */
-  bool is_whole;      /* it runs after the round's pass */
+  bool consumes;
+  bool is_whole; /* it runs after the round's pass */
 };
 
 struct splitter {
@@ -21,11 +23,6 @@ struct splitter {
 };
 
 static struct block_plan *split_block(struct splitter *splitter, const struct block *block);
-
-bool is_streamed(const struct node *node) {
-  return is_operation(node) && !has_form(node, FORM_CORRELATION) &&
-         !has_form(node, FORM_RECONSTRUCT);
-}
 
 static int later(int first, int second) {
   return first > second ? first : second;
@@ -77,7 +74,7 @@ static int time_forwards(struct splitter *splitter, const struct block *block,
     const bool is_measure = is_streamed(node) && !node->type;
     const bool waits = is_streamed(node) && node->type;
     *timing_of(splitter, node) =
-        (struct timing){round + (is_whole || is_measure), waits ? -1 : round, -1, is_whole};
+        (struct timing){round + (is_whole || is_measure), waits ? -1 : round, -1, false, is_whole};
     if (holds_check(node))
       after_checks = later(after_checks, round + is_whole);
     if (touches_pixels || holds_check(node))
@@ -116,7 +113,8 @@ static void time_backwards(struct splitter *splitter, const struct block *block,
 }
 
 static void add_node_item(struct splitter *splitter, struct block_plan *plan, struct node *node) {
-  struct item item = {.kind = ITEM_NODE, .node = node};
+  struct item item = {
+      .kind = ITEM_NODE, .node = node, .consumes = timing_of(splitter, node)->consumes};
   for (size_t index = 0; index < block_count(node); index++)
     item.blocks[index] = split_block(splitter, node->blocks[index]);
   APPEND(splitter->arena, plan, item);
@@ -144,7 +142,7 @@ static bool is_stored_from_stream(const struct splitter *splitter, const struct 
 }
 
 static void add_round(struct splitter *splitter, struct block_plan *plan, struct nodes nodes) {
-  struct item pass = {.kind = ITEM_PASS};
+  struct item pass = {.kind = ITEM_PASS, .block = nodes.count ? nodes.items[0]->home : NULL};
   EACH (each, nodes) {
     struct node *node = *each;
     if (is_streamed(node) || (has_form(node, FORM_STORE) && is_stored_from_stream(splitter, node)))
@@ -161,11 +159,29 @@ static void add_round(struct splitter *splitter, struct block_plan *plan, struct
       add_node_item(splitter, plan, *each);
 }
 
+/* A whole operation may destroy its first operand if no other of its round or a later one needs it.
+ */
+static void find_consumers(struct splitter *splitter, const struct block *block,
+                           const struct nodes *needs) {
+  struct map whole_uses = {0};
+  for (size_t index = 0; index < block->nodes.count; index++)
+    EACH (need,
+          timing_of(splitter, block->nodes.items[index])->is_whole ? needs[index] : NO_OPERANDS) {
+      void **user = map_address_slot(splitter->arena, &whole_uses, *need);
+      *user = *user ? (void *)block : block->nodes.items[index];
+    }
+  EACH (node, block->nodes)
+    timing_of(splitter, *node)->consumes =
+        (*node)->operands.count && map_find_address(&whole_uses, input(*node, 0)) == *node &&
+        timing_of(splitter, input(*node, 0))->last_frame_use == timing_of(splitter, *node)->round;
+}
+
 static struct block_plan *split_block(struct splitter *splitter, const struct block *block) {
   struct arena *arena = splitter->arena;
   struct nodes *needs = NEW_ARRAY(arena, struct nodes, block->nodes.count);
   const int last = time_forwards(splitter, block, needs);
   time_backwards(splitter, block, needs, last);
+  find_consumers(splitter, block, needs);
   /* Scalars may follow the last pass, and then what leaves the region. */
   const int count = last + 3;
   struct nodes *rounds = NEW_ARRAY(arena, struct nodes, count);

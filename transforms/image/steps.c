@@ -11,30 +11,31 @@ static bool same_direction(const struct node *first, const struct node *second) 
   return operator_of(first)->takes_greatest == operator_of(second)->takes_greatest;
 }
 
-static bool same_step(const struct node *first, const struct node *second) {
-  for (size_t index = MORPHOLOGY_IS_HEXAGONAL; index < first->operands.count; index++)
-    if (input(first, index) != input(second, index))
+/* Whether `source` takes the same step as a node like `model` with these operands would. */
+static bool same_step(const struct node *source, const struct node *model, struct nodes operands) {
+  for (size_t index = MORPHOLOGY_IS_HEXAGONAL; index < operands.count; index++)
+    if (input(source, index) != operands.items[index])
       return false;
-  return same_direction(first, second);
+  return same_direction(source, model);
 }
 
 /* A source that others need too is left to them, unless it is one step before an unknown many. */
-static struct node *join_chain(struct residual *residual, struct node *node) {
-  const struct node *source = input(node, 0);
-  if (!is_morphology(source) || !same_step(source, node))
-    return node;
-  struct node *count = input(node, MORPHOLOGY_COUNT), *before = input(source, MORPHOLOGY_COUNT);
+static void join_chain(struct residual *residual, const struct node *model, struct nodes operands) {
+  const struct node *source = operands.items[0];
+  if (!is_morphology(source) || !same_step(source, model, operands))
+    return;
+  struct node *count = operands.items[MORPHOLOGY_COUNT], *before = input(source, MORPHOLOGY_COUNT);
   const bool is_alone = source->uses == 1 && source->home == residual->current;
   if (is_alone || (!is_constant(count) && is_integer(before, 1))) {
-    node->operands.items[MORPHOLOGY_COUNT] = binary(residual, OPERATOR_ADD, before, count);
-    node->operands.items[0] = input(source, 0);
+    operands.items[MORPHOLOGY_COUNT] = binary(residual, OPERATOR_ADD, before, count);
+    operands.items[0] = input(source, 0);
   }
-  return node;
 }
 
 static struct node *add_steps(struct residual *residual, const struct node *model,
                               struct nodes operands) {
-  return join_chain(residual, add_like(residual, model, model->intrinsic->name, operands));
+  join_chain(residual, model, operands);
+  return add_like(residual, model, model->intrinsic->name, operands);
 }
 
 /* ---- Loops ---- */
@@ -137,7 +138,7 @@ static struct node *count_branch(struct residual *residual, struct node *result)
 static struct node *count(struct residual *residual, struct node *node, void *context) {
   (void)context;
   if (is_morphology(node))
-    return join_chain(residual, node);
+    join_chain(residual, node, node->operands);
   if (node->kind != NODE_RESULT || node->type != pixels_type)
     return node;
   return input(node, 0)->kind == NODE_LOOP ? count_loop(residual, node)

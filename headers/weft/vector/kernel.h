@@ -10,15 +10,25 @@
 #pragma message("weft: warning: these pixel loops are very slow unless compiled with -O2")
 #endif
 
+/* Tests compile faster by clearing the bits of the entries that they will not run. Those become
+ * null, and the compiler drops their code. */
+#ifdef WEFT_VARIANT_MASK
+#define WEFT_ENTRY(index, function) ((WEFT_VARIANT_MASK) >> (index) & 1 ? (function) : 0)
+#else
+#define WEFT_ENTRY(index, function) function
+#endif
+
 /* The entry for an instruction set and a depth is at 2 * set + (depth == 16). */
 #if defined __x86_64__
 #define WEFT_VARIANT_COUNT 6
 #define WEFT_VARIANT_TABLE(name, first, second)                                                    \
-  {name##_sse2_##first,  name##_sse2_##second,  name##_avx2_##first,                               \
-   name##_avx2_##second, name##_avx512_##first, name##_avx512_##second}
+  {WEFT_ENTRY(0, name##_sse2_##first),   WEFT_ENTRY(1, name##_sse2_##second),                      \
+   WEFT_ENTRY(2, name##_avx2_##first),   WEFT_ENTRY(3, name##_avx2_##second),                      \
+   WEFT_ENTRY(4, name##_avx512_##first), WEFT_ENTRY(5, name##_avx512_##second)}
 #elif defined __aarch64__ && defined __AARCH64EL__
 #define WEFT_VARIANT_COUNT 2
-#define WEFT_VARIANT_TABLE(name, first, second) {name##_neon_##first, name##_neon_##second}
+#define WEFT_VARIANT_TABLE(name, first, second)                                                    \
+  {WEFT_ENTRY(0, name##_neon_##first), WEFT_ENTRY(1, name##_neon_##second)}
 #else
 #error "Weft has vector code for x86-64 and little-endian AArch64 only"
 #endif

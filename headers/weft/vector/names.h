@@ -78,6 +78,11 @@
 #define weft_divide_words WEFT_LOCAL(weft_divide_words)
 #define weft_div_const WEFT_LOCAL(weft_div_const)
 
+/* sliding.h */
+#define weft_inside WEFT_LOCAL(weft_inside)
+#define weft_at_end WEFT_LOCAL(weft_at_end)
+#define weft_put_at_end WEFT_LOCAL(weft_put_at_end)
+
 /* measures.h */
 #define weft_total WEFT_LOCAL(weft_total)
 #define weft_volume_start WEFT_LOCAL(weft_volume_start)

@@ -35,6 +35,9 @@ WEFT_INLINE weft_products weft_multiply_wide(weft_products first, weft_products 
   return (weft_products)vmull_u32(vmovn_u64((uint64x2_t)first), vmovn_u64((uint64x2_t)second));
 }
 
+#define WEFT_ALIGN(older, newer, bytes)                                                            \
+  (weft_vector) vextq_u8((uint8x16_t)(older), (uint8x16_t)(newer), (bytes))
+
 WEFT_INLINE weft_seam weft_slide(weft_words first, weft_words second) {
   const weft_seam seam = {(weft_words)vextq_u16((uint16x8_t)first, (uint16x8_t)second, 1),
                           (weft_words)vextq_u16((uint16x8_t)first, (uint16x8_t)second, 7)};

@@ -34,6 +34,32 @@ WEFT_INLINE weft_products weft_multiply_wide(weft_products first, weft_products 
   return (weft_products)WEFT_APPLY(mul_epu32, first, second);
 }
 
+/* The vector that starts `bytes` into `older`, and goes on into `newer`. A macro, since the
+ * instructions take a constant, which is less than the size of a vector. */
+#undef WEFT_ALIGN
+#if WEFT_VECTOR_BYTES == 16
+#define WEFT_ALIGN(older, newer, bytes)                                                            \
+  (weft_vector)(_mm_srli_si128((__m128i)(older), (bytes)) |                                        \
+                _mm_slli_si128((__m128i)(newer), 16 - (bytes)))
+#else
+/* These two shift bytes only within blocks of 16, so whole blocks are moved first. */
+#define WEFT_ALIGN(older, newer, bytes)                                                            \
+  (weft_vector)((bytes) % 16 ? WEFT_INTRINSIC(alignr_epi8)(                                        \
+                                   WEFT_BLOCKS_ON(older, newer, (bytes) / 16 + 1),                 \
+                                   WEFT_BLOCKS_ON(older, newer, (bytes) / 16), (bytes) % 16)       \
+                             : WEFT_BLOCKS_ON(older, newer, (bytes) / 16))
+#undef WEFT_BLOCKS_ON
+#if WEFT_VECTOR_BYTES == 32
+#define WEFT_BLOCKS_ON(older, newer, count)                                                        \
+  ((count) == 1 ? _mm256_permute2x128_si256((__m256i)(older), (__m256i)(newer), 0x21)              \
+                : (__m256i)((count) ? (newer) : (older)))
+#else
+#define WEFT_BLOCKS_ON(older, newer, count)                                                        \
+  ((count) % 4 ? _mm512_alignr_epi64((__m512i)(newer), (__m512i)(older), (count) % 4 * 2)          \
+               : (__m512i)((count) ? (newer) : (older)))
+#endif
+#endif
+
 /* Cheaper than loading from unaligned addresses. */
 WEFT_INLINE weft_seam weft_slide(weft_words first, weft_words second) {
   const WEFT_REGISTER left = (WEFT_REGISTER)first;

@@ -1,6 +1,8 @@
 /* Kernels, over the operators of headers/weft/vector. */
 #include "transforms/emit/cpu/printer.h"
 
+#include <stdlib.h>
+
 static const char *const MEASURE_NAMES[][2] = {[WEFT_MINIMUM] = {"minimum", "WEFT_MINIMUM"},
                                                [WEFT_MAXIMUM] = {"maximum", "WEFT_MAXIMUM"},
                                                [WEFT_VOLUME] = {"volume", "WEFT_VOLUME"}};
@@ -13,21 +15,41 @@ const char *kernel_name(struct arena *arena, const struct region_plan *plan,
   return format(arena, "%s_kernel_%d", plan->name, kernel->number);
 }
 
-static const char *read_text(struct arena *arena, const struct value_plan *read) {
-  const char sign = read->shift < 0 ? '-' : '+';
-  if (read->is_mirrored)
-    return format(arena, "weft_at(row_%d, x %c mirror)", read->tap, sign);
-  if (!read->shift)
-    return format(arena, "weft_at(row_%d, x)", read->tap);
-  return format(arena, "weft_at(row_%d, x %c %d)", read->tap, sign,
-                read->shift < 0 ? -read->shift : read->shift);
+static const char *column_of(const struct kernel *kernel, int value) {
+  return kernel->values.items[value].lags ? "x - lag" : "x";
+}
+
+static const char *plus(struct arena *arena, int amount) {
+  return amount ? format(arena, " %c %d", amount < 0 ? '-' : '+', abs(amount)) : "";
+}
+
+static const char *read_text(struct arena *arena, const struct kernel *kernel, int position) {
+  const struct value_plan *read = &kernel->values.items[position];
+  const char *shift =
+      read->is_mirrored ? (read->shift < 0 ? " - mirror" : " + mirror") : plus(arena, read->shift);
+  if (kernel->slides)
+    return format(arena, "WEFT_READ(row_%d%s, %s)", read->tap, shift, column_of(kernel, position));
+  return format(arena, "weft_at(row_%d, x%s)", read->tap, shift);
+}
+
+static const char *distance_text(struct arena *arena, const struct value_plan *value) {
+  return value->lags ? format(arena, "lag%s", plus(arena, value->shift))
+                     : format(arena, "%d", value->shift);
+}
+
+static const char *neutral_text(bool greatest) {
+  return greatest ? "weft_lowest()" : "weft_highest()";
+}
+
+static const char *border_text(const struct value_plan *history) {
+  return neutral_text(!history->operation || history->operation->takes_greatest);
 }
 
 /* As a balanced tree, so that the steps do not wait for each other. */
 static const char *extreme_text(struct arena *arena, bool greatest, const int *values,
                                 size_t count) {
   if (!count)
-    return greatest ? "weft_lowest()" : "weft_highest()";
+    return neutral_text(greatest);
   if (count == 1)
     return format(arena, "v%d", values[0]);
   return format(arena, "weft_%s(%s, %s)", greatest ? "sup" : "inf",
@@ -35,9 +57,13 @@ static const char *extreme_text(struct arena *arena, bool greatest, const int *v
                 extreme_text(arena, greatest, values + count / 2, count - count / 2));
 }
 
-static const char *value_text(struct arena *arena, const struct value_plan *value) {
+static const char *value_text(struct arena *arena, const struct kernel *kernel, int position) {
+  const struct value_plan *value = &kernel->values.items[position];
   if (value->kind == VALUE_READ)
-    return read_text(arena, value);
+    return read_text(arena, kernel, position);
+  if (value->kind == VALUE_BACK)
+    return format(arena, "WEFT_BACK(history_%d, %s)", value->operands.items[0],
+                  distance_text(arena, value));
   if (value->kind == VALUE_EXTREME)
     return extreme_text(arena, value->operation->takes_greatest, value->operands.items,
                         value->operands.count);
@@ -71,20 +97,48 @@ static void print_preparations(struct text *text, const struct kernel *kernel) {
               MEASURE_NAMES[kernel->measures.items[index].kind][0]);
 }
 
+static void print_histories(struct text *text, const struct kernel *kernel) {
+  text_line(text, "enum { lag = WEFT_WHOLE_VECTORS(%d) };", kernel->lag);
+  EACH (value, kernel->values)
+    if (value->kind == VALUE_HISTORY)
+      text_line(text, "WEFT_HISTORY(history_%td, %s, %s);", value - kernel->values.items,
+                distance_text(text->arena, value), border_text(value));
+}
+
+static void print_value(struct text *text, const struct kernel *kernel, int position) {
+  const struct value_plan *value = &kernel->values.items[position];
+  if (value->kind != VALUE_HISTORY)
+    text_line(text, "const weft_vector v%d = %s;", position,
+              value_text(text->arena, kernel, position));
+  else if (value->has_border)
+    text_line(text, "WEFT_PUSH(history_%d, WEFT_OR_BORDER(v%d, x, %s));", position,
+              value->operands.items[0], border_text(value));
+  else
+    text_line(text, "WEFT_PUSH(history_%d, v%d);", position, value->operands.items[0]);
+}
+
+static void print_loop(struct text *text, const struct kernel *kernel) {
+  text_line(text, kernel->slides ? "WEFT_SLIDE(row, x, lag, {" : "WEFT_EACH_VECTOR (row, x) {");
+  for (size_t index = 0; index < kernel->values.count; index++)
+    print_value(text, kernel, (int)index);
+  EACH (output, kernel->outputs)
+    text_line(text, "%s(output_%td, %s, v%d);", kernel->slides ? "WEFT_WRITE" : "weft_put",
+              output - kernel->outputs.items, column_of(kernel, *output), *output);
+  for (size_t index = 0; index < kernel->measures.count; index++) {
+    const struct measure_plan measure = kernel->measures.items[index];
+    text_line(text, "total_%zu = weft_%s_add(total_%zu, v%d, %s(%s));", index,
+              MEASURE_NAMES[measure.kind][0], index, measure.value,
+              kernel->slides ? "WEFT_INSIDE" : "WEFT_FRESH", column_of(kernel, measure.value));
+  }
+  text_line(text, kernel->slides ? "})" : "}");
+}
+
 void print_kernel(struct text *text, const char *name, const struct kernel *kernel) {
   text_line(text, "WEFT_KERNEL(%s) {", name);
   print_preparations(text, kernel);
-  text_line(text, "WEFT_EACH_VECTOR (row, x) {");
-  for (size_t index = 0; index < kernel->values.count; index++)
-    text_line(text, "const weft_vector v%zu = %s;", index,
-              value_text(text->arena, &kernel->values.items[index]));
-  for (size_t index = 0; index < kernel->outputs.count; index++)
-    text_line(text, "weft_put(output_%zu, x, v%d);", index, kernel->outputs.items[index]);
-  for (size_t index = 0; index < kernel->measures.count; index++)
-    text_line(text, "total_%zu = weft_%s_add(total_%zu, v%d, WEFT_FRESH(x));", index,
-              MEASURE_NAMES[kernel->measures.items[index].kind][0], index,
-              kernel->measures.items[index].value);
-  text_line(text, "}");
+  if (kernel->slides)
+    print_histories(text, kernel);
+  print_loop(text, kernel);
   for (size_t index = 0; index < kernel->measures.count; index++)
     text_line(text, "weft_%s_finish(row, %zu, total_%zu);",
               MEASURE_NAMES[kernel->measures.items[index].kind][0], index, index);

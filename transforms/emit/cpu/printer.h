@@ -14,7 +14,7 @@ struct printer {
   struct arena *arena;
   const struct region_plan *plan;
   struct text text;
-  struct numbering scalars, frames, sizes, depths, uses;
+  struct numbering scalars, frames, sizes, depths, uses, loops;
 };
 
 int number_of(struct printer *printer, struct numbering *numbering, const void *key, size_t index);
@@ -36,7 +36,7 @@ int frame_of(struct printer *printer, const struct node *image);
 const char *size_name(struct printer *printer, const struct node *node);
 const char *depth_name(struct printer *printer, const struct node *node);
 void print_pass(struct printer *printer, const struct item *pass);
-void print_whole_operation(struct printer *printer, const struct node *node);
+void print_whole_operation(struct printer *printer, const struct item *item);
 
 /* kernels.c */
 const char *kernel_name(struct arena *arena, const struct region_plan *plan,

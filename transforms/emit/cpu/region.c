@@ -29,7 +29,8 @@ static void print_memory_claim(struct printer *printer, const struct node *claim
                                           : format(printer->arena, "%ld", use->to));
 }
 
-static void print_intrinsic(struct printer *printer, const struct node *node) {
+static void print_intrinsic(struct printer *printer, const struct item *item) {
+  const struct node *node = item->node;
   switch (operator_of(node)->form) {
   case FORM_LOAD:
     print_attempt(printer, "weft_bind(run, %d, %s)", frame_of(printer, node),
@@ -49,7 +50,7 @@ static void print_intrinsic(struct printer *printer, const struct node *node) {
     print_attempt(printer, "%s", scalar(printer, node));
     break;
   default:
-    print_whole_operation(printer, node);
+    print_whole_operation(printer, item);
   }
 }
 
@@ -139,6 +140,9 @@ static void print_loop(struct printer *printer, const struct item *item) {
                                 .index = (*node)->index},
                  false);
   text_line(&printer->text, "}");
+  if (body->may_settle)
+    text_line(&printer->text, "weft_end_rounds(run, %d);",
+              number_of(printer, &printer->loops, body, 0));
 }
 
 /* Result 0 says which exit was taken, and the values follow. */
@@ -168,7 +172,7 @@ static void print_node(struct printer *printer, const struct item *item) {
     print_scalar(printer, node);
     break;
   case NODE_INTRINSIC:
-    print_intrinsic(printer, node);
+    print_intrinsic(printer, item);
     break;
   case NODE_BRANCH:
     print_branch(printer, item);

@@ -14,6 +14,8 @@ const char *size_name(struct printer *printer, const struct node *node) {
 }
 
 const char *depth_name(struct printer *printer, const struct node *node) {
+  if (depth_of(node)->is_narrow)
+    return "8";
   return format(printer->arena, "depth_%d",
                 number_of(printer, &printer->depths, depth_of(node), 0));
 }
@@ -49,9 +51,9 @@ static const char *kernel_call(struct printer *printer, const struct step *step,
                 scalar_array(printer, step->scalars, 0), array_of("int32_t *", &results));
 }
 
-static const char *morphology_kind(struct printer *printer, const struct node *node) {
+static const char *morphology_kind(struct printer *printer, const struct node *node,
+                                   const struct node *is_hexagonal) {
   const char *name = operator_of(node)->takes_greatest ? "WEFT_DILATE" : "WEFT_ERODE";
-  const struct node *is_hexagonal = input(node, MORPHOLOGY_IS_HEXAGONAL);
   if (is_hexagonal->kind == NODE_CONSTANT)
     return format(printer->arena, "%s_%dC", name, is_hexagonal->integer ? 6 : 8);
   return format(printer->arena, "%s ? %s_6C : %s_8C", scalar(printer, is_hexagonal), name, name);
@@ -65,7 +67,7 @@ static const char *library_call(struct printer *printer, const struct node *node
     return format(arena, "weft_cast(stage, %s, %s)", line, depth_name(printer, node));
   case FORM_MORPHOLOGY:
     return format(arena, "weft_morphology(stage, %s, %s, %s, %s)", line,
-                  morphology_kind(printer, node),
+                  morphology_kind(printer, node, input(node, MORPHOLOGY_IS_HEXAGONAL)),
                   scalar_array(printer, node->operands, MORPHOLOGY_NEIGHBOURS),
                   scalar(printer, input(node, MORPHOLOGY_COUNT)));
   case FORM_MEDIAN:
@@ -142,10 +144,34 @@ void print_pass(struct printer *printer, const struct item *pass) {
   EACH (store, pass->frame_stores)
     text_line(&printer->text, "weft_store_frame(run, %d, %s);", frame_of(printer, input(*store, 0)),
               scalar(printer, input(*store, 1)));
-  print_attempt(printer, "weft_execute(run)");
+  if (pass->block->may_settle)
+    print_attempt(printer, "weft_execute_round(run, %d)",
+                  number_of(printer, &printer->loops, pass->block, 0));
+  else
+    print_attempt(printer, "weft_execute(run)");
 }
 
-void print_whole_operation(struct printer *printer, const struct node *node) {
+/* The marker's own number is dropped if it can be, so that the sweeps can work in place. */
+static void print_reconstruction(struct printer *printer, const struct item *item) {
+  const struct node *node = item->node;
+  const int frame = frame_of(printer, node), marker = frame_of(printer, input(node, 0));
+  const int mask = frame_of(printer, input(node, RECONSTRUCT_MASK));
+  print_attempt(printer, "weft_share(run, %d, %d)", frame, marker);
+  if (item->consumes)
+    text_line(&printer->text, "weft_drop(run, %d);", marker);
+  text_line(&printer->text, "if (%s) {", scalar(printer, input(node, RECONSTRUCT_CONDITION)));
+  print_attempt(printer, "weft_reconstruct(run, %d, %d, %s, %s)", frame, mask,
+                morphology_kind(printer, node, input(node, RECONSTRUCT_IS_HEXAGONAL)),
+                scalar_array(printer, node->operands, RECONSTRUCT_NEIGHBOURS));
+  text_line(&printer->text, "}");
+}
+
+void print_whole_operation(struct printer *printer, const struct item *item) {
+  const struct node *node = item->node;
+  if (has_form(node, FORM_RECONSTRUCT)) {
+    print_reconstruction(printer, item);
+    return;
+  }
   print_attempt(printer, "weft_correlate(run, %d, %s, %d, %d, %s)", frame_of(printer, node),
                 size_name(printer, node), frame_of(printer, input(node, 0)),
                 frame_of(printer, input(node, 1)), scalar(printer, input(node, 2)));
