@@ -1,13 +1,14 @@
 """Fixtures that every area shares: the build trees, and the photographs."""
 
 import fcntl
+import functools
 import os
+import platform
 import subprocess
-from pathlib import Path
 
 import pytest
+from support.targets import ROOT, TARGETS
 
-ROOT = Path(__file__).resolve().parents[1]
 BUILD = ROOT / os.environ.get("WEFT_BUILD", "build")
 
 
@@ -38,6 +39,20 @@ def other_build():
         return tree
 
     return make
+
+
+@pytest.fixture(scope="session")
+def runtime_tree(other_build):
+    """runtime_tree("asan") is the build tree that holds the library for that one of TARGETS."""
+
+    @functools.cache
+    def tree(name):
+        if name == "emulated" and platform.machine() != "x86_64":
+            pytest.skip("AVX-512 is emulated on x86-64 only")
+        variables = TARGETS[name].variables
+        return other_build(name, "runtime", **variables) if variables else BUILD
+
+    return tree
 
 
 @pytest.fixture(scope="session")

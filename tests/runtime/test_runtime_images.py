@@ -2,19 +2,12 @@
 
 import platform
 import subprocess
-from pathlib import Path
 
 import pytest
+from support.targets import NATIVE_SETS
 
-FEATURES = Path("/proc/cpuinfo").read_text().split()
-NATIVE_SETS = {"sse2": "sse2", "avx2": "avx2", "avx512": "avx512bw", "neon": "asimd"}
 VARIANTS = [
-    *(
-        (tree, name)
-        for tree in ("native", "asan")
-        for name, feature in NATIVE_SETS.items()
-        if feature in FEATURES
-    ),
+    *((tree, name) for tree in ("native", "asan") for name in NATIVE_SETS),
     ("aarch64", "neon"),
     ("emulated", "avx512"),
 ]
