@@ -1,6 +1,7 @@
 # make            the tool in build/bin, with its headers and library beside it
 # make demo       rewrite a sample, and run it both ways (PICTURE=file.png for your own)
 # make test       every test;  make lint: format and static checks;  make bench: timings
+# make fuzz       many random programs against the library (FUZZ=--help for the options)
 # make install    into PREFIX, under DESTDIR
 #
 # BUILD names another build tree, and SANITIZE=address,undefined or thread instruments it.
@@ -14,7 +15,7 @@ LLVM ?= /usr/lib/llvm-$(LLVM_VERSION)
 PYTHON ?= /usr/bin/python3
 
 .DELETE_ON_ERROR:
-.PHONY: all runtime demo test lint format bench install clean
+.PHONY: all runtime demo test fuzz lint format bench install clean
 all: $(BUILD)/bin/weft $(BUILD)/bin/weft-cc runtime
 
 # ---- Packages ----------------------------------------------------------------------------------
@@ -100,6 +101,9 @@ demo: all
 
 test: all $(BUILD)/packages/test
 	WEFT_BUILD=$(BUILD) $(PYTHON) -m pytest -q -n auto tests $(TESTS)
+
+fuzz: all $(BUILD)/packages/test
+	PYTHONPATH=tests $(PYTHON) tests/fuzz/campaign.py --build $(BUILD) $(FUZZ)
 
 $(BUILD)/python/%/ready: tests/%/requirements.txt | $(BUILD)/packages/%
 	$(PYTHON) -m venv $(@D)

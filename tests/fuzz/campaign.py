@@ -1,0 +1,176 @@
+"""Compares random FREIA programs, rewritten, with the same source built by the plain compiler.
+
+Programs are built in batches. Each batch compiles only the variants of the kernels that it runs,
+and the batches take turns at the instruction sets, depths and numbers of threads. All follows from
+a program's seed, so `--seed N --programs 1` repeats a failure.
+"""
+
+import argparse
+import itertools
+import sys
+import tempfile
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from random_programs import RandomProgram, random_program
+from support.suite import DRIVER, Builder, BuildError, Statistics, differences, suite_source
+from support.targets import NATIVE_SETS, ROOT, TARGETS, variant_mask
+
+BATCH_SIZE = 50
+TRIAL_COUNT = 28
+LEAST_SHARE = 0.9
+SHRUNK_LIMIT = 3  # failures in a batch; the rest are saved as they are
+
+
+@dataclass(frozen=True)
+class Setting:
+    instruction_set: str
+    depths: tuple[int, ...]
+    threads: int
+
+    @classmethod
+    def of(cls, seed: int) -> "Setting":
+        turn = seed // BATCH_SIZE
+        depths = [(8,), (16,), (8, 16), (8,), (16,)][turn % 5]
+        return cls(NATIVE_SETS[turn // 3 % len(NATIVE_SETS)], depths, [2, 1, 5][turn % 3])
+
+    def arguments(self, seed: int) -> list[object]:
+        depth = self.depths[0] if len(self.depths) == 1 else "mixed"
+        return [seed * TRIAL_COUNT, TRIAL_COUNT, depth]
+
+    @property
+    def variables(self) -> dict[str, object]:
+        return {"WEFT_ISA": self.instruction_set, "WEFT_THREADS": self.threads, "WEFT_STATS": 1}
+
+
+@dataclass
+class Outcome:
+    program: RandomProgram
+    fault: str = ""
+    operations: int = 0
+    left_to_library: int = 0
+
+
+@dataclass
+class Summary:
+    outcomes: list[Outcome] = field(default_factory=list)
+    failures: list[str] = field(default_factory=list)
+
+    @property
+    def share(self) -> float:
+        total = sum(each.operations for each in self.outcomes)
+        return 1 - sum(each.left_to_library for each in self.outcomes) / max(total, 1)
+
+    def __str__(self) -> str:
+        whole = sum(not each.fault and not each.left_to_library for each in self.outcomes)
+        return (
+            f"{len(self.outcomes)} programs, {len(self.failures)} failed; {self.share:.1%} of "
+            f"{sum(each.operations for each in self.outcomes)} operations ran rewritten, "
+            f"and all those of {whole} programs"
+        )
+
+
+class Campaign:
+    def __init__(self, builder: Builder, folder: Path, optimisation: str = "-Og") -> None:
+        """The folder receives the programs that fail."""
+        folder.mkdir(parents=True, exist_ok=True)
+        self.builder = builder
+        self.folder = folder
+        self.optimisation = optimisation
+        self.driver = builder.compile(DRIVER, folder)
+
+    def compare(self, program: RandomProgram, name: str, plain: Path, rewritten: Path) -> Outcome:
+        setting = Setting.of(program.seed)
+        arguments = [*setting.arguments(program.seed), name]
+        expected = self.builder.target.run(plain, *arguments, **setting.variables)
+        actual = self.builder.target.run(rewritten, *arguments, **setting.variables)
+        for build, result in (("plain", expected), ("rewritten", actual)):
+            if result.returncode:
+                fault = f"the {build} program exits with {result.returncode}"
+                return Outcome(program, f"{fault}\n{result.stderr[:2000]}")
+        counts = (Statistics.parse(each.stderr).library_operations for each in (expected, actual))
+        return Outcome(program, "\n".join(differences(expected.stdout, actual.stdout)[:3]), *counts)
+
+    def build_and_compare(self, programs: list[RandomProgram], folder: Path) -> list[Outcome]:
+        setting = Setting.of(programs[0].seed)
+        names = [f"program_{index}" for index in range(len(programs))]
+        source = folder / "batch.c"
+        source.write_text(suite_source(list(map(RandomProgram.named, programs, names))))
+        flags = [self.optimisation, variant_mask(setting.instruction_set, depths=setting.depths)]
+        rewritten = self.builder.rewritten(source, folder, self.driver, flags=flags)
+        plain = self.builder.plain(source, folder, self.driver)
+        return [self.compare(*each, plain, rewritten) for each in zip(programs, names, strict=True)]
+
+    def check(self, programs: list[RandomProgram]) -> Iterator[Outcome]:
+        """A batch that does not build is halved, until the program to blame is alone."""
+        try:
+            with tempfile.TemporaryDirectory(prefix="weft-fuzz-") as folder:
+                outcomes = self.build_and_compare(programs, Path(folder))
+        except BuildError as error:
+            half = len(programs) // 2
+            outcomes = (
+                itertools.chain(self.check(programs[:half]), self.check(programs[half:]))
+                if half
+                else [Outcome(programs[0], str(error))]
+            )
+        yield from outcomes
+
+    def shrink(self, failure: Outcome) -> Outcome:
+        """Leaves out a statement at a time, the longest that the failure can do without."""
+        while True:
+            smaller = sorted(failure.program.reductions(), key=lambda p: len(str(p.named(""))))
+            batches = (smaller[start : start + 8] for start in range(0, len(smaller), 8))
+            outcomes = (outcome for batch in batches for outcome in self.check(batch))
+            if not (found := next((each for each in outcomes if each.fault), None)):
+                return failure
+            failure = found
+
+    def save(self, failure: Outcome) -> str:
+        """Returns a report that says how to see the fault again."""
+        seed, setting = failure.program.seed, Setting.of(failure.program.seed)
+        path = self.folder / f"seed_{seed}.c"
+        path.write_text(suite_source([failure.program.named("program")]))
+        variables = [f"{key}={value}" for key, value in setting.variables.items()]
+        run = " ".join([*variables, "./a.out", *map(str, setting.arguments(seed))])
+        build = f"{self.builder.weft} cc -I{ROOT} {path} {self.driver}"
+        return f"seed {seed}: {failure.fault}\n  {build}\n  {run}  # and with WEFT_OFF=1"
+
+    def run_batch(self, seeds: list[int]) -> Summary:
+        summary = Summary(list(self.check([random_program(seed) for seed in seeds])))
+        for index, failure in enumerate(each for each in summary.outcomes if each.fault):
+            report = self.save(self.shrink(failure) if index < SHRUNK_LIMIT else failure)
+            print(report, flush=True)
+            summary.failures.append(report)
+        return summary
+
+    def run(self, seeds: range, jobs: int = 1) -> Summary:
+        batches = [list(each) for _, each in itertools.groupby(seeds, lambda s: s // BATCH_SIZE)]
+        total = Summary()
+        with ThreadPoolExecutor(jobs) as pool:
+            for number, summary in enumerate(pool.map(self.run_batch, batches), 1):
+                total.outcomes += summary.outcomes
+                total.failures += summary.failures
+                if number % 10 == 0 or number == len(batches):
+                    print(total, flush=True)
+        return total
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--build", type=Path, default=ROOT / "build", help="the build tree")
+    parser.add_argument("--programs", type=int, default=2000, help="how many")
+    parser.add_argument("--seed", type=int, default=0, help="of the first; the rest count up")
+    parser.add_argument("--jobs", type=int, default=2, help="batches at a time")
+    parser.add_argument("-O", default="g", help="the optimisation level of generated code")
+    options = parser.parse_args()
+    tree = options.build.resolve()
+    builder = Builder(tree / "bin/weft", TARGETS["native"], tree)
+    campaign = Campaign(builder, tree / "fuzz", f"-O{options.O}")
+    summary = campaign.run(range(options.seed, options.seed + options.programs), options.jobs)
+    return bool(summary.failures) or summary.share < LEAST_SHARE
+
+
+if __name__ == "__main__":
+    sys.exit(main())
