@@ -6,6 +6,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#pragma GCC diagnostic ignored "-Wunknown-pragmas"
+
 static freia_data2d *create(uint32_t depth, uint32_t width, uint32_t height) {
   freia_data2d *const image = freia_common_create_data(depth, width, height);
   CHECK(image);

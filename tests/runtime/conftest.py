@@ -21,7 +21,7 @@ def compile_program(name, target, tree):
     with open(program.with_suffix(".lock"), "w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not program.exists() or any(i.stat().st_mtime > program.stat().st_mtime for i in inputs):
-            command = [*target.compiler, source, library]
+            command = [*target.compiler, f"-I{ROOT}/headers", source, library]
             command += ["-Wl,--wrap=pthread_create"] if name == "pool" else []
             subprocess.run([*command, "-o", program], check=True)
     return program

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from support.targets import INCLUDES, Target
+from support.targets import ROOT, Target
 
 DRIVER = Path(__file__).with_name("trials.c")
 
@@ -50,11 +50,11 @@ def call(*command: object) -> None:
 class Builder:
     weft: Path
     target: Target
-    tree: Path  # holds the target's library
+    tree: Path  # holds the target's headers and library
 
     def compile(self, source: Path, folder: Path, *flags: str) -> Path:
         result = folder / f"{source.stem}.o"
-        call(*self.target.compiler, *flags, "-c", source, "-o", result)
+        call(*self.target.compiler, f"-I{self.tree}/include", *flags, "-c", source, "-o", result)
         return result
 
     def link(self, program: Path, *objects: Path) -> Path:
@@ -69,7 +69,7 @@ class Builder:
     ) -> Path:
         """Only the generated file gets the flags."""
         output = folder / "output"
-        call(self.weft, "rewrite", "-o", output, source, "--", *INCLUDES, "-D_GNU_SOURCE")
+        call(self.weft, "rewrite", "-o", output, source, "--", f"-I{ROOT}", "-D_GNU_SOURCE")
         parts = [self.compile(output / source.name, output, "-O0")]
         parts += [self.compile(each, output, *flags) for each in output.glob("*.weft.c")]
         return self.link(folder / "rewritten", *parts, *objects)

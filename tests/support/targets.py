@@ -12,7 +12,6 @@ WITHOUT_FRAMES = " ".join(
     if "frames" not in source.parent.parts
 )
 EMULATION = f"-O1 -Wno-psabi -isystem {ROOT}/tests/runtime/emulated -include immintrin.h"
-INCLUDES = [f"-I{ROOT}", f"-I{ROOT}/headers"]
 
 FEATURES = {"sse2": "sse2", "avx2": "avx2", "avx512": "avx512bw", "neon": "asimd"}
 PROCESSOR = Path("/proc/cpuinfo").read_text().split()
@@ -30,7 +29,7 @@ class Target:
     @property
     def compiler(self) -> list[str]:
         name = self.variables.get("CC", "gcc")
-        return [name, "-std=c11", "-D_GNU_SOURCE", "-pthread", *self.flags.split(), *INCLUDES]
+        return [name, "-std=c11", "-D_GNU_SOURCE", "-pthread", *self.flags.split(), f"-I{ROOT}"]
 
     def run(
         self, program: Path, *arguments: object, **variables: object
