@@ -102,10 +102,10 @@ static int add_rung(struct builder *builder, const struct node *slide, int sourc
 
 /* Rungs that look only back make a window over half as long. Two copies of that, from far enough
  * back that the loop has seen their ends, are the whole. The border is put in once, so the rungs
- * above are right outside the row too. */
+ * above are right outside the row too. Three pixels need only the last rung. */
 static int add_slide(struct builder *builder, const struct node *slide) {
   const int left = (int)input(slide, 1)->integer, right = (int)input(slide, 2)->integer;
-  const int half = larger(left, right) + 1;
+  const int half = left + right <= 2 ? 1 : larger(left, right) + 1;
   builder->lags = false;
   int value = value_of(builder, input(slide, 0));
   for (int length = 1; length < half;) {
@@ -114,7 +114,7 @@ static int add_slide(struct builder *builder, const struct node *slide) {
     length = longer;
   }
   builder->lags = true;
-  return add_rung(builder, slide, value, false, -right, half, left + right + 1 - half);
+  return add_rung(builder, slide, value, half == 1, -right, half, left + right + 1 - half);
 }
 
 static int constant_of(struct builder *builder, struct node *scalar, bool is_divisor) {
@@ -155,16 +155,20 @@ static struct value_plan plan_operation(struct builder *builder, const struct no
 }
 
 static void find_leading(struct builder *builder, struct nodes members) {
+  int slide_count = 0, ladder_count = 0;
   for (size_t index = members.count; index--;) {
     const struct node *node = members.items[index];
     const bool slides = has_form(node, FORM_SLIDE);
     builder->kernel.slides |= slides;
+    ladder_count += slides && input(node, 1)->integer + input(node, 2)->integer > 2;
+    slide_count += slides;
     builder->kernel.lag =
         larger(builder->kernel.lag, slides ? (int32_t)input(node, 2)->integer : 0);
     if (slides || map_find_address(&builder->leading, node))
       EACH (each, node->operands)
         *map_address_slot(builder->arena, &builder->leading, *each) = *each;
   }
+  builder->kernel.is_pipelined = ladder_count && slide_count <= 2;
 }
 
 static void add_member(struct builder *builder, struct node *node) {
@@ -196,7 +200,7 @@ static void describe_indices(struct text *text, struct indices indices) {
 /* A text that is the same for kernels that compute the same. */
 static const char *contents_of(struct arena *arena, const struct kernel *kernel) {
   struct text text = {.arena = arena};
-  text_print(&text, "%d", kernel->lag);
+  text_print(&text, "%d %d", kernel->lag, kernel->is_pipelined);
   EACH (tap, kernel->taps)
     text_print(&text, "t%d %d %d %d %d", tap->input, tap->down, tap->left, tap->right, tap->border);
   EACH (constant, kernel->constants)

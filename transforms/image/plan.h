@@ -44,6 +44,7 @@ struct measure_plan {
 struct kernel {
   int number, input_count, scalar_count;
   bool slides;
+  bool is_pipelined; /* it lags a vector more, so that its two halves need not wait for each other */
   int lag; /* the pixels that its slides look ahead */
   struct {
     LIST(struct weft_tap);

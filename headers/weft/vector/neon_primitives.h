@@ -35,6 +35,8 @@ WEFT_INLINE weft_products weft_multiply_wide(weft_products first, weft_products 
   return (weft_products)vmull_u32(vmovn_u64((uint64x2_t)first), vmovn_u64((uint64x2_t)second));
 }
 
+#define WEFT_JOINT(older, newer) (newer)
+#define WEFT_ALIGN_OVER(older, joint, newer, bytes) WEFT_ALIGN(older, newer, bytes)
 #define WEFT_ALIGN(older, newer, bytes)                                                            \
   (weft_vector) vextq_u8((uint8x16_t)(older), (uint8x16_t)(newer), (bytes))
 

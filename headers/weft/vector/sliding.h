@@ -11,20 +11,24 @@
 
 /* For looking up to `reach` pixels back. Before the row it holds `border`. */
 #define WEFT_HISTORY(name, reach, border)                                                          \
-  weft_vector name[WEFT_WHOLE_VECTORS(reach) / WEFT_LANES + 1];                                    \
+  weft_vector name[WEFT_WHOLE_VECTORS(reach) / WEFT_LANES + 2];                                    \
+  weft_vector name##_joints[WEFT_AGES(name)];                                                      \
   _Pragma("GCC unroll 16") for (size_t weft_age = 0; weft_age < WEFT_AGES(name); weft_age++)       \
-      name[weft_age] = (border)
+      name[weft_age] = name##_joints[weft_age] = (border)
 #define WEFT_AGES(history) (sizeof(history) / sizeof(weft_vector))
 
 #define WEFT_PUSH(history, value)                                                                  \
-  _Pragma("GCC unroll 16") for (size_t weft_age = WEFT_AGES(history) - 1; weft_age; weft_age--)    \
-      history[weft_age] = history[weft_age - 1];                                                   \
-  history[0] = (value)
+  _Pragma("GCC unroll 16") for (size_t weft_age = WEFT_AGES(history) - 1; weft_age; weft_age--) {  \
+    history[weft_age] = history[weft_age - 1];                                                     \
+    history##_joints[weft_age] = history##_joints[weft_age - 1];                                   \
+  }                                                                                                \
+  history[0] = (value);                                                                            \
+  history##_joints[0] = WEFT_JOINT(history[1], history[0])
 
 /* The vector that starts so many pixels before the newest one. */
 #define WEFT_BACK(history, pixels)                                                                 \
-  WEFT_ALIGN(history[WEFT_WHOLE_VECTORS(pixels) / WEFT_LANES], history[(pixels) / WEFT_LANES],     \
-             (WEFT_WHOLE_VECTORS(pixels) - (pixels)) * (WEFT_BITS / 8))
+  WEFT_ALIGN_OVER(history[WEFT_WHOLE_VECTORS(pixels) / WEFT_LANES], history##_joints[(pixels) / WEFT_LANES], \
+             history[(pixels) / WEFT_LANES], (WEFT_WHOLE_VECTORS(pixels) - (pixels)) * (WEFT_BITS / 8))
 
 /* The body sees every vector of the row at `x`, and again at `x - lag`. */
 #define WEFT_SLIDE(row, x, lag, ...)                                                               \

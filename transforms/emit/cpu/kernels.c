@@ -98,7 +98,7 @@ static void print_preparations(struct text *text, const struct kernel *kernel) {
 }
 
 static void print_histories(struct text *text, const struct kernel *kernel) {
-  text_line(text, "enum { lag = WEFT_WHOLE_VECTORS(%d) };", kernel->lag);
+  text_line(text, "enum { lag = WEFT_WHOLE_VECTORS(%d)%s };", kernel->lag, kernel->is_pipelined ? " + WEFT_LANES" : "");
   EACH (value, kernel->values)
     if (value->kind == VALUE_HISTORY)
       text_line(text, "WEFT_HISTORY(history_%td, %s, %s);", value - kernel->values.items,
