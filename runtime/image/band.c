@@ -13,6 +13,7 @@
 struct band {
   const struct plan *plan;
   unsigned char *memory;
+  union weft_lanes *tier_measures;
   int64_t first, end;    /* its rows */
   int64_t width, height; /* of the area */
 };
@@ -23,6 +24,7 @@ static struct band find_band(const struct band_job *job, size_t index) {
   return (struct band){
       .plan = plan,
       .memory = job->memory + index * plan->band_bytes,
+      .tier_measures = job->tier_measures,
       .first = (int64_t)(height * index / plan->band_count),
       .end = (int64_t)(height * (index + 1) / plan->band_count),
       .width = job->stage->size.width,
@@ -110,19 +112,37 @@ static int64_t seat_cursor(const struct band *band, const struct port *port, int
   return row < 0 ? -row : band->height;
 }
 
-/* Kept out of the loop over rows, which needs the registers. */
-__attribute__((noinline)) static void seat_task(const struct band *band, struct task *task) {
+static void seat_cursors(const struct band *band, struct task *task) {
   const struct step *const step = task->step;
   const int64_t number = task->row.number;
   int64_t rows = task->end - number;
   for (int32_t index = 0; index < step->tap_count + step->output_count; index++)
     rows = earlier(rows, seat_cursor(band, &step->ports[index], number, &task->row.taps[index]));
-  if (step->measure_count > 0) {
-    task->row.measures = (union weft_lanes *)(band->memory + step->measures_offset) +
-                         (is_outside(band, number) ? step->measure_count : 0);
-    rows = earlier(rows, next_edge(band, number) - number);
-  }
   task->next_seat = (int32_t)(number + rows);
+}
+
+/* Returns the first row whose measures go elsewhere. */
+static int64_t seat_measures(const struct band *band, struct task *task) {
+  const struct step *const step = task->step;
+  const int64_t number = task->row.number;
+  if (band->tier_measures && !is_outside(band, number)) {
+    const int64_t tier = number / TIER_ROWS;
+    task->row.measures =
+        band->tier_measures + (size_t)tier * band->plan->measure_count + step->first_measure;
+    return earlier((tier + 1) * TIER_ROWS, band->end);
+  }
+  task->row.measures = (union weft_lanes *)(band->memory + step->measures_offset) +
+                       (is_outside(band, number) ? step->measure_count : 0);
+  return next_edge(band, number);
+}
+
+/* Kept out of the loop over rows, which needs the registers. */
+__attribute__((noinline)) static void seat_task(const struct band *band, struct task *task) {
+  if (task->row.number == task->next_seat)
+    seat_cursors(band, task);
+  task->next_stop = task->next_seat;
+  if (task->step->measure_count > 0)
+    task->next_stop = (int32_t)earlier(task->next_seat, seat_measures(band, task));
 }
 
 /* ---- Tasks ---- */
@@ -145,7 +165,7 @@ static void start_task(const struct band *band, struct task *task, const struct 
   task->cursors_end = task->row.outputs + step->output_count;
   task->lead = step->below;
   task->end = (int32_t)end_row(band, step->below);
-  task->next_seat = first;
+  task->next_seat = task->next_stop = first;
   task->paddings = task->paddings_end = previous->paddings_end;
   for (int32_t index = 0; index < step->output_count; index++) {
     const struct line *const line = step->ports[step->tap_count + index].line;
@@ -158,7 +178,7 @@ static void start_task(const struct band *band, struct task *task, const struct 
 }
 
 static void make_row(const struct band *band, struct task *task) {
-  if (__builtin_expect(task->row.number == task->next_seat, 0))
+  if (__builtin_expect(task->row.number == task->next_stop, 0))
     seat_task(band, task);
   task->function(&task->row);
   for (const struct padding *padding = task->paddings; padding < task->paddings_end; padding++)
@@ -171,9 +191,7 @@ static void make_row(const struct band *band, struct task *task) {
   task->row.number++;
 }
 
-void weft_run_band(void *job, size_t index) {
-  const struct weft_stage *const stage = ((const struct band_job *)job)->stage;
-  const struct band band = find_band(job, index);
+static void run_band(const struct weft_stage *stage, const struct band band) {
   struct task *const tasks = (struct task *)(band.memory + band.plan->tasks_offset);
   const struct task none = {
       .cursors_end = (struct weft_cursor *)(band.memory + band.plan->cursors_offset),
@@ -190,4 +208,15 @@ void weft_run_band(void *job, size_t index) {
       for (const int64_t end = earlier(stored + task->lead, task->end); task->row.number < end;)
         make_row(&band, task);
   }
+}
+
+void weft_run_band(void *job, size_t index) {
+  run_band(((const struct band_job *)job)->stage, find_band(job, index));
+}
+
+void weft_run_rows(const struct band_job *job, size_t index, int64_t first, int64_t end) {
+  struct band band = find_band(job, index);
+  band.first = first;
+  band.end = end;
+  run_band(job->stage, band);
 }

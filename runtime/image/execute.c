@@ -1,5 +1,6 @@
 /* Runs the stages that have been described. All that can fail comes before the first of them. */
-#include "runtime/image/band.h"
+#include "runtime/image/execute.h"
+
 #include "runtime/image/frames.h"
 #include "runtime/threads/pool.h"
 
@@ -54,16 +55,20 @@ static struct weft_block *prepare(struct weft_run *run) {
   return weft_allocate_block(run, bytes);
 }
 
-static void run_stage(const struct weft_stage *stage, const struct weft_block *memory) {
-  const struct plan *const plan = stage->plan;
-  struct band_job job = {stage, memory->bytes};
+static void run_bands(void *context, struct band_job job) {
+  (void)context;
+  const struct plan *const plan = job.stage->plan;
   if (plan->saves_rows)
     weft_parallel(plan->band_count, weft_save_rows, &job);
   weft_parallel(plan->band_count, weft_run_band, &job);
-  for (const struct step *step = stage->first_step; step; step = step->next)
+  for (const struct step *step = job.stage->first_step; step; step = step->next)
     if (step->measure_count > 0)
-      step->gather(step, (struct band_measures){memory->bytes + step->measures_offset,
+      step->gather(step, (struct band_measures){job.memory + step->measures_offset,
                                                 plan->band_bytes, plan->band_count});
+}
+
+static void record_effects(const struct weft_stage *stage) {
+  stage->run->store_count += stage->stores != NULL;
   for (const struct transfer *keep = stage->keeps; keep; keep = keep->next)
     weft_set_frame(stage->run, keep->frame,
                    (struct weft_frame_slot){.block = keep->block, .view = keep->line->view});
@@ -74,11 +79,13 @@ static void release_blocks(const struct transfer *transfer) {
     weft_release_block(transfer->block);
 }
 
-bool weft_execute(struct weft_run *run) {
+bool weft_execute_with(struct weft_run *run, stage_runner *runner, void *context) {
   struct weft_block *const memory = run->failed ? NULL : prepare(run);
   for (const struct weft_stage *stage = run->first_stage; stage; stage = stage->next) {
-    if (memory)
-      run_stage(stage, memory);
+    if (memory) {
+      runner(context, (struct band_job){.stage = stage, .memory = memory->bytes});
+      record_effects(stage);
+    }
     release_blocks(stage->loads);
     release_blocks(stage->keeps);
   }
@@ -86,4 +93,8 @@ bool weft_execute(struct weft_run *run) {
   weft_empty_arena(&run->passing);
   run->first_stage = run->last_stage = NULL;
   return memory != NULL;
+}
+
+bool weft_execute(struct weft_run *run) {
+  return weft_execute_with(run, run_bands, NULL);
 }

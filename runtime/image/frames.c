@@ -6,12 +6,15 @@
 bool weft_make_scratch(struct weft_run *run, struct weft_size size, uint32_t depth,
                        struct weft_frame_slot *scratch) {
   const size_t stride =
-      weft_round_up((size_t)size.width * weft_pixel_bytes(depth), WEFT_BLOCK_ALIGNMENT);
-  struct weft_block *const block = weft_allocate_block(run, stride * (size_t)size.height);
+      weft_round_up((size_t)size.width * weft_pixel_bytes(depth), WEFT_BLOCK_ALIGNMENT) +
+      SCRATCH_GAP;
+  struct weft_block *const block =
+      weft_allocate_block(run, SCRATCH_GAP + stride * (size_t)size.height);
   if (!block)
     return false;
   *scratch = (struct weft_frame_slot){
-      .block = block, .view = {block->bytes, (ptrdiff_t)stride, size.width, size.height, depth}};
+      .block = block,
+      .view = {block->bytes + SCRATCH_GAP, (ptrdiff_t)stride, size.width, size.height, depth}};
   return true;
 }
 

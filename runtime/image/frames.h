@@ -4,6 +4,9 @@
 
 #include "runtime/image/graph.h"
 
+/* The rows of scratch memory are whole cache lines, with so many spare bytes around each. */
+enum { SCRATCH_GAP = WEFT_BLOCK_ALIGNMENT };
+
 /* What a frame's number stands for: an image, scratch memory, or nothing. */
 struct weft_frame_slot {
   const void *image;

@@ -73,6 +73,7 @@ struct step {
    * of the stage's stores by `below` rows: that is its lead. */
   int64_t above, below;
   size_t measures_offset;
+  size_t first_measure; /* its place among all those of the stage */
 
   int32_t tap_count, output_count;
   struct port ports[]; /* taps, then outputs */

@@ -55,6 +55,10 @@ size_t weft_vector_bytes(void) {
   return sets[chosen_set()].vector_bytes;
 }
 
+size_t weft_variant_index(uint32_t depth) {
+  return 2 * chosen_set() + (depth == 16);
+}
+
 weft_kernel_function *weft_choose_variant(weft_kernel_function *const *variants, uint32_t depth) {
-  return variants[2 * chosen_set() + (depth == 16)];
+  return variants[weft_variant_index(depth)];
 }

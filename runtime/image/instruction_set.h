@@ -4,8 +4,9 @@
 
 #include <weft/stage.h>
 
-/* Both are of the best instruction set that the processor has and WEFT_ISA allows. */
+/* All are of the best instruction set that the processor has and WEFT_ISA allows. */
 size_t weft_vector_bytes(void);
+size_t weft_variant_index(uint32_t depth);
 weft_kernel_function *weft_choose_variant(weft_kernel_function *const *variants, uint32_t depth);
 
 #endif

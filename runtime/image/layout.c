@@ -125,6 +125,8 @@ void weft_lay_out_band(struct weft_stage *stage) {
     /* The second set takes the rows outside the band, and is thrown away. */
     step->measures_offset =
         reserve(plan, 2 * (size_t)step->measure_count, sizeof(union weft_lanes));
+    step->first_measure = plan->measure_count;
+    plan->measure_count += (size_t)step->measure_count;
     for (int32_t index = 0; index < step->output_count; index++) {
       struct line *const line = step->ports[step->tap_count + index].line;
       if (!line->view.pixels)

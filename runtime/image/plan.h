@@ -9,7 +9,7 @@ enum { PADDING_UNIT = 16 }; /* padding is written in whole pieces of so many byt
 struct plan {
   size_t band_count;
   int64_t batch; /* the rows that a step makes before the next one has its turn */
-  size_t step_count, port_count, padded_count;
+  size_t step_count, port_count, padded_count, measure_count;
   bool saves_rows; /* bands must save rows of an image in place before any of them starts */
 
   /* Each band has this much memory, which these offsets and those of rings and steps are in. */

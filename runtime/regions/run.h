@@ -17,6 +17,8 @@ struct weft_run {
   struct weft_creation *creations;
   struct weft_frame_slot *frames;
   size_t frame_count;
+  struct weft_rounds *rounds; /* one for each loop */
+  size_t store_count;         /* of the stages so far that wrote an image */
 
   struct weft_arena passing; /* until the next weft_execute() ends */
   struct weft_stage *first_stage, *last_stage;

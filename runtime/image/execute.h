@@ -1,0 +1,12 @@
+/* weft_execute(), with another way to run a stage. */
+#ifndef WEFT_RUNTIME_EXECUTE_H
+#define WEFT_RUNTIME_EXECUTE_H
+
+#include "runtime/image/band.h"
+
+/* Makes the rows of a planned stage, and writes its measures. */
+typedef void stage_runner(void *context, struct band_job job);
+
+bool weft_execute_with(struct weft_run *run, stage_runner *runner, void *context);
+
+#endif
