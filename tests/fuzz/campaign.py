@@ -15,7 +15,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from random_programs import RandomProgram, random_program
-from support.suite import DRIVER, Builder, BuildError, Statistics, differences, suite_source
+from support.suite import (
+    DRIVER,
+    Builder,
+    BuildError,
+    Program,
+    Statistics,
+    differences,
+    suite_source,
+)
 from support.targets import NATIVE_SETS, ROOT, TARGETS, variant_mask
 
 BATCH_SIZE = 50
@@ -23,22 +31,34 @@ TRIAL_COUNT = 28
 LEAST_SHARE = 0.9
 SHRUNK_LIMIT = 3  # failures in a batch; the rest are saved as they are
 
+# Weft narrows 16-bit work to 8 bits only in a program that it sees make such an image.
+WIDE_IMAGE = "freia_data2d *wide_image(void) {\n  return freia_common_create_data(16, 1, 1);\n}\n"
+DEPTHS = [("8", False), ("16", False), ("mixed", True), ("8", True), ("16", True)]
+
 
 @dataclass(frozen=True)
 class Setting:
     instruction_set: str
-    depths: tuple[int, ...]
     threads: int
+    depth: str
+    looks_wide: bool
 
     @classmethod
     def of(cls, seed: int) -> "Setting":
         turn = seed // BATCH_SIZE
-        depths = [(8,), (16,), (8, 16), (8,), (16,)][turn % 5]
-        return cls(NATIVE_SETS[turn // 3 % len(NATIVE_SETS)], depths, [2, 1, 5][turn % 3])
+        instruction_set = NATIVE_SETS[turn // 3 % len(NATIVE_SETS)]
+        return cls(instruction_set, [2, 1, 5][turn % 3], *DEPTHS[turn % len(DEPTHS)])
+
+    def source(self, programs: list[Program]) -> str:
+        return suite_source(programs) + (f"\n{WIDE_IMAGE}" if self.looks_wide else "")
 
     def arguments(self, seed: int) -> list[object]:
-        depth = self.depths[0] if len(self.depths) == 1 else "mixed"
-        return [seed * TRIAL_COUNT, TRIAL_COUNT, depth]
+        return [seed * TRIAL_COUNT, TRIAL_COUNT, self.depth]
+
+    @property
+    def variants(self) -> str:
+        depths = [8] if self.depth == "8" else [8, 16] if self.looks_wide else [16]
+        return variant_mask(self.instruction_set, depths=depths)
 
     @property
     def variables(self) -> dict[str, object]:
@@ -48,9 +68,12 @@ class Setting:
 @dataclass
 class Outcome:
     program: RandomProgram
-    fault: str = ""
+    fault: str = ""  # its first line gives the kind
     operations: int = 0
     left_to_library: int = 0
+
+    def fails_like(self, other: "Outcome") -> bool:
+        return self.fault.partition("\n")[0] == other.fault.partition("\n")[0]
 
 
 @dataclass
@@ -91,14 +114,15 @@ class Campaign:
                 fault = f"the {build} program exits with {result.returncode}"
                 return Outcome(program, f"{fault}\n{result.stderr[:2000]}")
         counts = (Statistics.parse(each.stderr).library_operations for each in (expected, actual))
-        return Outcome(program, "\n".join(differences(expected.stdout, actual.stdout)[:3]), *counts)
+        wrong = differences(expected.stdout, actual.stdout)[:3]
+        return Outcome(program, "\n".join(["the results differ", *wrong]) if wrong else "", *counts)
 
     def build_and_compare(self, programs: list[RandomProgram], folder: Path) -> list[Outcome]:
         setting = Setting.of(programs[0].seed)
         names = [f"program_{index}" for index in range(len(programs))]
         source = folder / "batch.c"
-        source.write_text(suite_source(list(map(RandomProgram.named, programs, names))))
-        flags = [self.optimisation, variant_mask(setting.instruction_set, depths=setting.depths)]
+        source.write_text(setting.source(list(map(RandomProgram.named, programs, names))))
+        flags = [self.optimisation, setting.variants]
         rewritten = self.builder.rewritten(source, folder, self.driver, flags=flags)
         plain = self.builder.plain(source, folder, self.driver)
         return [self.compare(*each, plain, rewritten) for each in zip(programs, names, strict=True)]
@@ -118,12 +142,12 @@ class Campaign:
         yield from outcomes
 
     def shrink(self, failure: Outcome) -> Outcome:
-        """Leaves out a statement at a time, the longest that the failure can do without."""
+        """Leaves out a statement at a time, the longest that the same fault can do without."""
         while True:
             smaller = sorted(failure.program.reductions(), key=lambda p: len(str(p.named(""))))
             batches = (smaller[start : start + 8] for start in range(0, len(smaller), 8))
             outcomes = (outcome for batch in batches for outcome in self.check(batch))
-            if not (found := next((each for each in outcomes if each.fault), None)):
+            if not (found := next(filter(failure.fails_like, outcomes), None)):
                 return failure
             failure = found
 
@@ -131,7 +155,7 @@ class Campaign:
         """Returns a report that says how to see the fault again."""
         seed, setting = failure.program.seed, Setting.of(failure.program.seed)
         path = self.folder / f"seed_{seed}.c"
-        path.write_text(suite_source([failure.program.named("program")]))
+        path.write_text(setting.source([failure.program.named("program")]))
         variables = [f"{key}={value}" for key, value in setting.variables.items()]
         run = " ".join([*variables, "./a.out", *map(str, setting.arguments(seed))])
         build = f"{self.builder.weft} cc -I{ROOT} {path} {self.driver}"

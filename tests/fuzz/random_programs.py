@@ -293,6 +293,54 @@ class Writer:
             source = image
         return Statement(("{",), tuple(links), ("}",))
 
+    def window(self, image: str) -> Statement:
+        if self.maybe(0.5):
+            name = self.one_of("erode", "dilate", "open", "close")
+            return simple(composed(name, image, image, 8, self.chance.randint(1, 3)))
+        kernel = array(entries(self.chance.choice(operations.RECTANGLES + operations.DIAGONALS)))
+        step = atomic(self.one_of("erode_8c", "dilate_8c"), image, image, kernel)
+        count = self.chance.choice([1, 2, 3, 7, 15, 16, 17, 20, 21, 33, 41, 70])
+        return simple(f"for (int n = 0; n < {count}; n++)", f"  {step}")
+
+    def few_levels(self, image: str) -> Statement:
+        """Mostly leaves a mask, or pixels that fit in a byte; sometimes just fails to."""
+        if self.maybe(0.3):
+            name = self.one_of("and_const", "inf_const")
+            return simple(atomic(name, image, image, self.one_of("1", "77", "255", "256", "-1")))
+        least = self.chance.choice([-32768, -300, -1, 0, 1, 1, 30, 100, 128, 255, 256, 32767])
+        greatest = least + self.chance.choice([0, 60, 127, 252, 253, 254, 255, 32767, 70000])
+        return simple(atomic("threshold", image, image, least, greatest, int(self.maybe(0.8))))
+
+    def segmentation(self) -> Statement:
+        """Windows before and after thresholds, on two images that then meet."""
+        images, steps = self.chance.sample(self.images, 2), []
+        for image in images:
+            steps += [self.window(image) for _ in range(self.chance.randint(0, 2))]
+            steps += [self.few_levels(image) for _ in range(self.chance.choice([1, 1, 2]))]
+            steps += [self.window(image) for _ in range(self.chance.randint(0, 2))]
+        self.latest = images[0]
+        steps.append(
+            simple(atomic(self.one_of("and", "or", "xor", "inf", "sup"), images[0], *images))
+        )
+        steps += [self.window(images[0]) for _ in range(self.chance.randint(0, 2))]
+        return Statement(("{",), tuple(steps), ("}",))
+
+    def identities(self) -> Statement:
+        """Operations that algebra could join or cancel."""
+        image, other = self.chance.sample(self.images, 2)
+        name = self.one_of(*operations.BINARY)
+        makers = [
+            lambda: atomic(f"{name}_const", image, image, self.constant()),
+            lambda: atomic(f"{name}_const", image, image, self.one_of(*operations.EDGE_CONSTANTS)),
+            lambda: atomic(name, image, *self.chance.sample([image, other], 2)),
+            lambda: atomic("set_constant", other, self.constant()),
+            lambda: atomic(self.step_name(), image, image, self.kernel()),
+            lambda: atomic("not", image, image),
+            lambda: atomic("not", other, other),
+        ]
+        steps = self.chance.choices(makers, [2, 2, 2, 1, 1, 2, 1], k=self.chance.randint(3, 6))
+        return Statement(("{",), tuple(simple(make()) for make in steps), ("}",))
+
     def repetition(self) -> Statement:
         """The same work again: on its own result, or into another image."""
         if self.maybe(0.6):
@@ -471,7 +519,9 @@ class Writer:
             self.composition: 7,
             self.composed_reconstruction: 3 * (not self.is_unruly),
             self.chain: 9,
-            self.convergence: 6,
+            self.segmentation: 4,
+            self.identities: 6,
+            self.convergence: 7,
             self.repetition: 4 * nests,
             self.temporary: 6 * nests,
             self.loop: 6 * nests,

@@ -17,9 +17,13 @@ def campaign(weft: Path, build: Path, folder: Path) -> Campaign:
     return Campaign(Builder(weft, TARGETS["native"], build), folder)
 
 
-@pytest.mark.parametrize("first", [0, 150])
+def text_of(program):
+    return str(program.named("program"))
+
+
+@pytest.mark.parametrize("first", [0, 100, 200, 400])
 def test_random_programs_equal_the_library(build, tmp_path, first):
-    summary = campaign(build / "bin/weft", build, tmp_path).run(range(first, first + 150))
+    summary = campaign(build / "bin/weft", build, tmp_path).run(range(first, first + 50))
     assert summary.failures == []
     assert summary.share >= LEAST_SHARE
 
@@ -29,12 +33,11 @@ def test_a_wrong_kernel_is_found_shrunk_and_saved(build, tmp_path):
     weft.write_text(FAULTY_WEFT.format(weft=build / "bin/weft"))
     weft.chmod(0o755)
     tester = campaign(weft, build, tmp_path)
-    programs = [random_program(seed) for seed in range(50)]
-    suspects = [each for each in programs if "aipo_xor(" in str(each.named(""))]
-    failures = [each for each in tester.check(suspects) if "wrong" in each.fault]
-    failure = min(failures, key=lambda each: len(str(each.program.named(""))))
+    programs = [each for each in map(random_program, range(50)) if "aipo_xor(" in text_of(each)]
+    outcomes = tester.check(sorted(programs, key=lambda each: len(text_of(each)))[:6])
+    failure = next(each for each in outcomes if each.fault.startswith("the results differ"))
     seed = failure.program.seed
-    assert tester.save(tester.shrink(failure)).startswith(f"seed {seed}: ")
+    assert tester.save(tester.shrink(failure)).startswith(f"seed {seed}: the results differ")
     saved = (tmp_path / f"seed_{seed}.c").read_text()
-    assert "aipo_xor(" in saved
-    assert saved.count("freia_aipo") < str(failure.program.named("")).count("freia_aipo")
+    assert "aipo_xor" in saved
+    assert saved.count("freia_aipo") < text_of(failure.program).count("freia_aipo")

@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -57,7 +58,7 @@ TARGETS = {
 }
 
 
-def variant_mask(*instruction_sets: str, depths: tuple[int, ...] = (8, 16)) -> str:
+def variant_mask(*instruction_sets: str, depths: Sequence[int] = (8, 16)) -> str:
     """The flag that compiles only these variants of each kernel."""
     first = {"sse2": 0, "avx2": 2, "avx512": 4, "neon": 0}
     entries = [first[name] + (depth == 16) for name in instruction_sets for depth in depths]
