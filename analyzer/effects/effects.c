@@ -61,8 +61,10 @@ static bool may_change_through_pointer(struct effects *effects, const struct fun
                                        const struct variable *variable) {
   const struct summary *summary = summarize(effects, function);
   const struct group *group = group_of(summary, variable);
+  /* A helper in another file may be edited, and only its callers' regions test for that. */
+  const bool is_lent_abroad = summary->relied_on.count && !variable->function;
   return map_find_address(&summary->addressed, variable) &&
-         (is_shared(group) || group->uses & USE_WRITES);
+         (is_shared(group) || group->uses & USE_WRITES || is_lent_abroad);
 }
 
 static bool may_change(struct effects *effects, const struct variable *variable) {
@@ -81,6 +83,14 @@ static bool may_change(struct effects *effects, const struct variable *variable)
   return false;
 }
 
+/* Only the running program computes with reals, since it chooses the rounding mode. */
+static bool computes_with_reals(const struct expression *expression) {
+  EACH (each, expression->operands)
+    if ((*each)->type->kind == TYPE_REAL)
+      return expression->kind != EXPRESSION_BRACES;
+  return expression->type->kind == TYPE_REAL && expression->kind != EXPRESSION_REAL;
+}
+
 static bool varies(const struct expression *expression, void *effects) {
   switch (expression->kind) {
   case EXPRESSION_VARIABLE:
@@ -94,10 +104,8 @@ static bool varies(const struct expression *expression, void *effects) {
   case EXPRESSION_BLOCK:
   case EXPRESSION_OPAQUE:
     return true;
-  case EXPRESSION_REAL:
-    return false;
-  default: /* arithmetic on reals depends on the rounding mode */
-    return expression->type->kind == TYPE_REAL;
+  default:
+    return computes_with_reals(expression);
   }
 }
 

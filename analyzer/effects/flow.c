@@ -136,12 +136,38 @@ static bool reaches_use(const struct point *point, const struct variable *variab
 }
 
 bool is_live(const struct flow *flow, const struct point *start, const struct variable *variable) {
-  if (is_local(variable) && start == flow->end && !variable->has_hidden_uses)
-    return false;
-  if (!flow->is_complete || !is_private(flow->summary, variable))
+  const bool is_unseen = is_private(flow->summary, variable);
+  if (start == flow->end && is_local(variable))
+    return !is_unseen && flow->summary->function->has_cleanup;
+  if (!flow->is_complete || !is_unseen)
     return true;
   struct arena scratch = {0};
   const bool live = reaches_use(start, variable, NEW_ARRAY(&scratch, bool, flow->point_count));
   arena_free(&scratch);
   return live;
+}
+
+static bool reaches_untouched(const struct point *point, const struct point *goal,
+                              const struct variable *variable, bool *seen) {
+  if (point == goal || seen[point->index])
+    return point == goal;
+  seen[point->index] = true;
+  EACH (event, point->events)
+    if (event->variable == variable)
+      return false;
+  EACH (next, point->successors)
+    if (reaches_untouched(*next, goal, variable, seen))
+      return true;
+  return false;
+}
+
+bool may_be_unset(const struct flow *flow, const struct point *goal,
+                  const struct variable *variable) {
+  if (variable->storage != STORAGE_AUTOMATIC || variable->initializer)
+    return false;
+  struct arena scratch = {0};
+  const bool is_unset = reaches_untouched(point_after(flow, variable->declaration), goal, variable,
+                                          NEW_ARRAY(&scratch, bool, flow->point_count));
+  arena_free(&scratch);
+  return is_unset;
 }

@@ -31,5 +31,8 @@ const struct point *point_of_jump(const struct flow *flow, enum jump kind,
 
 /* Whether the value that a variable has at a point may still be needed. */
 bool is_live(const struct flow *flow, const struct point *start, const struct variable *variable);
+/* Whether a local variable can reach a point untouched since it was declared without a value. */
+bool may_be_unset(const struct flow *flow, const struct point *goal,
+                  const struct variable *variable);
 
 #endif

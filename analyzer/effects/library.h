@@ -25,7 +25,7 @@ struct library_function {
   const char *name; /* with a final *, a prefix */
   unsigned uses;    /* of each argument; one that points to const is never written */
   unsigned reach;
-  bool outputs_unread; /* an argument that does not point to const is not read */
+  bool outputs_unread; /* an image or a number that is not const is not read */
   bool is_arithmetic;  /* the evaluator computes it */
   bool creates;        /* the result is a new image */
 };

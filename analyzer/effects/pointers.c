@@ -194,7 +194,8 @@ static struct origin walk_address(struct walk *walk, const struct expression *lv
 static unsigned library_uses(const struct library_function *known, const struct type *argument) {
   if (argument->kind == TYPE_POINTER && is_const(argument->element))
     return known->uses & ~USE_WRITES;
-  const bool is_output = known->outputs_unread && argument->kind == TYPE_POINTER;
+  const bool is_output = known->outputs_unread && argument->kind == TYPE_POINTER &&
+                         (is_image(argument->element) || !is_aggregate(argument->element));
   return is_output ? known->uses & ~USE_READS : known->uses;
 }
 
@@ -372,6 +373,8 @@ static void walk_declaration(struct walk *walk, const struct statement *statemen
       apply(walk, origin_of(walk, variable), USE_ESCAPES);
     if (is_local(variable))
       define(walk, variable, variable->initializer, value);
+    if (is_local(variable) && variable->has_hidden_uses) /* its cleanup */
+      run_unknown_code(walk);
   }
 }
 

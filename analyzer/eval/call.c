@@ -1,16 +1,6 @@
 /* Calls: an intrinsic goes to the client, and a function whose body is known is inlined. */
 #include "analyzer/eval/machine.h"
 
-static const struct function *find_callee(struct evaluator *evaluator,
-                                          const struct expression *call) {
-  if (callee(call))
-    return callee(call);
-  const struct value target = evaluate(evaluator, operand(call, 0));
-  if (!target.object || target.object->kind != OBJECT_FUNCTION)
-    refuse(evaluator, "which function is called is known only at run time");
-  return target.object->function;
-}
-
 /* A struct is passed by where it lies, so it is copied before a later argument can change it. */
 static struct values evaluate_arguments(struct evaluator *evaluator,
                                         const struct expression *call) {
@@ -96,12 +86,11 @@ static void note_call(struct evaluator *evaluator, const struct function *functi
           first != second && first->object && first->object == second->object;
 }
 
-struct value evaluate_call(struct evaluator *evaluator, const struct expression *call) {
+static void require_callable(struct evaluator *evaluator, const struct function *function,
+                             const struct expression *call) {
   const struct program *program = evaluator->effects->program;
-  const struct function *function = find_callee(evaluator, call);
-  const struct function *definition = function_definition(program, function);
   const struct library_function *known = find_library_function(program, function);
-  if (!definition && !known)
+  if (!known && !function_definition(program, function))
     refuse(evaluator,
            function->is_replaceable ? "'%s' is weak, so another definition may be linked"
                                     : "'%s' is called, and its body is not in sight",
@@ -110,12 +99,67 @@ struct value evaluate_call(struct evaluator *evaluator, const struct expression 
     refuse(evaluator, "'%s' has effects outside the image operations", function->name);
   if (known && call->operands.count < 2)
     refuse(evaluator, "the call does not match the parameters of '%s'", function->name);
-  const struct values arguments = evaluate_arguments(evaluator, call);
-  take_step(evaluator, call->place);
+}
+
+/* A call whose operands have been evaluated. */
+struct invocation {
+  const struct expression *call;
+  struct value target;
+  struct values arguments;
+};
+
+static struct value invoke(struct evaluator *evaluator, const struct invocation *invocation) {
+  const struct object *target = invocation->target.object;
+  if (!target || target->kind != OBJECT_FUNCTION)
+    refuse(evaluator, "which function is called is known only at run time");
+  const struct program *program = evaluator->effects->program;
+  const struct function *function = target->function;
+  const struct function *definition = function_definition(program, function);
+  const struct values *arguments = &invocation->arguments;
+  require_callable(evaluator, function, invocation->call);
+  take_step(evaluator, invocation->call->place);
   if (evaluator->frame == evaluator->top_frame)
-    note_call(evaluator, definition ? definition : function, &arguments);
+    note_call(evaluator, definition ? definition : function, arguments);
   if (definition)
-    return inline_call(evaluator, definition, &arguments, call);
-  return known->is_arithmetic ? evaluate_arithmetic(evaluator, function, &arguments)
-                              : evaluator->client->call(evaluator, function, &arguments, call);
+    return inline_call(evaluator, definition, arguments, invocation->call);
+  return find_library_function(program, function)->is_arithmetic
+             ? evaluate_arithmetic(evaluator, function, arguments)
+             : evaluator->client->call(evaluator, function, arguments, invocation->call);
+}
+
+static struct value *open_choice(struct invocation *invocation) {
+  EACH (argument, invocation->arguments)
+    if (argument->choice && !points_to_constant(*argument))
+      return argument;
+  return invocation->target.choice ? &invocation->target : NULL;
+}
+
+/* A call with a pointer that is one of two is made on two paths, once with each. */
+static struct value invoke_on_each_path(struct evaluator *evaluator,
+                                        struct invocation *invocation) {
+  struct value *pointer = open_choice(invocation);
+  if (!pointer)
+    return invoke(evaluator, invocation);
+  const struct choice *choice = pointer->choice;
+  struct node *condition = decide(evaluator, plain(choice->condition));
+  struct value result;
+  if (is_constant(condition)) {
+    *pointer = choice->pointers[!condition->integer];
+    result = invoke_on_each_path(evaluator, invocation);
+  } else { /* on each path, the condition is a constant */
+    struct branching branching = open_branching(evaluator, condition);
+    const struct value first = invoke_on_each_path(evaluator, invocation);
+    start_second_path(evaluator, &branching);
+    result = join_paths(evaluator, &branching, first, invoke_on_each_path(evaluator, invocation));
+  }
+  *pointer = (struct value){.choice = choice};
+  return result;
+}
+
+struct value evaluate_call(struct evaluator *evaluator, const struct expression *call) {
+  if (callee(call)) /* before its arguments can be refused for a less telling reason */
+    require_callable(evaluator, callee(call), call);
+  struct invocation invocation = {.call = call, .target = evaluate(evaluator, operand(call, 0))};
+  invocation.arguments = evaluate_arguments(evaluator, call);
+  return invoke_on_each_path(evaluator, &invocation);
 }

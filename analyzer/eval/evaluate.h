@@ -31,18 +31,26 @@ struct object {
   struct node *address; /* NULL if it has none at run time */
   struct memory_use use;
   bool is_zero_filled;
-  bool is_variable_itself; /* outside memory that its root points straight to */
+  bool is_passed_by_value; /* a root that reaches the region as an argument, not by its address */
+  bool is_indexed, is_written_by_index; /* a root array, at a place known only at run time */
+  bool is_variable_itself;              /* outside memory that its root points straight to */
   struct {
     LIST(struct cell *);
   } cells;
 };
 
 /* A number, or a pointer `node` bytes into an object. A null pointer has no object. A pointer that
- * could be to one of several objects has no node either, and cannot be used. */
+ * could be to one of several objects has no node either, and at best a choice. */
 struct value {
   struct object *object;
   struct node *node;
   bool is_assumed; /* it is known only because the region's checks pass */
+  const struct choice *choice;
+};
+
+struct choice {
+  struct node *condition;
+  struct value pointers[2]; /* if it holds, and if not */
 };
 
 struct values {
@@ -58,8 +66,10 @@ struct contents {
 /* One variable part of the evaluator's state, which follows branches and loops. */
 struct cell {
   struct contents contents;
-  struct value initial;         /* while it is not set */
-  bool is_fact;                 /* a memo of the current path, forgotten where paths meet */
+  struct value initial; /* while it is not set */
+  bool is_fact;         /* a memo of the current path, forgotten where paths meet */
+  bool is_assumed; /* a value written to it was, on any path; joins and loops lose the value's own
+                      mark */
   const struct node *condition; /* of a fact that says whether this holds */
   struct object *object;
   struct field field;
@@ -82,6 +92,8 @@ struct client {
   /* The path taken depends on the checks so far; or, if `is_new`, on one that is added now, which
    * may be that the pointer `not_null` is not null. */
   void (*relies)(struct evaluator *, bool is_new, struct value not_null);
+  /* A number is read from memory that may have other names. */
+  void (*reads_memory)(struct evaluator *);
   /* Adds the client's effects before an exit, after which the program goes on at `next`. */
   void (*leaves)(struct evaluator *, const struct point *next);
 };
@@ -137,6 +149,8 @@ void clear_cell(struct evaluator *evaluator, struct cell *cell);
 
 struct object *new_object(struct evaluator *evaluator, enum object_kind kind,
                           const struct type *type);
+/* Whether it is memory of the running program's. */
+bool is_outer(const struct object *object);
 struct value pointer_to(struct evaluator *evaluator, struct object *object);
 struct node *number(struct evaluator *evaluator, struct value value, const struct type *type);
 /* The pointer as the running program has it. */

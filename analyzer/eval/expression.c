@@ -75,7 +75,8 @@ static struct value advance(struct evaluator *evaluator, enum operator_kind kind
     evaluator->client->relies(evaluator, false, (struct value){0});
   struct node *bytes = binary(residual, OPERATOR_MULTIPLY, number(evaluator, count, long_type),
                               integer_constant(residual, long_type, size));
-  return (struct value){pointer.object, binary(residual, kind, pointer.node, bytes), false};
+  return (struct value){.object = pointer.object,
+                        .node = binary(residual, kind, pointer.node, bytes)};
 }
 
 /* ---- Arithmetic ---- */

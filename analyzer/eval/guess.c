@@ -114,6 +114,17 @@ static bool has_jump_from(struct evaluator *evaluator, const struct statement *o
   return false;
 }
 
+bool is_early_exit(const struct statement *statement) {
+  EACH (arm, statement->children) {
+    const struct statement *last = *arm;
+    while (last && last->kind == STATEMENT_BLOCK)
+      last = last_child(last);
+    if (last && (last->kind == STATEMENT_RETURN || last->kind == STATEMENT_GOTO))
+      return statement->kind == STATEMENT_IF;
+  }
+  return false;
+}
+
 bool jumps_out(struct evaluator *evaluator, const struct statement *statement) {
   return REMEMBERED(evaluator->arena, &evaluator->joins, statement,
                     has_jump_from(evaluator, statement, statement));

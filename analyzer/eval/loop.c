@@ -205,18 +205,7 @@ static struct outcome keep_loop(struct evaluator *evaluator, const struct statem
   refuse(evaluator, "each iteration of the loop writes to another place");
 }
 
-struct outcome execute_loop(struct evaluator *evaluator, const struct statement *loop) {
-  if (evaluator->seeking)
-    refuse(evaluator, "a jump leads into a loop");
-  if (loop->children.count > 1)
-    execute(evaluator, loop->children.items[0]);
-  if (loop->loop.tests_first && loop->expression) {
-    struct node *enters = decide(evaluator, condition_of(evaluator, loop->expression));
-    if (is_integer(enters, 0))
-      return outcome_of(evaluator, JUMP_NONE, NULL);
-    if (!is_constant(enters))
-      fork_paths(evaluator, enters, (struct fork){.statement = loop, .kind = RESUME_ELSE});
-  }
+static struct outcome unroll_or_keep(struct evaluator *evaluator, const struct statement *loop) {
   struct block *block = evaluator->residual->current;
   const size_t trail_mark = evaluator->trail.count, node_mark = block->nodes.count;
   const bool has_work = statement_reach(evaluator->effects, loop) & evaluator->client->reach;
@@ -242,4 +231,24 @@ struct outcome execute_loop(struct evaluator *evaluator, const struct statement 
   retract(block, node_mark, second_mark);
   restore_facts(evaluator, &facts);
   return keep_loop(evaluator, loop);
+}
+
+struct outcome execute_loop(struct evaluator *evaluator, const struct statement *loop) {
+  if (evaluator->seeking)
+    refuse(evaluator, "a jump leads into a loop");
+  if (evaluator->loop_depth >= LOOP_DEPTH_LIMIT)
+    refuse(evaluator, "more than %d loops are nested", LOOP_DEPTH_LIMIT);
+  if (loop->children.count > 1)
+    execute(evaluator, loop->children.items[0]);
+  if (loop->loop.tests_first && loop->expression) {
+    struct node *enters = decide(evaluator, condition_of(evaluator, loop->expression));
+    if (is_integer(enters, 0))
+      return outcome_of(evaluator, JUMP_NONE, NULL);
+    if (!is_constant(enters))
+      fork_paths(evaluator, enters, (struct fork){.statement = loop, .kind = RESUME_ELSE});
+  }
+  evaluator->loop_depth++;
+  const struct outcome outcome = unroll_or_keep(evaluator, loop);
+  evaluator->loop_depth--;
+  return outcome;
 }

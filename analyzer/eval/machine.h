@@ -11,7 +11,9 @@ enum {
   NODE_LIMIT = 400000,
   CALL_DEPTH_LIMIT = 64,
   BLOCK_DEPTH_LIMIT = 48,
-  UNROLL_LIMIT = 512,         /* for a loop that reaches the client's work */
+  LOOP_DEPTH_LIMIT = 8, /* each level that is kept evaluates its body three times or more */
+  FORK_DEPTH_LIMIT = 3, /* of the branches in which the code after a statement may be repeated */
+  UNROLL_LIMIT = 512,   /* for a loop that reaches the client's work */
   SCALAR_UNROLL_LIMIT = 4096, /* for any other */
   PART_LIMIT = 4096,          /* scalars in one object */
 };
@@ -85,7 +87,9 @@ struct evaluator {
   struct changes trail; /* old contents, oldest first */
   uint64_t clock;
   struct window *window;
+  int loop_depth;
   bool is_testing_for_error;
+  bool has_written_memory; /* that may have other names */
 
   struct {
     LIST(struct fork);
@@ -131,14 +135,16 @@ struct object *outside_object(struct evaluator *evaluator, struct node *address,
 void clear_object(struct evaluator *evaluator, struct object *object);
 void initialize(struct evaluator *evaluator, struct object *object,
                 const struct expression *initializer);
-bool is_outer(const struct object *object);
 bool is_declared_in(struct run run, const struct variable *variable);
 void note_unit(struct evaluator *evaluator, const struct unit *unit);
 const char *part_name(struct arena *arena, const struct object *object, struct field field);
 
 /* memory.c */
-/* Whether a root's value reaches the region as an argument, not through its address. */
-bool is_passed_by_value(const struct evaluator *evaluator, const struct object *object);
+/* The value that is `first` if the condition holds, and otherwise `second`. */
+struct value choose(struct evaluator *evaluator, struct node *condition, struct value first,
+                    struct value second);
+/* Whether a pointer surely points to a constant, so that a choice can be read without a branch. */
+bool points_to_constant(struct value pointer);
 
 /* expression.c, call.c */
 struct value evaluate(struct evaluator *evaluator, const struct expression *expression);
@@ -169,5 +175,7 @@ bool is_error_path(struct evaluator *evaluator, const struct statement *choice,
                    const struct statement *arm);
 void guess(struct evaluator *evaluator, struct node *condition);
 bool jumps_out(struct evaluator *evaluator, const struct statement *statement);
+/* Whether it is an `if` with an arm that ends in a jump. */
+bool is_early_exit(const struct statement *statement);
 
 #endif

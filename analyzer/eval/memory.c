@@ -41,11 +41,6 @@ static struct cell *cell_of(struct evaluator *evaluator, struct object *object,
   return cell;
 }
 
-bool is_passed_by_value(const struct evaluator *evaluator, const struct object *object) {
-  return object->kind == OBJECT_ROOT && is_scalar(object->type) &&
-         is_private(evaluator->flow->summary, object->variable);
-}
-
 /* A variable is always there, so its claim is made once, at the top. What a pointer leads to is
  * claimed only on the paths on which the original touches it. */
 static void claim(struct evaluator *evaluator, struct object *object, struct field field) {
@@ -70,7 +65,7 @@ static void claim(struct evaluator *evaluator, struct object *object, struct fie
 static struct node *read_node(struct evaluator *evaluator, struct cell *cell) {
   struct residual *residual = evaluator->residual;
   struct object *object = cell->object;
-  if (is_passed_by_value(evaluator, object)) {
+  if (object->is_passed_by_value) {
     if (cell->field.width != 8 * object->type->size || cell->field.type->kind != object->type->kind)
       refuse(evaluator, "'%s' is read as another type", object->name);
     return argument(residual, object->variable, false);
@@ -100,23 +95,51 @@ static struct value entry_value(struct evaluator *evaluator, struct cell *cell) 
   return value;
 }
 
-static struct value choose(struct evaluator *evaluator, struct node *condition, struct value first,
-                           struct value second) {
-  if (!first.node || !second.node || first.object != second.object)
+struct value choose(struct evaluator *evaluator, struct node *condition, struct value first,
+                    struct value second) {
+  if ((!first.node && !first.choice) || (!second.node && !second.choice))
     return (struct value){0};
-  return (struct value){first.object,
-                        selection(evaluator->residual, condition, first.node, second.node),
-                        first.is_assumed || second.is_assumed};
+  if (first.node && second.node && first.object == second.object)
+    return (struct value){.object = first.object,
+                          .node =
+                              selection(evaluator->residual, condition, first.node, second.node),
+                          .is_assumed = first.is_assumed || second.is_assumed};
+  if (first.node && first.node->is_undefined)
+    return second;
+  if (second.node && second.node->is_undefined)
+    return first;
+  return (struct value){.choice = NEW(evaluator->arena, struct choice, condition, {first, second})};
+}
+
+bool points_to_constant(struct value pointer) {
+  if (pointer.choice)
+    return points_to_constant(pointer.choice->pointers[0]) &&
+           points_to_constant(pointer.choice->pointers[1]);
+  return pointer.object && pointer.object->kind == OBJECT_CONSTANT && is_constant(pointer.node);
+}
+
+/* What is read is right only if the claims find that no earlier write had another name for it. */
+static void note_read(struct evaluator *evaluator, const struct object *object,
+                      const struct type *type) {
+  if (!is_outer(object) || !object->use.is_needed)
+    return;
+  if (evaluator->has_written_memory)
+    evaluator->client->relies(evaluator, true, (struct value){0});
+  if (type->kind != TYPE_POINTER && !is_image(object->type))
+    evaluator->client->reads_memory(evaluator);
 }
 
 static struct value load_cell(struct evaluator *evaluator, struct cell *cell) {
   const struct value value = read_cell(evaluator, cell);
   struct node *written = cell->contents.written;
+  note_read(evaluator, cell->object, cell->field.type);
   if (is_outer(cell->object) && !cell->contents.is_set)
     return entry_value(evaluator, cell);
   if (is_outer(cell->object) && !is_integer(written, 1))
     return choose(evaluator, written, value, entry_value(evaluator, cell));
-  if (!cell->contents.is_set && !value.node && cell->object->kind != OBJECT_CLIENT)
+  const struct object *object = cell->object;
+  const bool is_preset = object->kind == OBJECT_CLIENT || object->kind == OBJECT_CONSTANT;
+  if (!cell->contents.is_set && !value.node && !is_preset)
     return plain(undefined(evaluator->residual, cell->field.type));
   return value;
 }
@@ -126,7 +149,7 @@ static struct value load_indexed(struct evaluator *evaluator, struct value point
                                  struct field field) {
   struct residual *residual = evaluator->residual;
   const int64_t step = field.type->size, size = pointer.object->type->size - field.offset / 8;
-  if (field.type->kind == TYPE_POINTER || field.width != 8 * step || size > TABLE_LIMIT * step)
+  if (field.width != 8 * step || size > TABLE_LIMIT * step)
     refuse(evaluator, "'%s' is indexed by a value known only at run time", pointer.object->name);
   struct node *stride = integer_constant(residual, unsigned_long_type, step);
   struct node *offset = convert(residual, unsigned_long_type, pointer.node);
@@ -140,7 +163,8 @@ static struct value load_indexed(struct evaluator *evaluator, struct value point
   struct value value = plain(undefined(residual, field.type));
   for (int64_t at = 0; at + step <= size; at += step) {
     struct node *here = integer_constant(residual, long_type, at);
-    const struct value entry = load(evaluator, (struct value){pointer.object, here, false}, field);
+    const struct value entry =
+        load(evaluator, (struct value){.object = pointer.object, .node = here}, field);
     value = choose(evaluator, binary(residual, OPERATOR_EQUAL, pointer.node, here), entry, value);
   }
   return value;
@@ -153,8 +177,23 @@ static void require_usable(struct evaluator *evaluator, struct value value) {
     refuse(evaluator, "a variable is used before it has a value");
 }
 
+/* An element at a run-time index is an object of its own. If the array has cells too, and either is
+ * written, their claims would fail on every run. */
+static void keep_elements_apart(struct evaluator *evaluator, struct value pointer, bool is_write) {
+  struct object *array = pointer.object;
+  if (array->kind != OBJECT_ROOT || array->type->kind != TYPE_ARRAY)
+    return;
+  const bool is_indexed = !is_constant(pointer.node);
+  array->is_indexed |= is_indexed;
+  array->is_written_by_index |= is_indexed && is_write;
+  if (array->is_indexed && (array->cells.count || !is_indexed) &&
+      (is_write || array->use.is_written || array->is_written_by_index))
+    refuse(evaluator, "'%s' changes, and is indexed by a value known only at run time",
+           array->name);
+}
+
 static struct location resolve(struct evaluator *evaluator, struct value pointer,
-                               struct field field) {
+                               struct field field, bool is_write) {
   require_usable(evaluator, pointer);
   if (!pointer.object)
     refuse(evaluator, "a null pointer is followed");
@@ -162,10 +201,13 @@ static struct location resolve(struct evaluator *evaluator, struct value pointer
     refuse(evaluator, "'%s' is volatile", pointer.object->name);
   if (!is_scalar(field.type))
     refuse(evaluator, "a union, an atomic or an extended type is accessed");
+  if (field.width > 8 * int_type->size && field.width < 8 * field.type->size)
+    refuse(evaluator, "compilers differ in the type of a bit-field that is wider than an int");
   evaluator->evaluation->uses_plain_char |= field.type->is_plain_char;
+  keep_elements_apart(evaluator, pointer, is_write);
   if (is_outer(pointer.object) && !is_constant(pointer.node)) {
     struct object *source = pointer.object;
-    if (is_passed_by_value(evaluator, source))
+    if (source->is_passed_by_value)
       refuse(evaluator, "'%s' is indexed like an array", source->name);
     source->use.is_needed = true;
     const struct type *type = NEW(evaluator->arena, struct type, .element = field.type);
@@ -181,7 +223,12 @@ static struct location resolve(struct evaluator *evaluator, struct value pointer
 }
 
 struct value load(struct evaluator *evaluator, struct value pointer, struct field field) {
-  const struct location location = resolve(evaluator, pointer, field);
+  if (pointer.choice && points_to_constant(pointer)) {
+    const struct value first = load(evaluator, pointer.choice->pointers[0], field);
+    return choose(evaluator, pointer.choice->condition, first,
+                  load(evaluator, pointer.choice->pointers[1], field));
+  }
+  const struct location location = resolve(evaluator, pointer, field, false);
   if (!is_constant(location.pointer.node))
     return load_indexed(evaluator, pointer, field);
   struct value value =
@@ -212,7 +259,7 @@ void store(struct evaluator *evaluator, struct value pointer, struct field field
     copy_parts(evaluator, pointer, field, value, field.offset);
     return;
   }
-  const struct location location = resolve(evaluator, pointer, field);
+  const struct location location = resolve(evaluator, pointer, field, true);
   struct object *object = location.pointer.object;
   if (!is_constant(location.pointer.node))
     refuse(evaluator, "'%s' is written at an index known only at run time", object->name);
@@ -229,16 +276,18 @@ void store(struct evaluator *evaluator, struct value pointer, struct field field
   if (is_outer(object)) {
     claim(evaluator, object, location.field);
     object->use.is_written = true;
+    evaluator->has_written_memory |= object->use.is_needed;
   }
   write_cell(evaluator, cell, value);
 }
 
 struct node *lend(struct evaluator *evaluator, struct value pointer, struct node *size) {
   struct object *object = pointer.object;
-  if (!object || !is_outer(object) || object->use.is_written ||
-      is_passed_by_value(evaluator, object))
+  if (!object || !is_outer(object) || object->use.is_written || object->is_written_by_index ||
+      object->is_passed_by_value)
     return NULL;
   struct node *address = address_of(evaluator, pointer);
+  note_read(evaluator, object, int_type);
   object->use.is_needed = true; /* a later write must be seen to overlap */
   add_node(evaluator->residual, NODE_CLAIM, NULL, OPERANDS(address, size))->memory =
       NEW(evaluator->arena, struct memory_use, .name = object->use.name, .is_needed = true);

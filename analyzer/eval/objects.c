@@ -15,7 +15,8 @@ bool is_outer(const struct object *object) {
 }
 
 struct value pointer_to(struct evaluator *evaluator, struct object *object) {
-  return (struct value){object, integer_constant(evaluator->residual, long_type, 0), false};
+  return (struct value){.object = object,
+                        .node = integer_constant(evaluator->residual, long_type, 0)};
 }
 
 void clear_object(struct evaluator *evaluator, struct object *object) {
@@ -60,6 +61,8 @@ struct object *frame_object(struct evaluator *evaluator, const void *key, const 
 }
 
 struct object *function_object(struct evaluator *evaluator, const struct function *function) {
+  if (function->is_replaceable)
+    refuse(evaluator, "'%s' is weak, so another definition may be linked, or none", function->name);
   void **slot = map_address_slot(evaluator->arena, &evaluator->objects, function);
   if (!*slot) {
     struct object *object = *slot = new_object(evaluator, OBJECT_FUNCTION, void_type);
@@ -110,6 +113,7 @@ static const struct variable *nameable(const struct evaluator *evaluator,
                : NULL;
   const struct variable *global = map_find_name(&function->unit->globals, variable->name);
   if (!global || is_macro(function->unit, global->name) ||
+      has_string(&function->other_names, global->name) ||
       (global != variable &&
        (global->storage != STORAGE_EXTERNAL || variable->storage != STORAGE_EXTERNAL)))
     return NULL;
@@ -119,6 +123,14 @@ static const struct variable *nameable(const struct evaluator *evaluator,
   const bool comes_first =
       global->place.file == function->place.file && global->place.offset < function->place.offset;
   return global->is_declared_early || comes_first ? global : NULL;
+}
+
+/* To read a variable that has no value yet would be undefined, and draw a warning. */
+static bool can_pass_by_value(const struct evaluator *evaluator, const struct variable *variable) {
+  const struct flow *flow = evaluator->flow;
+  return is_scalar(variable->type) && is_private(flow->summary, variable) &&
+         (variable->is_register ||
+          !may_be_unset(flow, point_before(flow, evaluator->run.statements[0]), variable));
 }
 
 static struct object *root_object(struct evaluator *evaluator, const struct variable *variable) {
@@ -135,6 +147,7 @@ static struct object *root_object(struct evaluator *evaluator, const struct vari
     struct object *object = *slot = new_object(evaluator, OBJECT_ROOT, named->type);
     describe(object, named);
     object->address = named->is_register ? NULL : argument(evaluator->residual, named, true);
+    object->is_passed_by_value = can_pass_by_value(evaluator, named);
     object->use.is_needed = !is_private(evaluator->flow->summary, named);
   }
   return *slot;

@@ -48,12 +48,15 @@ static void note_access(struct evaluator *evaluator, struct cell *cell, bool is_
 
 struct value read_cell(struct evaluator *evaluator, struct cell *cell) {
   note_access(evaluator, cell, false);
-  return cell->contents.is_set ? cell->contents.value : cell->initial;
+  struct value value = cell->contents.is_set ? cell->contents.value : cell->initial;
+  value.is_assumed |= cell->is_assumed;
+  return value;
 }
 
 void write_cell(struct evaluator *evaluator, struct cell *cell, struct value value) {
   note_access(evaluator, cell, true);
   cell->writer = evaluator->statement;
+  cell->is_assumed |= value.is_assumed;
   set_contents(evaluator, cell,
                (struct contents){true, value, integer_constant(evaluator->residual, int_type, 1)});
 }
@@ -110,7 +113,8 @@ void undo(struct evaluator *evaluator, size_t trail_mark) {
 
 static bool same_contents(struct contents first, struct contents second) {
   return first.is_set == second.is_set && first.value.object == second.value.object &&
-         first.value.node == second.value.node && first.written == second.written;
+         first.value.node == second.value.node && first.value.choice == second.value.choice &&
+         first.written == second.written;
 }
 
 struct changes changes_since(struct evaluator *evaluator, size_t trail_mark) {
@@ -179,18 +183,33 @@ static struct node *join_nodes(struct evaluator *evaluator, struct node *branch,
   return add_result(residual, branch, branch->blocks[0]->yields.count - 1, first->type);
 }
 
+static bool is_known_in(const struct block *block, struct value value) {
+  if (value.choice)
+    return encloses(value.choice->condition->home, block) &&
+           is_known_in(block, value.choice->pointers[0]) &&
+           is_known_in(block, value.choice->pointers[1]);
+  const struct node *address = value.object ? value.object->address : NULL;
+  return value.node && encloses(value.node->home, block) &&
+         (!address || encloses(address->home, block));
+}
+
 static struct value join_values(struct evaluator *evaluator, struct node *branch,
                                 struct value first, struct value second) {
-  if (!first.node || !second.node)
+  struct residual *residual = evaluator->residual;
+  const bool are_plain = first.node && second.node;
+  if (are_plain && first.node->is_undefined)
+    first = (struct value){.object = second.object, .node = undefined(residual, second.node->type)};
+  if (are_plain && second.node->is_undefined)
+    second = (struct value){.object = first.object, .node = undefined(residual, first.node->type)};
+  if (!are_plain || first.object != second.object)
+    return is_known_in(branch->home, first) && is_known_in(branch->home, second)
+               ? choose(evaluator, input(branch, 0), first, second)
+               : (struct value){0};
+  if (first.node->type != second.node->type)
     return (struct value){0};
-  if (first.node->is_undefined)
-    first = (struct value){second.object, undefined(evaluator->residual, second.node->type), false};
-  if (second.node->is_undefined)
-    second = (struct value){first.object, undefined(evaluator->residual, first.node->type), false};
-  if (first.object != second.object || first.node->type != second.node->type)
-    return (struct value){0};
-  return (struct value){first.object, join_nodes(evaluator, branch, first.node, second.node),
-                        first.is_assumed || second.is_assumed};
+  return (struct value){.object = first.object,
+                        .node = join_nodes(evaluator, branch, first.node, second.node),
+                        .is_assumed = first.is_assumed || second.is_assumed};
 }
 
 struct contents full_contents(struct evaluator *evaluator, const struct cell *cell,

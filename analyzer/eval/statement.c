@@ -262,6 +262,16 @@ static struct outcome execute_bare(struct evaluator *evaluator, const struct sta
   }
 }
 
+/* If a jump leaves the statement, each of its paths that goes on repeats the code after it. That
+ * keeps what the path knows, but would double the code at every such statement. */
+static bool is_join(struct evaluator *evaluator, const struct statement *statement) {
+  const bool may_fork = statement->kind == STATEMENT_IF || statement->kind == STATEMENT_SWITCH ||
+                        statement->kind == STATEMENT_LOOP;
+  const bool is_deep = evaluator->residual->current->depth >= FORK_DEPTH_LIMIT;
+  return may_fork && (!jumps_out(evaluator, statement) ||
+                      (is_deep && !evaluator->seeking && !is_early_exit(statement)));
+}
+
 struct outcome execute(struct evaluator *evaluator, const struct statement *statement) {
   take_step(evaluator, statement->place);
   if (statement->marking == MARKING_OFF || statement->marking == MARKING_FOREIGN)
@@ -272,11 +282,8 @@ struct outcome execute(struct evaluator *evaluator, const struct statement *stat
     const struct fork *resumed = arrive(evaluator, statement);
     return leave(evaluator, statement, resumed->outcome, resumed->index);
   }
-  const bool may_fork = statement->kind == STATEMENT_IF || statement->kind == STATEMENT_SWITCH ||
-                        statement->kind == STATEMENT_LOOP;
   return leave(evaluator, statement,
-               may_fork && !jumps_out(evaluator, statement)
-                   ? join(evaluator, execute_bare, statement)
-                   : execute_bare(evaluator, statement),
+               is_join(evaluator, statement) ? join(evaluator, execute_bare, statement)
+                                             : execute_bare(evaluator, statement),
                0);
 }

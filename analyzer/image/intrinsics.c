@@ -53,6 +53,22 @@ static void add_neighbours(struct call *call, struct value kernel) {
     add_operand(call, truth(call->residual, entry_of(call, kernel, index)));
 }
 
+/* How many weights to hand over, of a kernel that only the evaluator has. */
+static int64_t held_weight_count(struct call *call, struct value kernel, struct node *count) {
+  if (!is_constant(count) && kernel.object && !is_outer(kernel.object) &&
+      is_constant(kernel.node)) {
+    struct node *all =
+        integer_constant(call->residual, long_type,
+                         (kernel.object->type->size - kernel.node->integer) / int_type->size);
+    assume(call->evaluator, binary(call->residual, OPERATOR_AT_MOST, count, all),
+           "a convolution kernel is larger than its array");
+    count = all;
+  }
+  if (!is_constant(count) || count->integer < 1 || count->integer > WEIGHT_LIMIT)
+    refuse(call->evaluator, "a convolution kernel made here has a large or unknown size");
+  return count->integer;
+}
+
 static void add_weights(struct call *call, const struct value arguments[3]) {
   struct residual *residual = call->residual;
   struct node *count = integer_constant(residual, long_type, 1);
@@ -64,14 +80,14 @@ static void add_weights(struct call *call, const struct value arguments[3]) {
            binary(residual, OPERATOR_EQUAL, checked, integer_constant(residual, unsigned_type, 1)),
            "a side of a convolution kernel is even, or huge");
     add_operand(call, length);
+    call->access.may_fail |= !is_constant(length);
     count = binary(residual, OPERATOR_MULTIPLY, count, convert(residual, long_type, length));
   }
   struct node *size = integer_constant(residual, long_type, int_type->size);
   struct node *pointer =
       lend(call->evaluator, arguments[0], binary(residual, OPERATOR_MULTIPLY, count, size));
-  if (!pointer && (!is_constant(count) || count->integer > WEIGHT_LIMIT))
-    refuse(call->evaluator, "a convolution kernel made here has a large or unknown size");
-  for (int64_t index = 0; index < (pointer ? 1 : count->integer); index++)
+  const int64_t operand_count = pointer ? 1 : held_weight_count(call, arguments[0], count);
+  for (int64_t index = 0; index < operand_count; index++)
     add_operand(call, pointer ? pointer : entry_of(call, arguments[0], index));
 }
 
@@ -91,6 +107,8 @@ static void read_arguments(struct call *call) {
   for (size_t index = 0; signature[index]; index++) {
     const struct value *argument = &call->arguments->items[index];
     const char letter = signature[index];
+    call->access.may_fail |=
+        strchr("kwrR", letter) && argument->object && argument->object->kind == OBJECT_OUTSIDE;
     if (letter == 'o' || letter == 'i')
       add_image(call, *argument, letter == 'o');
     else if (letter == 'k')
@@ -287,6 +305,10 @@ static void relies(struct evaluator *evaluator, bool is_new, struct value not_nu
                 (struct access){.kind = is_new && !image ? ACCESS_GUESSES : ACCESS_RELIES});
 }
 
+static void reads_memory(struct evaluator *evaluator) {
+  record_access(evaluator, (struct access){.kind = ACCESS_READS_MEMORY});
+}
+
 struct region *evaluate_region(struct arena *arena, struct effects *effects,
                                const struct flow *flow, struct run run) {
   struct region *region = NEW(arena, struct region, .run = run);
@@ -297,6 +319,7 @@ struct region *evaluate_region(struct arena *arena, struct effects *effects,
                                 .call = call_intrinsic,
                                 .forbids = forbids,
                                 .relies = relies,
+                                .reads_memory = reads_memory,
                                 .leaves = leave_images};
   region->evaluation = evaluate_run(arena, effects, flow, run, &client);
   EACH (image, region->images)

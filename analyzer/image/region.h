@@ -31,10 +31,11 @@ struct images {
 
 /* What the statements do to images, in order, if every check passes. */
 struct access {
-  enum { ACCESS_OPERATION, ACCESS_RELIES, ACCESS_GUESSES } kind;
+  enum { ACCESS_OPERATION, ACCESS_RELIES, ACCESS_GUESSES, ACCESS_READS_MEMORY } kind;
   struct images sources, checked;
   struct image *target;
   bool is_conditional;
+  bool may_fail; /* even with good images: a pointer may be null, or a kernel's side even */
 };
 
 struct holder {

@@ -144,13 +144,24 @@ static bool fit_to_lines(struct sequence *sequence, struct range limits, struct 
   return false;
 }
 
-static bool is_entered_from_outside(struct run run, const struct statement *label) {
-  const int first = run.statements[0]->number, last = run.statements[run.count - 1]->last;
-  EACH (other, run.function->statements)
-    if ((*other)->kind == STATEMENT_GOTO && (*other)->jump.target == label &&
-        ((*other)->number < first || (*other)->number > last))
-      return true;
-  return false;
+static bool lies_in(struct run run, const struct statement *statement) {
+  return run.statements[0]->number <= statement->number &&
+         statement->number <= run.statements[run.count - 1]->last;
+}
+
+/* A label in the run that a goto or a switch outside it leads to, past the guard; or NULL. */
+static const struct statement *side_entrance(struct run run) {
+  EACH (each, run.function->statements) {
+    const struct statement *source = *each;
+    if (source->kind == STATEMENT_GOTO && !lies_in(run, source) &&
+        lies_in(run, source->jump.target))
+      return source->jump.target;
+    if (source->kind == STATEMENT_SWITCH && !lies_in(run, source))
+      EACH (label, source->cases)
+        if (lies_in(run, *label))
+          return *label;
+  }
+  return NULL;
 }
 
 /* Text that other flags would compile may declare something for later, too. */
@@ -175,13 +186,11 @@ static bool fit_to_scopes(struct finder *finder, struct sequence *sequence, stru
     bar(sequence, range.begin, "C89 allows no guard before this declaration");
     return false;
   }
-  for (size_t index = 0; index < run.count; index++)
-    if (run.statements[index]->kind == STATEMENT_LABEL &&
-        is_entered_from_outside(run, run.statements[index])) {
-      bar(sequence, range.begin + index, "a goto leads here from elsewhere");
-      return false;
-    }
-  return true;
+  const struct statement *label = side_entrance(run);
+  for (size_t index = 0; label && index < run.count; index++)
+    if (holds(run.statements[index], label))
+      bar(sequence, range.begin + index, "a jump leads into it from elsewhere");
+  return !label;
 }
 
 /* ---- The search ---- */
@@ -256,10 +265,23 @@ static void mark_fixed_barriers(struct sequence *sequence) {
   }
 }
 
+static void mark_loose_braces(const struct unit *unit, struct sequence *sequence) {
+  static const char reason[] = "under other flags, a block may open or close here";
+  for (size_t index = 0; index < sequence->count; index++) {
+    const struct statement *statement = sequence->statements[index];
+    const size_t begin = statement->place.offset;
+    if (has_loose_brace(unit, (struct span){begin, statement->end}))
+      bar(sequence, index, reason);
+    if (index && has_loose_brace(unit, (struct span){sequence->statements[index - 1]->end, begin}))
+      sequence->splits[index] = (struct refusal){index, statement->place, reason, false};
+  }
+}
+
 static void search_sequence(struct finder *finder, const struct statement *const *statements,
                             size_t count) {
   struct sequence sequence = {statements, count, NEW_ARRAY(finder->arena, struct refusal, count),
                               NEW_ARRAY(finder->arena, struct refusal, count)};
+  mark_loose_braces(finder->findings.function->unit, &sequence);
   mark_fixed_barriers(&sequence);
   for (size_t begin = 0; begin < count;) {
     if (sequence.barriers[begin].reason) {

@@ -65,6 +65,8 @@ static enum verdict follow_region(const struct search *search, struct knowledge 
   EACH (access, region->accesses) {
     if (access->kind == ACCESS_GUESSES || (access->kind == ACCESS_RELIES && !all_succeed))
       break;
+    if (access->kind == ACCESS_READS_MEMORY && is_shared(search->group))
+      return READ;
     EACH (source, access->sources) {
       const struct variable *root = (*source)->object->variable;
       if ((*source)->pointer &&
@@ -73,7 +75,8 @@ static enum verdict follow_region(const struct search *search, struct knowledge 
         return READ;
     }
     const uint64_t target = access->target ? bit_of_image(search, access->target) : 0;
-    const bool succeeds = all_compatible(search, knowledge, &access->sources) &&
+    const bool succeeds = !access->may_fail &&
+                          all_compatible(search, knowledge, &access->sources) &&
                           all_compatible(search, knowledge, &access->checked) &&
                           (!access->target || knowledge->compatible & target);
     all_succeed &= succeeds;
@@ -118,6 +121,9 @@ static enum verdict follow_point(const struct search *search, struct knowledge *
     /* An image over the program's own memory can be read by that memory's name. */
     if (event->kind == EVENT_USE && is_visible &&
         !is_private(search->flow->summary, event->variable))
+      return READ;
+    /* Another view of its pixels may now reach them. */
+    if (event->kind == EVENT_RESHAPE && is_visible)
       return READ;
     if (event->kind == EVENT_RESHAPE)
       knowledge->compatible = 0;
@@ -205,7 +211,8 @@ static void track_variables(struct arena *arena, struct search *search) {
 static bool is_needed(const struct flow *flow, const struct map *regions,
                       const struct pending_store *store) {
   struct search search = {.flow = flow, .regions = regions, .group = group_holding(flow, store)};
-  if (!search.group || !flow->is_complete)
+  if (!search.group || !flow->is_complete ||
+      (flow->summary->function->has_cleanup && is_shared(search.group)))
     return true;
   struct arena scratch = {0};
   search.known = NEW_ARRAY(&scratch, struct knowledge, flow->point_count);

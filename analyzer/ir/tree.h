@@ -175,11 +175,13 @@ struct function {
   struct variables parameters, locals;
   const struct statement *body; /* NULL if it is only declared */
   struct statements statements; /* by number */
+  struct strings other_names;   /* of the types and enumerators that it declares */
   bool is_static, is_variadic;
   bool is_from_system; /* first declared by the compiler, the system's headers or Weft's */
   bool is_replaceable; /* weak, so that another may be linked */
   bool is_off;
   bool is_irregular; /* control may move in ways that the tree does not show */
+  bool has_cleanup;  /* of a variable, so that unseen code runs wherever a scope is left */
   bool never_returns;
   size_t mentions; /* in its unit, as a callee or otherwise */
 };

@@ -23,6 +23,37 @@ size_t statement_end(struct reader *reader, CXCursor cursor) {
   return call ? call->end : end.offset;
 }
 
+static bool is_between_statements(const struct token *last) {
+  return equal(last->spelling, ";") || equal(last->spelling, "{") || equal(last->spelling, "}");
+}
+
+/* Whether other flags could put something just before a token that binds to it: an `if (...)` or a
+ * `static` at the end of skipped text, or a pragma. */
+static bool may_have_prefix(const struct user_file *file, const struct token *token) {
+  bool ends_arm = true;
+  while (token > file->tokens.items && (--token)->role != TOKEN_CODE) {
+    if (token->role == TOKEN_SKIPPED ? ends_arm && !is_between_statements(token)
+                                     : equal(token->spelling, "pragma"))
+      return true;
+    if (token->role != TOKEN_COMMENT)
+      ends_arm = token->role == TOKEN_DIRECTIVE;
+  }
+  return false;
+}
+
+/* Whether other flags could put an `else` at this offset. */
+static bool may_have_else(const struct user_file *file, size_t offset) {
+  bool starts_arm = true;
+  for (size_t index = token_at(file, offset), end = code_at(file, offset); index < end; index++) {
+    const enum token_role role = file->tokens.items[index].role;
+    if (role == TOKEN_SKIPPED && starts_arm && spells(file, index, "else"))
+      return true;
+    if (role != TOKEN_COMMENT)
+      starts_arm = role == TOKEN_DIRECTIVE;
+  }
+  return false;
+}
+
 static struct cut cut_before(const struct reader *reader, struct place place) {
   if (place.file != reader->unit->file)
     return (struct cut){0};
@@ -32,7 +63,9 @@ static struct cut cut_before(const struct reader *reader, struct place place) {
     token--;
   const size_t offset = line_start((struct place){place.file, token->begin});
   const size_t gap = token == file->tokens.items ? 0 : token[-1].end;
-  return (struct cut){token->starts_line && !has_splice(file, gap, offset), offset, token->arm};
+  const bool exists =
+      token->starts_line && !has_splice(file, gap, offset) && !may_have_prefix(file, token);
+  return (struct cut){exists, offset, token->arm};
 }
 
 /* Above the function's comment, and only after a finished declaration and no pragma. */
@@ -81,6 +114,10 @@ static void add_semicolon(const struct user_file *file, struct statement *statem
 static bool ends_cleanly(const struct user_file *file, const struct statement *statement,
                          const struct statement *following) {
   if (following && following->place.file == file->file && following->place.offset < statement->end)
+    return false;
+  const bool is_sole_arm =
+      statement->parent->kind == STATEMENT_IF && statement->kind != STATEMENT_IF;
+  if (!is_sole_arm && may_have_else(file, statement->end))
     return false;
   const size_t next = code_at(file, statement->end);
   const bool opens_following = following && next < file->tokens.count &&

@@ -151,7 +151,9 @@ struct variable *lower_variable(struct reader *reader, CXCursor declaration) {
 void define_variable(struct reader *reader, CXCursor declaration) {
   struct variable *variable = lower_variable(reader, declaration);
   variable->has_hidden_uses |= has_hidden_uses(reader, declaration, variable->name);
-  if (!reader->function)
+  if (reader->function)
+    reader->function->has_cleanup |= variable->has_hidden_uses && is_local(variable);
+  else
     *map_name_slot(reader->arena, &reader->unit->globals, variable->name) = variable;
   const CXCursor initializer = clang_Cursor_getVarDeclInitializer(declaration);
   if (clang_Cursor_isNull(initializer))

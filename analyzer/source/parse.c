@@ -147,6 +147,28 @@ bool has_skipped_text(const struct unit *unit, struct span span) {
   return false;
 }
 
+bool has_loose_brace(const struct unit *unit, struct span span) {
+  if (!has_skipped_text(unit, span))
+    return false;
+  const struct user_file *file = unit->source->files.items[0];
+  int depth = 0;
+  for (size_t index = token_at(file, span.begin), end = token_at(file, span.end);
+       index < end && depth >= 0; index++) {
+    const struct token *token = &file->tokens.items[index];
+    if (token->role == TOKEN_SKIPPED)
+      depth += equal(token->spelling, "{") - equal(token->spelling, "}");
+  }
+  return depth != 0;
+}
+
+bool has_conditional(const struct unit *unit, struct span span) {
+  EACH (directive, unit->source->files.items[0]->directives)
+    if (starts_with(directive->name, "if") && span.begin <= directive->place.offset &&
+        directive->place.offset < span.end)
+      return true;
+  return false;
+}
+
 bool is_macro(const struct unit *unit, const char *name) {
   const struct macro *macro = map_find_name(&unit->source->macros, name);
   return macro && (macro->from_user || macro->from_flags) && macro->parameter_count < 0;

@@ -16,6 +16,10 @@ struct unit *parse_composed_operations(struct arena *arena, const char *include_
 /* Whether a name occurs in a part of a function in the main file, even in skipped text. */
 bool text_mentions(const struct unit *unit, struct span span, const char *name);
 bool has_skipped_text(const struct unit *unit, struct span span);
+/* Whether skipped text there has a brace whose partner is not in skipped text there. */
+bool has_loose_brace(const struct unit *unit, struct span span);
+/* Whether a part of the main file has an #if or the like. */
+bool has_conditional(const struct unit *unit, struct span span);
 
 /* Whether the user defines this name, anywhere in the unit, as a macro without parameters. */
 bool is_macro(const struct unit *unit, const char *name);

@@ -75,6 +75,15 @@ static void add_to_block(struct reader *reader, CXCursor cursor) {
   add_child(reader, statement);
 }
 
+static void note_other_names(struct reader *reader, CXCursor declaration) {
+  if (declaration.kind == CXCursor_TypedefDecl || declaration.kind == CXCursor_EnumConstantDecl)
+    APPEND(reader->arena, &reader->function->other_names,
+           take_string(reader->arena, clang_getCursorSpelling(declaration)));
+  const struct cursors children = children_of(reader->arena, declaration);
+  EACH (child, children)
+    note_other_names(reader, *child);
+}
+
 static void describe_declaration(struct reader *reader, struct statement *statement,
                                  const struct cursors *children) {
   struct expression *sizes = NULL;
@@ -85,6 +94,8 @@ static void describe_declaration(struct reader *reader, struct statement *statem
     if (is_own) {
       APPEND(reader->arena, &statement->declaration.variables, lower_variable(reader, *child));
       define_variable(reader, *child);
+    } else {
+      note_other_names(reader, *child);
     }
     const bool is_typed = is_own || child->kind == CXCursor_TypedefDecl;
     const struct type *type = is_typed ? lower_type(reader, clang_getCursorType(*child)) : NULL;

@@ -1,5 +1,7 @@
 #include "transforms/emit/guard.h"
 
+#include "analyzer/source/parse.h"
+
 #include <string.h>
 
 /* Without a header, the types must have C's own names. */
@@ -24,7 +26,8 @@ static const char *result_text(struct arena *arena, const struct node *exit, siz
     return format(arena, "%ld", value->integer);
   if (kind == TYPE_POINTER)
     return format(arena, "weft_pointer(%zu)", index + 1);
-  return format(arena, "(%s)weft_%s(%zu)", builtin_name(value->type),
+  const struct type *type = value->type->is_bool ? int_type : value->type; /* for C89 */
+  return format(arena, "(%s)weft_%s(%zu)", builtin_name(type),
                 kind == TYPE_REAL ? "real" : "integer", index + 1);
 }
 
@@ -63,6 +66,16 @@ static const char *continuation(struct arena *arena, const struct region_plan *p
   return text_string(&text);
 }
 
+/* Whether other flags may take away a variable or a label that the continuation names. */
+static bool names_conditional_text(const struct region_plan *plan) {
+  const struct function *function = plan->region->run.function;
+  EACH (node, plan->exits)
+    if ((*node)->exit->assigned.count || (*node)->exit->jump)
+      return has_conditional(function->unit,
+                             (struct span){function->place.offset, function->body->end});
+  return false;
+}
+
 static const char *call_text(struct arena *arena, const struct region_plan *plan) {
   struct text arguments = {.arena = arena};
   EACH (each, plan->arguments)
@@ -76,6 +89,8 @@ void emit_guard(struct arena *arena, const struct region_plan *plan,
   const struct run run = plan->region->run;
   const struct statement *first = run.statements[0], *last = run.statements[run.count - 1];
   const char *call = call_text(arena, plan), *then = continuation(arena, plan);
+  if (names_conditional_text(plan))
+    then = format(arena, "weft_then(%s)", then);
   const char *opener = *then ? format(arena, "if (%s) { %s } else {", call, then)
                              : format(arena, "if (!%s) {", call);
   const char *closer = "}";
@@ -131,7 +146,8 @@ static void print_tests(struct text *text, const struct configuration *configura
   text_line(text, "}\n#endif");
 }
 
-/* Under other conditions the arguments may not even be declared, so they are dropped. */
+/* Under other conditions the arguments may not even be declared, so they are dropped. The call is
+ * then plainly false, or the compiler would warn of what the guard skips. */
 static void print_region(struct text *text, const struct region_plan *plan, const char *symbol) {
   struct text types = {.arena = text->arena}, names = {.arena = text->arena};
   struct text values = {.arena = text->arena}, zeros = {.arena = text->arena};
@@ -143,11 +159,20 @@ static void print_region(struct text *text, const struct region_plan *plan, cons
     text_print(&zeros, ", 0");
   }
   const char *start =
-      format(text->arena, "#define %s(%s) \\\n  %s(__FILE__, __LINE__, weft_obstacle()", plan->name,
-             text_string(&names), symbol);
+      format(text->arena, "#define %s(%s) \\\n  (%s(__FILE__, __LINE__, weft_obstacle()",
+             plan->name, text_string(&names), symbol);
   text_line(text, "\nint %s(const char *, int, const char *%s);", symbol, text_string(&types));
-  text_line(text, "#ifdef weft_same_conditions\n%s%s)\n#else\n%s%s)\n#endif", start,
+  text_line(text, "#ifdef weft_same_conditions\n%s%s))\n#else\n%s%s) && 0)\n#endif", start,
             text_string(&values), start, text_string(&zeros));
+}
+
+static void print_continuation_macro(struct text *text, const struct region_plans *plans) {
+  EACH (plan, *plans)
+    if (names_conditional_text(*plan)) {
+      text_line(text, "#ifdef weft_same_conditions\n#define weft_then(weft_1) weft_1");
+      text_line(text, "#else\n#define weft_then(weft_1) ;\n#endif");
+      return;
+    }
 }
 
 const char *emit_header(struct arena *arena, const struct header *header) {
@@ -166,6 +191,7 @@ const char *emit_header(struct arena *arena, const struct header *header) {
   }
   if (header->plans->count)
     text_line(&text, "\nlong weft_integer(int);\ndouble weft_real(int);\nvoid *weft_pointer(int);");
+  print_continuation_macro(&text, header->plans);
   for (size_t index = 0; index < header->plans->count; index++)
     print_region(&text, header->plans->items[index], header->symbols.items[index]);
   text_line(&text, "\n#endif");
