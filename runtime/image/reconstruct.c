@@ -10,6 +10,9 @@
 #include "runtime/threads/count.h"
 #include "runtime/threads/pool.h"
 
+#include <stdalign.h>
+#include <weft/vector/constant.h>
+
 enum {
   SLAB_BYTES = 160 << 10,      /* of the marker, which with the mask's stay in the second cache */
   BYTES_FOR_A_BAND = 64 << 10, /* that repay the waking of a worker */
@@ -62,7 +65,9 @@ static void prepare_row(const struct sweep_job *job, const struct weft_view *vie
 /* The territory grows by a slab at a time, so that all but the first sweep find it in the cache. */
 static void start_band(void *context, size_t index) {
   const struct sweep_job *const job = context;
+  alignas(WEFT_WIDEST_VECTOR) uint32_t likenesses[WORD_VECTORS] = {0};
   struct territory territory = job->bands[index].territory;
+  territory.likenesses = likenesses;
   const struct rows all = territory.rows;
   const ptrdiff_t slab = SLAB_BYTES / job->whole.marker.stride + 1;
   for (ptrdiff_t first = all.first; first < all.end; first += slab) {
@@ -73,20 +78,21 @@ static void start_band(void *context, size_t index) {
         prepare_row(job, &job->whole.mask, &job->given_mask, y);
       job->first_visit(&territory, y);
     }
-    make_row_due(&territory, UPWARD, first - 1);
+    make_row_due(&territory, UPWARD, first - 1); /* which has had no row below it until now */
     settle(job, &territory, UPWARD, (struct rows){first - (first > all.first), territory.rows.end});
   }
 }
 
 static void resume_band(void *context, size_t index) {
   const struct sweep_job *const job = context;
-  const struct sweep_band *const band = &job->bands[index];
+  alignas(WEFT_WIDEST_VECTOR) uint32_t likenesses[WORD_VECTORS] = {0};
+  struct territory territory = job->bands[index].territory;
+  territory.likenesses = likenesses;
   for (enum direction direction = DOWNWARD; direction < DIRECTIONS; direction++) {
-    const struct rows all = band->territory.rows;
-    const ptrdiff_t edge = direction == DOWNWARD ? all.first : all.end - 1;
-    if (band->renewed[direction]) {
-      make_row_due(&band->territory, direction, edge);
-      settle(job, &band->territory, direction, (struct rows){edge, edge + 1});
+    const ptrdiff_t edge = weft_first_row_of_sweep(territory.rows, direction);
+    if (job->bands[index].renewed[direction]) {
+      make_row_due(&territory, direction, edge);
+      settle(job, &territory, direction, (struct rows){edge, edge + 1});
     }
   }
 }
@@ -116,10 +122,10 @@ static size_t exchange_edges(const struct sweep_job *job) {
 
 static size_t count_bands(const struct weft_view *marker) {
   const struct weft_thread_count *const count = weft_thread_count();
-  const size_t height = (size_t)marker->height;
-  size_t most = count->requested ? height : weft_row_bytes(marker) * height / BYTES_FOR_A_BAND;
-  most = most < height ? most : height;
-  return most == 0 ? 1 : most < (size_t)count->threads ? most : (size_t)count->threads;
+  const int64_t worthwhile = (int64_t)weft_row_bytes(marker) * marker->height / BYTES_FOR_A_BAND;
+  const int64_t wanted =
+      count->requested ? count->threads : weft_clamp(worthwhile, 1, count->threads);
+  return (size_t)weft_clamp(wanted, 1, marker->height);
 }
 
 static bool make_band(struct weft_run *run, const struct sweep_job *job, size_t index) {
@@ -129,14 +135,7 @@ static bool make_band(struct weft_run *run, const struct sweep_job *job, size_t 
   struct sweep_band *const band = &job->bands[index];
   const struct rows rows = {(ptrdiff_t)(height * index / job->band_count),
                             (ptrdiff_t)(height * (index + 1) / job->band_count)};
-  unsigned char *const room =
-      weft_allocate(run, &run->passing, WORD_VECTORS * sizeof(uint32_t) + WEFT_WIDEST_VECTOR);
-  if (!room)
-    return false;
-  band->territory =
-      (struct territory){.whole = &job->whole,
-                         .rows = rows,
-                         .likenesses = (uint32_t *)(room + -(uintptr_t)room % WEFT_WIDEST_VECTOR)};
+  band->territory = (struct territory){.whole = &job->whole, .rows = rows};
   for (enum direction direction = DOWNWARD; direction < DIRECTIONS; direction++) {
     const size_t due_bytes = (size_t)(rows.end - rows.first + 2) * words * sizeof(uint64_t);
     uint64_t *const due = weft_allocate(run, &run->passing, due_bytes);
@@ -158,7 +157,7 @@ static bool run_bands(struct weft_run *run, struct sweep_job *job) {
       return false;
   weft_parallel(job->band_count, start_band, job);
   for (size_t busy; (busy = exchange_edges(job)) > 0;) {
-    if (busy > 1)
+    if (busy > 1) /* a lone band is not worth passing between threads */
       weft_parallel(job->band_count, resume_band, job);
     else
       for (size_t index = 0; index < job->band_count; index++)

@@ -11,14 +11,23 @@
 enum {
   FEWEST_PIXELS = 1 << 14, /* that repay the bookkeeping */
   FEWEST_TIERS = 4,        /* of stale ones, that repay a further band */
+  VERSIONS = 2, /* of each load: generated code may hold the last, but seldom the one before */
 };
 
-/* A frame of the previous round. Holding its block keeps its pixels as they were. */
+/* A frame of an earlier round. Holding its block keeps its pixels as they were. */
 struct memento {
   struct weft_block *block;
   struct weft_view view;
-  const struct memento *carrier; /* of a load: the keep that had made it, if one had */
-  bool inherits;                 /* of a keep: its new rows already have those of settled tiers */
+};
+
+struct past_keep {
+  struct memento last;
+  uint8_t age; /* if its new rows start as those that were loaded so many rounds ago; else 0 */
+};
+
+struct past_load {
+  struct memento versions[VERSIONS]; /* the most recent first */
+  const struct past_keep *carrier;   /* which had made that one, or NULL */
 };
 
 struct weft_rounds {
@@ -30,8 +39,10 @@ struct weft_rounds {
   size_t store_count; /* the run's: the program's images stay the same as long as it does */
   size_t tier_count, load_count, keep_count;
   union weft_lanes *measures; /* of each tier */
-  struct memento *loads, *keeps;
-  bool *changed, *stale; /* by tier */
+  struct past_load *loads;
+  struct past_keep *keeps;
+  uint8_t *calm; /* for how many rounds a tier has been loaded unchanged, up to VERSIONS */
+  bool *stale;
 };
 
 struct round {
@@ -45,9 +56,10 @@ static int64_t tier_start(const struct weft_stage *stage, size_t tier) {
 }
 
 /* The previous round's keep that the load reads, or NULL. */
-static struct memento *find_carrier(const struct weft_rounds *rounds, const struct transfer *load) {
+static struct past_keep *find_carrier(const struct weft_rounds *rounds,
+                                      const struct transfer *load) {
   for (size_t index = 0; load->block && index < rounds->keep_count; index++)
-    if (rounds->keeps[index].block == load->block)
+    if (rounds->keeps[index].last.block == load->block)
       return &rounds->keeps[index];
   return NULL;
 }
@@ -55,18 +67,18 @@ static struct memento *find_carrier(const struct weft_rounds *rounds, const stru
 /* ---- Which tiers are stale ---- */
 
 static bool load_differs(const struct round *round, const struct transfer *load,
-                         const struct memento *previous, size_t tier) {
+                         const struct past_load *past, size_t tier) {
   const struct weft_view *const view = &load->line->view;
-  if (weft_same_view(view, &previous->view))
+  const struct weft_view *const previous = &past->versions[0].view;
+  if (weft_same_view(view, previous))
     return false;
   /* Both are from one keep, in successive rounds, and the later round left the tier as it was. */
-  if (!round->rounds->stale[tier] && previous->carrier &&
-      previous->carrier == find_carrier(round->rounds, load))
+  if (!round->rounds->stale[tier] && past->carrier &&
+      past->carrier == find_carrier(round->rounds, load))
     return false;
   const struct weft_stage *const stage = round->job.stage;
   for (int64_t y = tier_start(stage, tier); y < tier_start(stage, tier + 1); y++)
-    if (memcmp(weft_view_row(view, y), weft_view_row(&previous->view, y), weft_row_bytes(view)) !=
-        0)
+    if (memcmp(weft_view_row(view, y), weft_view_row(previous, y), weft_row_bytes(view)) != 0)
       return true;
   return false;
 }
@@ -78,10 +90,10 @@ static void compare_tiers(void *context, size_t band) {
   const size_t end = rounds->tier_count * (band + 1) / round->band_count;
   for (size_t tier = rounds->tier_count * band / round->band_count; tier < end; tier++) {
     const struct transfer *load = round->job.stage->loads;
-    for (const struct memento *previous = rounds->loads;
-         load && !load_differs(round, load, previous, tier); previous++)
+    for (const struct past_load *past = rounds->loads;
+         load && !load_differs(round, load, past, tier); past++)
       load = load->next;
-    rounds->changed[tier] = load != NULL;
+    rounds->calm[tier] = load ? 0 : rounds->calm[tier] + (rounds->calm[tier] < VERSIONS);
   }
 }
 
@@ -99,7 +111,7 @@ static void find_stale_tiers(struct round *round) {
   const int64_t tiers_below = (below + TIER_ROWS - 1) / TIER_ROWS;
   int64_t change = 0; /* the first changed tier that is not above the reach */
   for (int64_t tier = 0; tier < count; tier++) {
-    while (change < count && (change < tier - tiers_above || !rounds->changed[change]))
+    while (change < count && (change < tier - tiers_above || rounds->calm[change] > 0))
       change++;
     rounds->stale[tier] = change < count && change <= tier + tiers_below;
   }
@@ -117,12 +129,14 @@ static void start_measures(const struct round *round, size_t tier) {
 
 static void copy_settled_tier(const struct round *round, size_t tier) {
   const struct weft_stage *const stage = round->job.stage;
-  const struct memento *previous = round->rounds->keeps;
-  for (const struct transfer *keep = stage->keeps; keep; keep = keep->next, previous++)
-    for (int64_t y = tier_start(stage, tier);
-         !previous->inherits && y < tier_start(stage, tier + 1); y++)
-      memcpy(weft_view_row(&keep->line->view, y), weft_view_row(&previous->view, y),
-             weft_row_bytes(&previous->view));
+  const struct past_keep *past = round->rounds->keeps;
+  for (const struct transfer *keep = stage->keeps; keep; keep = keep->next, past++) {
+    if (past->age > 0 && past->age <= round->rounds->calm[tier])
+      continue;
+    for (int64_t y = tier_start(stage, tier); y < tier_start(stage, tier + 1); y++)
+      memcpy(weft_view_row(&keep->line->view, y), weft_view_row(&past->last.view, y),
+             weft_row_bytes(&past->last.view));
+  }
 }
 
 /* Bands have equal shares of the stale tiers. */
@@ -150,20 +164,25 @@ static void run_tiers(void *context, size_t band) {
   }
 }
 
-static void replace_memento(struct memento *memento, const struct transfer *transfer,
-                            const struct memento *carrier) {
+static struct memento hold(const struct transfer *transfer) {
   weft_hold_block(transfer->block);
-  weft_release_block(memento->block);
-  *memento = (struct memento){transfer->block, transfer->line->view, carrier, false};
+  return (struct memento){transfer->block, transfer->line->view};
 }
 
+/* A version that has just been written over stays in the list for a round, but as the keep's block
+ * it has other holders, and so is not used. */
 static void remember(struct weft_rounds *rounds, const struct weft_stage *stage) {
-  struct memento *memento = rounds->loads;
-  for (const struct transfer *load = stage->loads; load; load = load->next)
-    replace_memento(memento++, load, find_carrier(rounds, load));
-  memento = rounds->keeps;
-  for (const struct transfer *keep = stage->keeps; keep; keep = keep->next)
-    replace_memento(memento++, keep, NULL);
+  struct past_load *past_load = rounds->loads;
+  for (const struct transfer *load = stage->loads; load; load = load->next, past_load++) {
+    weft_release_block(past_load->versions[1].block);
+    *past_load =
+        (struct past_load){{hold(load), past_load->versions[0]}, find_carrier(rounds, load)};
+  }
+  struct past_keep *past_keep = rounds->keeps;
+  for (const struct transfer *keep = stage->keeps; keep; keep = keep->next, past_keep++) {
+    weft_release_block(past_keep->last.block);
+    *past_keep = (struct past_keep){.last = hold(keep)};
+  }
   rounds->has_run = true;
 }
 
@@ -191,22 +210,31 @@ static void run_round(void *context, struct band_job job) {
 
 /* ---- Before a round ---- */
 
-/* A frame that is carried from round to round is written over its own last version but one, if
- * nothing else holds that. In a settled tier all three versions are equal, so none is copied. */
+static void write_over(struct transfer *keep, const struct memento *version) {
+  weft_hold_block(version->block);
+  weft_release_block(keep->block);
+  keep->block = version->block;
+  keep->line->view = version->view;
+}
+
+/* A frame that is carried from round to round is written over an older version that nothing else
+ * holds. Tiers that have been calm since then need no copy. */
 static void inherit_rows(const struct weft_rounds *rounds, const struct weft_stage *stage) {
-  const struct memento *older = rounds->loads;
-  for (const struct transfer *load = stage->loads; load; load = load->next, older++) {
-    struct memento *const carrier = find_carrier(rounds, load);
-    if (!carrier || !older->block || older->block->holders > 1)
+  const struct past_load *past = rounds->loads;
+  for (const struct transfer *load = stage->loads; load; load = load->next, past++) {
+    struct past_keep *const carrier = find_carrier(rounds, load);
+    if (!carrier)
       continue;
     struct transfer *keep = stage->keeps;
-    for (const struct memento *before = rounds->keeps; before < carrier; before++)
+    for (const struct past_keep *before = rounds->keeps; before < carrier; before++)
       keep = keep->next;
-    weft_hold_block(older->block);
-    weft_release_block(keep->block);
-    keep->block = older->block;
-    keep->line->view = older->view;
-    carrier->inherits = true;
+    for (int index = 0; index < VERSIONS && carrier->age == 0; index++) {
+      const struct memento *const version = &past->versions[index];
+      if (version->block && version->block->holders == 1) {
+        write_over(keep, version);
+        carrier->age = (uint8_t)(index + 1);
+      }
+    }
   }
 }
 
@@ -224,21 +252,21 @@ static bool start_rounds(struct weft_rounds *rounds, const struct weft_stage *st
   const size_t tiers = ((size_t)stage->size.height + TIER_ROWS - 1) / TIER_ROWS;
   const size_t loads = count_transfers(stage->loads);
   const size_t keeps = count_transfers(stage->keeps);
-  rounds->memory = weft_allocate_block(
-      stage->run, tiers * (measure_count * sizeof(union weft_lanes) + 2 * sizeof(bool)) +
-                      (loads + keeps) * sizeof(struct memento));
+  const size_t bytes =
+      tiers * (measure_count * sizeof(union weft_lanes) + sizeof(uint8_t) + sizeof(bool)) +
+      loads * sizeof(struct past_load) + keeps * sizeof(struct past_keep);
+  rounds->memory = weft_allocate_block(stage->run, bytes);
   if (!rounds->memory)
     return false;
   rounds->store_count = stage->run->store_count;
   rounds->tier_count = tiers;
   rounds->load_count = loads;
   rounds->keep_count = keeps;
-  rounds->measures = (union weft_lanes *)rounds->memory->bytes;
-  rounds->loads = (struct memento *)(rounds->measures + tiers * measure_count);
-  rounds->keeps = rounds->loads + loads;
-  rounds->changed = (bool *)(rounds->keeps + keeps);
-  rounds->stale = rounds->changed + tiers;
-  memset(rounds->loads, 0, (loads + keeps) * sizeof(struct memento));
+  rounds->measures = memset(rounds->memory->bytes, 0, bytes);
+  rounds->loads = (struct past_load *)(rounds->measures + tiers * measure_count);
+  rounds->keeps = (struct past_keep *)(rounds->loads + loads);
+  rounds->calm = (uint8_t *)(rounds->keeps + keeps);
+  rounds->stale = (bool *)(rounds->calm + tiers);
   return true;
 }
 
@@ -288,8 +316,11 @@ void weft_end_rounds(struct weft_run *run, int32_t loop) {
   struct weft_rounds *const rounds = find_rounds(run, loop);
   if (!rounds)
     return;
-  for (size_t index = 0; index < rounds->load_count + rounds->keep_count; index++)
-    weft_release_block(rounds->loads[index].block); /* the keeps follow the loads */
+  for (size_t index = 0; index < rounds->load_count; index++)
+    for (int version = 0; version < VERSIONS; version++)
+      weft_release_block(rounds->loads[index].versions[version].block);
+  for (size_t index = 0; index < rounds->keep_count; index++)
+    weft_release_block(rounds->keeps[index].last.block);
   weft_release_block(rounds->memory);
   *rounds = (struct weft_rounds){.loop = loop, .next = rounds->next};
 }

@@ -137,7 +137,7 @@ WEFT_INLINE struct rows sweep_in_style(struct style style, const struct territor
   const struct rows all = territory->rows;
   struct rows touched = {all.end, all.first};
   bool changed = false;
-  for (ptrdiff_t y = direction == DOWNWARD ? rows.first : rows.end - 1;
+  for (ptrdiff_t y = weft_first_row_of_sweep(rows, direction);
        changed ? y >= all.first && y < all.end : y >= rows.first && y < rows.end;
        y += direction == DOWNWARD ? 1 : -1) {
     changed = visit_row(style, territory, direction, y);

@@ -28,13 +28,17 @@ struct rows {
   ptrdiff_t first, end;
 };
 
+static inline ptrdiff_t weft_first_row_of_sweep(struct rows rows, enum direction direction) {
+  return direction == DOWNWARD ? rows.first : rows.end - 1;
+}
+
 /* The rows that one thread may touch. */
 struct territory {
   const struct reconstruction *whole;
   struct rows rows;
   const unsigned char *outside[DIRECTIONS]; /* stands for the row behind the first of a sweep */
   uint64_t *due[DIRECTIONS];                /* from the first row; a spare row is on each side */
-  uint32_t *likenesses;                     /* room for those of a word */
+  uint32_t *likenesses; /* scratch: a weft_likeness() for each vector of a word */
 };
 
 /* Bits beyond the row's vectors mean nothing. */
@@ -44,7 +48,7 @@ static inline uint64_t *weft_due_vectors(const struct territory *territory,
 }
 
 /* Visits all of a row on the first way down, and makes due upward what has not reached the mask.
- * That is cheaper than noting changes, and covers the rest of the work along the row. */
+ * That is cheaper than noting changes, and the visit upward finishes the work along the row. */
 typedef void first_visit_function(const struct territory *territory, ptrdiff_t y);
 
 /* Visits the vectors that are due in these rows, and in those beyond for as long as changes go on.

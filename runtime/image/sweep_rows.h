@@ -30,7 +30,7 @@ static inline struct sources find_sources(const struct territory *territory,
                                           ptrdiff_t pixel) {
   const struct reconstruction *const whole = territory->whole;
   const struct trio trio = whole->behind[direction][y & 1];
-  const ptrdiff_t edge = direction == DOWNWARD ? territory->rows.first : territory->rows.end - 1;
+  const ptrdiff_t edge = weft_first_row_of_sweep(territory->rows, direction);
   const ptrdiff_t ahead = direction == DOWNWARD ? whole->marker.stride : -whole->marker.stride;
   unsigned char *const own = weft_view_row(&whole->marker, y) + offset;
   const unsigned char *const behind =

@@ -158,9 +158,11 @@ static void test_random_loops(void) {
     loop.kind = random_below(2) ? WEFT_ERODE_8C : WEFT_ERODE_6C;
     for (int gaps = random_within(0, 8); gaps > 0; gaps--)
       loop.neighbours[random_below(9)] = 0;
-    for (int round = random_within(2, 10); round > 0; round--) {
-      if (random_below(2))
-        save_frame(&loop, (weft_frame)random_below(2));
+    const uint32_t saving = random_below(5);
+    for (int round = random_within(2, 12); round > 0; round--) {
+      for (weft_frame frame = SHAPES; frame <= TOTAL; frame++)
+        if (random_below(4) < saving)
+          save_frame(&loop, frame);
       if (random_below(5) == 0)
         disturb(&loop, (weft_frame)random_below(3));
       if (random_below(20) == 0)
