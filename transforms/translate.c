@@ -32,7 +32,6 @@ struct job {
   const char *include_folder;
   struct program program;
   struct effects effects;
-  bool may_be_wide;
   struct {
     LIST(struct member);
   } members;
@@ -75,7 +74,7 @@ static void find_candidates(struct job *job, struct member *member) {
         NEW(job->arena, struct candidates,
             .findings = find_regions(job->arena, &job->effects, function));
     EACH (region, candidates->findings.regions)
-      APPEND(job->arena, &candidates->plans, plan_region(*region, job->may_be_wide));
+      APPEND(job->arena, &candidates->plans, plan_region(*region));
     APPEND(job->arena, &member->functions, candidates);
     APPEND(job->arena, &job->functions, candidates);
   }
@@ -218,7 +217,6 @@ static void *run_job(void *argument) {
   if (!parse_files(job))
     return NULL;
   parse_library(job);
-  job->may_be_wide = creates_wide_images(&job->program);
   job->effects = (struct effects){.arena = job->arena, .program = &job->program};
   EACH (member, job->members)
     find_candidates(job, member);

@@ -18,6 +18,8 @@ enum form {
   FORM_WINDOW,      /* see enum window_operand */
   FORM_TAPS,        /* see enum taps_operand */
   FORM_SLIDE,       /* (image, left, right): a short window along the row */
+  FORM_PACK,        /* (image, reach, least, greatest), or (reach) for the area; see weft/stage.h */
+  FORM_UNPACK,      /* (bits, reach) */
   FORM_RECONSTRUCT, /* see enum reconstruct_operand */
   FORM_LOAD,        /* (pointer): an image as it was when the region was reached */
   FORM_STORE,       /* (image, pointer) */

@@ -72,6 +72,14 @@ weft_line weft_convolution(struct weft_stage *stage, weft_line source, const int
                            uint32_t width, uint32_t height);
 weft_line weft_cast(struct weft_stage *stage, weft_line source, uint32_t depth);
 
+/* Masks at one bit a pixel, for windows that together reach so far sideways. A bit is set where
+ * least <= pixel <= greatest, or for weft_packed_area(), where it stands for a pixel at all.
+ * Unpacked, it is the greatest pixel or 0. */
+weft_line weft_pack(struct weft_stage *stage, weft_line source, int32_t reach, int32_t least,
+                    int32_t greatest);
+weft_line weft_packed_area(struct weft_stage *stage, uint32_t depth, int32_t reach);
+weft_line weft_unpack(struct weft_stage *stage, weft_line source, int32_t reach);
+
 /* The least or greatest pixel and its first place in row order: value, x, y. Makes no line. */
 void weft_locate(struct weft_stage *stage, weft_line source, enum weft_measure extreme,
                  int32_t results[3]);
@@ -99,7 +107,7 @@ void weft_end_rounds(struct weft_run *run, int32_t loop);
 /* ---- Operations on whole frames, between stages ---- */
 
 /* Repeats a step of `kind`, and then an inf with `mask` (a sup after an erosion), on `frame`, until
- * nothing changes. The frame is scratch, and is the outcome of such a step already; the neighbours
+ * nothing changes. The frame is scratch, and nowhere beyond the mask; the neighbours
  * include the centre. So each step only moves pixels towards the mask, and any order of updates
  * ends in the same image. Pixels that another frame shares are copied first. */
 bool weft_reconstruct(struct weft_run *run, weft_frame frame, weft_frame mask,

@@ -23,7 +23,7 @@ static const struct {
   int neutral;
 } NEUTRALS[] = {{"addsat_const", 0}, {"subsat_const", 0}, {"div_const", 1}};
 
-static const char *const IDEMPOTENT[] = {"and", "or", "inf", "sup"};
+static const char *const IDEMPOTENT[] = {"and", "or"};
 static const char *const SELF_CANCELLING[] = {"sub", "subsat", "absdiff", "xor"};
 
 /* `not` reverses the order of pixels, and swaps the least with the greatest. */
@@ -72,6 +72,21 @@ static struct node *apply_law(struct residual *residual, struct node *node, cons
   struct node *source = input(node, !side), *constant = input(input(node, side), 0);
   struct node *folded = fold_constant(residual, node, law, source, constant);
   return folded ? folded : add_like(residual, node, law->with_constant, OPERANDS(source, constant));
+}
+
+/* Whether an image is all the greatest pixel, or all the least, at both depths. */
+static bool is_extreme(const struct node *image, bool greatest) {
+  return is_flat(image) && is_constant(input(image, 0)) &&
+         (int16_t)input(image, 0)->integer == (greatest ? INT16_MAX : INT16_MIN);
+}
+
+static struct node *absorb(struct node *node) {
+  const bool is_inf = is_operator(node, "inf");
+  for (size_t side = 0; side < 2 && (is_inf || is_operator(node, "sup")); side++)
+    if (is_extreme(input(node, !side), is_inf) ||
+        is_within(input(node, side), input(node, !side), is_inf))
+      return input(node, side);
+  return NULL;
 }
 
 static struct node *apply_identities(struct residual *residual, struct node *node) {
@@ -128,6 +143,7 @@ static struct node *reduce(struct residual *residual, struct node *node, void *c
   struct node *reduced = apply_identities(residual, node);
   for (size_t index = 0; index < COUNT(LAWS) && !reduced; index++)
     reduced = apply_law(residual, node, &LAWS[index]);
+  reduced = reduced ? reduced : absorb(node);
   reduced = reduced ? reduced : apply_duality(residual, node);
   return reduced ? reduced : node;
 }

@@ -216,7 +216,7 @@ static void add_group(struct fuser *fuser, struct nodes group) {
                       .node = first};
   if (is_fusable(first))
     step = make_kernel_step(fuser->arena, fuser->kernels, group, outputs, &inputs);
-  else
+  else if (input(first, 0)->type == pixels_type)
     APPEND(fuser->arena, &inputs, input(first, 0));
   step.inputs = lines_of(fuser, inputs);
   add_step(fuser, step, outputs);

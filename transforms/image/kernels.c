@@ -1,4 +1,5 @@
 /* A group of operations as a kernel: its taps, its constants, and its values in order. */
+#include "transforms/image/passes.h"
 #include "transforms/image/plan.h"
 
 enum { SLIDE_RADIX = 4 };
@@ -200,7 +201,7 @@ static void describe_indices(struct text *text, struct indices indices) {
 /* A text that is the same for kernels that compute the same. */
 static const char *contents_of(struct arena *arena, const struct kernel *kernel) {
   struct text text = {.arena = arena};
-  text_print(&text, "%d %d", kernel->lag, kernel->is_pipelined);
+  text_print(&text, "%d %d %d", kernel->packed_reach, kernel->lag, kernel->is_pipelined);
   EACH (tap, kernel->taps)
     text_print(&text, "t%d %d %d %d %d", tap->input, tap->down, tap->left, tap->right, tap->border);
   EACH (constant, kernel->constants)
@@ -222,6 +223,7 @@ struct step make_kernel_step(struct arena *arena, struct kernels *kernels, struc
                              struct nodes outputs, struct nodes *inputs) {
   struct builder builder = {
       .arena = arena, .step = {.kind = STEP_KERNEL, .node = members.items[0]}, .inputs = inputs};
+  builder.kernel.packed_reach = packed_reach(members.items[0]);
   find_leading(&builder, members);
   EACH (member, members)
     add_member(&builder, *member);

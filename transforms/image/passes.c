@@ -9,30 +9,29 @@ static pass *const SIMPLIFYING[] = {
 };
 
 static pass *const ACCELERATING[] = {
+    settle_depths,   /* gives the others literals */
     apply_algebra,   /* cancels the `not`s that would break a chain */
     merge_common,    /* which may have made operations equal */
     count_steps,     /* after merge_common, which decides where chains branch */
     sweep_loops,     /* after count_steps, which leaves one step for a run-time connexity */
     unroll_rounds,   /* for the loops that are left */
     collapse_chains, /* wants the counts */
-    narrow_lanes,    /* wants the windows */
+    pack_masks,      /* wants the windows */
     build_ladders,   merge_common, /* windows over one image share their first rungs */
 };
 
-static void run_passes(struct residual *residual, pass *const *passes, size_t count,
-                       pass *left_out) {
+static void run_passes(struct residual *residual, pass *const *passes, size_t count) {
   for (size_t index = 0; index < count; index++) {
     drop_dead(residual); /* a pass counts uses */
-    if (passes[index] != left_out)
-      passes[index](residual);
+    passes[index](residual);
   }
   drop_dead(residual);
 }
 
 void simplify(struct residual *residual) {
-  run_passes(residual, SIMPLIFYING, COUNT(SIMPLIFYING), NULL);
+  run_passes(residual, SIMPLIFYING, COUNT(SIMPLIFYING));
 }
 
-void accelerate(struct residual *residual, bool may_be_wide) {
-  run_passes(residual, ACCELERATING, COUNT(ACCELERATING), may_be_wide ? NULL : narrow_lanes);
+void accelerate(struct residual *residual) {
+  run_passes(residual, ACCELERATING, COUNT(ACCELERATING));
 }

@@ -7,18 +7,19 @@
 /* The classic passes, after which no work is done twice or in vain. */
 void simplify(struct residual *residual);
 /* Then the passes that find a cheaper way to do what is left. */
-void accelerate(struct residual *residual, bool may_be_wide);
+void accelerate(struct residual *residual);
 
 void drop_dead(struct residual *residual);
 void forward_copies(struct residual *residual);
 void merge_common(struct residual *residual);
 void hoist_invariants(struct residual *residual);
+void settle_depths(struct residual *residual);
 void apply_algebra(struct residual *residual);
 void count_steps(struct residual *residual);
 void sweep_loops(struct residual *residual);
 void unroll_rounds(struct residual *residual);
 void collapse_chains(struct residual *residual);
-void narrow_lanes(struct residual *residual);
+void pack_masks(struct residual *residual);
 void build_ladders(struct residual *residual);
 
 /* ---- For passes ---- */
@@ -29,6 +30,10 @@ typedef struct node *rule(struct residual *residual, struct node *node, void *co
 /* Applies a rule to every node in order, with `uses` counted as they were at the start. */
 void rewrite(struct residual *residual, rule *apply, void *context);
 
+/* Whether an image is proved to be nowhere above `bound`, or if not `from_above`, below it. */
+bool is_within(const struct node *image, const struct node *bound, bool from_above);
+/* For a node that works on packed masks, the reach that they were packed for; otherwise -1. */
+int packed_reach(const struct node *node);
 /* Whether a stage computes it, row by row. */
 bool is_streamed(const struct node *node);
 /* An operation on the same shape as `model`. */

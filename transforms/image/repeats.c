@@ -18,7 +18,7 @@ static bool same_work(const struct step *first, const struct step *second) {
     return false;
   if (first->kind == STEP_LIBRARY)
     return first->node->intrinsic == second->node->intrinsic &&
-           same_nodes(first->node->operands, second->node->operands, 1);
+           same_nodes(first->node->operands, second->node->operands, first->inputs.count);
   return first->kernel == second->kernel && !first->measures.count &&
          same_nodes(first->scalars, second->scalars, 0);
 }

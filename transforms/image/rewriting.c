@@ -40,35 +40,14 @@ size_t exit_number(const struct region_plan *plan, const struct node *exit) {
   return number;
 }
 
-static bool is_sixteen(const struct expression *expression) {
-  const struct expression *value = unconverted(expression);
-  if (value->kind == EXPRESSION_VARIABLE && value->variable->initializer)
-    value = unconverted(value->variable->initializer);
-  return value->kind == EXPRESSION_INTEGER && value->integer == 16;
-}
-
-static bool creates_wide_image(const struct expression *call, void *context) {
-  (void)context;
-  return call->kind == EXPRESSION_CALL && callee(call) && call->operands.count > 1 &&
-         equal(callee(call)->name, "freia_common_create_data") && is_sixteen(operand(call, 1));
-}
-
-bool creates_wide_images(const struct program *program) {
-  EACH (unit, *program)
-    EACH (function, (*unit)->functions)
-      if (any_expression((*function)->body, creates_wide_image, NULL))
-        return true;
-  return false;
-}
-
-struct region_plan *plan_region(const struct region *region, bool may_be_wide) {
+struct region_plan *plan_region(const struct region *region) {
   struct residual *residual = region->evaluation.residual;
   struct arena *arena = residual->arena;
   struct region_plan *plan = NEW(arena, struct region_plan, .region = region);
   plan->before = sketch_region(residual, NULL);
   simplify(residual);
   plan->after = sketch_region(residual, split_stages(residual).stage_numbers);
-  accelerate(residual, may_be_wide);
+  accelerate(residual);
   plan->plan = split_stages(residual);
   fuse_kernels(arena, plan->plan.top, &plan->kernels);
   plan->nodes = all_nodes(arena, residual->top);

@@ -21,9 +21,7 @@ struct region_plans {
   LIST(struct region_plan *);
 };
 
-/* Whether the program is seen to create 16-bit images. That is a hint, never an assumption. */
-bool creates_wide_images(const struct program *program);
-struct region_plan *plan_region(const struct region *region, bool may_be_wide);
+struct region_plan *plan_region(const struct region *region);
 /* Which of the plan's exits stands for this one. */
 size_t exit_number(const struct region_plan *plan, const struct node *exit);
 /* Whether the guard can spell the value itself, so that the region need not pass it. */

@@ -103,7 +103,7 @@ static struct node *add_rounds(struct residual *residual, struct node *loop, voi
   struct node *rounds = new_node(residual, NODE_LOOP, NULL, NO_OPERANDS);
   rounds->blocks[0] = residual->current = body;
   rounds->is_pinned = body->repeats = true;
-  body->may_settle = has_measure(loop->blocks[0]);
+  body->may_settle = loop->blocks[0]->may_settle = has_measure(loop->blocks[0]);
   const struct nodes before = carry_state(residual, loop, rounds);
   const struct nodes carried = body->nodes;
   struct nodes after = {0};

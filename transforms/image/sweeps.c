@@ -181,6 +181,22 @@ static struct node *final_value(struct residual *residual, const struct converge
                    input(found->loop, value->index));
 }
 
+/* A marker that starts under the mask only rises, so a first test against its own volume, which
+ * is what the loop would have carried, is no different from the later ones. */
+static bool needs_first_step(const struct convergence *found) {
+  const struct node *marker = input(found->loop, found->before->index);
+  for (size_t side = 0; side < 2; side++) {
+    const struct node *old = unwidened(input(found->again, side));
+    if (old->kind == NODE_CARRIED &&
+        (old != input(found->again, side) ||
+         measured(input(found->loop, old->index), "global_vol") != marker ||
+         input(found->loop, old->index)->kind != NODE_RESULT))
+      return true;
+  }
+  return !is_streamed(marker) || marker == found->mask ||
+         !is_within(marker, found->mask, operator_of(found->step)->takes_greatest);
+}
+
 static struct node *replace_loop(struct residual *residual, struct node *loop, void *results) {
   if (loop->kind != NODE_LOOP)
     return loop;
@@ -189,13 +205,16 @@ static struct node *replace_loop(struct residual *residual, struct node *loop, v
   if (!match(residual, &found, results))
     return loop;
   const struct map first = copy_iteration(residual, found.body, loop->operands);
-  struct node *marker = copy_of(&first, found.after);
+  const bool needs_step = needs_first_step(&found);
+  struct node *marker =
+      needs_step ? copy_of(&first, found.after) : input(loop, found.before->index);
   if (found.tests_difference)
     require_small_differences(residual, &found, marker);
   struct nodes operands = {0};
   APPEND(residual->arena, &operands, marker);
   APPEND(residual->arena, &operands, found.mask);
-  APPEND(residual->arena, &operands, copy_of(&first, found.again));
+  APPEND(residual->arena, &operands,
+         needs_step ? copy_of(&first, found.again) : integer_constant(residual, int_type, 1));
   for (size_t index = MORPHOLOGY_IS_HEXAGONAL; index < found.step->operands.count; index++)
     APPEND(residual->arena, &operands, input(found.step, index));
   struct node *fixed =

@@ -5,6 +5,7 @@
 #include <weft/row.h>
 #include <weft/vector/constant.h>
 #include <weft/vector/names.h>
+#include <weft/vector/packing.h>
 
 #if !defined __OPTIMIZE__ && !defined __clang_analyzer__
 #pragma message("weft: warning: these pixel loops are very slow unless compiled with -O2")

@@ -46,15 +46,12 @@ static const char *border_text(const struct value_plan *history) {
 }
 
 /* As a balanced tree, so that the steps do not wait for each other. */
-static const char *extreme_text(struct arena *arena, bool greatest, const int *values,
+static const char *extreme_text(struct arena *arena, const char *name, const int *values,
                                 size_t count) {
-  if (!count)
-    return neutral_text(greatest);
   if (count == 1)
     return format(arena, "v%d", values[0]);
-  return format(arena, "weft_%s(%s, %s)", greatest ? "sup" : "inf",
-                extreme_text(arena, greatest, values, count / 2),
-                extreme_text(arena, greatest, values + count / 2, count - count / 2));
+  return format(arena, "weft_%s(%s, %s)", name, extreme_text(arena, name, values, count / 2),
+                extreme_text(arena, name, values + count / 2, count - count / 2));
 }
 
 static const char *value_text(struct arena *arena, const struct kernel *kernel, int position) {
@@ -64,8 +61,12 @@ static const char *value_text(struct arena *arena, const struct kernel *kernel, 
   if (value->kind == VALUE_BACK)
     return format(arena, "WEFT_BACK(history_%d, %s)", value->operands.items[0],
                   distance_text(arena, value));
+  static const char *const extremes[][2] = {{"inf", "sup"}, {"and", "or"}};
+  const bool greatest = value->operation->takes_greatest;
+  if (value->kind == VALUE_EXTREME && !value->operands.count)
+    return neutral_text(greatest);
   if (value->kind == VALUE_EXTREME)
-    return extreme_text(arena, value->operation->takes_greatest, value->operands.items,
+    return extreme_text(arena, extremes[kernel->packed_reach >= 0][greatest], value->operands.items,
                         value->operands.count);
   struct text arguments = {.arena = arena};
   EACH (each, value->operands)
@@ -98,7 +99,8 @@ static void print_preparations(struct text *text, const struct kernel *kernel) {
 }
 
 static void print_histories(struct text *text, const struct kernel *kernel) {
-  text_line(text, "enum { lag = WEFT_WHOLE_VECTORS(%d)%s };", kernel->lag, kernel->is_pipelined ? " + WEFT_LANES" : "");
+  text_line(text, "enum { lag = WEFT_WHOLE_VECTORS(%d)%s };", kernel->lag,
+            kernel->is_pipelined ? " + WEFT_LANES" : "");
   EACH (value, kernel->values)
     if (value->kind == VALUE_HISTORY)
       text_line(text, "WEFT_HISTORY(history_%td, %s, %s);", value - kernel->values.items,
@@ -135,6 +137,8 @@ static void print_loop(struct text *text, const struct kernel *kernel) {
 
 void print_kernel(struct text *text, const char *name, const struct kernel *kernel) {
   text_line(text, "WEFT_KERNEL(%s) {", name);
+  if (kernel->packed_reach >= 0)
+    text_line(text, "WEFT_PACKED(row, %d);", kernel->packed_reach);
   print_preparations(text, kernel);
   if (kernel->slides)
     print_histories(text, kernel);

@@ -14,8 +14,6 @@ const char *size_name(struct printer *printer, const struct node *node) {
 }
 
 const char *depth_name(struct printer *printer, const struct node *node) {
-  if (depth_of(node)->is_narrow)
-    return "8";
   return format(printer->arena, "depth_%d",
                 number_of(printer, &printer->depths, depth_of(node), 0));
 }
@@ -24,11 +22,17 @@ static const char *array_of(const char *type, const struct text *items) {
   return items->length ? format(items->arena, "(%s[]){%s}", type, text_string(items)) : "NULL";
 }
 
-static const char *scalar_array(struct printer *printer, struct nodes nodes, size_t first) {
+static const char *scalar_list(struct printer *printer, struct nodes nodes, size_t first) {
   struct text items = {.arena = printer->arena};
   for (size_t index = first; index < nodes.count; index++)
     text_join(&items, ", ", "%s", scalar(printer, nodes.items[index]));
-  return array_of("int32_t", &items);
+  return text_string(&items);
+}
+
+static const char *scalar_array(struct printer *printer, struct nodes nodes, size_t first) {
+  return first < nodes.count
+             ? format(printer->arena, "(int32_t[]){%s}", scalar_list(printer, nodes, first))
+             : "NULL";
 }
 
 /* `stride` is that of the loop that the step is in; 0 outside one. */
@@ -70,6 +74,11 @@ static const char *library_call(struct printer *printer, const struct node *node
                   morphology_kind(printer, node, input(node, MORPHOLOGY_IS_HEXAGONAL)),
                   scalar_array(printer, node->operands, MORPHOLOGY_NEIGHBOURS),
                   scalar(printer, input(node, MORPHOLOGY_COUNT)));
+  case FORM_PACK:
+  case FORM_UNPACK:
+    return format(arena, "weft_%s(stage, %s, %s)", node->intrinsic->name,
+                  line ? line : depth_name(printer, node),
+                  scalar_list(printer, node->operands, line != NULL));
   case FORM_MEDIAN:
     return format(arena, "weft_median(stage, %s, %s)", line,
                   scalar_array(printer, node->operands, 1));
@@ -95,7 +104,8 @@ static const char *step_call(struct printer *printer, const struct step *step, i
   case STEP_KERNEL:
     return kernel_call(printer, step, stride);
   case STEP_LIBRARY:
-    return library_call(printer, step->node, input_line(arena, step, 0, stride));
+    return library_call(printer, step->node,
+                        step->inputs.count ? input_line(arena, step, 0, stride) : NULL);
   case STEP_KEEP:
     return format(arena, "weft_keep(stage, %d, %d)", step->inputs.items[0],
                   frame_of(printer, step->node));
