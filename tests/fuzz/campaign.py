@@ -27,7 +27,7 @@ from support.suite import (
 from support.targets import NATIVE_SETS, ROOT, TARGETS, variant_mask
 
 BATCH_SIZE = 50
-TRIAL_COUNT = 28
+TRIAL_COUNT = 56  # every size at both depths, in two layouts
 LEAST_SHARE = 0.9
 SHRUNK_LIMIT = 3  # failures in a batch; the rest are saved as they are
 

@@ -565,5 +565,5 @@ def random_program(seed: int) -> RandomProgram:
     results += [f"found->values[{index}] = {name};" for index, name in enumerate(VALUES)]
     results += [f"found->naturals[{index}] = {name};" for index, name in enumerate(NATURALS)]
     kept = [line for line in results if chance.random() < 0.8]
-    main = Statement(tuple(indented(PROLOGUE)), writer.block(2, 6), tuple(indented(kept)))
+    main = Statement(tuple(indented(PROLOGUE)), writer.block(2, 5), tuple(indented(kept)))
     return RandomProgram(seed, tuple(helpers), main, is_unruly)

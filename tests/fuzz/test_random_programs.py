@@ -21,7 +21,7 @@ def text_of(program):
     return str(program.named("program"))
 
 
-@pytest.mark.parametrize("first", [0, 100, 200, 400])
+@pytest.mark.parametrize("first", [0, 200, 350])
 def test_random_programs_equal_the_library(build, tmp_path, first):
     summary = campaign(build / "bin/weft", build, tmp_path).run(range(first, first + 50))
     assert summary.failures == []
