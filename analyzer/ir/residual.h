@@ -34,6 +34,7 @@ struct block {
   struct block *parent;
   int depth;
   bool repeats;    /* it is a loop's block, or inside one */
+  bool is_round;   /* a loop's block that holds several iterations of the source's loop */
   bool may_settle; /* a loop's block whose one pass changes only in the images that it is given */
   struct nodes nodes, yields;
 };

@@ -19,7 +19,6 @@ from support.suite import (
     DRIVER,
     Builder,
     BuildError,
-    Program,
     Statistics,
     differences,
     suite_source,
@@ -31,9 +30,7 @@ TRIAL_COUNT = 56  # every size at both depths, in two layouts
 LEAST_SHARE = 0.9
 SHRUNK_LIMIT = 3  # failures in a batch; the rest are saved as they are
 
-# Weft narrows 16-bit work to 8 bits only in a program that it sees make such an image.
-WIDE_IMAGE = "freia_data2d *wide_image(void) {\n  return freia_common_create_data(16, 1, 1);\n}\n"
-DEPTHS = [("8", False), ("16", False), ("mixed", True), ("8", True), ("16", True)]
+DEPTHS = {"8": [8], "16": [16], "mixed": [8, 16]}
 
 
 @dataclass(frozen=True)
@@ -41,24 +38,19 @@ class Setting:
     instruction_set: str
     threads: int
     depth: str
-    looks_wide: bool
 
     @classmethod
     def of(cls, seed: int) -> "Setting":
         turn = seed // BATCH_SIZE
         instruction_set = NATIVE_SETS[turn // 3 % len(NATIVE_SETS)]
-        return cls(instruction_set, [2, 1, 5][turn % 3], *DEPTHS[turn % len(DEPTHS)])
-
-    def source(self, programs: list[Program]) -> str:
-        return suite_source(programs) + (f"\n{WIDE_IMAGE}" if self.looks_wide else "")
+        return cls(instruction_set, [2, 1, 5][turn % 3], ["8", "16", "mixed", "8", "16"][turn % 5])
 
     def arguments(self, seed: int) -> list[object]:
         return [seed * TRIAL_COUNT, TRIAL_COUNT, self.depth]
 
     @property
     def variants(self) -> str:
-        depths = [8] if self.depth == "8" else [8, 16] if self.looks_wide else [16]
-        return variant_mask(self.instruction_set, depths=depths)
+        return variant_mask(self.instruction_set, depths=DEPTHS[self.depth])
 
     @property
     def variables(self) -> dict[str, object]:
@@ -121,7 +113,7 @@ class Campaign:
         setting = Setting.of(programs[0].seed)
         names = [f"program_{index}" for index in range(len(programs))]
         source = folder / "batch.c"
-        source.write_text(setting.source(list(map(RandomProgram.named, programs, names))))
+        source.write_text(suite_source(list(map(RandomProgram.named, programs, names))))
         flags = [self.optimisation, setting.variants]
         rewritten = self.builder.rewritten(source, folder, self.driver, flags=flags)
         plain = self.builder.plain(source, folder, self.driver)
@@ -155,7 +147,7 @@ class Campaign:
         """Returns a report that says how to see the fault again."""
         seed, setting = failure.program.seed, Setting.of(failure.program.seed)
         path = self.folder / f"seed_{seed}.c"
-        path.write_text(setting.source([failure.program.named("program")]))
+        path.write_text(suite_source([failure.program.named("program")]))
         variables = [f"{key}={value}" for key, value in setting.variables.items()]
         run = " ".join([*variables, "./a.out", *map(str, setting.arguments(seed))])
         build = f"{self.builder.weft} cc -I{ROOT} {path} {self.driver}"

@@ -19,6 +19,7 @@ PROLOGUE = [
     "int32_t v0 = 1, v1 = 40, v2 = given->constants[3];",
     "uint32_t u0 = 0, u1 = 2;",
 ]
+WINDOW_COUNTS = (1, 2, 3, 7, 15, 16, 17, 20, 21, 33, 41, 70)
 NESTING_LIMIT = 3
 
 
@@ -293,13 +294,13 @@ class Writer:
             source = image
         return Statement(("{",), tuple(links), ("}",))
 
-    def window(self, image: str) -> Statement:
+    def window(self, image: str, counts: tuple[int, ...] = WINDOW_COUNTS) -> Statement:
         if self.maybe(0.5):
             name = self.one_of("erode", "dilate", "open", "close")
             return simple(composed(name, image, image, 8, self.chance.randint(1, 3)))
         kernel = array(entries(self.chance.choice(operations.RECTANGLES + operations.DIAGONALS)))
         step = atomic(self.one_of("erode_8c", "dilate_8c"), image, image, kernel)
-        count = self.chance.choice([1, 2, 3, 7, 15, 16, 17, 20, 21, 33, 41, 70])
+        count = self.chance.choice(counts)
         return simple(f"for (int n = 0; n < {count}; n++)", f"  {step}")
 
     def few_levels(self, image: str) -> Statement:
@@ -324,6 +325,37 @@ class Writer:
         )
         steps += [self.window(images[0]) for _ in range(self.chance.randint(0, 2))]
         return Statement(("{",), tuple(steps), ("}",))
+
+    def mask_tree(self) -> Statement:
+        """Enough short windows around thresholds, used once each, to be worth packing into bits."""
+        image, source = self.flow()
+        other = self.fresh("mask")
+        steps = [
+            simple(atomic("copy", other, self.source())),
+            simple(atomic("copy", image, source)),
+        ]
+        joins_first = self.maybe(0.3)
+        for name in (other, image):
+            steps += [self.short_window(name) for _ in range(self.chance.randint(0, 3))]
+            if name == image and joins_first:
+                steps.append(simple(atomic(self.one_of("inf", "sup"), image, image, other)))
+            for _ in range(self.chance.choice([1, 1, 1, 2])):
+                least = self.one_of("-32768", "0", "1", "40", "128", self.constant())
+                greatest = self.one_of(
+                    "32767", f"{name}->bpp == 16 ? 32767 : 255", "200", self.constant()
+                )
+                steps.append(simple(atomic("threshold", name, name, least, greatest, 1)))
+                steps += [self.short_window(name) for _ in range(self.chance.randint(0, 3))]
+        if not joins_first:
+            steps.append(
+                simple(atomic(self.one_of("and", "or", "inf", "sup"), image, image, other))
+            )
+        steps += [self.short_window(image) for _ in range(self.chance.randint(0, 3))]
+        closing = f"  freia_common_destruct_data({other});"
+        return Statement(("{", f"  {creation(other, image)}"), tuple(steps), (closing, "}"))
+
+    def short_window(self, image: str) -> Statement:
+        return self.window(image, (1, 2, 4, 9, 23))
 
     def identities(self) -> Statement:
         """Operations that algebra could join or cancel."""
@@ -520,6 +552,7 @@ class Writer:
             self.composed_reconstruction: 3 * (not self.is_unruly),
             self.chain: 9,
             self.segmentation: 4,
+            self.mask_tree: 4,
             self.identities: 6,
             self.convergence: 7,
             self.repetition: 4 * nests,

@@ -1,5 +1,6 @@
 /* Common subexpressions. An operation is a function of its operands and its shape, so one that has
- * been done on the way here need not be done again. */
+ * been done on the way here need not be done again. Nor need the check of a temporary like an
+ * earlier one. */
 #include "transforms/image/passes.h"
 
 struct key {
@@ -29,7 +30,7 @@ struct seen {
 
 static struct node *merge(struct residual *residual, struct node *node, void *context) {
   struct seen *seen = context;
-  if (!is_operation(node) && node->kind != NODE_RESULT)
+  if (!is_operation(node) && !has_form(node, FORM_TEMPORARY) && node->kind != NODE_RESULT)
     return node;
   const struct key key = key_of(&seen->arena, node);
   struct node **earlier = (struct node **)map_slot(&seen->arena, &seen->nodes, key.items,

@@ -102,7 +102,7 @@ static struct node *add_rounds(struct residual *residual, struct node *loop, voi
   struct block *outer = residual->current, *body = new_block(residual, outer);
   struct node *rounds = new_node(residual, NODE_LOOP, NULL, NO_OPERANDS);
   rounds->blocks[0] = residual->current = body;
-  rounds->is_pinned = body->repeats = true;
+  rounds->is_pinned = body->repeats = body->is_round = true;
   body->may_settle = loop->blocks[0]->may_settle = has_measure(loop->blocks[0]);
   const struct nodes before = carry_state(residual, loop, rounds);
   const struct nodes carried = body->nodes;

@@ -41,6 +41,17 @@ static const char *summary_of(struct arena *arena, const struct region_plan *pla
                 plan->before.operation_count, counted(arena, plan->plan.stage_count, "stage"));
 }
 
+/* The faster method that a node shows to be in use, or NULL. */
+static const char *method_of(const struct node *node) {
+  if (has_form(node, FORM_RECONSTRUCT))
+    return "sweeps for a convergence loop";
+  if (node->kind == NODE_LOOP && node->blocks[0]->is_round)
+    return "several steps of a loop in each pass";
+  if (has_form(node, FORM_MORPHOLOGY))
+    return "steps planned at run time";
+  return has_form(node, FORM_UNPACK) ? "masks of one bit a pixel" : NULL;
+}
+
 static const char *details_of(struct arena *arena, const struct region_plan *plan,
                               const char *separator) {
   static const struct {
@@ -58,6 +69,11 @@ static const char *details_of(struct arena *arena, const struct region_plan *pla
         add_string(arena, &names, (*image)->name);
     add_sentence(&text, separator, sentences[index].start, &names);
   }
+  struct strings methods = {0};
+  EACH (node, plan->nodes)
+    if (method_of(*node))
+      add_string(arena, &methods, method_of(*node));
+  add_sentence(&text, separator, "Uses", &methods);
   struct strings reasons = {0};
   add_string(arena, &reasons, "an image is invalid, or differs in shape from one that it meets");
   add_string(arena, &reasons, "what it writes overlaps what it reads later");

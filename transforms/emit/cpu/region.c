@@ -230,15 +230,18 @@ static void print_body(struct printer *printer, const char *parameters,
 struct region_code emit_region(struct arena *arena, const struct region_plan *plan,
                                const struct strings *fingerprints) {
   struct printer printer = {.arena = arena, .plan = plan, .text.arena = arena};
-  struct text kernels = {.arena = arena}, parameters = {.arena = arena},
-              arguments = {.arena = arena};
+  struct text kernels = {.arena = arena}, types = {.arena = arena};
+  struct text parameters = {.arena = arena}, arguments = {.arena = arena};
   EACH (kernel, plan->kernels) {
     print_kernel(&kernels, kernel_name(arena, plan, *kernel), *kernel);
     print_kernel_table(&printer.text, kernel_name(arena, plan, *kernel), *kernel);
   }
   EACH (each, plan->arguments) {
-    text_print(&parameters, ", %s %s", type_name((*each)->type), argument_name(arena, *each));
-    text_print(&arguments, ", %s", argument_name(arena, *each));
+    const char *separator = (each - plan->arguments.items) % 3 ? ", " : ",\n    ";
+    text_print(&types, ", %s", type_name((*each)->type));
+    text_print(&parameters, "%s%s %s", separator, type_name((*each)->type),
+               argument_name(arena, *each));
+    text_print(&arguments, "%s%s", separator, argument_name(arena, *each));
   }
   struct text *text = &printer.text;
   print_body(&printer, text_string(&parameters), fingerprints);
@@ -247,10 +250,10 @@ struct region_code emit_region(struct arena *arena, const struct region_plan *pl
   const char *all = format(arena, "%s%s", text_string(&kernels), text_string(text));
   const char *symbol =
       format(arena, "%s_%016lx", plan->name, fingerprint(all, kernels.length + text->length));
-  const char *head = format(arena, "int %s(const char *file, int line, const char *obstacle%s)",
-                            symbol, text_string(&parameters));
-  text_line(text, "__attribute__((__weak__)) %s;", head);
-  text_line(text, "%s {", head);
+  text_line(text, "__attribute__((__weak__)) int %s(const char *, int, const char *%s);", symbol,
+            text_string(&types));
+  text_line(text, "int %s(const char *file, int line, const char *obstacle%s) {", symbol,
+            text_string(&parameters));
   text_line(text, "static struct weft_region region = {%s, NULL};", c_literal(arena, plan->name));
   text_line(text, "struct weft_run *const run = weft_enter(&region, file, line, obstacle);");
   text_line(text, "return run && weft_leave(run, %s_body(run%s));", plan->name,
