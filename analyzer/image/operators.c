@@ -41,6 +41,7 @@ static const struct image_operator OPERATORS[] = {
     CALL("global_sad", MEASURE, "iiR", ), /* becomes the volume of an absdiff */
     CALL("fast_correlation", CORRELATION, "oiiu", ),
 
+    CALL("replace_between", POINTWISE, NULL, ),
     EXTREMES("erode_window", "dilate_window", WINDOW, NULL, ),
     EXTREMES("erode_taps", "dilate_taps", TAPS, NULL, ),
     EXTREMES("erode_slide", "dilate_slide", SLIDE, NULL, ),

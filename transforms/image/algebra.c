@@ -136,6 +136,17 @@ static struct node *apply_duality(struct residual *residual, struct node *node) 
   return add_like(residual, node, "not", OPERANDS(add_like(residual, node, dual, operands)));
 }
 
+/* A threshold that only selects pixels need not be made as an image. */
+static struct node *select_directly(struct residual *residual, struct node *node) {
+  const struct node *marker = input(node, 0);
+  if (!is_operator(node, "replace_const") || !is_operator(marker, "threshold") ||
+      !is_integer(input(marker, 3), 1))
+    return NULL;
+  return add_like(residual, node, "replace_between",
+                  OPERANDS(input(marker, 0), input(node, 1), input(marker, 1), input(marker, 2),
+                           input(node, 2)));
+}
+
 static struct node *reduce(struct residual *residual, struct node *node, void *context) {
   (void)context;
   if (!is_operation(node))
@@ -144,6 +155,7 @@ static struct node *reduce(struct residual *residual, struct node *node, void *c
   for (size_t index = 0; index < COUNT(LAWS) && !reduced; index++)
     reduced = apply_law(residual, node, &LAWS[index]);
   reduced = reduced ? reduced : absorb(node);
+  reduced = reduced ? reduced : select_directly(residual, node);
   reduced = reduced ? reduced : apply_duality(residual, node);
   return reduced ? reduced : node;
 }

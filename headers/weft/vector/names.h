@@ -67,6 +67,8 @@
 #define weft_add_clamped WEFT_LOCAL(weft_add_clamped)
 #define weft_addsat_const WEFT_LOCAL(weft_addsat_const)
 #define weft_subsat_const WEFT_LOCAL(weft_subsat_const)
+#define weft_between WEFT_LOCAL(weft_between)
+#define weft_replace_between WEFT_LOCAL(weft_replace_between)
 #define weft_threshold WEFT_LOCAL(weft_threshold)
 #define weft_replace_const WEFT_LOCAL(weft_replace_const)
 

@@ -124,17 +124,30 @@ WEFT_INLINE weft_vector weft_subsat_const(weft_vector value, weft_constant const
 }
 
 /* One comparison tests both bounds, once the lower has been moved to the least signed lane. */
-WEFT_INLINE weft_vector weft_threshold(weft_vector value, weft_constant lower, weft_constant upper,
-                                       weft_constant binarize) {
+WEFT_INLINE weft_vector weft_between(weft_vector value, weft_constant lower, weft_constant upper) {
   const int64_t least = weft_clamp(lower.value, WEFT_PIXEL_MIN, INT64_MAX);
   const int64_t greatest = weft_clamp(upper.value, INT64_MIN, WEFT_PIXEL_MAX);
   const int64_t offset = (1 << (WEFT_BITS - 1)) - least;
-  const int64_t possible = -(int64_t)(least <= greatest);
-  const int64_t binary = -(int64_t)(binarize.value != 0);
-  const weft_vector outside =
-      weft_greater(value + weft_splat(offset), weft_splat(greatest + offset));
-  const weft_vector kept = value & weft_splat(possible & ~binary);
-  return ~outside & (kept | weft_splat(possible & binary & WEFT_PIXEL_MAX));
+  const weft_vector possible = weft_splat(-(int64_t)(least <= greatest));
+  const bool is_open = WEFT_BITS == 16 && greatest == WEFT_PIXEL_MAX && least > WEFT_PIXEL_MIN;
+  if (WEFT_KNOWN(is_open))
+    return weft_greater(value, weft_splat(least - 1)) & possible;
+  return ~weft_greater(value + weft_splat(offset), weft_splat(greatest + offset)) & possible;
+}
+
+WEFT_INLINE weft_vector weft_threshold(weft_vector value, weft_constant lower, weft_constant upper,
+                                       weft_constant binarize) {
+  const weft_vector binary = weft_splat(-(int64_t)(binarize.value != 0));
+  return weft_between(value, lower, upper) & weft_select(binary, weft_highest(), value);
+}
+
+/* replace_const of a binarized threshold, without making that. */
+WEFT_INLINE weft_vector weft_replace_between(weft_vector marker, weft_vector value,
+                                             weft_constant lower, weft_constant upper,
+                                             weft_constant constant) {
+  const weft_vector between = weft_between(marker, lower, upper);
+  return value & weft_select(between, weft_splat(-(int64_t)(constant.value == WEFT_PIXEL_MAX)),
+                             weft_splat(-(int64_t)(constant.value == 0)));
 }
 
 WEFT_INLINE weft_vector weft_replace_const(weft_vector marker, weft_vector value,
