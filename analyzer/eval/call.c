@@ -86,8 +86,7 @@ static void note_call(struct evaluator *evaluator, const struct function *functi
           first != second && first->object && first->object == second->object;
 }
 
-static void require_callable(struct evaluator *evaluator, const struct function *function,
-                             const struct expression *call) {
+static void require_callable(struct evaluator *evaluator, const struct function *function) {
   const struct program *program = evaluator->effects->program;
   const struct library_function *known = find_library_function(program, function);
   if (!known && !function_definition(program, function))
@@ -97,8 +96,6 @@ static void require_callable(struct evaluator *evaluator, const struct function 
            function->name);
   if (known && !known->is_arithmetic && !evaluator->client->knows(function))
     refuse(evaluator, "'%s' has effects outside the image operations", function->name);
-  if (known && call->operands.count < 2)
-    refuse(evaluator, "the call does not match the parameters of '%s'", function->name);
 }
 
 /* A call whose operands have been evaluated. */
@@ -116,12 +113,14 @@ static struct value invoke(struct evaluator *evaluator, const struct invocation 
   const struct function *function = target->function;
   const struct function *definition = function_definition(program, function);
   const struct values *arguments = &invocation->arguments;
-  require_callable(evaluator, function, invocation->call);
+  require_callable(evaluator, function);
   take_step(evaluator, invocation->call->place);
   if (evaluator->frame == evaluator->top_frame)
     note_call(evaluator, definition ? definition : function, arguments);
   if (definition)
     return inline_call(evaluator, definition, arguments, invocation->call);
+  if (!arguments->count)
+    refuse(evaluator, "the call does not match the parameters of '%s'", function->name);
   return find_library_function(program, function)->is_arithmetic
              ? evaluate_arithmetic(evaluator, function, arguments)
              : evaluator->client->call(evaluator, function, arguments, invocation->call);
@@ -158,7 +157,7 @@ static struct value invoke_on_each_path(struct evaluator *evaluator,
 
 struct value evaluate_call(struct evaluator *evaluator, const struct expression *call) {
   if (callee(call)) /* before its arguments can be refused for a less telling reason */
-    require_callable(evaluator, callee(call), call);
+    require_callable(evaluator, callee(call));
   struct invocation invocation = {.call = call, .target = evaluate(evaluator, operand(call, 0))};
   invocation.arguments = evaluate_arguments(evaluator, call);
   return invoke_on_each_path(evaluator, &invocation);

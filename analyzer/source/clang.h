@@ -141,6 +141,8 @@ struct expression *new_expression(struct reader *reader, enum expression_kind ki
 const struct expression *lower_expression(struct reader *reader, CXCursor cursor);
 /* Everything under a cursor that could read, write or jump. */
 const struct expression *lower_opaque(struct reader *reader, CXCursor cursor);
+/* A constant expression of a real type, as its value. */
+const struct expression *lower_real(struct reader *reader, CXCursor cursor);
 bool constant_integer(CXCursor cursor, int64_t *value);
 const struct expression *lower_braces(struct reader *reader, CXCursor list);
 const struct statement *lower_statement(struct reader *reader, CXCursor cursor);

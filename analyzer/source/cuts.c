@@ -31,7 +31,8 @@ static bool is_between_statements(const struct token *last) {
  * `static` at the end of skipped text, or a pragma. */
 static bool may_have_prefix(const struct user_file *file, const struct token *token) {
   bool ends_arm = true;
-  while (token > file->tokens.items && (--token)->role != TOKEN_CODE) {
+  while (token > file->tokens.items && token[-1].role != TOKEN_CODE) {
+    token--;
     if (token->role == TOKEN_SKIPPED ? ends_arm && !is_between_statements(token)
                                      : equal(token->spelling, "pragma"))
       return true;

@@ -159,7 +159,9 @@ void define_variable(struct reader *reader, CXCursor declaration) {
   if (clang_Cursor_isNull(initializer))
     return;
   variable->type = lower_type(reader, clang_getCursorType(declaration)); /* now complete */
-  variable->initializer = lower_expression(reader, initializer);
+  /* The compiler computes a static real, so the program's rounding mode has no say in it. */
+  const bool is_folded = !is_local(variable) && variable->type->kind == TYPE_REAL;
+  variable->initializer = (is_folded ? lower_real : lower_expression)(reader, initializer);
   if (!reader->function)
     APPEND(reader->arena, &reader->unit->initialized, variable);
 }

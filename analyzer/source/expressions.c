@@ -80,7 +80,7 @@ static const struct expression *lower_integer(struct reader *reader, CXCursor cu
              : lower_opaque(reader, cursor);
 }
 
-static const struct expression *lower_real(struct reader *reader, CXCursor cursor) {
+const struct expression *lower_real(struct reader *reader, CXCursor cursor) {
   struct expression *real = new_expression(reader, EXPRESSION_REAL, cursor);
   CXEvalResult result = real->type->kind == TYPE_REAL ? clang_Cursor_Evaluate(cursor) : NULL;
   if (!result)
@@ -136,6 +136,18 @@ static const struct expression *lower_subscript(struct reader *reader, CXCursor 
   return dereference(reader, cursor, sum);
 }
 
+/* Also looks into anonymous structs, whose names are empty or say where they are. */
+static bool find_member(struct field record, const char *name, struct field *member) {
+  for (int64_t index = 0; index < part_count(record.type); index++) {
+    *member = part_of(record, index);
+    const bool is_anonymous = !*member->name || strchr(member->name, '(');
+    if (is_anonymous ? member->type->kind == TYPE_STRUCT && find_member(*member, name, member)
+                     : equal(member->name, name))
+      return true;
+  }
+  return false;
+}
+
 static const struct expression *lower_member(struct reader *reader, CXCursor cursor) {
   const struct cursors children = operand_cursors(reader, cursor);
   if (children.count != 1)
@@ -146,12 +158,9 @@ static const struct expression *lower_member(struct reader *reader, CXCursor cur
   const char *name = take_string(reader->arena, clang_getCursorSpelling(cursor));
   struct expression *member =
       with(reader, new_expression(reader, EXPRESSION_OPAQUE, cursor), record);
-  EACH (field, record->type->fields)
-    if (*name && equal(field->name, name)) {
-      member->kind = EXPRESSION_MEMBER;
-      member->member = *field;
-    }
-  if (member->kind == EXPRESSION_OPAQUE) /* of an anonymous member */
+  if (find_member(whole(record->type), name, &member->member))
+    member->kind = EXPRESSION_MEMBER;
+  else /* it is in an anonymous union */
     note_assignment(record);
   return member;
 }
