@@ -8,7 +8,6 @@
 /* Images that must agree in their size, or in their depth, because operations join them. */
 struct shape_class {
   struct shape_class *parent;
-  bool is_narrow; /* a depth of 8, chosen by Weft */
 };
 
 /* One of the program's images, or one that the region creates. It is the subject of the nodes that

@@ -191,6 +191,24 @@ static void make_row(const struct band *band, struct task *task) {
   task->row.number++;
 }
 
+/* Asks for a share of the rows that the next batch will load. With one share before each step, the
+ * memory works while the steps compute. */
+static void prefetch(const struct band *band, const struct transfer *load, int64_t stored,
+                     size_t turn) {
+  enum { CACHE_LINE = 64 };
+  for (; load; load = load->next) {
+    const struct weft_view *const view = &load->line->view;
+    const size_t bytes = weft_row_bytes(view);
+    const size_t share = (bytes / CACHE_LINE / band->plan->step_count + 1) * CACHE_LINE;
+    const int64_t first = stored + load->line->below;
+    for (int64_t row = first; row >= 0 && row < earlier(first + band->plan->batch, band->height);
+         row++)
+      for (size_t byte = turn * share; byte < (turn + 1) * share && byte < bytes;
+           byte += CACHE_LINE)
+        __builtin_prefetch(weft_view_row(view, row) + byte);
+  }
+}
+
 static void run_band(const struct weft_stage *stage, const struct band band) {
   struct task *const tasks = (struct task *)(band.memory + band.plan->tasks_offset);
   const struct task none = {
@@ -204,9 +222,12 @@ static void run_band(const struct weft_stage *stage, const struct band band) {
   }
   while (stored < band.end) {
     stored += band.plan->batch;
-    for (struct task *task = tasks; task < tasks_end; task++)
+    for (struct task *task = tasks; task < tasks_end; task++) {
+      if (band.plan->prefetches)
+        prefetch(&band, stage->loads, stored, (size_t)(task - tasks));
       for (const int64_t end = earlier(stored + task->lead, task->end); task->row.number < end;)
         make_row(&band, task);
+    }
   }
 }
 

@@ -62,13 +62,20 @@ void weft_drop(struct weft_run *run, weft_frame frame) {
     weft_set_frame(run, frame, (struct weft_frame_slot){0});
 }
 
-bool weft_find_frame(struct weft_run *run, weft_frame frame, const struct weft_stage *reader,
-                     struct weft_frame_slot *found) {
-  *found = contents_of(run, frame);
+/* What the frame will hold once the stages before `reader` have run. */
+static struct weft_frame_slot contents_before(const struct weft_run *run, weft_frame frame,
+                                              const struct weft_stage *reader) {
+  struct weft_frame_slot found = contents_of(run, frame);
   for (const struct weft_stage *stage = run->first_stage; stage != reader; stage = stage->next)
     for (const struct transfer *keep = stage->keeps; keep; keep = keep->next)
       if (keep->frame == frame)
-        *found = (struct weft_frame_slot){.block = keep->block, .view = keep->line->view};
+        found = (struct weft_frame_slot){.block = keep->block, .view = keep->line->view};
+  return found;
+}
+
+bool weft_find_frame(struct weft_run *run, weft_frame frame, const struct weft_stage *reader,
+                     struct weft_frame_slot *found) {
+  *found = contents_before(run, frame, reader);
   if (found->block || !weft_view_image(found->image, &found->view))
     return true;
   weft_fail(run, "an image is read that is not valid");
@@ -132,8 +139,8 @@ void weft_store(struct weft_stage *stage, weft_line line, const void *image) {
 }
 
 void weft_store_frame(struct weft_run *run, weft_frame frame, const void *image) {
-  struct weft_frame_slot source;
-  if (!weft_find_frame(run, frame, NULL, &source) || (image && source.image == image))
+  struct weft_frame_slot source = contents_before(run, frame, NULL);
+  if ((!source.block && source.image == image) || !weft_find_frame(run, frame, NULL, &source))
     return;
   const struct weft_size size = {(int32_t)source.view.width, source.view.height};
   struct weft_stage *const stage = weft_stage(run, size);

@@ -8,7 +8,10 @@
 #include "runtime/threads/count.h"
 
 enum {
-  BATCH_BYTES = 2048,        /* of one line; more would push the rings out of the nearest cache */
+  BATCH_BYTES = 2048, /* of one line; more would push the rings out of the nearest cache */
+  DEEP_BATCH_BYTES = 16384,
+  NEAREST_CACHE = 48 << 10,
+  CACHED_FRAME = 6 << 20,    /* bytes; prefetching smaller ones only costs time */
   LONGEST_BATCH = 16,        /* rows; more would save no further overhead */
   PORT_OVERHEAD = 128,       /* the cost of a row at a port beyond its pixels, in bytes */
   WORK_FOR_A_BAND = 1 << 20, /* bytes through ports that repay the waking of a worker */
@@ -118,6 +121,17 @@ static size_t count_bands(const struct weft_stage *stage, size_t row_bytes) {
   return most == 0 ? 1 : smaller(most, (size_t)count->threads);
 }
 
+/* Where the rings cannot stay in the nearest cache anyway, a step that makes several rows in its
+ * turn at least finds there those that it has just read. */
+static int64_t choose_batch(const struct weft_stage *stage, size_t row_bytes) {
+  size_t rows = 0;
+  for (const struct step *step = stage->first_step; step; step = step->next)
+    for (int32_t index = 0; index < step->tap_count; index++)
+      rows += step->ports[index].down != 0;
+  const size_t bytes = rows * row_bytes > NEAREST_CACHE ? DEEP_BATCH_BYTES : BATCH_BYTES;
+  return greater((int64_t)smaller(bytes / row_bytes, LONGEST_BATCH), 1);
+}
+
 static size_t memory_limit(const struct weft_stage *stage, size_t row_bytes) {
   const size_t frame = smaller(row_bytes * (size_t)stage->size.height, (size_t)1 << 48);
   return LINE_MEMORY + LINE_MEMORY_IN_FRAMES * frame;
@@ -131,7 +145,8 @@ bool weft_plan(struct weft_stage *stage) {
   remove_copies(stage);
   const size_t row_bytes = widest_row(stage);
   plan->band_count = count_bands(stage, row_bytes);
-  plan->batch = greater((int64_t)smaller(BATCH_BYTES / row_bytes, LONGEST_BATCH), 1);
+  plan->batch = choose_batch(stage, row_bytes);
+  plan->prefetches = row_bytes * (size_t)stage->size.height > CACHED_FRAME;
   weft_lay_out_band(stage);
   plan->band_count = smaller(plan->band_count, memory_limit(stage, row_bytes) / plan->band_bytes);
   if (plan->band_count == 0)

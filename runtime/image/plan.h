@@ -10,6 +10,7 @@ struct plan {
   size_t band_count;
   int64_t batch; /* the rows that a step makes before the next one has its turn */
   size_t step_count, port_count, padded_count, measure_count;
+  bool prefetches; /* its images are too large to be waiting in a cache */
   bool saves_rows; /* bands must save rows of an image in place before any of them starts */
 
   /* Each band has this much memory, which these offsets and those of rings and steps are in. */

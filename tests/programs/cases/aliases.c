@@ -45,14 +45,12 @@ static void compares_its_arguments(freia_data2d *out, freia_data2d *in, int n) {
   freia_aipo_add_const(out, out, n);
 }
 
-/* falls back: not valid */
 static void has_an_optional_output(freia_data2d *out, freia_data2d *optional) {
   freia_aipo_add_const(out, out, 1);
   if (optional)
     freia_aipo_add_const(optional, out, 1);
 }
 
-/* falls back: not valid */
 static void has_an_unused_output(freia_data2d *out, freia_data2d *other, int is_used) {
   freia_aipo_add_const(out, out, 1);
   if (is_used)

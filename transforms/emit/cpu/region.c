@@ -139,6 +139,10 @@ static void print_loop(struct printer *printer, const struct item *item) {
                                 .operands = OPERANDS(item->node),
                                 .index = (*node)->index},
                  false);
+  for (size_t index = 0; index < count && body->is_round; index++)
+    if (body->yields.items[index]->type == pixels_type)
+      text_line(&printer->text, "weft_drop(run, %d);",
+                number_of(printer, &printer->frames, loop, index));
   text_line(&printer->text, "}");
   if (body->may_settle)
     text_line(&printer->text, "weft_end_rounds(run, %d);",
