@@ -2,6 +2,7 @@
 
 PIXEL                          the type of the sample's pixels
 LOOP_FREE                      true if it has no convergence loop
+HELD_OUT                       true if Weft was not tuned on it; the mean then leaves it out
 FRAMES                         how many frames it reads (default 1)
 TOLERANCES                     for each peer that is not exact, its Tolerance (default none)
 with_opencv(*frames)           these two allocate and prepare all that they can, and return
@@ -31,6 +32,7 @@ class Application:
     name: str
     pixel: type[np.integer]
     loop_free: bool
+    held_out: bool
     frames: int
     tolerances: dict[str, Tolerance]
     with_opencv: Callable[..., Run] | None
@@ -56,6 +58,7 @@ def load_application(name: str) -> Application:
         name,
         module.PIXEL,
         module.LOOP_FREE,
+        getattr(module, "HELD_OUT", False),
         getattr(module, "FRAMES", 1),
         getattr(module, "TOLERANCES", {}),
         getattr(module, "with_opencv", None),

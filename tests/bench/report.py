@@ -80,15 +80,21 @@ def print_summary(results: list[Result]) -> None:
         ours, theirs = (figure(result.time(name).median * 1e3) for name in ("weft", peer))
         times = f"weft {ours:>6} ms   {peer} {theirs:>6} ms"
         print(
-            f"  {result.application.name:<15}{result.picture:<11}{times}",
+            f"  {result.application.name:<20}{result.picture:<11}{times}",
             format_ratio(result.ratio(peer)),
         )
 
-    loop_free = [(result, peer) for result, peer in rows if result.application.loop_free]
+    loop_free = [
+        (result, peer)
+        for result, peer in rows
+        if result.application.loop_free and not result.application.held_out
+    ]
     if loop_free:
         mean = statistics.geometric_mean(result.ratio(peer).median for result, peer in loop_free)
         count = len({result.application.name for result, _ in loop_free})
-        print(f"  Geometric mean over the loop-free applications ({count}): {figure(mean)}x")
+        print(
+            f"  Geometric mean over the loop-free applications that Weft was tuned on ({count}): {figure(mean)}x"
+        )
 
 
 def write_json(results: list[Result], path: Path) -> None:
