@@ -110,8 +110,10 @@ $(BUILD)/python/%/ready: tests/%/requirements.txt | $(BUILD)/packages/%
 	$(@D)/bin/pip install -q -r $<
 	@touch $@
 
+BENCHMARK = $(BUILD)/python/bench/bin/python tests/bench/bench.py --build $(BUILD)
 bench: all $(BUILD)/python/bench/ready
-	$(BUILD)/python/bench/bin/python tests/bench/bench.py --build $(BUILD) $(BENCH)
+	$(if $(BENCH),,$(BENCHMARK) --apps fill_holes --pictures spiral --sizes 256x256 --threads all)
+	$(BENCHMARK) $(BENCH)
 
 # ---- Lint --------------------------------------------------------------------------------------
 

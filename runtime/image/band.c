@@ -18,6 +18,15 @@ struct band {
   int64_t width, height; /* of the area */
 };
 
+/* Each wave of bands takes half of the rows that are left, and the last takes them all. */
+static int64_t band_start(const struct plan *plan, size_t height, size_t index) {
+  const size_t wave = index / plan->thread_count, waves = plan->band_count / plan->thread_count;
+  if (wave == waves)
+    return (int64_t)height;
+  const size_t left = height >> wave, rows = wave + 1 == waves ? left : left - left / 2;
+  return (int64_t)(height - left + rows * (index % plan->thread_count) / plan->thread_count);
+}
+
 static struct band find_band(const struct band_job *job, size_t index) {
   const struct plan *const plan = job->stage->plan;
   const size_t height = (size_t)job->stage->size.height;
@@ -25,8 +34,8 @@ static struct band find_band(const struct band_job *job, size_t index) {
       .plan = plan,
       .memory = job->memory + index * plan->band_bytes,
       .tier_measures = job->tier_measures,
-      .first = (int64_t)(height * index / plan->band_count),
-      .end = (int64_t)(height * (index + 1) / plan->band_count),
+      .first = band_start(plan, height, index),
+      .end = band_start(plan, height, index + 1),
       .width = job->stage->size.width,
       .height = (int64_t)height,
   };

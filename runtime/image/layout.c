@@ -134,7 +134,7 @@ void weft_lay_out_band(struct weft_stage *stage) {
     }
     free_rings(&layout, step);
   }
-  if (plan->band_count > 1)
+  if (plan->thread_count > 1)
     reserve_saved_rows(stage, plan);
 }
 

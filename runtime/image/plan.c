@@ -15,7 +15,9 @@ enum {
   LONGEST_BATCH = 16,        /* rows; more would save no further overhead */
   PORT_OVERHEAD = 128,       /* the cost of a row at a port beyond its pixels, in bytes */
   WORK_FOR_A_BAND = 1 << 20, /* bytes through ports that repay the waking of a worker */
-  LINE_MEMORY = 256 << 20,   /* that any stage may have; one on large images may have more */
+  WAVE_LIMIT = 4,
+  OWN_SHARE = 12,          /* in the shortest band of several waves */
+  LINE_MEMORY = 256 << 20, /* that any stage may have; one on large images may have more */
   LINE_MEMORY_IN_FRAMES = 8,
 };
 
@@ -99,9 +101,10 @@ static size_t widest_row(const struct weft_stage *stage) {
   return (size_t)stage->size.width * pixel;
 }
 
-/* A band should repay its start, and make more rows of its own than it repeats of its neighbours'.
- */
-static size_t worthwhile_bands(const struct weft_stage *stage, size_t row_bytes) {
+/* How many bands the stage can be cut into, if each is to move `least_work` bytes, and to make
+ * `own_share` rows of its own for each that it repeats of its neighbours'. */
+static size_t worthwhile_bands(const struct weft_stage *stage, size_t row_bytes, size_t least_work,
+                               size_t own_share) {
   const size_t height = (size_t)stage->size.height;
   size_t ports = 0;
   size_t repeated = 0;
@@ -110,15 +113,24 @@ static size_t worthwhile_bands(const struct weft_stage *stage, size_t row_bytes)
     ports += count;
     repeated += count * smaller((size_t)(step->above + step->below), height);
   }
-  const size_t rows_for_a_band = WORK_FOR_A_BAND / (ports * (row_bytes + PORT_OVERHEAD) + 1);
-  return height / (size_t)greater((int64_t)rows_for_a_band, (int64_t)(repeated / (ports + 1)) + 1);
+  const size_t rows_for_a_band = least_work / (ports * (row_bytes + PORT_OVERHEAD) + 1);
+  return height / (size_t)greater((int64_t)rows_for_a_band,
+                                  (int64_t)(own_share * repeated / (ports + 1)) + 1);
 }
 
-static size_t count_bands(const struct weft_stage *stage, size_t row_bytes) {
+static size_t count_threads(const struct weft_stage *stage, size_t row_bytes) {
   const struct weft_thread_count *const count = weft_thread_count();
-  const size_t most =
-      count->requested ? (size_t)stage->size.height : worthwhile_bands(stage, row_bytes);
+  const size_t most = count->requested ? (size_t)stage->size.height
+                                       : worthwhile_bands(stage, row_bytes, WORK_FOR_A_BAND, 1);
   return most == 0 ? 1 : smaller(most, (size_t)count->threads);
+}
+
+static size_t count_waves(const struct weft_stage *stage, size_t row_bytes, size_t threads) {
+  const size_t most = worthwhile_bands(stage, row_bytes, WORK_FOR_A_BAND / 2, OWN_SHARE);
+  size_t waves = 1;
+  while (threads > 1 && waves < WAVE_LIMIT && threads << waves <= most)
+    waves++;
+  return waves;
 }
 
 /* Where the rings cannot stay in the nearest cache anyway, a step that makes several rows in its
@@ -144,12 +156,15 @@ bool weft_plan(struct weft_stage *stage) {
   find_reach(stage);
   remove_copies(stage);
   const size_t row_bytes = widest_row(stage);
-  plan->band_count = count_bands(stage, row_bytes);
+  plan->thread_count = count_threads(stage, row_bytes);
   plan->batch = choose_batch(stage, row_bytes);
   plan->prefetches = row_bytes * (size_t)stage->size.height > CACHED_FRAME;
   weft_lay_out_band(stage);
-  plan->band_count = smaller(plan->band_count, memory_limit(stage, row_bytes) / plan->band_bytes);
-  if (plan->band_count == 0)
-    weft_fail(stage->run, "the lines of a stage would need too much memory");
-  return plan->band_count > 0 && weft_make_border_rows(stage);
+  const size_t affordable = memory_limit(stage, row_bytes) / plan->band_bytes;
+  plan->thread_count = smaller(plan->thread_count, affordable);
+  if (plan->thread_count == 0)
+    return weft_fail(stage->run, "the lines of a stage would need too much memory");
+  plan->band_count = plan->thread_count * smaller(count_waves(stage, row_bytes, plan->thread_count),
+                                                  affordable / plan->thread_count);
+  return weft_make_border_rows(stage);
 }

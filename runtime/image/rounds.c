@@ -189,7 +189,7 @@ static void remember(struct weft_rounds *rounds, const struct weft_stage *stage)
 static void run_round(void *context, struct band_job job) {
   struct weft_rounds *const rounds = context;
   const struct plan *const plan = job.stage->plan;
-  struct round round = {rounds, job, 0, plan->band_count};
+  struct round round = {rounds, job, 0, plan->thread_count};
   round.job.tier_measures = rounds->measures;
   if (rounds->has_run)
     find_stale_tiers(&round);
@@ -197,8 +197,8 @@ static void run_round(void *context, struct band_job job) {
     memset(rounds->stale, true, rounds->tier_count);
   for (size_t tier = 0; tier < rounds->tier_count; tier++)
     round.stale_count += rounds->stale[tier];
-  round.band_count =
-      (size_t)weft_clamp((int64_t)(round.stale_count / FEWEST_TIERS), 1, (int64_t)plan->band_count);
+  round.band_count = (size_t)weft_clamp((int64_t)(round.stale_count / FEWEST_TIERS), 1,
+                                        (int64_t)plan->thread_count);
   weft_parallel(round.band_count, run_tiers, &round);
   for (const struct step *step = job.stage->first_step; step; step = step->next)
     weft_gather_measures(

@@ -16,7 +16,7 @@ import report
 from application import Tolerance, application_names, load_application
 from arena import CONTENDERS, Arena
 from contenders import keep_freed_memory_mapped
-from frames import GENERATED, ROOT, Size, load_pictures, make_video
+from frames import GENERATED, ROOT, SPIRAL, Size, load_pictures, make_video
 from plot import write_plot
 from timing import Result, time_interleaved
 
@@ -64,7 +64,9 @@ def parse_options() -> argparse.Namespace:
     add_list("--apps", one_of(application_names()), ",".join(application_names()), "the samples")
     add_list("--contenders", one_of(CONTENDERS), ",".join(CONTENDERS), "what is timed")
     add_list("--sizes", size, "64x64,640x480,1920x1080,3840x2160", "the sizes of a frame")
-    add_list("--pictures", str, "camera,coins", f"names in ../shared/images, or {GENERATED}")
+    add_list(
+        "--pictures", str, "camera,coins", f"names in ../shared/images, {GENERATED} or {SPIRAL}"
+    )
     add_list("--threads", thread_count, "1,all", "the numbers of threads")
     parser.add_argument("--rounds", type=count, default=5, help="turns for each (default: 5)")
     parser.add_argument("--build", type=Path, default=ROOT / "build", help="the build tree")
@@ -79,6 +81,8 @@ def run_cases(options: argparse.Namespace, arena: Arena) -> Iterator[Result]:
     for frame_size, application, picture in itertools.product(
         options.sizes, applications, pictures
     ):
+        if application.held_out and frame_size.width > report.HEADLINE_SIZE.width:
+            continue  # filling holes step by step would take minutes
         video = make_video(pictures[picture], frame_size, application.frames)
         expected = arena.library_answer(application, video)
         for threads in options.threads:

@@ -12,6 +12,7 @@ Image = NDArray[np.integer]
 ROOT = Path(__file__).resolve().parents[2]
 PHOTOGRAPHS = ROOT.parent / "shared/images"
 GENERATED = "generated"
+SPIRAL = "spiral"
 CACHE_LINE = 64
 SLACK = 1024  # bytes that may be read before and after an image: see halide_planes.from_buffer
 
@@ -48,12 +49,23 @@ def generate_picture() -> Image:
     return picture + random.integers(0, 16, picture.shape, np.uint8)
 
 
+def draw_spiral(side: int = 256) -> Image:
+    """One dark corridor from the border to the centre: the worst mask for a reconstruction."""
+    picture = np.full((side, side), 200, np.uint8)
+    corners = [(0, 1)]
+    for near in range(1, side // 2, 2):
+        far = side - 1 - near
+        corners += [(far, near), (far, far), (near, far), (near, near + 2)]
+    cv2.polylines(picture, [np.array(corners[:-4])], False, 10)
+    return picture
+
+
 def load_pictures(names: list[str]) -> dict[str, Image]:
     pictures = {}
     for name in names:
         path = PHOTOGRAPHS / f"{name}.pgm"
-        if name == GENERATED:
-            pictures[name] = generate_picture()
+        if draw := {GENERATED: generate_picture, SPIRAL: draw_spiral}.get(name):
+            pictures[name] = draw()
         elif path.is_file():
             pictures[name] = cv2.imread(str(path), cv2.IMREAD_GRAYSCALE)
         else:
