@@ -4,6 +4,12 @@
 
 enum { SLIDE_RADIX = 4 };
 
+/* Where a member is among the kernel's values. */
+struct positions {
+  int value, lagging_copy; /* the copy is 0 until one is needed */
+  bool lags;
+};
+
 struct builder {
   struct arena *arena;
   struct kernel kernel;
@@ -71,15 +77,16 @@ static int add_unary(struct builder *builder, struct value_plan value, int sourc
 }
 
 static int value_of(struct builder *builder, struct node *node) {
-  int *known = map_find_address(&builder->values, node);
+  struct positions *known = map_find_address(&builder->values, node);
   if (!known)
     return read_line(builder, node, 0, 0, WEFT_NEAREST, false);
-  if (builder->kernel.values.items[known[0]].lags || !builder->lags)
-    return known[0];
-  if (!known[1])
-    known[1] = add_unary(builder, (struct value_plan){.kind = VALUE_BACK},
-                         add_unary(builder, (struct value_plan){.kind = VALUE_HISTORY}, known[0]));
-  return known[1];
+  if (known->lags || !builder->lags)
+    return known->value;
+  if (!known->lagging_copy)
+    known->lagging_copy =
+        add_unary(builder, (struct value_plan){.kind = VALUE_BACK},
+                  add_unary(builder, (struct value_plan){.kind = VALUE_HISTORY}, known->value));
+  return known->lagging_copy;
 }
 
 /* The extreme of a value and of its copies from every `spacing` pixels back to `reach`. */
@@ -183,13 +190,11 @@ static void add_member(struct builder *builder, struct node *node) {
     APPEND(builder->arena, &builder->step.measures, node);
     return;
   }
-  int *positions = NEW_ARRAY(builder->arena, int, 2); /* of the value, and of its lagging copy */
-  if (has_form(node, FORM_SLIDE))
-    positions[0] = add_slide(builder, node);
-  else
-    positions[0] = add_value(builder, has_form(node, FORM_TAPS) ? plan_extreme(builder, node)
-                                                                : plan_operation(builder, node));
-  *map_address_slot(builder->arena, &builder->values, node) = positions;
+  const int value = has_form(node, FORM_SLIDE)  ? add_slide(builder, node)
+                    : has_form(node, FORM_TAPS) ? add_value(builder, plan_extreme(builder, node))
+                                                : add_value(builder, plan_operation(builder, node));
+  *map_address_slot(builder->arena, &builder->values, node) =
+      NEW(builder->arena, struct positions, .value = value, .lags = builder->lags);
 }
 
 static void describe_indices(struct text *text, struct indices indices) {

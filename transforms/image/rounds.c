@@ -32,12 +32,16 @@ static bool is_one_pass(const struct block *body) {
   return operation_count && operation_count <= OPERATION_LIMIT;
 }
 
+static struct nodes duplicate(struct residual *residual, struct nodes nodes) {
+  nodes.items = arena_copy(residual->arena, nodes.items, nodes.count * sizeof *nodes.items);
+  nodes.capacity = nodes.count;
+  return nodes;
+}
+
 /* One value for each that the old loop carries. The others it sets before it needs them. */
 static struct nodes carry_state(struct residual *residual, const struct node *loop,
                                 struct node *rounds) {
-  struct nodes state = {0};
-  EACH (initial, loop->operands)
-    APPEND(residual->arena, &state, *initial);
+  const struct nodes state = duplicate(residual, loop->operands);
   EACH (node, loop->blocks[0]->nodes) {
     if ((*node)->kind != NODE_CARRIED)
       continue;
@@ -57,9 +61,9 @@ static struct nodes run_round(struct residual *residual, const struct block *bod
   struct node *all = integer_constant(residual, int_type, 1);
   for (int step = 0; step < STEPS_IN_A_ROUND; step++) {
     const struct map copies = copy_iteration(residual, body, state);
-    state = NO_OPERANDS;
-    EACH (each, body->yields)
-      APPEND(residual->arena, &state, copy_of(&copies, *each));
+    state = duplicate(residual, body->yields);
+    for (size_t index = 0; index < state.count; index++)
+      state.items[index] = copy_of(&copies, state.items[index]);
     all = binary(residual, OPERATOR_AND, all, state.items[state.count - 1]);
     state.items[state.count - 1] = all;
   }
