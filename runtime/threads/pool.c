@@ -7,6 +7,7 @@
 
 #include <linux/futex.h>
 #include <pthread.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdalign.h>
 #include <stdatomic.h>
@@ -31,6 +32,8 @@ struct job {
 struct worker {
   alignas(CACHE_LINE) _Atomic(struct job *) mailbox; /* NULL when idle, an offer, or &busy */
   atomic_uint asleep;
+  atomic_int avoided_core; /* -1 if none */
+  pthread_t thread;
 };
 
 static struct job busy;
@@ -54,10 +57,13 @@ static long long nanoseconds(void) {
   return now.tv_sec * 1000000000LL + now.tv_nsec;
 }
 
+static bool is_crowded(void) {
+  return weft_thread_count()->threads > weft_thread_count()->cores;
+}
+
 /* With more threads than cores, a spinning thread would only delay the one that it waits for. */
 static long long spin_deadline(void) {
-  const struct weft_thread_count *const count = weft_thread_count();
-  return count->threads > count->cores ? 0 : nanoseconds() + SPIN_NANOSECONDS;
+  return is_crowded() ? 0 : nanoseconds() + SPIN_NANOSECONDS;
 }
 
 /* Idles for a moment; false once it is time to sleep instead. */
@@ -112,15 +118,15 @@ static void *serve(void *argument) {
 static bool start_worker(struct worker *worker) {
   atomic_store(&worker->mailbox, NULL);
   atomic_store(&worker->asleep, 0);
+  atomic_store(&worker->avoided_core, -1);
   sigset_t all;
   sigset_t previous;
   sigfillset(&all);
   pthread_sigmask(SIG_SETMASK, &all, &previous);
-  pthread_t thread;
-  const bool started = pthread_create(&thread, NULL, serve, worker) == 0;
+  const bool started = pthread_create(&worker->thread, NULL, serve, worker) == 0;
   pthread_sigmask(SIG_SETMASK, &previous, NULL);
   if (started)
-    pthread_detach(thread);
+    pthread_detach(worker->thread);
   return started;
 }
 
@@ -146,6 +152,19 @@ static void grow(size_t wanted) {
 
 /* ---- Callers ---- */
 
+/* Linux often wakes a thread on its waker's core, where it would wait for the job to end. So a
+ * worker gets all of the caller's cores but the one that the caller is on. */
+static void keep_off_own_core(struct worker *worker) {
+  const int core = sched_getcpu();
+  cpu_set_t cores;
+  if (is_crowded() || core < 0 || atomic_exchange(&worker->avoided_core, core) == core ||
+      sched_getaffinity(0, sizeof cores, &cores) != 0)
+    return;
+  CPU_CLR(core, &cores);
+  if (CPU_COUNT(&cores) >= weft_thread_count()->threads - 1)
+    pthread_setaffinity_np(worker->thread, sizeof cores, &cores);
+}
+
 /* Returns how many workers it went through. */
 static size_t offer(struct job *job, size_t wanted) {
   const size_t count = atomic_load(&worker_count);
@@ -158,6 +177,7 @@ static size_t offer(struct job *job, size_t wanted) {
       atomic_fetch_sub(&job->helpers, 1);
       continue;
     }
+    keep_off_own_core(worker);
     if (atomic_exchange(&worker->asleep, 0))
       wake(&worker->asleep);
     wanted--;
