@@ -5,6 +5,8 @@
 #include <errno.h>
 #include <freiaCommon.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
 
 freia_ptr freia_common_alloc(size_t size) {
   return malloc(size);
@@ -37,12 +39,24 @@ freia_status freia_common_init_data(freia_data2d *image, freia_ptr pixels, freia
   return FREIA_OK;
 }
 
+/* Zeroed, and for free(). Vectors should not straddle cache lines, and a huge page is mapped in far
+ * less time than the small ones that it stands for. */
+static void *allocate_pixels(size_t size) {
+  enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
+  const size_t unit = size < HUGE_PAGE / 2 ? CACHE_LINE : HUGE_PAGE;
+  const size_t rounded = (size + unit - 1) / unit * unit;
+  void *const pixels = aligned_alloc(unit, rounded);
+  if (pixels && unit == HUGE_PAGE)
+    madvise(pixels, rounded, MADV_HUGEPAGE);
+  return pixels ? memset(pixels, 0, size) : NULL;
+}
+
 freia_data2d *freia_common_create_data(uint32_t bpp, uint32_t width, uint32_t height) {
   if (!is_depth(bpp) || !is_size(width, height))
     return FAIL(NULL, __func__, "an image cannot be %ux%u at %u bits", width, height, bpp);
   const int saved_errno = errno; /* malloc may set it even when it succeeds */
   freia_data2d *image = malloc(sizeof *image);
-  freia_ptr pixels = calloc(height, bytes_of(width, bpp));
+  freia_ptr pixels = allocate_pixels(height * bytes_of(width, bpp));
   freia_ptr *rows = malloc(height * sizeof *rows);
   if (!image || !pixels || !rows) {
     free(image);
