@@ -49,6 +49,7 @@ static const struct image_operator OPERATORS[] = {
     CALL("packed_area", PACK, NULL, ),
     CALL("unpack", UNPACK, NULL, ),
     EXTREMES("reconstruct_erode", "reconstruct_dilate", RECONSTRUCT, NULL, ),
+    CALL("distance", DISTANCE, NULL, ),
     CALL("load", LOAD, NULL, ),
     CALL("store", STORE, NULL, .intrinsic.is_effect = true),
     CALL("claim", CLAIM, NULL, .intrinsic.is_check = true),

@@ -21,6 +21,7 @@ enum form {
   FORM_PACK,        /* (image, reach, least, greatest), or (reach) for the area; see weft/stage.h */
   FORM_UNPACK,      /* (bits, reach) */
   FORM_RECONSTRUCT, /* see enum reconstruct_operand */
+  FORM_DISTANCE,    /* (image, whether diagonal steps count as one); see weft/stage.h */
   FORM_LOAD,        /* (pointer): an image as it was when the region was reached */
   FORM_STORE,       /* (image, pointer) */
   FORM_CLAIM,       /* (pointer) */

@@ -113,6 +113,10 @@ void weft_end_rounds(struct weft_run *run, int32_t loop);
 bool weft_reconstruct(struct weft_run *run, weft_frame frame, weft_frame mask,
                       enum weft_morphology kind, const int32_t neighbours[9]);
 
+/* The steps from each pixel to the nearest 0, wrapped to a pixel, into scratch. The source has a 0,
+ * and no negative pixel. A step goes to any of the eight neighbours, or to the nearest four. */
+bool weft_distance(struct weft_run *run, weft_frame result, weft_frame source, bool has_diagonals);
+
 /* freia_aipo_fast_correlation() into scratch; false unless the sizes, `result_size` too, fit. */
 bool weft_correlate(struct weft_run *run, weft_frame result, struct weft_size result_size,
                     weft_frame pattern, weft_frame reference, uint32_t horizon);

@@ -1,7 +1,20 @@
 /* Frames, and how lines come from and go to them. */
 #include "runtime/image/frames.h"
 
+#include "runtime/threads/count.h"
+
 #include <string.h>
+#include <weft/vector/constant.h>
+
+enum { BYTES_FOR_A_BAND = 64 << 10 }; /* that repay the waking of a worker */
+
+size_t weft_count_bands(const struct weft_view *frame) {
+  const struct weft_thread_count *const count = weft_thread_count();
+  const int64_t worthwhile = (int64_t)weft_row_bytes(frame) * frame->height / BYTES_FOR_A_BAND;
+  const int64_t wanted =
+      count->requested ? count->threads : weft_clamp(worthwhile, 1, count->threads);
+  return (size_t)weft_clamp(wanted, 1, frame->height);
+}
 
 bool weft_make_scratch(struct weft_run *run, struct weft_size size, uint32_t depth,
                        struct weft_frame_slot *scratch) {

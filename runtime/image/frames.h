@@ -14,6 +14,9 @@ struct weft_frame_slot {
   struct weft_view view;
 };
 
+/* Into how many bands to cut a frame that is swept, one for each thread. */
+size_t weft_count_bands(const struct weft_view *frame);
+
 /* Those that can answer false have then failed the run. */
 
 /* New scratch memory, whose block the caller holds. */

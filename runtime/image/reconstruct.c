@@ -7,16 +7,11 @@
 #include "runtime/image/instruction_set.h"
 #include "runtime/image/padding.h"
 #include "runtime/image/sweep.h"
-#include "runtime/threads/count.h"
 #include "runtime/threads/pool.h"
 
 #include <stdalign.h>
-#include <weft/vector/constant.h>
 
-enum {
-  SLAB_BYTES = 160 << 10,      /* of the marker, which with the mask's stay in the second cache */
-  BYTES_FOR_A_BAND = 64 << 10, /* that repay the waking of a worker */
-};
+enum { SLAB_BYTES = 160 << 10 }; /* of the marker, which with the mask's stay in the second cache */
 
 struct sweep_band {
   struct territory territory;
@@ -120,14 +115,6 @@ static size_t exchange_edges(const struct sweep_job *job) {
   return count;
 }
 
-static size_t count_bands(const struct weft_view *marker) {
-  const struct weft_thread_count *const count = weft_thread_count();
-  const int64_t worthwhile = (int64_t)weft_row_bytes(marker) * marker->height / BYTES_FOR_A_BAND;
-  const int64_t wanted =
-      count->requested ? count->threads : weft_clamp(worthwhile, 1, count->threads);
-  return (size_t)weft_clamp(wanted, 1, marker->height);
-}
-
 static bool make_band(struct weft_run *run, const struct sweep_job *job, size_t index) {
   const size_t height = (size_t)job->whole.marker.height;
   const size_t stride = (size_t)job->whole.marker.stride;
@@ -150,7 +137,7 @@ static bool make_band(struct weft_run *run, const struct sweep_job *job, size_t 
 }
 
 static bool run_bands(struct weft_run *run, struct sweep_job *job) {
-  job->band_count = count_bands(&job->whole.marker);
+  job->band_count = weft_count_bands(&job->whole.marker);
   job->bands = weft_allocate(run, &run->passing, job->band_count * sizeof *job->bands);
   for (size_t index = 0; index < job->band_count; index++)
     if (!job->bands || !make_band(run, job, index))

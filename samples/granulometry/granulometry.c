@@ -1,5 +1,5 @@
-/* A granulometry: sieves a frame through ever larger openings. Prints the volume that each one takes
- * away, and writes what is left after the last. */
+/* A granulometry: sieves a frame through ever larger openings. Prints the volume that each one
+ * takes away, and writes what is left after the last. */
 #include <freia.h>
 #include <stdio.h>
 

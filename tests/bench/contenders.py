@@ -13,6 +13,8 @@ from application import Run, Tolerance
 from frames import Image
 from numpy.typing import DTypeLike
 
+ANSWER_SECONDS = 0.1
+
 
 @dataclass
 class Answer:
@@ -45,10 +47,13 @@ class Program:
         self.environment = os.environ | {"WEFT_THREADS": str(threads)}
 
     def answer(self) -> Answer:
-        command = [*self.command, "0", self.times, self.output]
+        """That of the last of several runs, where they are quick, as those that are timed are."""
+        command = [*self.command, str(ANSWER_SECONDS), self.times, self.output]
         printed = subprocess.check_output(command, env=self.environment, text=True)
         frames = np.fromfile(self.output, self.pixel).reshape(self.shape)
-        return Answer(frames, [int(n) for n in re.findall(r"-?\d+", printed)])
+        numbers = [int(n) for n in re.findall(r"-?\d+", printed)]
+        runs = len(self.times.read_text().split())
+        return Answer(frames, numbers[len(numbers) // runs * (runs - 1) :])
 
     def burst(self, seconds: float) -> list[float]:
         command = [*self.command, str(seconds), self.times]

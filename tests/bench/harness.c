@@ -5,7 +5,9 @@
  *
  * FRAMES holds bare 8-bit frames. main is repeated for SECONDS, and at least once. Each run adds a
  * line to TIMES: the seconds from its first rx_image to its last tx_image, less those spent inside
- * such calls. OUTPUT receives the bare pixels of every image transmitted, at its own depth. */
+ * such calls. OUTPUT receives the bare pixels of every image that the last run transmits.
+ *
+ * Like a peer's buffers, the images that main creates are kept from run to run, and not cleared. */
 #include <freia.h>
 #include <limits.h>
 #include <malloc.h>
@@ -18,8 +20,9 @@
 #define THE_REAL(name) __asm__("__real_" #name)
 
 int repeat_main(int argc, char **argv) INSTEAD_OF(main);
-freia_data2d *create_mapped(uint32_t bpp, uint32_t width, uint32_t height)
+freia_data2d *create_once(uint32_t bpp, uint32_t width, uint32_t height)
     INSTEAD_OF(freia_common_create_data);
+freia_status destroy_unless_kept(freia_data2d *image) INSTEAD_OF(freia_common_destruct_data);
 freia_status open_input(freia_dataio *io, uint32_t channel) INSTEAD_OF(freia_common_open_input);
 freia_status open_output(freia_dataio *io, uint32_t channel, uint32_t width, uint32_t height,
                          uint32_t bpp) INSTEAD_OF(freia_common_open_output);
@@ -32,6 +35,7 @@ freia_status close_output(freia_dataio *io) INSTEAD_OF(freia_common_close_output
 int sample_main(int argc, char **argv) THE_REAL(main);
 freia_data2d *create_data(uint32_t bpp, uint32_t width, uint32_t height)
     THE_REAL(freia_common_create_data);
+freia_status destruct_data(freia_data2d *image) THE_REAL(freia_common_destruct_data);
 
 static struct {
   uint32_t width, height;
@@ -45,8 +49,14 @@ static struct {
   double at_last_output;
 } stopwatch;
 
+enum { KEPT_LIMIT = 32 };
+
+static struct {
+  freia_data2d *images[KEPT_LIMIT];
+  size_t given; /* in this run */
+} kept;
+
 static FILE *output;
-static bool first_run = true;
 
 static double now(void) {
   struct timespec time;
@@ -75,12 +85,18 @@ static size_t size_of(const freia_data2d *image) {
   return (size_t)image->width * image->height * (image->bpp / 8);
 }
 
-/* Takes the page faults of main's images before the stopwatch starts. */
-freia_data2d *create_mapped(uint32_t bpp, uint32_t width, uint32_t height) {
-  freia_data2d *image = create_data(bpp, width, height);
-  if (image && first_run && !stopwatch.started)
-    memset(image->raw, 0, size_of(image));
-  return image;
+freia_data2d *create_once(uint32_t bpp, uint32_t width, uint32_t height) {
+  if (stopwatch.started || kept.given == KEPT_LIMIT)
+    return create_data(bpp, width, height);
+  freia_data2d **image = &kept.images[kept.given++];
+  return *image ? *image : (*image = create_data(bpp, width, height));
+}
+
+freia_status destroy_unless_kept(freia_data2d *image) {
+  for (size_t index = 0; index < kept.given; index++)
+    if (kept.images[index] == image)
+      return FREIA_OK;
+  return destruct_data(image);
 }
 
 freia_status open_output(freia_dataio *io, uint32_t channel, uint32_t width, uint32_t height,
@@ -176,9 +192,10 @@ int repeat_main(int argc, char **argv) {
   int status;
   do {
     memset(&stopwatch, 0, sizeof stopwatch);
+    kept.given = 0;
+    require(!output || fseek(output, 0, SEEK_SET) == 0, "output");
     status = sample_main(1, (char *[]){argv[0], NULL});
     fprintf(times, "%.9f\n", stopwatch.at_last_output);
-    first_run = false;
   } while (status == 0 && now() < deadline);
 
   require(fclose(times) == 0, argv[5]);

@@ -480,6 +480,19 @@ class Writer:
         add = atomic(self.one_of("add", "add", "addsat", "xor"), total, total, marker)
         return self.chance.choice([[step, add], [add, step]]), True
 
+    def peeling_step(self, marker: str, total: str) -> tuple[list[str], bool]:
+        """The sum of a mask's erosions, which has a closed form."""
+        kernel = f"freia_morpho_kernel_{self.one_of(*'4886')}c"
+        step = atomic("erode_8c", marker, marker, kernel)
+        add = atomic("add", total, *self.chance.sample([total, marker], 2))
+        return self.chance.choice([[step, add], [add, step]]), True
+
+    def ones_and_zeros(self, marker: str, total: str) -> list[str]:
+        least = self.one_of("1", "3", "20", "100")
+        lines = [atomic("threshold", marker, marker, least, 32767, "true")]
+        lines += [atomic("and_const", marker, marker, self.one_of(*"1111113"))]
+        return lines + ([atomic("copy", total, marker)] if self.maybe(0.4) else [])
+
     def marker_near(self, marker: str, mask: str) -> list[str]:
         return self.chance.choice(
             [
@@ -520,14 +533,20 @@ class Writer:
 
     def convergence(self) -> Statement:
         marker, other = self.chance.sample(self.images, 2)
-        make_step = self.geodesic_step if self.maybe(0.75) else self.shrinking_step
+        prepare, make_step = self.chance.choice(
+            [
+                *[(self.marker_near, self.geodesic_step)] * 4,
+                (self.marker_near, self.shrinking_step),
+                (self.ones_and_zeros, self.peeling_step),
+            ]
+        )
         step, rests = make_step(marker, other)
         is_sure = rests and not self.is_unruly and not self.is_helper
         bound = "" if is_sure and self.maybe(0.9) else f" && rounds < {self.one_of('3', '12')}"
         is_counted = self.maybe(0.25)
         step += ["rounds++;"] if bound or is_counted else []
         spell = self.until_volume_rests if self.maybe(0.7) else self.until_pixels_rest
-        lines = ["uint32_t rounds = 0;", *self.marker_near(marker, other)]
+        lines = ["uint32_t rounds = 0;", *prepare(marker, other)]
         lines += spell(marker, step, bound)
         lines += [f"{self.one_of(*NATURALS)} = rounds;"] if is_counted else []
         self.latest = marker

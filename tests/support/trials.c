@@ -14,8 +14,8 @@ enum { IMAGE_COUNT = 8, SECONDS_LIMIT = 30 };
 static const char *const IMAGE_NAMES[IMAGE_COUNT] = {"a", "b", "c",         "d",
                                                      "x", "y", "reference", "scores"};
 
-static const struct weft_size SIZES[] = {{1, 1},  {1, 9},   {2, 2},    {2, 13},  {15, 4},
-                                         {17, 1}, {17, 19}, {33, 3},   {33, 101}, {64, 6},
+static const struct weft_size SIZES[] = {{1, 1},   {1, 9},   {2, 2},    {2, 13},   {15, 4},
+                                         {17, 1},  {17, 19}, {33, 3},   {33, 101}, {64, 6},
                                          {531, 9}, {129, 1}, {131, 11}, {200, 7}};
 
 enum layout { CREATED, UNALIGNED, AREAS, OVERLAPPING, LAYOUT_COUNT };

@@ -14,10 +14,12 @@ static pass *const ACCELERATING[] = {
     merge_common,    /* which may have made operations equal */
     count_steps,     /* after merge_common, which decides where chains branch */
     sweep_loops,     /* after count_steps, which leaves one step for a run-time connexity */
+    find_distances,  /* likewise */
     unroll_rounds,   /* for the loops that are left */
     collapse_chains, /* wants the counts */
     pack_masks,      /* wants the windows */
-    build_ladders,   merge_common, /* windows over one image share their first rungs */
+    build_ladders,   /* last, as it leaves no windows */
+    merge_common,    /* windows over one image share their first rungs */
 };
 
 static void run_passes(struct residual *residual, pass *const *passes, size_t count) {

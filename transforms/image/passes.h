@@ -17,6 +17,7 @@ void settle_depths(struct residual *residual);
 void apply_algebra(struct residual *residual);
 void count_steps(struct residual *residual);
 void sweep_loops(struct residual *residual);
+void find_distances(struct residual *residual);
 void unroll_rounds(struct residual *residual);
 void collapse_chains(struct residual *residual);
 void pack_masks(struct residual *residual);

@@ -96,5 +96,5 @@ int neighbour_mask(const struct node *node, size_t first) {
 
 bool is_streamed(const struct node *node) {
   return is_operation(node) && !has_form(node, FORM_CORRELATION) &&
-         !has_form(node, FORM_RECONSTRUCT);
+         !has_form(node, FORM_RECONSTRUCT) && !has_form(node, FORM_DISTANCE);
 }

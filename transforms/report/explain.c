@@ -45,6 +45,8 @@ static const char *summary_of(struct arena *arena, const struct region_plan *pla
 static const char *method_of(const struct node *node) {
   if (has_form(node, FORM_RECONSTRUCT))
     return "sweeps for a convergence loop";
+  if (has_form(node, FORM_DISTANCE))
+    return "a distance transform for a sum of erosions";
   if (node->kind == NODE_LOOP && node->blocks[0]->is_round)
     return "several steps of a loop in each pass";
   if (has_form(node, FORM_MORPHOLOGY))

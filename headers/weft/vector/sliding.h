@@ -27,8 +27,9 @@
 
 /* The vector that starts so many pixels before the newest one. */
 #define WEFT_BACK(history, pixels)                                                                 \
-  WEFT_ALIGN_OVER(history[WEFT_WHOLE_VECTORS(pixels) / WEFT_LANES], history##_joints[(pixels) / WEFT_LANES], \
-             history[(pixels) / WEFT_LANES], (WEFT_WHOLE_VECTORS(pixels) - (pixels)) * (WEFT_BITS / 8))
+  WEFT_ALIGN_OVER(history[WEFT_WHOLE_VECTORS(pixels) / WEFT_LANES],                                \
+                  history##_joints[(pixels) / WEFT_LANES], history[(pixels) / WEFT_LANES],         \
+                  (WEFT_WHOLE_VECTORS(pixels) - (pixels)) * (WEFT_BITS / 8))
 
 /* The body sees every vector of the row at `x`, and again at `x - lag`. */
 #define WEFT_SLIDE(row, x, lag, ...)                                                               \

@@ -34,29 +34,37 @@ WEFT_INLINE weft_products weft_multiply_wide(weft_products first, weft_products 
   return (weft_products)WEFT_APPLY(mul_epu32, first, second);
 }
 
-/* The vector that starts `bytes` into `older`, and goes on into `newer`. These are macros, since the
- * instructions take a constant, which is less than the size of a vector. WEFT_JOINT is the part of
- * the work that any `bytes` can share. */
-#define WEFT_ALIGN(older, newer, bytes) WEFT_ALIGN_OVER(older, WEFT_JOINT(older, newer), newer, bytes)
+/* The vector that starts `bytes` into `older`, and goes on into `newer`. These are macros, since
+ * the instructions take a constant, which is less than the size of a vector. WEFT_JOINT is the part
+ * of the work that any `bytes` can share. */
+#define WEFT_ALIGN(older, newer, bytes)                                                            \
+  WEFT_ALIGN_OVER(older, WEFT_JOINT(older, newer), newer, bytes)
 #undef WEFT_JOINT
 #undef WEFT_ALIGN_OVER
 #if WEFT_VECTOR_BYTES == 16
 #define WEFT_JOINT(older, newer) (newer)
 #define WEFT_ALIGN_OVER(older, joint, newer, bytes)                                                \
-  (weft_vector)(_mm_srli_si128((__m128i)(older), (bytes)) | _mm_slli_si128((__m128i)(newer), 16 - (bytes)))
+  (weft_vector)(_mm_srli_si128((__m128i)(older), (bytes)) |                                        \
+                _mm_slli_si128((__m128i)(newer), 16 - (bytes)))
 #else
 /* These two shift bytes only within blocks of 16, so whole blocks are moved first. */
 #define WEFT_ALIGN_OVER(older, joint, newer, bytes)                                                \
-  (weft_vector)((bytes) % 16 ? WEFT_INTRINSIC(alignr_epi8)(WEFT_BLOCKS_ON(older, joint, newer, (bytes) / 16 + 1), \
-       WEFT_BLOCKS_ON(older, joint, newer, (bytes) / 16), (bytes) % 16) : WEFT_BLOCKS_ON(older, joint, newer, (bytes) / 16))
+  (weft_vector)((bytes) % 16                                                                       \
+                    ? WEFT_INTRINSIC(alignr_epi8)(                                                 \
+                          WEFT_BLOCKS_ON(older, joint, newer, (bytes) / 16 + 1),                   \
+                          WEFT_BLOCKS_ON(older, joint, newer, (bytes) / 16), (bytes) % 16)         \
+                    : WEFT_BLOCKS_ON(older, joint, newer, (bytes) / 16))
 #undef WEFT_BLOCKS_ON
 #if WEFT_VECTOR_BYTES == 32
-#define WEFT_JOINT(older, newer) (weft_vector) _mm256_permute2x128_si256((__m256i)(older), (__m256i)(newer), 0x21)
-#define WEFT_BLOCKS_ON(older, joint, newer, count) ((__m256i)((count) == 1 ? (joint) : (count) ? (newer) : (older)))
+#define WEFT_JOINT(older, newer)                                                                   \
+  (weft_vector) _mm256_permute2x128_si256((__m256i)(older), (__m256i)(newer), 0x21)
+#define WEFT_BLOCKS_ON(older, joint, newer, count)                                                 \
+  ((__m256i)((count) == 1 ? (joint) : (count) ? (newer) : (older)))
 #else
 #define WEFT_JOINT(older, newer) (newer)
 #define WEFT_BLOCKS_ON(older, joint, newer, count)                                                 \
-  ((count) % 4 ? _mm512_alignr_epi64((__m512i)(newer), (__m512i)(older), (count) % 4 * 2) : (__m512i)((count) ? (newer) : (older)))
+  ((count) % 4 ? _mm512_alignr_epi64((__m512i)(newer), (__m512i)(older), (count) % 4 * 2)          \
+               : (__m512i)((count) ? (newer) : (older)))
 #endif
 #endif
 

@@ -178,11 +178,13 @@ static void print_reconstruction(struct printer *printer, const struct item *ite
 
 void print_whole_operation(struct printer *printer, const struct item *item) {
   const struct node *node = item->node;
-  if (has_form(node, FORM_RECONSTRUCT)) {
+  if (has_form(node, FORM_RECONSTRUCT))
     print_reconstruction(printer, item);
-    return;
-  }
-  print_attempt(printer, "weft_correlate(run, %d, %s, %d, %d, %s)", frame_of(printer, node),
-                size_name(printer, node), frame_of(printer, input(node, 0)),
-                frame_of(printer, input(node, 1)), scalar(printer, input(node, 2)));
+  else if (has_form(node, FORM_DISTANCE))
+    print_attempt(printer, "weft_distance(run, %d, %d, %s)", frame_of(printer, node),
+                  frame_of(printer, input(node, 0)), scalar(printer, input(node, 1)));
+  else
+    print_attempt(printer, "weft_correlate(run, %d, %s, %d, %d, %s)", frame_of(printer, node),
+                  size_name(printer, node), frame_of(printer, input(node, 0)),
+                  frame_of(printer, input(node, 1)), scalar(printer, input(node, 2)));
 }
