@@ -9,7 +9,7 @@ import argparse
 import itertools
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -161,7 +161,7 @@ class Campaign:
             summary.failures.append(report)
         return summary
 
-    def run(self, seeds: range, jobs: int = 1) -> Summary:
+    def run(self, seeds: Iterable[int], jobs: int = 1) -> Summary:
         batches = [list(each) for _, each in itertools.groupby(seeds, lambda s: s // BATCH_SIZE)]
         total = Summary()
         with ThreadPoolExecutor(jobs) as pool:

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-import pytest
 from campaign import LEAST_SHARE, Campaign
 from random_programs import random_program
 from support.suite import Builder
@@ -21,9 +20,9 @@ def text_of(program):
     return str(program.named("program"))
 
 
-@pytest.mark.parametrize("first", [0, 200, 350])
-def test_random_programs_equal_the_library(build, tmp_path, first):
-    summary = campaign(build / "bin/weft", build, tmp_path).run(range(first, first + 50))
+def test_random_programs_equal_the_library(build, tmp_path):
+    seeds = [first + index for first in (0, 200, 350) for index in range(50)]  # three settings
+    summary = campaign(build / "bin/weft", build, tmp_path).run(seeds)
     assert summary.failures == []
     assert summary.share >= LEAST_SHARE
 

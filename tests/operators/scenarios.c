@@ -156,10 +156,11 @@ static size_t bytes_taken(uint32_t height) {
   return after - before;
 }
 
+/* The first image is tall enough to be cut into as many bands as any. */
 static void test_memory_does_not_grow_with_height(void) {
-  const size_t first = bytes_taken(400);
+  const size_t first = bytes_taken(10000);
   CHECK(first > 0 && first < 1 << 20);
-  CHECK(bytes_taken(40000) < 40000); /* not even a byte a row */
+  CHECK(bytes_taken(50000) < 40000); /* not even a byte a further row */
 }
 
 int main(int argc, char **argv) {
