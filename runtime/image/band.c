@@ -18,13 +18,12 @@ struct band {
   int64_t width, height; /* of the area */
 };
 
-/* Each wave of bands takes half of the rows that are left, and the last takes them all. */
+/* Of a thread's rows, each band takes half of those that are left, and the last takes them all. */
 static int64_t band_start(const struct plan *plan, size_t height, size_t index) {
-  const size_t wave = index / plan->thread_count, waves = plan->band_count / plan->thread_count;
-  if (wave == waves)
-    return (int64_t)height;
-  const size_t left = height >> wave, rows = wave + 1 == waves ? left : left - left / 2;
-  return (int64_t)(height - left + rows * (index % plan->thread_count) / plan->thread_count);
+  const size_t waves = plan->band_count / plan->thread_count, thread = index / waves;
+  const size_t first = height * thread / plan->thread_count;
+  const size_t end = height * (thread + 1) / plan->thread_count;
+  return (int64_t)(end - ((end - first) >> index % waves));
 }
 
 static struct band find_band(const struct band_job *job, size_t index) {

@@ -7,8 +7,8 @@
 enum { PADDING_UNIT = 16 }; /* padding is written in whole pieces of so many bytes */
 
 struct plan {
-  /* There are one or more waves of bands, each with a band for every thread. Later bands are
-   * shorter, so that a thread that starts late or runs slowly holds the others up only briefly. */
+  /* Each thread's rows are cut into one or more waves of ever shorter bands. Others take those that
+   * are left, so a thread that starts late or runs slowly holds them up only briefly. */
   size_t band_count, thread_count;
   int64_t batch; /* the rows that a step makes before the next one has its turn */
   size_t step_count, port_count, padded_count, measure_count;

@@ -1,6 +1,7 @@
 /* A caller offers its job to idle workers through their mailboxes, and everyone then takes indices
- * from the job's counter. When they run out the caller withdraws the offers that were not taken up,
- * so it never waits for a thread to wake. Nothing here holds a lock, which makes fork() safe. */
+ * from the job's counters. When they run out the caller withdraws the offers that were not taken
+ * up, so it never waits for a thread to wake. Nothing here holds a lock, which makes fork() safe.
+ */
 #include "runtime/threads/pool.h"
 
 #include "runtime/threads/count.h"
@@ -18,15 +19,16 @@
 enum {
   CACHE_LINE = 64,
   SPIN_NANOSECONDS = 100000, /* about twice what it costs to sleep and be woken */
-  CALLER_ASLEEP = 1 << 30,   /* a flag in job.helpers */
+  SHARE_LIMIT = 64,
+  CALLER_ASLEEP = 1 << 30, /* a flag in job.helpers */
 };
 
 struct job {
   weft_job_function *function;
   void *context;
-  size_t count;
-  atomic_size_t next;
-  atomic_uint helpers; /* workers that hold an offer or are at work */
+  size_t count, share_count;
+  atomic_size_t taken[SHARE_LIMIT]; /* of each share of the indices */
+  atomic_uint helpers;              /* workers that hold an offer or are at work */
 };
 
 struct worker {
@@ -80,9 +82,14 @@ static bool spin(long long deadline) {
 
 /* ---- Workers ---- */
 
-static void work(struct job *job) {
-  for (size_t index; (index = atomic_fetch_add(&job->next, 1)) < job->count;)
-    job->function(job->context, index);
+static void work(struct job *job, size_t own_share) {
+  for (size_t turn = 0; turn < job->share_count; turn++) {
+    const size_t share = (own_share + turn) % job->share_count;
+    const size_t first = job->count * share / job->share_count;
+    const size_t end = job->count * (share + 1) / job->share_count;
+    for (size_t index; (index = first + atomic_fetch_add(&job->taken[share], 1)) < end;)
+      job->function(job->context, index);
+  }
 }
 
 static struct job *accept_offer(struct worker *worker) {
@@ -105,7 +112,7 @@ static void *serve(void *argument) {
   struct worker *const worker = argument;
   for (;;) {
     struct job *const job = accept_offer(worker);
-    work(job);
+    work(job, (size_t)(worker - workers) + 1);
     atomic_store(&worker->mailbox, NULL);
     /* The job may be gone after this, but waking only names its address. */
     if (atomic_fetch_sub(&job->helpers, 1) == CALLER_ASLEEP + 1)
@@ -209,11 +216,14 @@ void weft_parallel(size_t count, weft_job_function *function, void *context) {
       function(context, index);
     return;
   }
-  struct job job = {.function = function, .context = context, .count = count};
   const size_t helpers = (count < allowed ? count : allowed) - 1;
+  struct job job = {.function = function,
+                    .context = context,
+                    .count = count,
+                    .share_count = helpers < SHARE_LIMIT ? helpers + 1 : SHARE_LIMIT};
   grow(helpers);
   const size_t asked = offer(&job, helpers);
-  work(&job);
+  work(&job, 0);
   withdraw(&job, asked);
   await_helpers(&job);
 }
