@@ -92,9 +92,8 @@ def print_summary(results: list[Result]) -> None:
     if loop_free:
         mean = statistics.geometric_mean(result.ratio(peer).median for result, peer in loop_free)
         count = len({result.application.name for result, _ in loop_free})
-        print(
-            f"  Geometric mean over the loop-free applications that Weft was tuned on ({count}): {figure(mean)}x"
-        )
+        subject = f"the loop-free applications that Weft was tuned on ({count})"
+        print(f"  Geometric mean over {subject}: {figure(mean)}x")
 
 
 def write_json(results: list[Result], path: Path) -> None:
