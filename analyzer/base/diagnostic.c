@@ -57,6 +57,7 @@ void print_diagnostic(FILE *stream, const struct diagnostic *diagnostic) {
   static const char *const names[] = {[SEVERITY_NOTE] = "note",
                                       [SEVERITY_REMARK] = "remark",
                                       [SEVERITY_WARNING] = "warning",
+                                      [SEVERITY_UNMET] = "warning",
                                       [SEVERITY_ERROR] = "error"};
   const struct place place = diagnostic->place;
   if (place.file)

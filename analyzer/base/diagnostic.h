@@ -21,7 +21,13 @@ struct place {
   size_t offset;
 };
 
-enum severity { SEVERITY_NOTE, SEVERITY_REMARK, SEVERITY_WARNING, SEVERITY_ERROR };
+enum severity {
+  SEVERITY_NOTE,
+  SEVERITY_REMARK,
+  SEVERITY_WARNING,
+  SEVERITY_UNMET, /* a warning that Weft did not do what it was asked to */
+  SEVERITY_ERROR,
+};
 
 struct diagnostic {
   enum severity severity;

@@ -1,6 +1,7 @@
 #include "analyzer/base/text.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 void text_append(struct text *text, const char *bytes, size_t length) {
@@ -101,6 +102,15 @@ void add_string(struct arena *arena, struct strings *strings, const char *string
 }
 
 /* 64-bit FNV-1a. */
+static int compare_strings(const void *first, const void *second) {
+  return strcmp(*(const char *const *)first, *(const char *const *)second);
+}
+
+void sort_strings(struct strings *strings) {
+  if (strings->count)
+    qsort(strings->items, strings->count, sizeof *strings->items, compare_strings);
+}
+
 uint64_t fingerprint(const char *bytes, size_t length) {
   uint64_t hash = 0xcbf29ce484222325;
   for (size_t index = 0; index < length; index++)

@@ -53,6 +53,11 @@ bool has_string(const struct strings *strings, const char *wanted);
 /* Unless it is there already. */
 void add_string(struct arena *arena, struct strings *strings, const char *string);
 
+void sort_strings(struct strings *strings);
+/* Whether the word is in an array of strings. */
+#define IS_AMONG(word, words)                                                                      \
+  has_string(&(struct strings){.items = (const char **)(words), .count = COUNT(words)}, word)
+
 /* The same on every machine. For telling versions apart, not for security. */
 uint64_t fingerprint(const char *bytes, size_t length);
 

@@ -84,3 +84,11 @@ bool is_image(const struct type *type) {
 bool is_image_pointer(const struct type *type) {
   return type->kind == TYPE_POINTER && is_image(type->element);
 }
+
+bool passes_image(const struct expression *expression) {
+  for (size_t index = 1; expression->kind == EXPRESSION_CALL && index < expression->operands.count;
+       index++)
+    if (is_image_pointer(operand(expression, index)->type))
+      return true;
+  return false;
+}

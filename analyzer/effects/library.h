@@ -34,6 +34,8 @@ struct library_function {
 const struct library_function *find_library_function(const struct program *program,
                                                      const struct function *function);
 
+/* Whether an expression is a call that hands over an image. */
+bool passes_image(const struct expression *expression);
 bool is_image(const struct type *type);
 bool is_image_pointer(const struct type *type);
 

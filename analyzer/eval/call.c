@@ -32,10 +32,12 @@ static struct value inline_call(struct evaluator *evaluator, const struct functi
                                 const struct values *arguments, const struct expression *call) {
   struct frame *caller = evaluator->frame;
   if (function->is_off)
-    refuse(evaluator, "'%s' is under '#pragma weft off'", function->name);
+    refuse_advising(evaluator, "remove the pragma", "'%s' is under '#pragma weft off'",
+                    function->name);
   if (function->is_variadic || arguments->count != function->parameters.count ||
       plain_type(function->result)->kind != plain_type(call->type)->kind)
-    refuse(evaluator, "the call does not match the parameters of '%s'", function->name);
+    refuse_advising(evaluator, "declare it with a prototype, and without '...'",
+                    "the call does not match the parameters of '%s'", function->name);
   if (caller->depth >= CALL_DEPTH_LIMIT)
     refuse(evaluator, "calls are nested more than %d deep", CALL_DEPTH_LIMIT);
   note_unit(evaluator, function->unit);
@@ -89,13 +91,18 @@ static void note_call(struct evaluator *evaluator, const struct function *functi
 static void require_callable(struct evaluator *evaluator, const struct function *function) {
   const struct program *program = evaluator->effects->program;
   const struct library_function *known = find_library_function(program, function);
+  if (!known && function->is_replaceable)
+    refuse_advising(evaluator, "make it an ordinary function, or call it in a statement of its own",
+                    "'%s' is weak, so another definition may be linked", function->name);
   if (!known && !function_definition(program, function))
-    refuse(evaluator,
-           function->is_replaceable ? "'%s' is weak, so another definition may be linked"
-                                    : "'%s' is called, and its body is not in sight",
-           function->name);
+    refuse_advising(evaluator,
+                    function->is_from_system
+                        ? ADVICE_TO_SEPARATE
+                        : "name its file too or give --build-dir; or " ADVICE_TO_SEPARATE,
+                    "'%s' is called, and its body is not in sight", function->name);
   if (known && !known->is_arithmetic && !evaluator->client->knows(function))
-    refuse(evaluator, "'%s' has effects outside the image operations", function->name);
+    refuse_advising(evaluator, ADVICE_TO_SEPARATE, "'%s' has effects outside the image operations",
+                    function->name);
 }
 
 /* A call whose operands have been evaluated. */
@@ -106,15 +113,17 @@ struct invocation {
 };
 
 static struct value invoke(struct evaluator *evaluator, const struct invocation *invocation) {
+  take_step(evaluator, invocation->call->place);
   const struct object *target = invocation->target.object;
   if (!target || target->kind != OBJECT_FUNCTION)
-    refuse(evaluator, "which function is called is known only at run time");
+    refuse_advising(
+        evaluator, "make the pointer or its table const, or choose between direct calls with an if",
+        "which function is called is known only at run time");
   const struct program *program = evaluator->effects->program;
   const struct function *function = target->function;
   const struct function *definition = function_definition(program, function);
   const struct values *arguments = &invocation->arguments;
   require_callable(evaluator, function);
-  take_step(evaluator, invocation->call->place);
   if (evaluator->frame == evaluator->top_frame)
     note_call(evaluator, definition ? definition : function, arguments);
   if (definition)
@@ -133,6 +142,14 @@ static struct value *open_choice(struct invocation *invocation) {
   return invocation->target.choice ? &invocation->target : NULL;
 }
 
+/* A table of functions often ends with null, which no right program calls. */
+static void rule_out_null(struct evaluator *evaluator, const struct choice *choice) {
+  for (int arm = 0; arm < 2; arm++)
+    if (!choice->pointers[arm].object && !choice->pointers[arm].choice)
+      assume(evaluator, arm ? choice->condition : negation(evaluator->residual, choice->condition),
+             "a null pointer is called");
+}
+
 /* A call with a pointer that is one of two is made on two paths, once with each. */
 static struct value invoke_on_each_path(struct evaluator *evaluator,
                                         struct invocation *invocation) {
@@ -140,6 +157,8 @@ static struct value invoke_on_each_path(struct evaluator *evaluator,
   if (!pointer)
     return invoke(evaluator, invocation);
   const struct choice *choice = pointer->choice;
+  if (pointer == &invocation->target)
+    rule_out_null(evaluator, choice);
   struct node *condition = decide(evaluator, plain(choice->condition));
   struct value result;
   if (is_constant(condition)) {

@@ -25,14 +25,19 @@ static void add_refusal(struct evaluator *evaluator, struct refusal refusal) {
 }
 
 void refuse(struct evaluator *evaluator, const char *pattern, ...) {
+  refuse_advising(evaluator, NULL, "%s", FORMATTED(evaluator->arena, pattern));
+}
+
+void refuse_advising(struct evaluator *evaluator, const char *advice, const char *pattern, ...) {
   add_refusal(evaluator, (struct refusal){evaluator->statement, evaluator->residual->place,
-                                          FORMATTED(evaluator->arena, pattern), false});
+                                          FORMATTED(evaluator->arena, pattern), false, advice});
   longjmp(evaluator->refused, 1);
 }
 
-void blame(struct evaluator *evaluator, size_t statement, const char *pattern, ...) {
+void blame(struct evaluator *evaluator, size_t statement, const char *advice, const char *pattern,
+           ...) {
   add_refusal(evaluator, (struct refusal){statement, evaluator->run.statements[statement]->place,
-                                          FORMATTED(evaluator->arena, pattern), true});
+                                          FORMATTED(evaluator->arena, pattern), true, advice});
 }
 
 /* An exit while it is being made. */
@@ -51,7 +56,7 @@ static struct node *lasting_value(struct evaluator *evaluator, const struct cell
   if (value.node &&
       (!value.object || (address && encloses(address->home, evaluator->residual->current))))
     return address_of(evaluator, value);
-  blame(evaluator, cell->writer, "the pointer in '%s' is needed after the region",
+  blame(evaluator, cell->writer, NULL, "the pointer in '%s' is needed after the region",
         part_name(evaluator->arena, cell->object, cell->field));
   return NULL;
 }
@@ -72,7 +77,7 @@ static void assign_in_guard(struct evaluator *evaluator, struct leaving *leaving
   struct node *value = lasting_value(
       evaluator, cell, load(evaluator, pointer_to(evaluator, object), whole(object->type)));
   if (leaving->values.count + 2 >= WEFT_RESULT_LIMIT || has_namesake(evaluator, object->variable))
-    blame(evaluator, cell->writer, "the guard cannot assign '%s'", object->name);
+    blame(evaluator, cell->writer, NULL, "the guard cannot assign '%s'", object->name);
   else if (value && !value->is_undefined) {
     APPEND(evaluator->arena, &leaving->exit->assigned, object->variable);
     APPEND(evaluator->arena, &leaving->values, value);
@@ -101,8 +106,8 @@ static void write_back(struct evaluator *evaluator, struct leaving *leaving,
     }
     struct node *value = lasting_value(evaluator, cell, cell->contents.value);
     if (!encloses(object->address->home, evaluator->residual->current)) {
-      blame(evaluator, cell->writer, "'%s' is written through a pointer that only one path reads",
-            object->name);
+      blame(evaluator, cell->writer, NULL,
+            "'%s' is written through a pointer that only one path reads", object->name);
     } else if (value && !value->is_undefined) {
       struct node *write = add_node(evaluator->residual, NODE_WRITE, NULL,
                                     OPERANDS(object->address, value, cell->contents.written));
@@ -132,8 +137,10 @@ static void keep_declared(struct evaluator *evaluator, struct leaving *leaving, 
   if (!has_value || !is_live(evaluator->flow, leaving->next, variable))
     return;
   if (!is_scalar(variable->type) || is_const(variable->type))
-    blame(evaluator, statement, "'%s' is const or an aggregate, and is used after the region",
-          variable->name);
+    blame(evaluator, statement,
+          is_scalar(variable->type) ? "remove 'const'"
+                                    : "declare it first, and assign it in a statement",
+          "'%s' is const or an aggregate, and is used after the region", variable->name);
   else if (object->cells.count)
     assign_in_guard(evaluator, leaving, object);
 }

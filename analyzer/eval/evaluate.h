@@ -103,8 +103,13 @@ struct refusal {
   size_t statement;
   struct place place;
   const char *reason;
-  bool is_final; /* it would be refused at the start of a run too */
+  bool is_final;      /* it would be refused at the start of a run too */
+  const char *advice; /* the edit that would help, or NULL */
 };
+
+/* Advice that fits whatever a statement does besides its work. */
+#define ADVICE_TO_SEPARATE                                                                         \
+  "do that in a statement of its own, and pass the result in a local variable"
 
 struct evaluation {
   struct residual *residual;
@@ -137,8 +142,14 @@ bool is_testing_for_error(const struct evaluator *evaluator);
 
 /* Ends the evaluation over the current statement. */
 PRINTF_LIKE(2) _Noreturn void refuse(struct evaluator *evaluator, const char *pattern, ...);
+/* The same, with the edit that would help. */
+PRINTF_LIKE(3)
+_Noreturn void refuse_advising(struct evaluator *evaluator, const char *advice, const char *pattern,
+                               ...);
 /* Finds fault with an earlier statement, and goes on to find more. */
-PRINTF_LIKE(3) void blame(struct evaluator *evaluator, size_t statement, const char *pattern, ...);
+PRINTF_LIKE(4)
+void blame(struct evaluator *evaluator, size_t statement, const char *advice, const char *pattern,
+           ...);
 /* Adds a check. `reason` says what is the matter if it fails. */
 void assume(struct evaluator *evaluator, struct node *condition, const char *reason);
 

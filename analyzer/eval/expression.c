@@ -46,7 +46,7 @@ static struct value truth_of(struct evaluator *evaluator, struct value value,
   if (type->kind == TYPE_POINTER)
     return compare_pointers(evaluator, OPERATOR_UNEQUAL, value, constant(evaluator, long_type, 0));
   if (!is_scalar(type))
-    refuse(evaluator, "a value of an extended type is tested");
+    refuse_advising(evaluator, ADVICE_TO_SEPARATE, "a value of an extended type is tested");
   return derived(truth(evaluator->residual, number(evaluator, value, type)), value, value);
 }
 
@@ -61,7 +61,7 @@ struct value converted(struct evaluator *evaluator, struct value value, const st
   if (type->kind != TYPE_POINTER)
     return derived(number(evaluator, value, type), value, value);
   if (!value.object && !is_integer(value.node, 0))
-    refuse(evaluator, "a number is used as a pointer");
+    refuse_advising(evaluator, ADVICE_TO_SEPARATE, "a number is used as a pointer");
   return value.object ? value : constant(evaluator, long_type, 0);
 }
 
@@ -70,7 +70,8 @@ static struct value advance(struct evaluator *evaluator, enum operator_kind kind
   struct residual *residual = evaluator->residual;
   const int64_t size = type->element->kind == TYPE_VOID ? 1 : type->element->size;
   if (size < 0 || !pointer.object || !pointer.node)
-    refuse(evaluator, "a pointer is moved that is null, unknown or to a variable-length array");
+    refuse_advising(evaluator, ADVICE_TO_SEPARATE,
+                    "a pointer is moved that is null, unknown or to a variable-length array");
   if (count.is_assumed)
     evaluator->client->relies(evaluator, false, (struct value){0});
   struct node *bytes = binary(residual, OPERATOR_MULTIPLY, number(evaluator, count, long_type),
@@ -113,7 +114,8 @@ static struct value operate(struct evaluator *evaluator, enum operator_kind kind
   const bool right_points = right_type->kind == TYPE_POINTER;
   if (!is_scalar(left_type) || !is_scalar(right_type) ||
       (left_points && right_points && !is_comparison(kind)))
-    refuse(evaluator, "Weft does not follow arithmetic on these types");
+    refuse_advising(evaluator, ADVICE_TO_SEPARATE,
+                    "Weft does not follow arithmetic on these types");
   if ((left_points || right_points) && is_comparison(kind))
     return compare_pointers(evaluator, kind, converted(evaluator, left, address_type),
                             converted(evaluator, right, address_type));
@@ -142,7 +144,7 @@ static struct value evaluate_unary(struct evaluator *evaluator, const struct exp
   struct residual *residual = evaluator->residual;
   const struct type *type = unary->type;
   if (!is_scalar(type))
-    refuse(evaluator, "Weft does not follow arithmetic on this type");
+    refuse_advising(evaluator, ADVICE_TO_SEPARATE, "Weft does not follow arithmetic on this type");
   const struct value value = evaluate(evaluator, operand(unary, 0));
   struct node *node = number(evaluator, value, type);
   if (type->kind == TYPE_REAL)
@@ -162,7 +164,8 @@ static struct value evaluate_conversion(struct evaluator *evaluator,
   if (type->kind == TYPE_VOID)
     return (struct value){0};
   if (type->kind == TYPE_OTHER || type->kind == TYPE_UNION || source->type->kind == TYPE_OTHER)
-    refuse(evaluator, "Weft does not follow a conversion between these types");
+    refuse_advising(evaluator, ADVICE_TO_SEPARATE,
+                    "Weft does not follow a conversion between these types");
   if (type->is_bool && source->type->kind == TYPE_POINTER)
     value = truth_of(evaluator, value, source->type);
   return converted(evaluator, value, type);
@@ -192,7 +195,8 @@ static struct location locate(struct evaluator *evaluator, const struct expressi
   } else if (lvalue->kind == EXPRESSION_MEMBER) {
     const char *reason = evaluator->client->forbids(lvalue, is_write);
     if (reason || operand(lvalue, 0)->type->kind == TYPE_UNION)
-      refuse(evaluator, "%s", reason ? reason : "a member of a union is accessed");
+      refuse_advising(evaluator, ADVICE_TO_SEPARATE, "%s",
+                      reason ? reason : "a member of a union is accessed");
     location = locate(evaluator, operand(lvalue, 0), is_write);
     location.field =
         (struct field){lvalue->member.name, lvalue->type,
@@ -265,7 +269,8 @@ static struct outcome execute_before_value(struct evaluator *evaluator,
 
 static struct value evaluate_block(struct evaluator *evaluator, const struct statement *block) {
   if (!is_integer(join(evaluator, execute_before_value, block).code, JUMP_NONE))
-    refuse(evaluator, "a statement expression is left by a jump");
+    refuse_advising(evaluator, "write the macro as do { ... } while (0)",
+                    "a statement expression is left by a jump");
   return ends_with_value(block) ? evaluate(evaluator, last_child(block)->expression)
                                 : (struct value){0};
 }
@@ -312,6 +317,6 @@ struct value evaluate(struct evaluator *evaluator, const struct expression *expr
   case EXPRESSION_BLOCK:
     return evaluate_block(evaluator, expression->block);
   default:
-    refuse(evaluator, "Weft does not model this expression");
+    refuse_advising(evaluator, ADVICE_TO_SEPARATE, "Weft does not model this expression");
   }
 }

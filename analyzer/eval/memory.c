@@ -29,7 +29,7 @@ static struct cell *cell_of(struct evaluator *evaluator, struct object *object,
   check_bounds(evaluator, object, field);
   EACH (other, object->cells)
     if (overlap(field, (*other)->field))
-      refuse(evaluator, "the same bytes are used as two types");
+      refuse_advising(evaluator, ADVICE_TO_SEPARATE, "the same bytes are used as two types");
   evaluator->evaluation->steps += object->cells.count / 16;
   struct cell *cell = *slot = new_cell(evaluator, (struct value){0}, false);
   cell->object = object;
@@ -67,7 +67,7 @@ static struct node *read_node(struct evaluator *evaluator, struct cell *cell) {
   struct object *object = cell->object;
   if (object->is_passed_by_value) {
     if (cell->field.width != 8 * object->type->size || cell->field.type->kind != object->type->kind)
-      refuse(evaluator, "'%s' is read as another type", object->name);
+      refuse_advising(evaluator, ADVICE_TO_SEPARATE, "'%s' is read as another type", object->name);
     return argument(residual, object->variable, false);
   }
   claim(evaluator, object, cell->field);
@@ -150,7 +150,8 @@ static struct value load_indexed(struct evaluator *evaluator, struct value point
   struct residual *residual = evaluator->residual;
   const int64_t step = field.type->size, size = pointer.object->type->size - field.offset / 8;
   if (field.width != 8 * step || size > TABLE_LIMIT * step)
-    refuse(evaluator, "'%s' is indexed by a value known only at run time", pointer.object->name);
+    refuse_advising(evaluator, ADVICE_TO_SEPARATE,
+                    "'%s' is indexed by a value known only at run time", pointer.object->name);
   struct node *stride = integer_constant(residual, unsigned_long_type, step);
   struct node *offset = convert(residual, unsigned_long_type, pointer.node);
   const char *reason = format(evaluator->arena, "an index is outside '%s'", pointer.object->name);
@@ -172,9 +173,10 @@ static struct value load_indexed(struct evaluator *evaluator, struct value point
 
 static void require_usable(struct evaluator *evaluator, struct value value) {
   if (!value.node)
-    refuse(evaluator, "which object a pointer points to is known only at run time");
+    refuse_advising(evaluator, ADVICE_TO_SEPARATE,
+                    "which object a pointer points to is known only at run time");
   if (value.node->is_undefined)
-    refuse(evaluator, "a variable is used before it has a value");
+    refuse_advising(evaluator, "initialize it", "a variable is used before it has a value");
 }
 
 /* An element at a run-time index is an object of its own. If the array has cells too, and either is
@@ -188,8 +190,8 @@ static void keep_elements_apart(struct evaluator *evaluator, struct value pointe
   array->is_written_by_index |= is_indexed && is_write;
   if (array->is_indexed && (array->cells.count || !is_indexed) &&
       (is_write || array->use.is_written || array->is_written_by_index))
-    refuse(evaluator, "'%s' changes, and is indexed by a value known only at run time",
-           array->name);
+    refuse_advising(evaluator, ADVICE_TO_SEPARATE,
+                    "'%s' changes, and is indexed by a value known only at run time", array->name);
 }
 
 static struct location resolve(struct evaluator *evaluator, struct value pointer,
@@ -198,17 +200,19 @@ static struct location resolve(struct evaluator *evaluator, struct value pointer
   if (!pointer.object)
     refuse(evaluator, "a null pointer is followed");
   if (field.type->is_volatile || pointer.object->type->is_volatile)
-    refuse(evaluator, "'%s' is volatile", pointer.object->name);
+    refuse_advising(evaluator, ADVICE_TO_SEPARATE, "'%s' is volatile", pointer.object->name);
   if (!is_scalar(field.type))
-    refuse(evaluator, "a union, an atomic or an extended type is accessed");
+    refuse_advising(evaluator, ADVICE_TO_SEPARATE,
+                    "a union, an atomic or an extended type is accessed");
   if (field.width > 8 * int_type->size && field.width < 8 * field.type->size)
-    refuse(evaluator, "compilers differ in the type of a bit-field that is wider than an int");
+    refuse_advising(evaluator, ADVICE_TO_SEPARATE,
+                    "compilers differ in the type of a bit-field that is wider than an int");
   evaluator->evaluation->uses_plain_char |= field.type->is_plain_char;
   keep_elements_apart(evaluator, pointer, is_write);
   if (is_outer(pointer.object) && !is_constant(pointer.node)) {
     struct object *source = pointer.object;
     if (source->is_passed_by_value)
-      refuse(evaluator, "'%s' is indexed like an array", source->name);
+      refuse_advising(evaluator, ADVICE_TO_SEPARATE, "'%s' is indexed like an array", source->name);
     source->use.is_needed = true;
     const struct type *type = NEW(evaluator->arena, struct type, .element = field.type);
     pointer = pointer_to(evaluator, outside_object(evaluator, address_of(evaluator, pointer),
@@ -262,7 +266,8 @@ void store(struct evaluator *evaluator, struct value pointer, struct field field
   const struct location location = resolve(evaluator, pointer, field, true);
   struct object *object = location.pointer.object;
   if (!is_constant(location.pointer.node))
-    refuse(evaluator, "'%s' is written at an index known only at run time", object->name);
+    refuse_advising(evaluator, ADVICE_TO_SEPARATE,
+                    "'%s' is written at an index known only at run time", object->name);
   if (object->kind == OBJECT_CONSTANT || object->kind == OBJECT_CLIENT)
     refuse(evaluator, "'%s' is written, which Weft does not follow", object->name);
   struct cell *cell = cell_of(evaluator, object, location.field);
@@ -302,7 +307,7 @@ void preset(struct evaluator *evaluator, struct object *object, struct field fie
 struct node *number(struct evaluator *evaluator, struct value value, const struct type *type) {
   require_usable(evaluator, value);
   if (value.object)
-    refuse(evaluator, "a pointer is used as a number");
+    refuse_advising(evaluator, ADVICE_TO_SEPARATE, "a pointer is used as a number");
   return convert(evaluator->residual, type, value.node);
 }
 

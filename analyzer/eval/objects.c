@@ -136,12 +136,14 @@ static bool can_pass_by_value(const struct evaluator *evaluator, const struct va
 static struct object *root_object(struct evaluator *evaluator, const struct variable *variable) {
   const struct variable *named = nameable(evaluator, variable);
   if (!named)
-    refuse(evaluator, "'%s' may change, and cannot be named where the region starts",
-           variable->name);
+    refuse_advising(evaluator, "make it const, or pass it as a parameter",
+                    "'%s' may change, and cannot be named where the region starts", variable->name);
   if (named->is_register && !is_scalar(named->type))
-    refuse(evaluator, "'%s' is an aggregate in a register", named->name);
+    refuse_advising(evaluator, "remove 'register'", "'%s' is an aggregate in a register",
+                    named->name);
   if (named->has_hidden_uses && !is_local(named))
-    refuse(evaluator, "'%s' has an attribute that hides where it is", named->name);
+    refuse_advising(evaluator, "copy it to a local variable first",
+                    "'%s' has an attribute that hides where it is", named->name);
   void **slot = map_address_slot(evaluator->arena, &evaluator->objects, named);
   if (!*slot) {
     struct object *object = *slot = new_object(evaluator, OBJECT_ROOT, named->type);

@@ -39,7 +39,8 @@ static void note_access(struct evaluator *evaluator, struct cell *cell, bool is_
     return;
   const bool was_read = is_unordered(evaluator, cell->last_read);
   if (is_unordered(evaluator, cell->last_write) || (is_write && was_read))
-    refuse(evaluator, "the result depends on the order in which operands are evaluated");
+    refuse_advising(evaluator, "make each call a statement of its own",
+                    "the result depends on the order in which operands are evaluated");
   if (is_write)
     cell->last_write = evaluator->clock;
   else if (!was_read)

@@ -210,7 +210,8 @@ static struct outcome execute_switch(struct evaluator *evaluator, const struct s
 
 static void declare(struct evaluator *evaluator, const struct statement *declaration) {
   if (declaration->expression)
-    refuse(evaluator, "an array of variable length is declared");
+    refuse_advising(evaluator, "give it a constant length",
+                    "an array of variable length is declared");
   EACH (variable, declaration->declaration.variables)
     if (is_local(*variable))
       initialize(evaluator, object_of(evaluator, *variable), (*variable)->initializer);
@@ -274,9 +275,11 @@ static bool is_join(struct evaluator *evaluator, const struct statement *stateme
 
 struct outcome execute(struct evaluator *evaluator, const struct statement *statement) {
   take_step(evaluator, statement->place);
-  if (statement->marking == MARKING_OFF || statement->marking == MARKING_FOREIGN)
-    refuse(evaluator, statement->marking == MARKING_OFF ? "it is under '#pragma weft off'"
-                                                        : "it is under a pragma of another tool");
+  if (statement->marking == MARKING_OFF)
+    refuse_advising(evaluator, "remove the pragma", "it is under '#pragma weft off'");
+  if (statement->marking == MARKING_FOREIGN)
+    refuse_advising(evaluator, "put braces around the statement, on lines of their own",
+                    "it is under a pragma of another tool");
   if (evaluator->seeking == statement && evaluator->resuming &&
       evaluator->resuming->kind == RESUME_LEAVING) {
     const struct fork *resumed = arrive(evaluator, statement);

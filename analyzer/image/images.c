@@ -181,7 +181,7 @@ static struct node *materialize(struct evaluator *evaluator, struct image *image
   EACH (argument, image->creation)
     is_certain &= encloses((*argument)->home, residual->current);
   if (!is_certain || is_created_aside(region, image))
-    blame(evaluator, image->creator, "'%s' is created here, and outlives the region",
+    blame(evaluator, image->creator, NULL, "'%s' is created here, and outlives the region",
           object->name ? object->name : "an image");
   object->address =
       add_intrinsic(residual, find_operator("create"), image, address_type, image->creation);
@@ -217,7 +217,7 @@ void leave_images(struct evaluator *evaluator, const struct point *next) {
     if (!image->pixels->contents.is_set)
       continue;
     if (!encloses(pointer->home, residual->current))
-      blame(evaluator, image->pixels->writer,
+      blame(evaluator, image->pixels->writer, NULL,
             "'%s' is written through a pointer that only one path reads", image->name);
     struct node *store = add_intrinsic(residual, find_operator("store"), image, NULL,
                                        OPERANDS(image->pixels->contents.value.node, pointer));

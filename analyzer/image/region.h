@@ -70,8 +70,7 @@ struct region {
 /* A statement with image operations that no region holds. */
 struct leftover {
   const struct statement *statement;
-  struct place place;
-  const char *reason;
+  struct refusal why;
 };
 
 struct findings {

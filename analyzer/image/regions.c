@@ -5,6 +5,12 @@
 
 enum { FUNCTION_STEP_LIMIT = 40000000 };
 
+static const struct refusal UNDER_OFF = {.reason = "it is under '#pragma weft off'",
+                                         .advice = "remove the pragma"};
+static const struct refusal IN_HEADER = {
+    .reason = "a header gets no guard, and not every call of this function is in a region",
+    .advice = "move the function to a .c file"};
+
 struct finder {
   struct arena *arena;
   struct effects *effects;
@@ -38,9 +44,14 @@ static struct run run_of(const struct finder *finder, const struct sequence *seq
                       range.end - range.begin};
 }
 
-static void bar(struct sequence *sequence, size_t index, const char *reason) {
+static void bar(struct sequence *sequence, size_t index, const char *reason, const char *advice) {
   sequence->barriers[index] =
-      (struct refusal){index, sequence->statements[index]->place, reason, true};
+      (struct refusal){index, sequence->statements[index]->place, reason, true, advice};
+}
+
+static void split(struct sequence *sequence, size_t index, const char *reason) {
+  sequence->splits[index] =
+      (struct refusal){index, sequence->statements[index]->place, reason, false, NULL};
 }
 
 /* ---- Where a run should start and end ---- */
@@ -138,9 +149,9 @@ static bool fit_to_lines(struct sequence *sequence, struct range limits, struct 
   while (can_begin && end > range->begin && !can_end(sequence, (struct range){range->begin, end}))
     end--;
   if (can_begin && end > range->begin)
-    sequence->splits[end] = (struct refusal){end, sequence->statements[end]->place, shares, false};
+    split(sequence, end, shares);
   else
-    bar(sequence, wanted.begin, shares);
+    bar(sequence, wanted.begin, shares, "put the statement on lines of its own, inside braces");
   return false;
 }
 
@@ -183,13 +194,14 @@ static bool fit_to_scopes(struct finder *finder, struct sequence *sequence, stru
       range.end < sequence->count && sequence->statements[range.end]->kind == STATEMENT_DECLARATION;
   if (run.function->unit->is_c89 && run.statements[0]->kind == STATEMENT_DECLARATION &&
       (precedes_declaration || keeps_scope(run))) {
-    bar(sequence, range.begin, "C89 allows no guard before this declaration");
+    bar(sequence, range.begin, "C89 allows no guard before this declaration",
+        "declare the variable first, and assign it in a statement");
     return false;
   }
   const struct statement *label = side_entrance(run);
   for (size_t index = 0; label && index < run.count; index++)
     if (holds(run.statements[index], label))
-      bar(sequence, range.begin + index, "a jump leads into it from elsewhere");
+      bar(sequence, range.begin + index, "a jump leads into it from elsewhere", NULL);
   return !label;
 }
 
@@ -205,8 +217,9 @@ static void rely_on(struct finder *finder, const struct units *units) {
 static void apply_refusals(struct finder *finder, struct sequence *sequence, struct range range,
                            const struct evaluation *evaluation) {
   EACH (each, evaluation->refusals) {
-    const struct refusal refusal = {range.begin + each->statement, each->place,
-                                    format(finder->arena, "%s", each->reason), each->is_final};
+    struct refusal refusal = *each;
+    refusal.statement += range.begin;
+    refusal.reason = format(finder->arena, "%s", each->reason);
     (each->statement && !each->is_final ? sequence->splits
                                         : sequence->barriers)[refusal.statement] = refusal;
   }
@@ -214,7 +227,8 @@ static void apply_refusals(struct finder *finder, struct sequence *sequence, str
 
 static bool try_range(struct finder *finder, struct sequence *sequence, struct range range) {
   if (finder->steps > FUNCTION_STEP_LIMIT) {
-    bar(sequence, range.begin, "the function takes too many steps to evaluate");
+    bar(sequence, range.begin, "the function takes too many steps to evaluate",
+        "split the function");
     return false;
   }
   const struct run run = run_of(finder, sequence, range);
@@ -235,13 +249,17 @@ static bool try_range(struct finder *finder, struct sequence *sequence, struct r
   return is_accepted;
 }
 
+static void leave_over(struct finder *finder, const struct statement *statement,
+                       struct refusal why) {
+  APPEND(finder->arena, &finder->findings.leftovers, (struct leftover){statement, why});
+}
+
 static void search_inside(struct finder *finder, const struct refusal *refusal,
                           const struct statement *statement) {
   const bool is_closed = statement->marking == MARKING_OFF;
   if (is_closed ? reaches(finder, statement, REACH_OPERATION)
                 : own_reach(finder->effects, statement) & REACH_OPERATION)
-    APPEND(finder->arena, &finder->findings.leftovers,
-           (struct leftover){statement, refusal->place, refusal->reason});
+    leave_over(finder, statement, *refusal);
   if (is_closed || !reaches(finder, statement, REACH_OPERATION))
     return;
   const struct statements *children = &statement->children;
@@ -251,17 +269,20 @@ static void search_inside(struct finder *finder, const struct refusal *refusal,
     for (size_t index = 0; index < children->count; index++)
       if (statement->kind != STATEMENT_LOOP || index + 1 == children->count)
         search_sequence(finder, &children->items[index], 1);
+      else if (reaches(finder, children->items[index], REACH_OPERATION))
+        leave_over(finder, children->items[index], *refusal);
 }
 
 static void mark_fixed_barriers(struct sequence *sequence) {
   for (size_t index = 0; index < sequence->count; index++) {
     const struct statement *statement = sequence->statements[index];
     if (statement->marking == MARKING_OFF)
-      bar(sequence, index, "it is under '#pragma weft off'");
+      bar(sequence, index, UNDER_OFF.reason, UNDER_OFF.advice);
     else if (statement->kind == STATEMENT_CASE)
-      bar(sequence, index, "a switch leads here");
+      bar(sequence, index, "a switch leads here", NULL);
     else if (statement->kind == STATEMENT_DECLARATION && statement->declaration.declares_more)
-      bar(sequence, index, "it declares a type, a function or an extern variable");
+      bar(sequence, index, "it declares a type, a function or an extern variable",
+          "declare that in a statement of its own");
   }
 }
 
@@ -271,9 +292,9 @@ static void mark_loose_braces(const struct unit *unit, struct sequence *sequence
     const struct statement *statement = sequence->statements[index];
     const size_t begin = statement->place.offset;
     if (has_loose_brace(unit, (struct span){begin, statement->end}))
-      bar(sequence, index, reason);
+      bar(sequence, index, reason, NULL);
     if (index && has_loose_brace(unit, (struct span){sequence->statements[index - 1]->end, begin}))
-      sequence->splits[index] = (struct refusal){index, statement->place, reason, false};
+      split(sequence, index, reason);
   }
 }
 
@@ -307,10 +328,9 @@ struct findings find_regions(struct arena *arena, struct effects *effects,
   struct finder finder = {
       .arena = arena, .effects = effects, .flow = &flow, .findings.function = function};
   if (function->is_off || function->place.file != function->unit->file) {
-    APPEND(arena, &finder.findings.leftovers,
-           (struct leftover){function->body, function->body->place,
-                             function->is_off ? "it is under '#pragma weft off'"
-                                              : "a header gets no guard, though its callers may"});
+    struct refusal why = function->is_off ? UNDER_OFF : IN_HEADER;
+    why.place = function->place;
+    leave_over(&finder, function->body, why);
     return finder.findings;
   }
   search_sequence(&finder, function->body->children.items, function->body->children.count);

@@ -82,6 +82,16 @@ bool any_expression(const struct statement *statement, expression_visitor *visit
   return false;
 }
 
+bool any_in_unit(const struct unit *unit, expression_visitor *visit, void *context) {
+  EACH (function, unit->functions)
+    if (any_expression((*function)->body, visit, context))
+      return true;
+  EACH (variable, unit->initialized)
+    if (any_subexpression((*variable)->initializer, visit, context))
+      return true;
+  return false;
+}
+
 static bool names_variable(const struct expression *expression, void *variable) {
   return expression->kind == EXPRESSION_VARIABLE && expression->variable == variable;
 }
@@ -92,6 +102,19 @@ bool expression_mentions(const struct expression *expression, const struct varia
 
 bool mentions(const struct statement *statement, const struct variable *variable) {
   return any_expression(statement, names_variable, (void *)variable);
+}
+
+static const char *unless_standard(const char *name, bool is_from_system) {
+  return !is_from_system || starts_with(name, "freia_") ? name : NULL;
+}
+
+const char *imported_name(const struct expression *expression) {
+  if (expression->kind == EXPRESSION_FUNCTION && !expression->function->body)
+    return unless_standard(expression->function->name, expression->function->is_from_system);
+  if (expression->kind == EXPRESSION_VARIABLE &&
+      expression->variable->storage == STORAGE_EXTERNAL && !expression->variable->initializer)
+    return unless_standard(expression->variable->name, expression->variable->is_from_system);
+  return NULL;
 }
 
 /* The user's own definition of a composed operation wins at link time. Two of the user's mean that

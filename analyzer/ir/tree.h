@@ -40,6 +40,7 @@ struct variable {
   const struct statement *declaration;  /* of a local */
   const struct expression *initializer; /* or NULL */
   bool is_register;
+  bool is_from_system;    /* as for a function */
   bool is_declared_early; /* at file scope in a header, so before the functions of the main file */
   bool has_hidden_uses;   /* an attribute such as cleanup, weak or section lets unseen code at it */
   bool is_assigned;       /* by name, somewhere in its unit */
@@ -233,8 +234,14 @@ bool any_subexpression(const struct expression *expression, expression_visitor *
 bool any_own_expression(const struct statement *statement, expression_visitor *visit,
                         void *context);
 bool any_expression(const struct statement *statement, expression_visitor *visit, void *context);
+/* Those of every function and initializer. */
+bool any_in_unit(const struct unit *unit, expression_visitor *visit, void *context);
 bool expression_mentions(const struct expression *expression, const struct variable *variable);
 bool mentions(const struct statement *statement, const struct variable *variable);
+
+/* The name of the function or variable that an expression is, if another file of the user's or
+ * FREIA has to define it; otherwise NULL. */
+const char *imported_name(const struct expression *expression);
 
 /* The one definition that a declaration surely refers to, or NULL. */
 const struct function *function_definition(const struct program *program,

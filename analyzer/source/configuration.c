@@ -11,16 +11,22 @@ static const struct {
   const char *prefix, *macro;
 } SWITCHES[] = {{"assert", "NDEBUG"}, {"freia_common_check_", "FREIA_ASSUME_CORRECT_CODE"}};
 
+/* Builds redefine these, as in -Dstatic= for a unit test. */
+static const char *const KEYWORDS[] = {"static", "volatile", "char",     "short", "int",
+                                       "long",   "signed",   "unsigned", "float", "double"};
+
 /* A question for the preprocessor, which can be asked only where `needs` holds. */
 struct question {
   const char *needs, *text;
   bool is_spelling;
+  const char *subject; /* if the text is too long for a message */
 };
 
 struct survey {
   struct arena *arena;
   const struct source *source;
   struct map asked, names;
+  struct strings imports;
   struct {
     LIST(struct question);
   } questions;
@@ -56,10 +62,11 @@ static void ask_about_name(struct survey *survey, const char *name) {
     return;
   *slot = survey;
   const char *is_defined = format(survey->arena, "defined(%s)", name);
-  ask(survey, (struct question){"1", is_defined, false});
+  ask(survey, (struct question){.needs = "1", .text = is_defined});
   if (!macro)
     return;
-  ask(survey, (struct question){is_defined, use_of(survey->arena, macro), true});
+  ask(survey, (struct question){
+                  .needs = is_defined, .text = use_of(survey->arena, macro), .is_spelling = true});
   EACH (word, macro->body)
     if (macro->parameter_count < 0 && (isalpha((unsigned char)**word) || **word == '_') &&
         !strpbrk(*word, "\"'"))
@@ -77,7 +84,7 @@ static void ask_about_condition(struct survey *survey, const struct directive *d
     if (word->is_name && !equal(word->spelling, "defined") && index + 1 < directive->words.count &&
         equal(word[1].spelling, "(")) {
       const char *is_defined = format(survey->arena, "defined(%s)", word->spelling);
-      ask(survey, (struct question){"1", is_defined, false});
+      ask(survey, (struct question){.needs = "1", .text = is_defined});
       text_print(&needs, " && %s", is_defined);
     }
   }
@@ -85,7 +92,7 @@ static void ask_about_condition(struct survey *survey, const struct directive *d
   if (ends_with(directive->name, "def"))
     condition = format(survey->arena, "defined(%s)", directive->words.items[0].spelling);
   if (!isdigit((unsigned char)*condition) || directive->words.count > 1)
-    ask(survey, (struct question){text_string(&needs), condition, false});
+    ask(survey, (struct question){.needs = text_string(&needs), .text = condition});
 }
 
 static bool names(const struct directive *directive, const char *kind, const char *name) {
@@ -125,6 +132,40 @@ static void survey_names(struct survey *survey, const struct user_file *file) {
       if (starts_with(token->spelling, SWITCHES[index].prefix))
         ask_about_name(survey, SWITCHES[index].macro);
   }
+}
+
+static bool note_import(const struct expression *expression, void *context) {
+  struct survey *survey = context;
+  if (imported_name(expression))
+    add_string(survey->arena, &survey->imports, imported_name(expression));
+  return false;
+}
+
+/* A macro that renames what the unit itself defines and uses changes nothing. One that renames
+ * what the linker matches up, or a keyword, does. */
+static void survey_renaming(struct survey *survey, const struct unit *unit, bool from_abroad) {
+  struct strings *names = &survey->imports;
+  any_in_unit(unit, note_import, survey);
+  EACH (function, unit->functions)
+    if (from_abroad && !(*function)->is_static && !equal((*function)->name, "main"))
+      add_string(survey->arena, names, (*function)->name);
+  sort_strings(names);
+  for (size_t index = 0; index < COUNT(KEYWORDS); index++)
+    APPEND(survey->arena, names, KEYWORDS[index]);
+  struct text text = {.arena = survey->arena};
+  EACH (name, *names)
+    if (map_find_name(&survey->source->macros, *name))
+      ask_about_name(survey, *name);
+    else
+      text_join(&text, " || \\\n      ", "defined(%s)", *name);
+  ask(survey, (struct question){.needs = "1",
+                                .text = text_string(&text),
+                                .subject = "a macro renames a function, a variable or a keyword"});
+}
+
+static bool is_plain_char(const struct expression *expression, void *unused) {
+  (void)unused;
+  return expression->type->is_plain_char;
 }
 
 /* An #undef hides how an earlier test of its name came out. It is harmless as `#ifdef X`,
@@ -214,7 +255,8 @@ static void record_answers(const struct survey *survey, const char **answers,
              (struct spelling){question.text, answers[index]});
     else
       APPEND(survey->arena, &configuration->conditions,
-             (struct condition){question.text, equal(answers[index], "1")});
+             (struct condition){question.text, equal(answers[index], "1"),
+                                question.subject ? question.subject : question.text});
   }
   EACH (file, survey->source->files)
     text_append(&all, (*file)->file->bytes, (*file)->file->size);
@@ -222,22 +264,22 @@ static void record_answers(const struct survey *survey, const char **answers,
 }
 
 struct configuration find_configuration(struct arena *arena, const struct unit *unit, size_t offset,
-                                        bool uses_plain_char) {
+                                        struct reliance reliance) {
   struct survey survey = {.arena = arena, .source = unit->source};
-  if (uses_plain_char)
-    ask(&survey, (struct question){"1", "defined(__CHAR_UNSIGNED__)", false});
+  if (reliance.on_plain_char || (reliance.from_abroad && any_in_unit(unit, is_plain_char, NULL)))
+    ask(&survey, (struct question){.needs = "1", .text = "defined(__CHAR_UNSIGNED__)"});
+  survey_renaming(&survey, unit, reliance.from_abroad);
   EACH (file, unit->source->files) {
     survey_conditionals(&survey, *file);
     survey_names(&survey, *file);
   }
   struct configuration configuration = {.place = {unit->file, offset}};
   const struct directive *undef = find_hiding_undef(&survey, configuration.place);
-  const char **answers =
-      survey.questions.count && !undef ? find_answers(&survey, configuration.place) : NULL;
+  const char **answers = undef ? NULL : find_answers(&survey, configuration.place);
   if (undef) {
     configuration.place = undef->place;
     configuration.reason = "this hides how a conditional came out, which a guard must test";
-  } else if (survey.questions.count && !answers) {
+  } else if (!answers) {
     configuration.reason = "the file's conditionals cannot be tested again here";
   } else {
     record_answers(&survey, answers, &configuration);

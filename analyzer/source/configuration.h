@@ -12,6 +12,7 @@
 struct condition {
   const char *text; /* for an #if; valid only where those before it came out the same */
   bool holds;
+  const char *subject; /* what a message calls it */
 };
 
 struct spelling {
@@ -31,8 +32,14 @@ struct configuration {
   const char *reason;
 };
 
+/* What the regions take from a unit, beyond its text. */
+struct reliance {
+  bool on_plain_char; /* its own regions compute with one */
+  bool from_abroad;   /* regions of other files hold its helpers */
+};
+
 /* `offset` is the start of a line of the main file, at file scope. */
 struct configuration find_configuration(struct arena *arena, const struct unit *unit, size_t offset,
-                                        bool uses_plain_char);
+                                        struct reliance reliance);
 
 #endif

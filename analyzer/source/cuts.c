@@ -27,6 +27,12 @@ static bool is_between_statements(const struct token *last) {
   return equal(last->spelling, ";") || equal(last->spelling, "{") || equal(last->spelling, "}");
 }
 
+static bool starts_binding_pragma(const struct user_file *file, const struct token *token) {
+  return equal(token->spelling, "pragma") &&
+         (token + 2 >= file->tokens.items + file->tokens.count ||
+          !stands_free(token[1].spelling, token[2].spelling));
+}
+
 /* Whether other flags could put something just before a token that binds to it: an `if (...)` or a
  * `static` at the end of skipped text, or a pragma. */
 static bool may_have_prefix(const struct user_file *file, const struct token *token) {
@@ -34,7 +40,7 @@ static bool may_have_prefix(const struct user_file *file, const struct token *to
   while (token > file->tokens.items && token[-1].role != TOKEN_CODE) {
     token--;
     if (token->role == TOKEN_SKIPPED ? ends_arm && !is_between_statements(token)
-                                     : equal(token->spelling, "pragma"))
+                                     : starts_binding_pragma(file, token))
       return true;
     if (token->role != TOKEN_COMMENT)
       ends_arm = token->role == TOKEN_DIRECTIVE;

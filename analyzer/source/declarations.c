@@ -127,6 +127,11 @@ static enum storage storage_of(CXCursor declaration) {
   return clang_Cursor_hasVarDeclGlobalStorage(declaration) ? STORAGE_STATIC : STORAGE_AUTOMATIC;
 }
 
+static bool is_from_system(struct reader *reader, CXCursor declaration) {
+  const CXSourceLocation first = clang_getCursorLocation(clang_getCanonicalCursor(declaration));
+  return !user_file_at(reader, expansion_place(reader, first));
+}
+
 struct variable *lower_variable(struct reader *reader, CXCursor declaration) {
   void **slot = slot_of(reader, declaration);
   if (*slot)
@@ -138,6 +143,7 @@ struct variable *lower_variable(struct reader *reader, CXCursor declaration) {
       .name = take_string(reader->arena, clang_getCursorSpelling(declaration)),
       .type = storage == STORAGE_PARAMETER ? decayed(reader, type) : type, .storage = storage,
       .place = expansion_place(reader, clang_getCursorLocation(declaration)), .unit = reader->unit,
+      .is_from_system = storage == STORAGE_EXTERNAL && is_from_system(reader, declaration),
       .is_register = clang_Cursor_getStorageClass(declaration) == CX_SC_Register);
   *slot = variable;
   if (reader->function && clang_getCursorLinkage(declaration) == CXLinkage_NoLinkage) {
@@ -166,11 +172,6 @@ void define_variable(struct reader *reader, CXCursor declaration) {
     APPEND(reader->arena, &reader->unit->initialized, variable);
 }
 
-static bool is_from_system(struct reader *reader, CXCursor declaration) {
-  const CXSourceLocation first = clang_getCursorLocation(clang_getCanonicalCursor(declaration));
-  return !user_file_at(reader, expansion_place(reader, first));
-}
-
 struct function *lower_function(struct reader *reader, CXCursor declaration) {
   static const char *const never_returning[] = {
       "exit",          "_Exit", "_exit", "abort",          "quick_exit",
@@ -185,8 +186,7 @@ struct function *lower_function(struct reader *reader, CXCursor declaration) {
         .is_from_system = starts_with(name, "__builtin_") || is_from_system(reader, declaration),
         .is_replaceable = has_hidden_uses(reader, declaration, name) ||
                           has_hidden_uses(reader, clang_getCanonicalCursor(declaration), name));
-    for (size_t index = 0; index < COUNT(never_returning); index++)
-      function->never_returns |= equal(name, never_returning[index]);
+    function->never_returns = IS_AMONG(name, never_returning);
     reader->unit->uses_library |= starts_with(name, "freia_");
     *slot = function;
   }

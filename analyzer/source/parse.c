@@ -8,10 +8,8 @@
 static bool asks_for_c89(const char *flag) {
   static const char *const flags[] = {"-ansi",      "-std=c89",   "-std=c90",
                                       "-std=gnu89", "-std=gnu90", "-Wdeclaration-after-statement"};
-  for (size_t index = 0; index < COUNT(flags); index++)
-    if (equal(flag, flags[index]))
-      return true;
-  return starts_with(flag, "-std=iso9899:1990") || starts_with(flag, "-std=iso9899:1994");
+  return IS_AMONG(flag, flags) || starts_with(flag, "-std=iso9899:1990") ||
+         starts_with(flag, "-std=iso9899:1994");
 }
 
 static struct strings parser_arguments(struct arena *arena, const struct strings *flags,
@@ -166,6 +164,15 @@ bool has_conditional(const struct unit *unit, struct span span) {
     if (starts_with(directive->name, "if") && span.begin <= directive->place.offset &&
         directive->place.offset < span.end)
       return true;
+  return false;
+}
+
+bool asks_which_compiler(const struct unit *unit) {
+  EACH (file, unit->source->files)
+    EACH (directive, (*file)->directives)
+      EACH (word, directive->words)
+        if (starts_with(word->spelling, "__GNUC") || starts_with(word->spelling, "__clang"))
+          return true;
   return false;
 }
 

@@ -1,5 +1,6 @@
 /* Pragmas, as directives or through _Pragma, each attached to the token that follows it. */
 #include "analyzer/source/clang.h"
+#include "analyzer/source/parse.h"
 
 #include <string.h>
 #include <strings.h>
@@ -7,15 +8,17 @@
 /* The words for inputs that this version does not rewrite. The code runs as plain C. */
 static const char *const RESERVED_WORDS[] = {"process", "network", "pipeline",
                                              "stage",   "tasks",   "task"};
-static const char *const HINT_WORDS[] = {"GCC",     "clang", "unroll", "nounroll", "ivdep",
-                                         "message", "once",  "pack",   "weak",     "mark"};
+static const char *const HINT_WORDS[] = {"GCC", "clang", "unroll", "nounroll", "ivdep"};
+static const char *const FREE_STANDING_WORDS[] = {"message", "once",    "pack",   "weak",
+                                                  "mark",    "warning", "region", "endregion"};
 
-static bool is_among(const char *word, const char *const *words, size_t count) {
-  return has_string(&(struct strings){.items = (const char **)words, .count = count}, word);
+bool stands_free(const char *first, const char *second) {
+  return IS_AMONG(first, FREE_STANDING_WORDS) ||
+         (IS_AMONG(first, HINT_WORDS) && equal(second, "diagnostic"));
 }
 
 static bool is_weft_word(const char *word) {
-  return equal(word, "off") || is_among(word, RESERVED_WORDS, COUNT(RESERVED_WORDS));
+  return equal(word, "off") || IS_AMONG(word, RESERVED_WORDS);
 }
 
 /* "weft" with one letter added, lost, changed or moved. */
@@ -24,6 +27,10 @@ static bool resembles_weft(const char *word) {
   for (const char *letter = "weft"; *letter; letter++)
     shared += strchr(word, *letter) != NULL;
   return strcasecmp(word, "weft") == 0 || (shared >= 3 && strlen(word) <= 5);
+}
+
+bool is_meant_for_weft(const char *first, const char *second) {
+  return equal(first, "weft") || (resembles_weft(first) && is_weft_word(second));
 }
 
 static enum marking read_weft_pragma(struct reader *reader, const struct strings *words,
@@ -36,7 +43,7 @@ static enum marking read_weft_pragma(struct reader *reader, const struct strings
     diagnose(reader->diagnostics, SEVERITY_ERROR, place,
              "unknown pragma 'weft%s%s'; did you mean '#pragma weft off'?", *word ? " " : "", word);
   else if (!equal(word, "off"))
-    diagnose(reader->diagnostics, SEVERITY_WARNING, place,
+    diagnose(reader->diagnostics, SEVERITY_UNMET, place,
              "this version of Weft ignores '#pragma weft %s'", word);
   else if (words->count > 2)
     diagnose(reader->diagnostics, SEVERITY_ERROR, place, "unexpected '%s' after '#pragma weft off'",
@@ -48,13 +55,14 @@ static enum marking classify(struct reader *reader, const struct strings *words,
                              struct place place) {
   if (!words->count)
     return MARKING_HINT;
-  const char *first = words->items[0];
-  if (equal(first, "weft") ||
-      (words->count > 1 && resembles_weft(first) && is_weft_word(words->items[1])))
+  const char *first = words->items[0], *second = words->count > 1 ? words->items[1] : "";
+  if (is_meant_for_weft(first, second))
     return read_weft_pragma(reader, words, place);
-  if (equal(first, "weak") && words->count > 1)
-    APPEND(reader->arena, &reader->weak_names, words->items[1]);
-  return is_among(first, HINT_WORDS, COUNT(HINT_WORDS)) ? MARKING_HINT : MARKING_FOREIGN;
+  if (equal(first, "weak"))
+    APPEND(reader->arena, &reader->weak_names, second);
+  if (stands_free(first, second))
+    return MARKING_NONE;
+  return IS_AMONG(first, HINT_WORDS) ? MARKING_HINT : MARKING_FOREIGN;
 }
 
 /* The pragma at `place` ends at `end`. Of several before one token, the strongest counts. */

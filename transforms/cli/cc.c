@@ -1,7 +1,10 @@
 /* weft cc: a drop-in compiler. This file decides what stands in for each source. */
 #include "transforms/cli/compiler/build.h"
+#include "transforms/cli/compiler/identity.h"
 #include "transforms/cli/compiler/words.h"
 #include "transforms/cli/inputs.h"
+#include "transforms/project/glance.h"
+#include "transforms/report/leftovers.h"
 #include "transforms/rewrite/files.h"
 #include "transforms/rewrite/plan.h"
 
@@ -15,18 +18,6 @@ static const char INSIDE[] = "WEFT_INSIDE_CC";
 struct positions {
   LIST(size_t);
 };
-
-static bool find_compiler(struct build *build) {
-  struct arena *arena = build->invocation->arena;
-  const char *chosen = getenv("WEFT_CC");
-  build->compiler = split_words(arena, chosen ? chosen : "");
-  if (!build->compiler.count)
-    ADD_WORDS(arena, &build->compiler, "cc");
-  if (getenv(INSIDE))
-    return reject(build->invocation, "weft cc is running itself; set WEFT_CC to a real compiler");
-  setenv(INSIDE, "1", true);
-  return true;
-}
 
 /* The compiler refuses this, but could not tell once the source was replaced by a copy. */
 static bool overwrites_source(const struct arguments *arguments) {
@@ -61,17 +52,57 @@ static bool load_sources(struct build *build, struct inputs *inputs, struct posi
   return !has_errors(&build->invocation->diagnostics);
 }
 
-/* Whether a file is wrong is for the compiler to say. */
-static void report_leniently(struct invocation *invocation, const struct translation *translation) {
-  EACH (diagnostic, translation->diagnostics) {
-    struct diagnostic softened = *diagnostic;
-    if (softened.severity == SEVERITY_ERROR)
-      softened.severity = SEVERITY_WARNING;
-    APPEND(invocation->arena, &invocation->diagnostics, softened);
+/* Unless the user wants an account of every file, one that shows no sign of Weft is not parsed. */
+static bool is_worth_parsing(const struct invocation *invocation, const struct inputs *inputs) {
+  EACH (translation, inputs->translations)
+    if (invocation->options[OPTION_EXPLAIN].given ||
+        invocation->options[OPTION_REQUIRE_REGIONS].given ||
+        may_concern_weft(translation->file, &translation->flags))
+      return true;
+  return false;
+}
+
+/* Returns the database's path, or NULL. A build may compile a few things before it writes one. */
+static const char *load_helpers(struct invocation *invocation, struct inputs *inputs) {
+  struct diagnostics diagnostics = {.arena = invocation->arena};
+  struct database database;
+  if (read_database(&diagnostics, invocation->options[OPTION_BUILD_FOLDER].value, &database)) {
+    add_project(invocation, inputs, &database, (struct strings){0});
+    return database.path;
   }
-  if (has_errors(&translation->diagnostics))
-    diagnose(&invocation->diagnostics, SEVERITY_WARNING, (struct place){0},
-             "%s goes to the compiler without being rewritten", translation->file->path);
+  diagnose(&invocation->diagnostics, SEVERITY_WARNING, (struct place){0},
+           "%s; helpers in other files are not seen", diagnostics.items[0].message);
+  return NULL;
+}
+
+static void translate_sources(struct invocation *invocation, struct inputs *inputs) {
+  struct request request = request_of(invocation);
+  const size_t named_count = inputs->translations.count;
+  request.is_apart = invocation->options[OPTION_BUILD_FOLDER].given;
+  const char *database = request.is_apart ? load_helpers(invocation, inputs) : NULL;
+  translate(invocation->arena, &inputs->translations, &request);
+  struct strings consulted = {0};
+  if (database)
+    APPEND(invocation->arena, &consulted, database);
+  while (inputs->translations.count > named_count) {
+    const struct translation *other = &inputs->translations.items[--inputs->translations.count];
+    if (other->is_tried)
+      APPEND(invocation->arena, &consulted, other->file->path);
+    add_words(invocation->arena, &consulted, other->dependencies.items, other->dependencies.count);
+  }
+  EACH (translation, inputs->translations) {
+    /* Whether a file is wrong is for the compiler to say. */
+    report_leniently(invocation, translation, "goes to the compiler without being rewritten");
+    EACH (path, consulted)
+      add_string(invocation->arena, &translation->dependencies, *path);
+  }
+  explain_share(&invocation->diagnostics, &inputs->translations);
+}
+
+static void report_unparsed(struct invocation *invocation, const char *reason) {
+  const bool is_required = invocation->options[OPTION_REQUIRE_REGIONS].given;
+  diagnose(&invocation->diagnostics, is_required ? SEVERITY_ERROR : SEVERITY_REMARK,
+           (struct place){0}, "%s", reason);
 }
 
 static bool choose_replacements(struct build *build) {
@@ -80,28 +111,37 @@ static bool choose_replacements(struct build *build) {
   struct positions positions = {0};
   if (!load_sources(build, &inputs, &positions))
     return false;
-  if (positions.count && !(build->arguments.traits & MAKES_NO_OBJECT))
-    translate(invocation->arena, &inputs.translations, invocation->include_folder);
+  const bool makes_objects = !(build->arguments.traits & MAKES_NO_OBJECT);
+  if (build->arguments.has_standard_input && makes_objects)
+    report_unparsed(invocation, "standard input is not rewritten; put the source in a file");
+  if (positions.count && has_string(&build->arguments.words, "-S"))
+    report_unparsed(invocation,
+                    "nothing is rewritten under -S, which has no place for generated code");
+  if (makes_objects && is_worth_parsing(invocation, &inputs))
+    translate_sources(invocation, &inputs);
   for (size_t index = 0; index < positions.count; index++) {
     const struct translation *translation = &inputs.translations.items[index];
-    report_leniently(invocation, translation);
     if (translation->insertions.count || translation->file->hidden_lines.count)
       APPEND(invocation->arena, &build->replacements,
              (struct replacement){positions.items[index], translation});
   }
-  return true;
+  return !has_errors(&invocation->diagnostics);
 }
 
 int run_cc(struct invocation *invocation) {
   struct build build = {.invocation = invocation,
+                        .compiler = compiler_words(invocation->arena),
                         .arguments =
-                            read_arguments(invocation->arena, invocation->compiler_arguments)};
-  if (!find_compiler(&build))
+                            read_arguments(invocation->arena, "", invocation->compiler_arguments)};
+  if (getenv(INSIDE)) {
+    reject(invocation, "weft cc is running itself; set WEFT_CC to a real compiler");
     return STATUS_ERROR;
+  }
   const bool compiles =
       !(build.arguments.traits & MAKES_TEXT) && !overwrites_source(&build.arguments);
   if (compiles && !choose_replacements(&build))
     return STATUS_ERROR;
   flush_diagnostics(invocation);
+  setenv(INSIDE, "1", true);
   return run_build(&build);
 }

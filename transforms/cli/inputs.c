@@ -1,59 +1,199 @@
 #include "transforms/cli/inputs.h"
 
 #include "transforms/cli/compiler/arguments.h"
+#include "transforms/cli/compiler/identity.h"
+#include "transforms/cli/compiler/words.h"
+#include "transforms/report/leftovers.h"
 #include "transforms/rewrite/files.h"
 #include "transforms/rewrite/plan.h"
 #include "transforms/rewrite/strip.h"
 
-bool add_input(struct invocation *invocation, struct inputs *inputs, const struct file *stored,
-               struct strings flags) {
-  struct arena *arena = invocation->arena;
-  const struct file *file = strip_insertions(&invocation->diagnostics, stored);
+#include <errno.h>
+#include <unistd.h>
+
+/* ---- Loading ---- */
+
+static bool is_new(struct arena *arena, struct inputs *inputs, const char *path) {
+  void **earlier = map_name_slot(arena, &inputs->seen, real_path(arena, path));
+  const bool was_seen = *earlier;
+  *earlier = inputs;
+  return !was_seen;
+}
+
+static bool add_file(struct diagnostics *diagnostics, struct inputs *inputs,
+                     const struct file *stored, struct strings flags, bool is_named) {
+  struct arena *arena = diagnostics->arena;
+  const struct file *file = strip_insertions(diagnostics, stored);
   if (!file)
     return false;
-  const char *stem = without_suffix(arena, base_name(file->path));
   APPEND(arena, &inputs->stored, stored);
-  APPEND(
-      arena, &inputs->translations,
-      (struct translation){.file = file, .flags = flags, .stem = stem, .diagnostics.arena = arena});
+  APPEND(arena, &inputs->translations,
+         (struct translation){.file = file,
+                              .flags = flags,
+                              .stem = without_suffix(arena, base_name(file->path)),
+                              .is_named = is_named,
+                              .diagnostics.arena = arena});
   return true;
+}
+
+bool add_input(struct invocation *invocation, struct inputs *inputs, const struct file *stored,
+               struct strings flags) {
+  is_new(invocation->arena, inputs, stored->path);
+  return add_file(&invocation->diagnostics, inputs, stored, flags, true);
+}
+
+static struct strings joined(struct arena *arena, struct strings first, struct strings second) {
+  struct strings both = {0};
+  add_words(arena, &both, first.items, first.count);
+  add_words(arena, &both, second.items, second.count);
+  return both;
+}
+
+void add_project(struct invocation *invocation, struct inputs *inputs,
+                 const struct database *database, struct strings more_flags) {
+  struct arena *arena = invocation->arena;
+  struct diagnostics ignored = {.arena = arena};
+  struct diagnostics *diagnostics = inputs->is_whole_project ? &invocation->diagnostics : &ignored;
+  EACH (entry, *database) {
+    if (!is_new(arena, inputs, entry->path))
+      continue;
+    const struct file *stored = read_file(arena, entry->path);
+    if (stored && !is_generated(stored))
+      add_file(diagnostics, inputs, stored, joined(arena, entry->flags, more_flags), false);
+    else if (!stored && errno != ENOENT)
+      file_error(diagnostics, "read", entry->path);
+    else if (!stored && !ends_with(entry->path, ".weft.c")) /* the build may make it */
+      diagnose(diagnostics, SEVERITY_WARNING, (struct place){0}, "%s is in %s, but does not exist",
+               entry->path, database->path);
+  }
+}
+
+static const struct entry *entry_for(const struct database *database, const char *path) {
+  EACH (entry, *database)
+    if (same_file(entry->path, path))
+      return entry;
+  return NULL;
+}
+
+static void load_named(struct invocation *invocation, struct inputs *inputs,
+                       const struct database *database, const char *path, struct strings flags) {
+  const struct file *stored = read_file(invocation->arena, path);
+  if (!stored) {
+    file_error(&invocation->diagnostics, "read", path);
+    return;
+  }
+  if (is_generated(stored))
+    return;
+  const struct entry *entry = entry_for(database, path);
+  if (entry || !database->path)
+    add_input(invocation, inputs, stored,
+              entry ? joined(invocation->arena, entry->flags, flags) : flags);
+  else
+    reject(invocation, "%s is not among the C files of %s", path, database->path);
 }
 
 bool load_inputs(struct invocation *invocation, struct inputs *inputs) {
   struct arena *arena = invocation->arena;
-  if (!invocation->files.count)
-    return reject(invocation, "no input files");
-  const struct strings flags = read_arguments(arena, invocation->compiler_arguments).for_parser;
-  struct map seen = {0};
-  EACH (path, invocation->files) {
-    void **earlier = map_name_slot(arena, &seen, real_path(arena, *path));
-    if (*earlier)
-      continue;
-    *earlier = path;
-    const struct file *stored = read_file(arena, *path);
-    if (!stored)
-      file_error(&invocation->diagnostics, "read", *path);
-    else if (!is_generated(stored))
-      add_input(invocation, inputs, stored, flags);
-  }
+  const char *where = invocation->options[OPTION_BUILD_FOLDER].value;
+  struct database database = {0};
+  if (where && !read_database(&invocation->diagnostics, where, &database))
+    return false;
+  inputs->is_whole_project = !invocation->files.count;
+  if (inputs->is_whole_project && !database.count)
+    return where ? reject(invocation, "%s lists no C files", database.path)
+                 : reject(invocation, "no input files; name some, or a project with -p");
+  const struct strings flags = read_arguments(arena, "", invocation->compiler_arguments).for_parser;
+  EACH (path, invocation->files)
+    if (is_new(arena, inputs, *path))
+      load_named(invocation, inputs, &database, *path, flags);
+  if (inputs->is_whole_project || !invocation->options[OPTION_UNDO].given)
+    add_project(invocation, inputs, &database, flags);
   return !has_errors(&invocation->diagnostics);
+}
+
+/* ---- Translating ---- */
+
+struct request request_of(const struct invocation *invocation) {
+  return (struct request){.include_folder = invocation->include_folder,
+                          .disguise = pass_for_compiler,
+                          .crew.command = invocation->command};
+}
+
+void report_leniently(struct invocation *invocation, const struct translation *translation,
+                      const char *fate) {
+  EACH (diagnostic, translation->diagnostics) {
+    struct diagnostic softened = *diagnostic;
+    if (softened.severity == SEVERITY_ERROR)
+      softened.severity = SEVERITY_UNMET;
+    report(invocation, softened);
+  }
+  if (has_errors(&translation->diagnostics))
+    report(invocation, (struct diagnostic){
+                           .severity = SEVERITY_UNMET,
+                           .message = format(invocation->arena, "%s %s", translation->file->path,
+                                             invocation->options[OPTION_REQUIRE_REGIONS].given
+                                                 ? "cannot be rewritten"
+                                                 : fate)});
+}
+
+static void keep(struct arena *arena, struct map *kept, struct translation *translation) {
+  void **slot = map_address_slot(arena, kept, translation);
+  if (*slot)
+    return;
+  *slot = translation;
+  EACH (other, translation->relied_on)
+    keep(arena, kept, *other);
+}
+
+static void drop_unwanted(struct arena *arena, struct inputs *inputs) {
+  struct map kept = {0};
+  EACH (translation, inputs->translations)
+    if (translation->is_named || inputs->is_whole_project)
+      keep(arena, &kept, translation);
+  struct inputs wanted = {.is_whole_project = inputs->is_whole_project};
+  for (size_t index = 0; index < inputs->translations.count; index++)
+    if (map_find_address(&kept, &inputs->translations.items[index])) {
+      APPEND(arena, &wanted.translations, inputs->translations.items[index]);
+      APPEND(arena, &wanted.stored, inputs->stored.items[index]);
+    }
+  *inputs = wanted;
 }
 
 bool translate_inputs(struct invocation *invocation, struct inputs *inputs) {
-  translate(invocation->arena, &inputs->translations, invocation->include_folder);
+  struct request request = request_of(invocation);
+  request.crew.shows_progress =
+      invocation->options[OPTION_BUILD_FOLDER].given && is_terminal(STDERR_FILENO);
+  translate(invocation->arena, &inputs->translations, &request);
+  drop_unwanted(invocation->arena, inputs);
+  /* One odd file must not hold up a whole project, unless it would lose its rewrite. */
   EACH (translation, inputs->translations)
-    EACH (diagnostic, translation->diagnostics)
-      APPEND(invocation->arena, &invocation->diagnostics, *diagnostic);
-  return !has_errors(&invocation->diagnostics);
+    if (!translation->is_named && !translation->file->hidden_lines.count)
+      report_leniently(invocation, translation, "is left as it is");
+    else
+      EACH (diagnostic, translation->diagnostics)
+        report(invocation, *diagnostic);
+  if (has_errors(&invocation->diagnostics))
+    return false;
+  explain_share(&invocation->diagnostics, &inputs->translations);
+  return true;
 }
+
+/* ---- Planning ---- */
 
 bool plan_inputs(struct invocation *invocation, const struct inputs *inputs, const char *folder,
                  struct changes *changes) {
+  struct arena *arena = invocation->arena;
   if (folder && !ends_with(folder, "/"))
-    folder = format(invocation->arena, "%s/", folder);
+    folder = format(arena, "%s/", folder);
   struct rewrite_plan plan = {.diagnostics = &invocation->diagnostics, .folder = folder};
-  for (size_t index = 0; index < inputs->translations.count; index++)
-    plan_rewrite(&plan, inputs->stored.items[index], &inputs->translations.items[index]);
+  for (size_t index = 0; index < inputs->translations.count; index++) {
+    const struct file *stored = inputs->stored.items[index];
+    /* A project's files may share their base names, so they keep their folders. */
+    if (folder && inputs->is_whole_project)
+      plan.folder =
+          format(arena, "%s%s", folder, folder_of(arena, stored->path + (*stored->path == '/')));
+    plan_rewrite(&plan, stored, &inputs->translations.items[index]);
+  }
   *changes = plan.changes;
   return !has_errors(&invocation->diagnostics);
 }

@@ -12,6 +12,12 @@ bool reject(struct invocation *invocation, const char *pattern, ...) {
   return false;
 }
 
+void report(struct invocation *invocation, struct diagnostic diagnostic) {
+  if (diagnostic.severity == SEVERITY_UNMET && invocation->options[OPTION_REQUIRE_REGIONS].given)
+    diagnostic.severity = SEVERITY_ERROR;
+  APPEND(invocation->arena, &invocation->diagnostics, diagnostic);
+}
+
 void flush_diagnostics(struct invocation *invocation) {
   bool serious = false; /* a note goes with the message before it */
   EACH (diagnostic, invocation->diagnostics) {
@@ -23,7 +29,12 @@ void flush_diagnostics(struct invocation *invocation) {
   invocation->diagnostics.count = 0;
 }
 
+bool is_terminal(int descriptor) {
+  const char *terminal = getenv("TERM");
+  return isatty(descriptor) && !(terminal && equal(terminal, "dumb"));
+}
+
 bool wants_colour(int descriptor) {
-  const char *declined = getenv("NO_COLOR"), *terminal = getenv("TERM");
-  return isatty(descriptor) && !(declined && *declined) && !(terminal && equal(terminal, "dumb"));
+  const char *declined = getenv("NO_COLOR");
+  return is_terminal(descriptor) && !(declined && *declined);
 }

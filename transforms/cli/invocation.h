@@ -15,8 +15,10 @@ enum option {
   OPTION_FORMAT,
   OPTION_PASSES,
   OPTION_OUTPUT,
+  OPTION_BUILD_FOLDER,
   OPTION_TO,
   OPTION_EXPLAIN,
+  OPTION_REQUIRE_REGIONS,
   OPTION_HELP,
   OPTION_COUNT
 };
@@ -29,6 +31,7 @@ struct setting {
 
 struct invocation {
   struct arena *arena;
+  char **command; /* as Weft was started */
   struct setting options[OPTION_COUNT];
   struct strings files;
   struct strings compiler_arguments;
@@ -39,10 +42,15 @@ struct invocation {
 /* Adds an error that has no place in a source, and returns false. */
 PRINTF_LIKE(2) bool reject(struct invocation *invocation, const char *pattern, ...);
 
+/* Passes on a message. Under --require-regions, what Weft could not honour is an error. */
+void report(struct invocation *invocation, struct diagnostic diagnostic);
+
 /* Prints the diagnostics on stderr and forgets them. Remarks and their notes need --explain. */
 void flush_diagnostics(struct invocation *invocation);
 
-/* Whether this descriptor is a terminal, and the user has not declined colour. */
+/* One that understands escape sequences. */
+bool is_terminal(int descriptor);
+/* Whether this descriptor is such a terminal, and the user has not declined colour. */
 bool wants_colour(int descriptor);
 
 /* Each returns the exit status. */

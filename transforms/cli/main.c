@@ -4,7 +4,8 @@
 
 #include <string.h>
 
-#define COMMON_OPTIONS (WITH(TO) | WITH(EXPLAIN) | WITH(HELP))
+#define COMMON_OPTIONS                                                                             \
+  (WITH(BUILD_FOLDER) | WITH(TO) | WITH(EXPLAIN) | WITH(REQUIRE_REGIONS) | WITH(HELP))
 
 static const struct command {
   const char *name, *operands, *purpose, *example;
@@ -41,7 +42,7 @@ static void describe_weft(FILE *stream) {
 static void describe_command(struct arena *arena, const struct command *command) {
   printf("usage: weft %s [OPTIONS] %s\n\n%s.\n\noptions:\n", command->name, command->operands,
          command->purpose);
-  describe_options(arena, command->options);
+  describe_options(arena, command->options, command->is_compiler);
   printf("\nexample:\n  %s\n", command->example);
 }
 
@@ -92,7 +93,8 @@ static int dispatch(struct invocation *invocation, struct strings words) {
 
 int main(int count, char **arguments) {
   struct arena arena = {0};
-  struct invocation invocation = {.arena = &arena, .diagnostics.arena = &arena};
+  struct invocation invocation = {
+      .arena = &arena, .command = arguments, .diagnostics.arena = &arena};
   struct strings words = {0};
   if (count > 0 && equal(base_name(arguments[0]), "weft-cc"))
     APPEND(&arena, &words, "cc");

@@ -22,19 +22,28 @@ static const struct option_form {
   const char *value; /* what the help calls it; NULL if the option takes none */
   const struct choice *choices;
   const char *purpose;
+  const char *short_name; /* NULL if it has no second name */
 } forms[OPTION_COUNT] = {
-    [OPTION_FOLDER] = {"-o", "DIR", NULL, "write the sources and their generated files into DIR"},
-    [OPTION_IN_PLACE] = {"-i", NULL, NULL, "rewrite in place"},
-    [OPTION_CHECK] = {"--check", NULL, NULL, "write nothing; exit 1 if -i would change a file"},
-    [OPTION_UNDO] = {"--undo", NULL, NULL, "restore the sources and remove the generated files"},
-    [OPTION_GENERATED] = {"--generated", NULL, NULL, "also show NAME.weft.h and NAME.weft.c"},
-    [OPTION_FORMAT] = {"--format", "FORMAT", formats, "how to print (default: text)"},
+    [OPTION_FOLDER] = {"-o", "DIR", NULL, "write the sources and their generated files into DIR",
+                       NULL},
+    [OPTION_IN_PLACE] = {"-i", NULL, NULL, "rewrite in place", NULL},
+    [OPTION_CHECK] = {"--check", NULL, NULL, "write nothing; exit 1 if -i would change a file",
+                      NULL},
+    [OPTION_UNDO] = {"--undo", NULL, NULL, "restore the sources and remove the generated files",
+                     NULL},
+    [OPTION_GENERATED] = {"--generated", NULL, NULL, "also show NAME.weft.h and NAME.weft.c", NULL},
+    [OPTION_FORMAT] = {"--format", "FORMAT", formats, "how to print (default: text)", NULL},
     [OPTION_PASSES] = {"--passes", "WHEN", moments,
-                       "which graphs (default: both; for dot and svg, after)"},
-    [OPTION_OUTPUT] = {"-o", "OUT", NULL, "write to OUT, not to standard output"},
-    [OPTION_TO] = {"--to", "TARGET", targets, "what to generate code for"},
-    [OPTION_EXPLAIN] = {"--explain", NULL, NULL, "say what was rewritten, what was not, and why"},
-    [OPTION_HELP] = {"--help", NULL, NULL, "show this help"},
+                       "which graphs (default: both; for dot and svg, after)", NULL},
+    [OPTION_OUTPUT] = {"-o", "OUT", NULL, "write to OUT, not to standard output", NULL},
+    [OPTION_BUILD_FOLDER] = {"--build-dir", "DIR", NULL,
+                             "take files, flags and helpers from DIR/compile_commands.json", "-p"},
+    [OPTION_TO] = {"--to", "TARGET", targets, "what to generate code for", NULL},
+    [OPTION_EXPLAIN] = {"--explain", NULL, NULL, "say what was rewritten, what was not, and why",
+                        NULL},
+    [OPTION_REQUIRE_REGIONS] = {"--require-regions", NULL, NULL,
+                                "fail if a pragma is not honoured, or a file not parsed", NULL},
+    [OPTION_HELP] = {"--help", NULL, NULL, "show this help", NULL},
 };
 
 static bool is_long(const char *word) {
@@ -47,9 +56,11 @@ static const struct option_form *find_form(const char *word, unsigned accepted,
   *attached = NULL;
   for (enum option option = 0; option < OPTION_COUNT; option++) {
     const struct option_form *form = &forms[option];
-    if (!(accepted & 1u << option) || !starts_with(word, form->name))
+    const char *name =
+        form->short_name && equal(word, form->short_name) ? form->short_name : form->name;
+    if (!(accepted & 1u << option) || !starts_with(word, name))
       continue;
-    const char *rest = word + strlen(form->name);
+    const char *rest = word + strlen(name);
     if (*rest && (is_long(word) ? *rest != '=' : !form->value))
       continue;
     if (*rest)
@@ -123,12 +134,15 @@ bool parse_arguments(struct invocation *invocation, struct strings words, unsign
   return true;
 }
 
-void describe_options(struct arena *arena, unsigned accepted) {
+void describe_options(struct arena *arena, unsigned accepted, bool as_compiler) {
   for (enum option option = 0; option < OPTION_COUNT; option++) {
     const struct option_form *form = &forms[option];
     if (!(accepted & 1u << option))
       continue;
     const char *value = form->choices ? list_choices(arena, form->choices) : form->value;
-    printf("  %-28s%s\n", format(arena, "%s %s", form->name, value ? value : ""), form->purpose);
+    const char *names = form->short_name && !as_compiler
+                            ? format(arena, "%s, %s", form->short_name, form->name)
+                            : form->name;
+    printf("  %-28s%s\n", format(arena, "%s %s", names, value ? value : ""), form->purpose);
   }
 }

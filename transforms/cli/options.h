@@ -15,6 +15,6 @@ size_t first_operand(struct strings words);
 bool parse_arguments(struct invocation *invocation, struct strings words, unsigned accepted,
                      bool as_compiler);
 
-void describe_options(struct arena *arena, unsigned accepted);
+void describe_options(struct arena *arena, unsigned accepted, bool as_compiler);
 
 #endif

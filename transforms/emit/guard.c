@@ -128,7 +128,7 @@ static void print_tests(struct text *text, const struct configuration *configura
   text_line(text, "#define weft_obstacle() \"rewritten for a 64-bit target\"");
   EACH (condition, configuration->conditions) {
     text_line(text, condition->holds ? "#elif !(%s)" : "#elif %s", condition->text);
-    text_line(text, "#define weft_obstacle() %s", differs(arena, condition->text));
+    text_line(text, "#define weft_obstacle() %s", differs(arena, condition->subject));
   }
   text_line(text, "#else\n#define weft_same_conditions");
   if (!configuration->spellings.count) {
@@ -186,7 +186,7 @@ const char *emit_header(struct arena *arena, const struct header *header) {
   if (header->is_relied_on) {
     const char *name = fingerprint_name(arena, header->configuration);
     text_line(&text, "\n/* Regions in other files have this file's helpers in them. */");
-    text_line(&text, "__attribute__((__weak__)) int %s(void);", name);
+    text_line(&text, "__attribute__((__weak__, __visibility__(\"default\"))) int %s(void);", name);
     text_line(&text, "int %s(void) { return !weft_obstacle(); }", name);
   }
   if (header->plans->count)

@@ -104,26 +104,6 @@ void explain_region(struct diagnostics *diagnostics, const struct region_plan *p
              region->end.reason);
 }
 
-void explain_rest(struct diagnostics *diagnostics, const struct candidates *candidates) {
-  const struct function *function = candidates->findings.function;
-  if (candidates->is_absorbed) {
-    diagnose(diagnostics, SEVERITY_REMARK, function->place,
-             "'%s' is rewritten as a part of its callers' regions", function->name);
-    return;
-  }
-  EACH (plan, candidates->plans)
-    if (!CONTAINS(candidates->chosen, *plan))
-      diagnose(
-          diagnostics, SEVERITY_REMARK, (*plan)->region->run.statements[0]->place,
-          "left to the regions of the functions that it calls, since fusing would gain nothing");
-  EACH (leftover, candidates->findings.leftovers) {
-    const struct place place = leftover->statement->place;
-    diagnose(diagnostics, SEVERITY_REMARK, place, "not rewritten here: %s", leftover->reason);
-    if (leftover->place.file != place.file || line_start(leftover->place) != line_start(place))
-      diagnose(diagnostics, SEVERITY_NOTE, leftover->place, "that is here");
-  }
-}
-
 static bool may_contract(const struct strings *flags) {
 #ifdef __aarch64__
   bool has_instruction = true;

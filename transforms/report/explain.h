@@ -1,4 +1,4 @@
-/* What was rewritten, and what was not and why, in words. */
+/* What was rewritten, in words. */
 #ifndef TRANSFORMS_REPORT_EXPLAIN_H
 #define TRANSFORMS_REPORT_EXPLAIN_H
 
@@ -9,8 +9,6 @@ const char *describe_region(struct arena *arena, const struct region_plan *plan,
                             const char *separator);
 
 void explain_region(struct diagnostics *diagnostics, const struct region_plan *plan);
-/* The image operations of a function that are in no region of its own. */
-void explain_rest(struct diagnostics *diagnostics, const struct candidates *candidates);
 /* Warns if the flags let the compiler round the region's original arithmetic in another way. */
 void warn_of_contraction(struct diagnostics *diagnostics, const struct region_plan *plan,
                          const struct strings *flags);

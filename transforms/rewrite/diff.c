@@ -105,9 +105,8 @@ static bool is_near_change(struct rows rows, size_t index) {
 
 /* git takes no absolute path, no `.` in a path, and no path through a link. */
 static const char *patch_path(struct arena *arena, const char *path) {
-  const char *real = real_path(arena, path);
-  const char *here = format(arena, "%s/", real_path(arena, "."));
-  return starts_with(real, here) ? real + strlen(here) : real + (*real == '/');
+  const char *shortest = short_path(arena, path);
+  return shortest + (*shortest == '/');
 }
 
 static void print_name(const struct printer *printer, const char *sign, const char *side,

@@ -84,3 +84,13 @@ const char *real_path(struct arena *arena, const char *path) {
     return format(arena, "%s/%s", equal(resolved, "/") ? "" : resolved, base_name(path));
   return path;
 }
+
+const char *path_from(struct arena *arena, const char *folder, const char *path) {
+  return *path == '/' ? path : format(arena, "%s%s", folder, path);
+}
+
+const char *short_path(struct arena *arena, const char *path) {
+  const char *real = real_path(arena, path);
+  const char *here = format(arena, "%s/", real_path(arena, "."));
+  return starts_with(real, here) ? real + strlen(here) : real;
+}

@@ -26,6 +26,10 @@ const char *base_name(const char *path);
 /* What precedes the base name: it is empty, or ends with a slash. */
 const char *folder_of(struct arena *arena, const char *path);
 const char *without_suffix(struct arena *arena, const char *path);
+/* A path that is spelt as from `folder`, which is empty or ends with a slash, as seen from here. */
+const char *path_from(struct arena *arena, const char *folder, const char *path);
+/* The real path; relative, if it leads to something below the current folder. */
+const char *short_path(struct arena *arena, const char *path);
 /* Absolute and free of links, as far as the path exists. */
 const char *real_path(struct arena *arena, const char *path);
 

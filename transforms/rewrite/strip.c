@@ -74,9 +74,9 @@ static const char *included_header(struct arena *arena, const struct line *line)
   return ends_with(name, ".weft.h") && !strchr(name, '/') ? name : NULL;
 }
 
-/* The header that the guards need, if there are guards. It has another name than the source's
- * only if the source was renamed. */
-static const char *header_of_guards(const struct survey *survey) {
+/* The header that a rewrite of this file would include. It has another name than the source's only
+ * if the source was renamed, which only guards can show. */
+static const char *expected_header(const struct survey *survey) {
   struct arena *arena = survey->diagnostics->arena;
   const char *own =
       format(arena, "%s.weft.h", without_suffix(arena, base_name(survey->file->path)));
@@ -88,22 +88,22 @@ static const char *header_of_guards(const struct survey *survey) {
       header = name;
     guarded |= names_region(line);
   }
-  return guarded ? header : NULL;
+  return guarded && header ? header : own;
 }
 
-/* A header that is there speaks for itself. A missing one is Weft's if the guards need it. */
-static bool is_our_header(const struct survey *survey, const char *name, const char *needed) {
+/* A header that is there speaks for itself. A missing one is Weft's if it is the one expected. */
+static bool is_our_header(const struct survey *survey, const char *name, const char *expected) {
   struct arena *arena = survey->diagnostics->arena;
   const struct file *header =
       read_file(arena, format(arena, "%s%s", folder_of(arena, survey->file->path), name));
-  return header ? is_generated(header) : needed && equal(name, needed);
+  return header ? is_generated(header) : equal(name, expected);
 }
 
 static bool mark_includes(const struct survey *survey, bool *found) {
-  const char *needed = header_of_guards(survey);
+  const char *expected = expected_header(survey);
   EACH (line, survey->lines) {
     const char *name = included_header(survey->diagnostics->arena, line);
-    if (!name || !is_our_header(survey, name, needed))
+    if (!name || !is_our_header(survey, name, expected))
       continue;
     if (*line->text != '#' || strlen(directive_operand(line, "include")) != strlen(name) + 2)
       return report_damage(survey, line, "text was added to this line of Weft's");

@@ -2,8 +2,10 @@
 
 #include "analyzer/base/text.h"
 #include "transforms/cli/compiler/words.h"
+#include "transforms/rewrite/files.h"
 
 #include <string.h>
+#include <unistd.h>
 
 /* The inputs that go through the preprocessor. Headers yield nothing to link. */
 static const struct language {
@@ -47,8 +49,23 @@ static void add_operand(struct arena *arena, struct arguments *arguments, size_t
   const bool is_unread_response_file = *path == '@';
   arguments->preprocesses |= language || is_unread_response_file;
   arguments->has_link_input |= !language || !ends_with(language->name, "-header");
-  if (language && equal(language->name, "c") && !equal(path, "-"))
+  const bool is_c = language && equal(language->name, "c");
+  if (is_c && equal(path, "-"))
+    arguments->has_standard_input = true;
+  else if (is_c)
     APPEND(arena, &arguments->sources, index);
+}
+
+static void add_parser_flag(struct arena *arena, struct arguments *arguments,
+                            const struct flag *flag, const char *const *words, size_t count) {
+  const char *value = count == 2 ? words[1] : words[0] + strlen(flag->name);
+  const char *path = path_from(arena, arguments->folder, value);
+  if (!(flag->traits & NAMES_FOLDER) && !(flag->traits & NAMES_HEADER && access(path, F_OK) == 0))
+    add_words(arena, &arguments->for_parser, words, count);
+  else if (flag->shape == FLAG_PREFIX)
+    ADD_WORDS(arena, &arguments->for_parser, format(arena, "%s%s", flag->name, path));
+  else
+    ADD_WORDS(arena, &arguments->for_parser, flag->name, path);
 }
 
 /* In -Wp,A,B the preprocessor's own -MD and -MMD take the name of the file. */
@@ -63,7 +80,7 @@ static void read_preprocessor_flags(struct arena *arena, struct arguments *argum
     }
     const char *value = takes_next_word(word) ? strsep(&rest, ",") : "";
     if (flag && flag->traits & FOR_PARSER && value)
-      add_words(arena, &arguments->for_parser, (const char *[]){word, value}, *value ? 2 : 1);
+      add_parser_flag(arena, arguments, flag, (const char *[]){word, value}, *value ? 2 : 1);
   }
 }
 
@@ -73,7 +90,7 @@ static void add_flag(struct arena *arena, struct arguments *arguments, const str
   const char *value = count == 2 ? words[1] : words[0] + strlen(flag->name);
   arguments->traits |= flag->traits;
   if (flag->traits & FOR_PARSER)
-    add_words(arena, &arguments->for_parser, words, count);
+    add_parser_flag(arena, arguments, flag, words, count);
   if (flag->traits & FOR_GENERATED)
     add_words(arena, &arguments->for_generated, words, count);
   if (flag->traits & FOR_JOIN)
@@ -90,8 +107,9 @@ static void add_flag(struct arena *arena, struct arguments *arguments, const str
     read_preprocessor_flags(arena, arguments, value);
 }
 
-struct arguments read_arguments(struct arena *arena, struct strings words) {
-  struct arguments arguments = {.words = expand_response_files(arena, words)};
+struct arguments read_arguments(struct arena *arena, const char *folder, struct strings words) {
+  struct arguments arguments = {.folder = folder,
+                                .words = expand_response_files(arena, folder, words)};
   const char *language = "none";
   for (size_t index = 0, count; index < arguments.words.count; index += count) {
     const char *word = arguments.words.items[index];

@@ -243,7 +243,11 @@ int run_build(const struct build *build) {
     return become_program(&invocation->diagnostics, command);
   }
   struct job job = {.build = build, .arguments = &build->arguments, .arena = invocation->arena};
-  if (!open_workspace(&job.workspace, &invocation->diagnostics))
+  struct text purpose = {.arena = job.arena};
+  text_print(&purpose, "%s", real_path(job.arena, "."));
+  EACH (word, build->arguments.words)
+    text_print(&purpose, " %s", *word);
+  if (!open_workspace(&job.workspace, &invocation->diagnostics, text_string(&purpose)))
     return STATUS_ERROR;
   int status = prepare_units(&job);
   if (status == STATUS_FINE)

@@ -29,6 +29,8 @@ enum flag_trait {
   NAMES_LANGUAGE = 1 << 11,
   NAMES_LIBRARY = 1 << 12,
   LISTS_PREPROCESSOR_FLAGS = 1 << 13,
+  NAMES_FOLDER = 1 << 14,
+  NAMES_HEADER = 1 << 15, /* which is sought in the current folder first */
 };
 
 struct flag {

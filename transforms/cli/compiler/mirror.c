@@ -36,7 +36,7 @@ const char *make_mirror(struct workspace *workspace, const char *folder,
   struct arena *arena = workspace->diagnostics->arena;
   const char *real = format(arena, "%s/", real_path(arena, format(arena, "%s.", folder)));
   const char *mirror = format(arena, "%s/%zu/", workspace->root, workspace->aliases.count);
-  /* One level for each folder from the root down. They take the workspace's own random name, which
+  /* One level for each folder from the root down. They take the workspace's own odd name, which
    * hides nothing of the user's and holds no character that a flag would misread. */
   for (const char *slash = strchr(real, '/'); slash; slash = strchr(slash + 1, '/')) {
     const bool innermost = !slash[1];

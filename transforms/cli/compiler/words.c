@@ -41,22 +41,24 @@ struct strings split_words(struct arena *arena, const char *text) {
   return words;
 }
 
-static void expand(struct arena *arena, struct strings words, struct strings *expanded,
-                   int *files_left) {
+static void expand(struct arena *arena, const char *folder, struct strings words,
+                   struct strings *expanded, int *files_left) {
   EACH (word, words) {
-    const struct file *file = **word == '@' && *files_left ? read_file(arena, *word + 1) : NULL;
+    const struct file *file =
+        **word == '@' && *files_left ? read_file(arena, path_from(arena, folder, *word + 1)) : NULL;
     if (file) {
       --*files_left;
-      expand(arena, split_words(arena, file->bytes), expanded, files_left);
+      expand(arena, folder, split_words(arena, file->bytes), expanded, files_left);
     } else {
       APPEND(arena, expanded, *word);
     }
   }
 }
 
-struct strings expand_response_files(struct arena *arena, struct strings words) {
+struct strings expand_response_files(struct arena *arena, const char *folder,
+                                     struct strings words) {
   struct strings expanded = {0};
   int files_left = RESPONSE_FILE_LIMIT;
-  expand(arena, words, &expanded, &files_left);
+  expand(arena, folder, words, &expanded, &files_left);
   return expanded;
 }

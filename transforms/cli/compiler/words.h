@@ -12,7 +12,7 @@ void add_words(struct arena *arena, struct strings *list, const char *const *wor
 /* Splits as gcc does a response file: at white space, outside quotes and not after a backslash. */
 struct strings split_words(struct arena *arena, const char *text);
 
-/* Replaces each @FILE that can be read by the words in it. */
-struct strings expand_response_files(struct arena *arena, struct strings words);
+/* Replaces each @FILE that can be read from `folder` by the words in it. */
+struct strings expand_response_files(struct arena *arena, const char *folder, struct strings words);
 
 #endif

@@ -5,10 +5,12 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
+#include <inttypes.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -35,14 +37,19 @@ static void catch_signals(void) {
   }
 }
 
-bool open_workspace(struct workspace *workspace, struct diagnostics *diagnostics) {
+bool open_workspace(struct workspace *workspace, struct diagnostics *diagnostics,
+                    const char *purpose) {
   const char *parent = getenv("TMPDIR");
   if (!parent || access(parent, W_OK | X_OK) != 0)
     parent = "/tmp";
-  char *root = format(diagnostics->arena, "%s/weft-XXXXXX", real_path(diagnostics->arena, parent));
-  *workspace = (struct workspace){.diagnostics = diagnostics, .root = root};
+  const char *usual =
+      format(diagnostics->arena, "%s/weft-%016" PRIx64, real_path(diagnostics->arena, parent),
+             fingerprint(purpose, strlen(purpose)));
+  *workspace = (struct workspace){.diagnostics = diagnostics, .root = usual};
   catch_signals();
-  return mkdtemp(root) || file_error(diagnostics, "make a folder in", parent);
+  if (mkdir(usual, 0700) != 0)
+    workspace->root = mkdtemp(format(diagnostics->arena, "%s-XXXXXX", usual));
+  return workspace->root || file_error(diagnostics, "make a folder in", parent);
 }
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
@@ -108,14 +115,14 @@ static void relay_messages(const struct workspace *workspace, int descriptor) {
   fclose(messages);
 }
 
-/* Returns the child, with a descriptor that reads its stderr, or 0 with errno set. */
-static pid_t start_program(char **vector, int *messages) {
+/* Returns the child, with a descriptor that reads one of its streams, or 0 with errno set. */
+static pid_t start_program(char **vector, int stream, int *messages) {
   int ends[2];
   if (pipe2(ends, O_CLOEXEC) != 0)
     return 0;
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, ends[1], STDERR_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, ends[1], stream);
   pid_t child;
   const int error = posix_spawnp(&child, vector[0], &actions, NULL, vector, environ);
   posix_spawn_file_actions_destroy(&actions);
@@ -140,8 +147,8 @@ int run_program(const struct workspace *workspace, struct strings command) {
     return STATUS_SIGNALLED + caught_signal;
   signal(SIGCHLD, SIG_DFL); /* if it were ignored, there would be no status to wait for */
   int messages;
-  const pid_t child =
-      start_program(argument_vector(workspace->diagnostics->arena, command), &messages);
+  const pid_t child = start_program(argument_vector(workspace->diagnostics->arena, command),
+                                    STDERR_FILENO, &messages);
   if (!child) {
     file_error(workspace->diagnostics, "run", command.items[0]);
     return STATUS_NOT_RUN;
@@ -153,4 +160,18 @@ int run_program(const struct workspace *workspace, struct strings command) {
   const int status = wait_for(child);
   running_child = 0;
   return status;
+}
+
+const char *output_of_program(struct arena *arena, struct strings command) {
+  struct text output = {.arena = arena};
+  int descriptor;
+  const pid_t child = start_program(argument_vector(arena, command), STDOUT_FILENO, &descriptor);
+  if (!child)
+    return "";
+  char bytes[BUFSIZ];
+  for (ssize_t count; (count = read(descriptor, bytes, sizeof bytes)) > 0;)
+    text_append(&output, bytes, (size_t)count);
+  close(descriptor);
+  wait_for(child);
+  return text_string(&output);
 }

@@ -1,0 +1,144 @@
+#include "transforms/project/glance.h"
+
+#include "analyzer/source/parse.h"
+#include "transforms/rewrite/files.h"
+
+#include <ctype.h>
+#include <string.h>
+
+enum { HEADER_LIMIT = 4096 };
+
+struct search {
+  struct arena *arena;
+  struct strings folders;
+  struct map seen;
+  struct {
+    LIST(const struct file *);
+  } files;
+};
+
+static size_t name_length(const char *at) {
+  size_t length = 0;
+  while (isalnum((unsigned char)at[length]) || at[length] == '_')
+    length++;
+  return length;
+}
+
+static const char *after_blanks(const char *at) {
+  return at + strspn(at, " \t\\\r\n");
+}
+
+static const char *take_name(struct arena *arena, const char **at) {
+  const char *start = after_blanks(*at);
+  *at = start + name_length(start);
+  return arena_string(arena, start, name_length(start));
+}
+
+static void add_file(struct search *search, const char *path) {
+  const struct file *file = NULL;
+  void **seen = map_name_slot(search->arena, &search->seen, real_path(search->arena, path));
+  if (!*seen && (file = read_file(search->arena, path)))
+    APPEND(search->arena, &search->files, file);
+  *seen = search;
+}
+
+/* Every file that the name could mean, since #include_next may reach any of them. */
+static void add_header(struct search *search, const char *beside, const char *name) {
+  add_file(search, *name == '/' ? name : format(search->arena, "%s%s", beside, name));
+  EACH (folder, search->folders)
+    add_file(search, format(search->arena, "%s/%s", *folder, name));
+}
+
+/* `at` follows a `#`. A header that a macro names could be anything. */
+static bool read_directive(struct search *search, const struct file *file, const char *at) {
+  const char *directive = take_name(search->arena, &at);
+  if (equal(directive, "pragma")) {
+    const char *first = take_name(search->arena, &at);
+    return is_meant_for_weft(first, take_name(search->arena, &at));
+  }
+  if (!equal(directive, "include") && !equal(directive, "include_next"))
+    return false;
+  at = after_blanks(at);
+  if (*at != '"' && *at != '<')
+    return true;
+  add_header(search, folder_of(search->arena, file->path),
+             arena_string(search->arena, at + 1, strcspn(at + 1, "\">\n")));
+  return false;
+}
+
+static bool has_keyword(const char *bytes, size_t size) {
+  return memmem(bytes, size, "freia", strlen("freia")) ||
+         memmem(bytes, size, "weft", strlen("weft"));
+}
+
+static bool read_text(struct search *search, const struct file *file) {
+  const char *end = file->bytes + file->size;
+  for (const char *at = file->bytes; (at = memchr(at, '#', (size_t)(end - at)));)
+    if (read_directive(search, file, ++at))
+      return true;
+  return has_keyword(file->bytes, file->size);
+}
+
+/* The value of the flag at `index` if it is the one named, or NULL. */
+static const char *value_of(const struct strings *flags, size_t index, const char *name) {
+  const char *word = flags->items[index];
+  if (!starts_with(word, name))
+    return NULL;
+  return equal(word, name) && index + 1 < flags->count ? flags->items[index + 1]
+                                                       : word + strlen(name);
+}
+
+static bool read_flags(struct search *search, const struct strings *flags) {
+  static const char *const folder_flags[] = {"-I", "-iquote", "-isystem", "-idirafter"};
+  const char *value;
+  for (size_t index = 0; index < flags->count; index++)
+    for (size_t kind = 0; kind < COUNT(folder_flags); kind++)
+      if ((value = value_of(flags, index, folder_flags[kind])))
+        APPEND(search->arena, &search->folders, value);
+  for (size_t index = 0; index < flags->count; index++) {
+    if ((value = value_of(flags, index, "-include")) ||
+        (value = value_of(flags, index, "-imacros")))
+      add_header(search, "", value);
+    if ((value = value_of(flags, index, "-D")) && has_keyword(value, strlen(value)))
+      return true;
+  }
+  return false;
+}
+
+bool may_concern_weft(const struct file *file, const struct strings *flags) {
+  struct arena scratch = {0};
+  struct search search = {.arena = &scratch};
+  APPEND(&scratch, &search.files, file);
+  bool found = read_flags(&search, flags);
+  for (size_t index = 0; !found && index < search.files.count; index++)
+    found = index == HEADER_LIMIT || read_text(&search, search.files.items[index]);
+  arena_free(&scratch);
+  return found;
+}
+
+/* The end of the comment, literal, name or other character at `at`. */
+static const char *after_token(const char *at) {
+  if (starts_with(at, "/*"))
+    return strstr(at + 2, "*/") ? strstr(at + 2, "*/") + 2 : at + strlen(at);
+  if (starts_with(at, "//"))
+    return at + strcspn(at, "\n");
+  if (*at != '"' && *at != '\'')
+    return at + (name_length(at) ? name_length(at) : 1);
+  const char quote = *at++;
+  while (*at && *at != quote && *at != '\n')
+    at += *at == '\\' && at[1] ? 2 : 1;
+  return at + (*at == quote);
+}
+
+bool may_define(const struct file *file, const struct map *names) {
+  int depth = 0;
+  for (const char *at = file->bytes; *at; at = after_token(at)) {
+    /* Conditionals can unbalance the braces; one in the first column is taken to end a function. */
+    if (*at == '}')
+      depth = depth && at[-1] != '\n' ? depth - 1 : 0;
+    depth += *at == '{';
+    if (!depth && name_length(at) && map_find(names, at, name_length(at)))
+      return true;
+  }
+  return false;
+}
