@@ -61,10 +61,19 @@ $(RUNTIME_OBJECTS): $(BUILD)/objects/%.o: %.c | $(BUILD)/packages/runtime
 	@mkdir -p $(@D)
 	$(COMPILE) -O3 -fPIC -c $< -o $@
 
-$(BUILD)/bin/weft: $(TOOL_OBJECTS)
+FRONT := $(BUILD)/objects/transforms/cli/front.o
+$(BUILD)/objects/tool.a: $(filter-out $(FRONT),$(TOOL_OBJECTS))
+	rm -f $@ && $(AR) rcsT $@ $^
+
+$(BUILD)/libexec/weft-translate: $(filter-out $(FRONT),$(TOOL_OBJECTS))
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(INSTRUMENT) $(LDFLAGS) -pthread $^ -o $@ \
 	  -L$(LLVM)/lib -Wl,-rpath,$(LLVM)/lib -lclang -ljansson -lgvc -lcgraph
+
+# The linker takes from the archive only what front.c leaves to it.
+$(BUILD)/bin/weft: $(FRONT) $(BUILD)/objects/tool.a | $(BUILD)/libexec/weft-translate
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(INSTRUMENT) $(LDFLAGS) -pthread $^ -o $@ -ljansson
 
 $(BUILD)/bin/weft-cc: | $(BUILD)/bin/weft
 	ln -sf weft $@
@@ -82,6 +91,7 @@ runtime: $(BUILD)/lib/libweft.a $(HEADERS)
 
 install: all
 	install -D -m 755 $(BUILD)/bin/weft "$(DESTDIR)$(PREFIX)/bin/weft"
+	install -D -m 755 $(BUILD)/libexec/weft-translate "$(DESTDIR)$(PREFIX)/libexec/weft-translate"
 	ln -sf weft "$(DESTDIR)$(PREFIX)/bin/weft-cc"
 	install -D -m 644 $(BUILD)/lib/libweft.a "$(DESTDIR)$(PREFIX)/lib/libweft.a"
 	cd headers && find . -name '*.h' -exec install -D -m 644 {} "$(DESTDIR)$(PREFIX)/include/{}" \;

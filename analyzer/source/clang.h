@@ -122,8 +122,6 @@ struct cut cut_before_function(const struct reader *reader, struct place place);
 void find_cuts(struct reader *reader, struct function *function);
 
 /* pragmas.c */
-/* Whether a pragma that starts with these words has nothing to do with the statement after it. */
-bool stands_free(const char *first, const char *second);
 void read_pragmas(struct reader *reader, struct user_file *file);
 enum marking take_marking(struct reader *reader, struct place place);
 void report_loose_pragmas(struct reader *reader);

@@ -1,6 +1,7 @@
 /* Where whole lines can be inserted around statements. A cut exists only between two lines, outside
  * any comment or macro call, with all of the statement on one side and no other on that side. */
 #include "analyzer/source/clang.h"
+#include "analyzer/source/pragma_words.h"
 
 #include <string.h>
 

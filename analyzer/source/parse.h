@@ -23,8 +23,6 @@ bool has_conditional(const struct unit *unit, struct span span);
 
 /* Whether the user's directives tell gcc from clang, or one version from another. */
 bool asks_which_compiler(const struct unit *unit);
-/* Whether the first two words of a pragma are Weft's, or a misspelling of them. */
-bool is_meant_for_weft(const char *first, const char *second);
 
 /* Whether the user defines this name, anywhere in the unit, as a macro without parameters. */
 bool is_macro(const struct unit *unit, const char *name);

@@ -1,37 +1,8 @@
 /* Pragmas, as directives or through _Pragma, each attached to the token that follows it. */
 #include "analyzer/source/clang.h"
-#include "analyzer/source/parse.h"
+#include "analyzer/source/pragma_words.h"
 
 #include <string.h>
-#include <strings.h>
-
-/* The words for inputs that this version does not rewrite. The code runs as plain C. */
-static const char *const RESERVED_WORDS[] = {"process", "network", "pipeline",
-                                             "stage",   "tasks",   "task"};
-static const char *const HINT_WORDS[] = {"GCC", "clang", "unroll", "nounroll", "ivdep"};
-static const char *const FREE_STANDING_WORDS[] = {"message", "once",    "pack",   "weak",
-                                                  "mark",    "warning", "region", "endregion"};
-
-bool stands_free(const char *first, const char *second) {
-  return IS_AMONG(first, FREE_STANDING_WORDS) ||
-         (IS_AMONG(first, HINT_WORDS) && equal(second, "diagnostic"));
-}
-
-static bool is_weft_word(const char *word) {
-  return equal(word, "off") || IS_AMONG(word, RESERVED_WORDS);
-}
-
-/* "weft" with one letter added, lost, changed or moved. */
-static bool resembles_weft(const char *word) {
-  size_t shared = 0;
-  for (const char *letter = "weft"; *letter; letter++)
-    shared += strchr(word, *letter) != NULL;
-  return strcasecmp(word, "weft") == 0 || (shared >= 3 && strlen(word) <= 5);
-}
-
-bool is_meant_for_weft(const char *first, const char *second) {
-  return equal(first, "weft") || (resembles_weft(first) && is_weft_word(second));
-}
 
 static enum marking read_weft_pragma(struct reader *reader, const struct strings *words,
                                      struct place place) {
@@ -62,7 +33,7 @@ static enum marking classify(struct reader *reader, const struct strings *words,
     APPEND(reader->arena, &reader->weak_names, second);
   if (stands_free(first, second))
     return MARKING_NONE;
-  return IS_AMONG(first, HINT_WORDS) ? MARKING_HINT : MARKING_FOREIGN;
+  return is_hint_word(first) ? MARKING_HINT : MARKING_FOREIGN;
 }
 
 /* The pragma at `place` ends at `end`. Of several before one token, the strongest counts. */

@@ -1,6 +1,6 @@
 #include "transforms/project/glance.h"
 
-#include "analyzer/source/parse.h"
+#include "analyzer/source/pragma_words.h"
 #include "transforms/rewrite/files.h"
 
 #include <ctype.h>

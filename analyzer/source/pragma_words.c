@@ -1,0 +1,38 @@
+#include "analyzer/source/pragma_words.h"
+
+#include "analyzer/base/text.h"
+
+#include <string.h>
+#include <strings.h>
+
+/* The words for inputs that this version does not rewrite. The code runs as plain C. */
+static const char *const RESERVED_WORDS[] = {"process", "network", "pipeline",
+                                             "stage",   "tasks",   "task"};
+static const char *const HINT_WORDS[] = {"GCC", "clang", "unroll", "nounroll", "ivdep"};
+static const char *const FREE_STANDING_WORDS[] = {"message", "once",    "pack",   "weak",
+                                                  "mark",    "warning", "region", "endregion"};
+
+bool is_hint_word(const char *word) {
+  return IS_AMONG(word, HINT_WORDS);
+}
+
+bool stands_free(const char *first, const char *second) {
+  return IS_AMONG(first, FREE_STANDING_WORDS) ||
+         (is_hint_word(first) && equal(second, "diagnostic"));
+}
+
+bool is_weft_word(const char *word) {
+  return equal(word, "off") || IS_AMONG(word, RESERVED_WORDS);
+}
+
+/* "weft" with one letter added, lost, changed or moved. */
+static bool resembles_weft(const char *word) {
+  size_t shared = 0;
+  for (const char *letter = "weft"; *letter; letter++)
+    shared += strchr(word, *letter) != NULL;
+  return strcasecmp(word, "weft") == 0 || (shared >= 3 && strlen(word) <= 5);
+}
+
+bool is_meant_for_weft(const char *first, const char *second) {
+  return equal(first, "weft") || (resembles_weft(first) && is_weft_word(second));
+}
