@@ -25,7 +25,8 @@ PACKAGES_build := $(PACKAGES_runtime) libclang-$(LLVM_VERSION)-dev \
   libclang-common-$(LLVM_VERSION)-dev uthash-dev libjansson-dev libgraphviz-dev graphviz
 PACKAGES_test := $(PACKAGES_build) g++ git pkg-config clang-$(LLVM_VERSION) libcmocka-dev \
   libsimde-dev gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user python3-pytest \
-  python3-pytest-xdist python3-numpy python3-scipy python3-pil
+  python3-pytest-xdist python3-numpy python3-scipy python3-pil \
+  cmake meson ninja-build autoconf ccache
 PACKAGES_lint := $(PACKAGES_build) clang-format-$(LLVM_VERSION) clang-tidy-$(LLVM_VERSION) \
   libcmocka-dev libsimde-dev shellcheck python3-venv
 PACKAGES_bench := $(PACKAGES_build) g++ python3-venv
