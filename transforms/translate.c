@@ -6,6 +6,7 @@
 #include "transforms/project/members.h"
 #include "transforms/report/explain.h"
 #include "transforms/report/leftovers.h"
+#include "transforms/rewrite/files.h"
 
 /* ---- Regions ---- */
 
@@ -69,11 +70,25 @@ static void place_includes(struct member *member) {
     APPEND(member->arena, &member->includes, top);
 }
 
+/* A guard in it would become a part of that other file too, which lacks the generated code. */
+static const char *includer_of(const struct member *member) {
+  EACH (other, member->job->members)
+    EACH (path, (*other)->unit->dependencies)
+      if (ends_with(*path, ".c") && same_file(*path, member->unit->file->path))
+        return (*other)->unit->file->path;
+  return NULL;
+}
+
 static void configure(void *subject) {
   struct member *member = subject;
   place_includes(member);
   if (!member->includes.count)
     return;
+  const char *includer = member->job->request->is_out_of_sight ? NULL : includer_of(member);
+  if (includer) {
+    member->configuration.reason = format(member->arena, "%s includes this file", includer);
+    return;
+  }
   struct reliance reliance = {.from_abroad = member->is_relied_on};
   EACH (function, member->functions)
     EACH (plan, (*function)->plans)

@@ -49,6 +49,7 @@ struct translations {
 
 struct request {
   const char *include_folder; /* holds freia.h and weft/ */
+  bool is_out_of_sight;       /* only the compiler will see the rewrite */
   /* Each file that is not named is rewritten by another command, which sees the same project. */
   bool is_apart;
   /* The flags under which the parser passes for the real compiler. Any thread may ask. */

@@ -52,6 +52,14 @@ void text_line(struct text *text, const char *pattern, ...) {
   text->depth += ends_with(line, "{");
 }
 
+void text_flow(struct text *text, const char *separator, const char *line_break, const char *item) {
+  enum { WIDTH = 84 }; /* leaves room for what callers put before the first line */
+  const char *newline = strrchr(text_string(text), '\n');
+  if (strlen(newline ? newline : text_string(text)) + strlen(item) > WIDTH)
+    separator = format(text->arena, "%.*s%s", (int)strlen(separator) - 1, separator, line_break);
+  text_join(text, separator, "%s", item);
+}
+
 const char *text_string(const struct text *text) {
   return text->bytes ? text->bytes : "";
 }

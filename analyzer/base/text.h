@@ -23,6 +23,9 @@ PRINTF_LIKE(2) void text_print(struct text *text, const char *pattern, ...);
 PRINTF_LIKE(2) void text_line(struct text *text, const char *pattern, ...);
 /* Prints `separator` first, unless the text is empty. */
 PRINTF_LIKE(3) void text_join(struct text *text, const char *separator, const char *pattern, ...);
+/* The same, but with `line_break` for the separator's last space if the line would grow too long.
+ */
+void text_flow(struct text *text, const char *separator, const char *line_break, const char *item);
 __attribute__((returns_nonnull)) const char *text_string(const struct text *text);
 
 PRINTF_LIKE(2)

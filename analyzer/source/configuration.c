@@ -157,7 +157,7 @@ static void survey_renaming(struct survey *survey, const struct unit *unit, bool
     if (map_find_name(&survey->source->macros, *name))
       ask_about_name(survey, *name);
     else
-      text_join(&text, " || \\\n      ", "defined(%s)", *name);
+      text_flow(&text, " || ", " \\\n    ", format(survey->arena, "defined(%s)", *name));
   ask(survey, (struct question){.needs = "1",
                                 .text = text_string(&text),
                                 .subject = "a macro renames a function, a variable or a keyword"});
@@ -276,7 +276,9 @@ struct configuration find_configuration(struct arena *arena, const struct unit *
   struct configuration configuration = {.place = {unit->file, offset}};
   const struct directive *undef = find_hiding_undef(&survey, configuration.place);
   const char **answers = undef ? NULL : find_answers(&survey, configuration.place);
-  if (undef) {
+  if (map_find_name(&unit->source->macros, "weft_header_included")) {
+    configuration.reason = "the file includes another that is rewritten";
+  } else if (undef) {
     configuration.place = undef->place;
     configuration.reason = "this hides how a conditional came out, which a guard must test";
   } else if (!answers) {

@@ -64,7 +64,7 @@ class Project:
         return path
 
     def write_main(self):
-        self.write("main.c", MAIN)
+        return self.write("main.c", MAIN)
 
     def files(self):
         """The contents of every file, by its name."""

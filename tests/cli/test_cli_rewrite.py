@@ -226,3 +226,71 @@ def test_a_failed_write_changes_no_file(project, app):
     result = project.weft("rewrite", "-i", "app.c", "large.c", status=2, preexec_fn=limit_size)
     assert "cannot write large.c" in result.stderr
     assert project.files() == before
+
+
+def test_an_edit_changes_only_its_regions_code(project):
+    text = project.pipeline("first") + project.pipeline("second").replace("3", "4")
+    source = project.write("app.c", text)
+    project.weft("rewrite", "-i", "app.c")
+    before = (project / "app.weft.c").read_text()
+    added = "in, 3);\n  /* more */\n  freia_cipo_dilate(out, out, 8, 3);"
+    source.write_text(source.read_text().replace("in, 3);", added))
+    project.weft("rewrite", "-i", "app.c")
+    after = (project / "app.weft.c").read_text()
+    parts = [part for part in before.split("\n\n") if "weft_first" not in part]
+    assert sum("weft_second" in part for part in parts) >= 3
+    assert after != before and all(part in after for part in parts)
+
+
+def test_generated_code_opens_with_what_each_region_does_and_assumes(project):
+    project.write("app.c", project.pipeline("first") + project.pipeline("second"))
+    project.weft("rewrite", "-i", "app.c")
+    opening = (project / "app.weft.c").read_text().split("#include")[0]
+    for name in ("first", "second"):
+        assert re.search(rf"weft_{name}_1: 2 operations[^/]*add_const[^/]*Falls back if", opening)
+
+
+def test_a_kill_at_any_rename_leaves_a_tree_that_builds(project):
+    project.write_main()
+    killer = project.write(
+        "killer.c",
+        "#include <fcntl.h>\n#include <signal.h>\n#include <stdio.h>\n#include <stdlib.h>\n"
+        "int rename(const char *from, const char *to) {\n  static int count;\n"
+        '  if (count++ == atoi(getenv("SURVIVES"))) raise(SIGKILL);\n'
+        "  return renameat(AT_FDCWD, from, AT_FDCWD, to);\n}\n",
+    )
+    project.run("cc", "-shared", "-fPIC", killer, "-o", "killer.so")
+    for count in range(3):
+        source = project.write("app.c", project.pipeline())
+        env = {"LD_PRELOAD": str(project / "killer.so"), "SURVIVES": str(count)}
+        project.weft("rewrite", "-i", "app.c", env=env, status=-9)
+        assert source.read_text() == project.pipeline()
+        project.weft("rewrite", "--undo", "app.c")
+        assert not list(project.folder.glob("app.weft.*"))
+
+
+def test_old_c_is_rewritten(project):
+    old = (
+        "#include <freia.h>\nshade(out, in) freia_data2d *out, *in;\n{\n    register amount = 3;\n"
+    )
+    calls = "    freia_aipo_add_const(out, in, amount);\n    freia_aipo_xor(out, out, in);\n"
+    source = project.write(
+        "app.c", f"{old}{calls}    return later();\n}}\nlater() {{ return 0; }}\n"
+    )
+    project.write_main()
+    project.weft("cc", "-w", "-std=gnu89", "app.c", "main.c")
+    assert project.runs_region("a.out")
+    project.weft("rewrite", "-i", "app.c")
+    assert re.search(r"(?m)^    if \(!weft_shade_1", source.read_text())
+
+
+def test_a_source_that_another_includes_gets_no_guards(project, app):
+    outer = project.write("outer.c", '#include "app.c"\n' + project.pipeline("tint"))
+    messages = project.weft("rewrite", "-i", "--explain", "app.c", "outer.c").stderr
+    assert "outer.c includes this file" in messages
+    assert app.read_text() == project.pipeline() and "weft_tint_1" in outer.read_text()
+    project.weft("rewrite", "--check", "app.c", "outer.c")
+
+    project.weft("rewrite", "-i", "app.c")
+    messages = project.weft("rewrite", "-i", "--explain", "outer.c").stderr
+    assert "includes another that is rewritten" in messages and "weft" not in outer.read_text()

@@ -15,7 +15,7 @@ HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 CASES = {path.name.split(".")[0]: path for path in sorted((HERE / "cases").iterdir())}
 WARNINGS = ["-Wall", "-Wextra", "-Werror", "-Wno-unknown-pragmas"]
-REMARK = re.compile(r"(?m)^([\w.]+):(\d+):\d+: (?:remark|note): (.*(?:\n    [A-Z].*)*)")
+REMARK = re.compile(r"(?m)^([\w.]+):(\d+):\d+: (?:remark|note): (.*(?:\n    (?:[A-Z]|  [a-z]).*)*)")
 TALLY = re.compile(r"(?m)^weft: \S+ (\w+): ran (\d+), fell back \d+(?: \((.*)\))?$")
 
 

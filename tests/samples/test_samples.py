@@ -126,6 +126,15 @@ def test_equals_a_plain_build(name, flags, built, tmp_path):
 
 
 @every_sample
+@pytest.mark.parametrize(("ground", "spot"), [(0, 250), (12, 200), (0, 0), (90, 90), (255, 255)])
+def test_dark_and_flat_frames(name, ground, spot, built, tmp_path):
+    picture = np.full((120, 150), ground, np.uint8)
+    picture[20:45, 30:55] = picture[70:84, 100:114] = spot
+    video = write_video(tmp_path, name, picture)
+    assert run_both_ways(built("weft", name), video) == run(built("cc", name), video)
+
+
+@every_sample
 @pytest.mark.parametrize("compiler", ["gcc", "clang-19"])
 def test_rewritten_source_compiles_cleanly(name, compiler, built, root, build, tmp_path):
     originals, folder = sources(root, name), tmp_path / "rewritten"

@@ -78,6 +78,7 @@ static const char *load_helpers(struct invocation *invocation, struct inputs *in
 static void translate_sources(struct invocation *invocation, struct inputs *inputs) {
   struct request request = request_of(invocation);
   const size_t named_count = inputs->translations.count;
+  request.is_out_of_sight = true;
   request.is_apart = invocation->options[OPTION_BUILD_FOLDER].given;
   const char *database = request.is_apart ? load_helpers(invocation, inputs) : NULL;
   translate(invocation->arena, &inputs->translations, &request);

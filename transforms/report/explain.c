@@ -30,9 +30,25 @@ static void add_sentence(struct text *text, const char *separator, const char *s
                          const struct strings *items) {
   struct text list = {.arena = text->arena};
   EACH (item, *items)
-    text_join(&list, ", ", "%s", *item);
+    text_flow(&list, ", ", format(text->arena, "%s  ", separator), *item);
   if (items->count)
     text_join(text, separator, "%s %s.", start, text_string(&list));
+}
+
+/* The source's operators, in the order of their first use. */
+static struct strings operators_of(struct arena *arena, const struct sketch *sketch) {
+  struct strings kinds = {0};
+  EACH (vertex, *sketch)
+    if (vertex->is_operation)
+      add_string(arena, &kinds, vertex->kind);
+  EACH (kind, kinds) {
+    int count = 0;
+    EACH (vertex, *sketch)
+      count += equal(vertex->kind, *kind);
+    if (count > 1)
+      *kind = format(arena, "%s %d times", *kind, count);
+  }
+  return kinds;
 }
 
 static const char *summary_of(struct arena *arena, const struct region_plan *plan) {
@@ -64,6 +80,8 @@ static const char *details_of(struct arena *arena, const struct region_plan *pla
                    {"Does not store", is_spared},
                    {"Does not allocate", is_temporary}};
   struct text text = {.arena = arena};
+  const struct strings operators = operators_of(arena, &plan->before);
+  add_sentence(&text, separator, "Computes", &operators);
   for (size_t index = 0; index < COUNT(sentences); index++) {
     struct strings names = {0};
     EACH (image, plan->region->images)

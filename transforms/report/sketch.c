@@ -97,7 +97,8 @@ static void sketch_node(struct sketcher *sketcher, const struct node *node, int 
     return;
   add_vertex(sketcher, node,
              (struct vertex){node->intrinsic->name, image->name,
-                             parameters_of(sketcher->arena, node), .stage = stage},
+                             parameters_of(sketcher->arena, node), .stage = stage,
+                             .is_operation = is_operation(node)},
              node->operands);
   sketcher->sketch.operation_count += is_operation(node);
   sketcher->sketch.stage_count =

@@ -12,7 +12,7 @@ struct vertex {
   struct indices measures; /* those that its parameters or its condition come from */
   struct place place;
   int stage; /* from 1; 0 if it is in none */
-  bool repeats;
+  bool repeats, is_operation;
 };
 
 struct sketch {

@@ -10,6 +10,7 @@
 #include "transforms/rewrite/files.h"
 #include "transforms/rewrite/splice.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -64,10 +65,34 @@ static void add_libraries(const struct build *build, struct strings *command) {
   ADD_WORDS(arena, command, "-Wl,--pop-state");
 }
 
+static bool names_freia_user(const struct build *build) {
+  struct arena scratch = {0};
+  bool found = false;
+  EACH (word, build->arguments.words) {
+    const struct file *file =
+        **word == '-' || *word == build->arguments.output ? NULL : read_file(&scratch, *word);
+    found |= file && memmem(file->bytes, file->size, "freia", strlen("freia"));
+    arena_free(&scratch);
+  }
+  return found;
+}
+
+/* Another target may have no libpng, which must not stop the link of a program that needs none. */
+static bool wants_libraries(const struct build *build) {
+  struct arena *arena = build->invocation->arena;
+  if (!links(&build->arguments) || build->arguments.traits & LINKS_PARTLY)
+    return false;
+  if (build->replacements.count || (!getenv("WEFT_CC") && !build->arguments.for_join.count))
+    return true;
+  struct strings question = start_command(build, build->arguments.for_join);
+  ADD_WORDS(arena, &question, "-print-file-name=libpng.so");
+  return *output_of_program(arena, question) == '/' || names_freia_user(build);
+}
+
 static void add_installation(const struct build *build, struct strings *command) {
   if (build->arguments.preprocesses)
     add_headers(build->invocation, command);
-  if (links(&build->arguments) && !(build->arguments.traits & LINKS_PARTLY))
+  if (wants_libraries(build))
     add_libraries(build, command);
 }
 

@@ -5,6 +5,7 @@
 #include "transforms/image/rewriting.h"
 
 struct region_code {
+  const char *description;
   const char *kernels; /* compiled once for each instruction set and depth */
   const char *functions;
   const char *symbol; /* the same only for regions whose code is the same */

@@ -220,7 +220,6 @@ static void print_body(struct printer *printer, const char *parameters,
   struct text *text = &printer->text;
   EACH (name, *fingerprints)
     text_line(text, "__attribute__((__weak__)) int %s(void);\n", *name);
-  text_line(text, "/* %s */", describe_region(printer->arena, printer->plan, "\n * "));
   text_line(text, "static bool %s_body(struct weft_run *run%s) {", printer->plan->name, parameters);
   print_declarations(printer);
   EACH (name, *fingerprints)
@@ -263,7 +262,8 @@ struct region_code emit_region(struct arena *arena, const struct region_plan *pl
   text_line(text, "return run && weft_leave(run, %s_body(run%s));", plan->name,
             text_string(&arguments));
   text_line(text, "}");
-  return (struct region_code){text_string(&kernels), text_string(text), symbol};
+  return (struct region_code){describe_region(arena, plan, "\n * "), text_string(&kernels),
+                              text_string(text), symbol};
 }
 
 const char *emit_code_file(struct arena *arena, const char *stem,
@@ -274,6 +274,9 @@ const char *emit_code_file(struct arena *arena, const char *stem,
     text_print(&functions, "\n%s", code->functions);
   }
   text_print(&text, GENERATED_BANNER ". Do not edit: change the source, and rewrite it. */\n");
+  EACH (code, *codes)
+    text_print(&text, "\n/* %s */\n", code->description);
+  text_print(&text, "\n");
   if (!kernels.length)
     return format(arena, "%s#include <weft/stage.h>\n%s", text_string(&text),
                   text_string(&functions));
