@@ -6,6 +6,7 @@
 #include <sched.h>
 #include <semaphore.h>
 #include <signal.h>
+#include <stdalign.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -87,7 +88,7 @@ struct worker {
   const struct task *watched;
   double first_seen, last_seen;
   int idle_ticks;
-  char signal_stack[SIGNAL_STACK_SIZE];
+  alignas(max_align_t) char signal_stack[SIGNAL_STACK_SIZE];
 };
 
 static _Thread_local struct worker *this_worker;
