@@ -2,7 +2,7 @@
 # make demo       rewrite a sample, and run it both ways (PICTURE=file.png for your own)
 # make test       every test;  make lint: format and static checks;  make bench: timings
 # make fuzz       many random programs against the library (FUZZ=--help for the options)
-# make install    into PREFIX, under DESTDIR
+# make install    into PREFIX, under DESTDIR;  make uninstall;  make deb: a Debian package
 #
 # BUILD names another build tree, and SANITIZE=address,undefined or thread instruments it.
 
@@ -13,20 +13,23 @@ CFLAGS ?= -O2 -g
 LLVM_VERSION ?= 19
 LLVM ?= /usr/lib/llvm-$(LLVM_VERSION)
 PYTHON ?= /usr/bin/python3
+SHARED_LIBRARY := libweft.so.$(VERSION)
+SONAME := libweft.so.0
 
 .DELETE_ON_ERROR:
-.PHONY: all runtime demo test fuzz lint format bench install clean
-all: $(BUILD)/bin/weft $(BUILD)/bin/weft-cc runtime
+.PHONY: all runtime demo test fuzz lint format bench install uninstall deb clean
+all: $(BUILD)/bin/weft $(BUILD)/bin/weft-cc runtime $(BUILD)/shared/$(SHARED_LIBRARY)
 
 # ---- Packages ----------------------------------------------------------------------------------
 
 PACKAGES_runtime := gcc libc6-dev libpng-dev
 PACKAGES_build := $(PACKAGES_runtime) libclang-$(LLVM_VERSION)-dev \
   libclang-common-$(LLVM_VERSION)-dev uthash-dev libjansson-dev libgraphviz-dev graphviz
-PACKAGES_test := $(PACKAGES_build) g++ git pkg-config clang-$(LLVM_VERSION) libcmocka-dev \
+PACKAGES_deb := $(PACKAGES_build) dpkg-dev
+PACKAGES_test := $(PACKAGES_deb) g++ git pkg-config clang-$(LLVM_VERSION) libcmocka-dev \
   libsimde-dev gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user python3-pytest \
   python3-pytest-xdist python3-numpy python3-scipy python3-pil \
-  cmake meson ninja-build autoconf ccache
+  cmake meson ninja-build autoconf ccache groff-base
 PACKAGES_lint := $(PACKAGES_build) clang-format-$(LLVM_VERSION) clang-tidy-$(LLVM_VERSION) \
   libcmocka-dev libsimde-dev shellcheck python3-venv
 PACKAGES_bench := $(PACKAGES_build) g++ python3-venv
@@ -83,6 +86,18 @@ $(BUILD)/lib/libweft.a: $(RUNTIME_OBJECTS)
 	@mkdir -p $(@D)
 	rm -f $@ && $(AR) rcs $@ $^
 
+# The exports are FREIA, and the functions of the two headers through which generated code calls.
+$(BUILD)/shared/exports: headers/weft/region.h headers/weft/stage.h
+	@mkdir -p $(@D)
+	{ echo '{ global: freia_*;'; grep -ohP '\bweft_\w+(?=\()' $^ | sort -u | sed 's/$$/;/'; \
+	  echo 'local: *; };'; } >$@
+
+# Not in lib/, so that -lweft on a build tree gives a program that needs nothing from that tree.
+# It stays loaded, so that plugins which come and go share one pool and one set of statistics.
+$(BUILD)/shared/$(SHARED_LIBRARY): $(RUNTIME_OBJECTS) $(BUILD)/shared/exports
+	$(CC) $(CFLAGS) $(INSTRUMENT) $(LDFLAGS) -shared -pthread $(RUNTIME_OBJECTS) -o $@ -lpng \
+	  -Wl,-soname,$(SONAME),--version-script,$(@D)/exports,-z,nodelete
+
 $(BUILD)/include/%.h: headers/%.h
 	@install -D -m 644 $< $@
 
@@ -90,20 +105,38 @@ runtime: $(BUILD)/lib/libweft.a $(HEADERS)
 
 -include $(TOOL_OBJECTS:.o=.d) $(RUNTIME_OBJECTS:.o=.d)
 
-install: all
-	install -D -m 755 $(BUILD)/bin/weft "$(DESTDIR)$(PREFIX)/bin/weft"
-	install -D -m 755 $(BUILD)/libexec/weft-translate "$(DESTDIR)$(PREFIX)/libexec/weft-translate"
-	ln -sf weft "$(DESTDIR)$(PREFIX)/bin/weft-cc"
-	install -D -m 644 $(BUILD)/lib/libweft.a "$(DESTDIR)$(PREFIX)/lib/libweft.a"
-	cd headers && find . -name '*.h' -exec install -D -m 644 {} "$(DESTDIR)$(PREFIX)/include/{}" \;
-	install -d "$(DESTDIR)$(PREFIX)/lib/pkgconfig"
-	printf '%s\n' 'prefix=$(PREFIX)' 'Name: weft' 'Version: $(VERSION)' \
-	  'Description: The FREIA library and the runtime of programs rewritten by Weft' \
-	  'Cflags: -I$${prefix}/include' 'Libs: -L$${prefix}/lib -lweft -lpng -pthread' \
-	  >"$(DESTDIR)$(PREFIX)/lib/pkgconfig/weft.pc"
-
 clean:
 	rm -rf $(BUILD)
+
+# ---- Installation ------------------------------------------------------------------------------
+
+ABSOLUTE_PREFIX = $(if $(filter /%,$(firstword $(PREFIX)/)),,$(CURDIR)/)$(PREFIX)
+TREE = "$(DESTDIR)$(ABSOLUTE_PREFIX)"
+INSTALLED := bin/weft bin/weft-cc libexec/weft-translate $(HEADERS:$(BUILD)/%=%) lib/libweft.a \
+  lib/$(SHARED_LIBRARY) lib/$(SONAME) lib/libweft.so lib/pkgconfig/weft.pc share/man/man1/weft.1
+
+install: all
+	umask 022 && mkdir -p $(addprefix $(TREE)/,$(sort $(dir $(INSTALLED))))
+	install -m 755 $(BUILD)/bin/weft $(TREE)/bin
+	ln -sf weft $(TREE)/bin/weft-cc
+	install -m 755 $(BUILD)/libexec/weft-translate $(TREE)/libexec
+	for name in $(filter include/%,$(INSTALLED)); do \
+	  install -m 644 $(BUILD)/$$name $(TREE)/$$name || exit; done
+	install -m 644 $(BUILD)/lib/libweft.a $(BUILD)/shared/$(SHARED_LIBRARY) $(TREE)/lib
+	ln -sf $(SHARED_LIBRARY) $(TREE)/lib/$(SONAME)
+	ln -sf $(SONAME) $(TREE)/lib/libweft.so
+	.packaging/print-pc "$(ABSOLUTE_PREFIX)" $(VERSION) >$(TREE)/lib/pkgconfig/weft.pc
+	chmod 644 $(TREE)/lib/pkgconfig/weft.pc
+	install -m 644 doc/weft.1 $(TREE)/share/man/man1
+
+uninstall:
+	cd $(TREE) && rm -f $(INSTALLED)
+	cd $(TREE) && if [ -d include/weft ]; then find include/weft -type d -empty -delete; fi
+
+deb: all $(BUILD)/packages/deb
+	rm -rf $(BUILD)/deb
+	$(MAKE) install PREFIX=/usr DESTDIR=$(BUILD)/deb/debian/weft
+	.packaging/build-deb $(BUILD)/deb $(VERSION) $(LLVM_VERSION)
 
 # ---- Demo, tests and benchmarks ----------------------------------------------------------------
 
@@ -125,12 +158,13 @@ BENCHMARK = $(BUILD)/python/bench/bin/python tests/bench/bench.py --build $(BUIL
 bench: all $(BUILD)/python/bench/ready
 	$(if $(BENCH),,$(BENCHMARK) --apps fill_holes --pictures spiral --sizes 256x256 --threads all)
 	$(BENCHMARK) $(BENCH)
+	$(if $(BENCH),,$(PYTHON) tests/bench/scaling.py --build $(BUILD))
 
 # ---- Lint --------------------------------------------------------------------------------------
 
 LINTED := $(call sources,analyzer transforms runtime samples tests)
 ALL_HEADERS := $(shell find analyzer transforms runtime headers samples tests -name '*.h')
-SCRIPTS = $(shell grep -rlE '^\#!.*\b(ba)?sh$$' .ci samples tests)
+SCRIPTS = $(shell grep -rlE '^\#!.*\b(ba)?sh$$' .ci .packaging samples tests)
 
 $(BUILD)/lint/%.checked: %.c $(ALL_HEADERS) .clang-tidy | $(BUILD)/packages/lint
 	@mkdir -p $(@D)

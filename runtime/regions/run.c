@@ -35,6 +35,16 @@ static void put_run_away(struct weft_run *run) {
   free(run);
 }
 
+/* Or each dlclose() of a library that holds libweft would lose their heaps. */
+__attribute__((destructor)) static void free_spare_runs(void) {
+  for (int index = 0; index < SPARE_RUNS; index++) {
+    struct weft_run *const run = atomic_exchange(&spare_runs[index], NULL);
+    if (run)
+      weft_free_heap(&run->heap);
+    free(run);
+  }
+}
+
 static struct weft_run *start_run(struct weft_tally *tally, const char *obstacle, int saved_errno) {
   if (tally->switched_off)
     obstacle = "switched off by WEFT_OFF";

@@ -38,7 +38,7 @@ struct worker {
   pthread_t thread;
 };
 
-static struct job busy;
+static struct job busy, dismissal;
 static struct worker workers[WEFT_THREAD_LIMIT];
 static atomic_size_t worker_count;
 static atomic_bool cannot_grow; /* while one thread adds workers, and for good once that fails */
@@ -110,8 +110,7 @@ static struct job *accept_offer(struct worker *worker) {
 
 static void *serve(void *argument) {
   struct worker *const worker = argument;
-  for (;;) {
-    struct job *const job = accept_offer(worker);
+  for (struct job *job; (job = accept_offer(worker)) != &dismissal;) {
     work(job, (size_t)(worker - workers) + 1);
     atomic_store(&worker->mailbox, NULL);
     /* The job may be gone after this, but waking only names its address. */
@@ -132,8 +131,6 @@ static bool start_worker(struct worker *worker) {
   pthread_sigmask(SIG_SETMASK, &all, &previous);
   const bool started = pthread_create(&worker->thread, NULL, serve, worker) == 0;
   pthread_sigmask(SIG_SETMASK, &previous, NULL);
-  if (started)
-    pthread_detach(worker->thread);
   return started;
 }
 
@@ -155,6 +152,24 @@ static void grow(size_t wanted) {
     atomic_store(&worker_count, index + 1);
   }
   atomic_store(&cannot_grow, false);
+}
+
+static void rouse(struct worker *worker) {
+  if (atomic_exchange(&worker->asleep, 0))
+    wake(&worker->asleep);
+}
+
+/* dlclose() is about to unmap the code that the workers are in. A worker can be busy only when this
+ * runs for exit(), which need not wait for it. Later jobs run on their callers. */
+__attribute__((destructor)) static void dismiss_workers(void) {
+  atomic_store(&cannot_grow, true);
+  for (size_t index = 0; index < atomic_load(&worker_count); index++) {
+    struct job *idle = NULL;
+    if (!atomic_compare_exchange_strong(&workers[index].mailbox, &idle, &dismissal))
+      continue;
+    rouse(&workers[index]);
+    pthread_join(workers[index].thread, NULL);
+  }
 }
 
 /* ---- Callers ---- */
@@ -185,8 +200,7 @@ static size_t offer(struct job *job, size_t wanted) {
       continue;
     }
     keep_off_own_core(worker);
-    if (atomic_exchange(&worker->asleep, 0))
-      wake(&worker->asleep);
+    rouse(worker);
     wanted--;
   }
   return index;

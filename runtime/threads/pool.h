@@ -1,5 +1,5 @@
-/* The one pool of worker threads. Workers start when first needed, and last as long as the process.
- */
+/* The one pool of worker threads. Workers start when first needed, and end when libweft is
+ * unloaded. */
 #ifndef WEFT_RUNTIME_POOL_H
 #define WEFT_RUNTIME_POOL_H
 
