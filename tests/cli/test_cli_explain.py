@@ -31,7 +31,8 @@ def test_each_operation_left_has_a_place_a_reason_and_advice(project):
     project.write("app.c", MIXED)
     text = project.weft("diff", "--explain", "app.c").stderr
     left = re.findall(
-        r"(?m)^app\.c:(\d+:\d+): remark: (\w+) is not rewritten: (.*)\n(?:.*\n){2,5}?.*to help, (.*)",
+        r"(?m)^app\.c:(\d+:\d+): remark: (\w+) is not rewritten: (.*)\n"
+        r"(?:.*\n){2,5}?.*to help, (.*)",
         text,
     )
     assert [(place, name) for place, name, _, _ in left] == [

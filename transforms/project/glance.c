@@ -35,9 +35,9 @@ static const char *take_name(struct arena *arena, const char **at) {
 }
 
 static void add_file(struct search *search, const char *path) {
-  const struct file *file = NULL;
   void **seen = map_name_slot(search->arena, &search->seen, real_path(search->arena, path));
-  if (!*seen && (file = read_file(search->arena, path)))
+  const struct file *file = *seen ? NULL : read_file(search->arena, path);
+  if (file)
     APPEND(search->arena, &search->files, file);
   *seen = search;
 }
@@ -79,29 +79,29 @@ static bool read_text(struct search *search, const struct file *file) {
   return has_keyword(file->bytes, file->size);
 }
 
-/* The value of the flag at `index` if it is the one named, or NULL. */
-static const char *value_of(const struct strings *flags, size_t index, const char *name) {
-  const char *word = flags->items[index];
-  if (!starts_with(word, name))
-    return NULL;
-  return equal(word, name) && index + 1 < flags->count ? flags->items[index + 1]
-                                                       : word + strlen(name);
+/* Adds the value of each flag that has this name. */
+static void add_values(struct arena *arena, const struct strings *flags, const char *name,
+                       struct strings *values) {
+  EACH (word, *flags)
+    if (equal(*word, name) && word + 1 < flags->items + flags->count)
+      APPEND(arena, values, word[1]);
+    else if (starts_with(*word, name))
+      APPEND(arena, values, *word + strlen(name));
 }
 
 static bool read_flags(struct search *search, const struct strings *flags) {
   static const char *const folder_flags[] = {"-I", "-iquote", "-isystem", "-idirafter"};
-  const char *value;
-  for (size_t index = 0; index < flags->count; index++)
-    for (size_t kind = 0; kind < COUNT(folder_flags); kind++)
-      if ((value = value_of(flags, index, folder_flags[kind])))
-        APPEND(search->arena, &search->folders, value);
-  for (size_t index = 0; index < flags->count; index++) {
-    if ((value = value_of(flags, index, "-include")) ||
-        (value = value_of(flags, index, "-imacros")))
-      add_header(search, "", value);
-    if ((value = value_of(flags, index, "-D")) && has_keyword(value, strlen(value)))
+  for (size_t index = 0; index < COUNT(folder_flags); index++)
+    add_values(search->arena, flags, folder_flags[index], &search->folders);
+  struct strings headers = {0}, definitions = {0};
+  add_values(search->arena, flags, "-include", &headers);
+  add_values(search->arena, flags, "-imacros", &headers);
+  add_values(search->arena, flags, "-D", &definitions);
+  EACH (name, headers)
+    add_header(search, "", *name);
+  EACH (definition, definitions)
+    if (has_keyword(*definition, strlen(*definition)))
       return true;
-  }
   return false;
 }
 
