@@ -1,7 +1,8 @@
 #include "runtime/regions/statistics.h"
 
-#include "runtime/regions/switches.h"
+#include "runtime/regions/journal.h"
 
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,26 +20,30 @@ static void append(struct weft_tally *tally) {
 
 /* The tally has its own copy of the names, since their shared object may be unloaded. */
 static struct weft_tally *make_tally(const char *name, const char *file, int line) {
-  const size_t length = strlen(file) + strlen(name) + sizeof ":-2147483648: ";
-  struct weft_tally *const tally = calloc(1, sizeof *tally + length);
+  const size_t name_size = strlen(name) + 1, file_size = strlen(file) + 1;
+  struct weft_tally *const tally = calloc(1, sizeof *tally + name_size + file_size);
   if (!tally)
     return NULL;
-  char *const place = (char *)(tally + 1);
-  snprintf(place, length, "%s:%d: %s", file, line, name);
-  tally->place = place;
-  tally->switched_off = weft_is_switched_off(name, file, line);
+  char *const names = (char *)(tally + 1);
+  tally->name = memcpy(names, name, name_size);
+  tally->file = memcpy(names + name_size, file, file_size);
+  tally->line = line;
+  weft_make_key(tally->key, name, file, line);
+  tally->switched_off = weft_is_switched_off(tally->key, name, file, line);
   return tally;
 }
 
-struct weft_tally *weft_tally(struct weft_region *region, const char *file, int line) {
-  struct weft_tally *known = __atomic_load_n(&region->tally, __ATOMIC_ACQUIRE);
+/* The tally at `link`. If there is none, one is made for this place, unless another thread is
+ * first. */
+static struct weft_tally *tally_at(struct weft_tally **link, const char *name, const char *file,
+                                   int line) {
+  struct weft_tally *known = __atomic_load_n(link, __ATOMIC_ACQUIRE);
   if (known)
     return known;
-  struct weft_tally *const made = make_tally(region->name, file, line);
+  struct weft_tally *const made = make_tally(name, file, line);
   if (!made)
     return NULL;
-  if (!__atomic_compare_exchange_n(&region->tally, &known, made, false, __ATOMIC_ACQ_REL,
-                                   __ATOMIC_ACQUIRE)) {
+  if (!__atomic_compare_exchange_n(link, &known, made, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE)) {
     free(made);
     return known;
   }
@@ -46,18 +51,36 @@ struct weft_tally *weft_tally(struct weft_region *region, const char *file, int 
   return made;
 }
 
-static void count(atomic_ullong *counter) {
-  if (weft_wants_statistics())
-    atomic_fetch_add_explicit(counter, 1, memory_order_relaxed);
+struct weft_tally *weft_tally(struct weft_region *region, const char *file, int line) {
+  struct weft_tally *tally = tally_at(&region->tally, region->name, file, line);
+  while (tally && (tally->line != line || strcmp(tally->file, file) != 0))
+    tally = tally_at(&tally->twin, region->name, file, line);
+  return tally;
+}
+
+static bool counting;
+
+static void decide_counting(void) {
+  counting = weft_wants_statistics() || weft_wants_journal();
+}
+
+/* True the first time, if anyone wants the counts. */
+static bool count(atomic_ullong *counter) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, decide_counting);
+  return counting && atomic_fetch_add_explicit(counter, 1, memory_order_relaxed) == 0;
 }
 
 void weft_count_run(struct weft_tally *tally) {
-  count(&tally->runs);
+  if (count(&tally->runs))
+    weft_journal_region(tally, NULL);
 }
 
 void weft_count_fallback(struct weft_tally *tally, const char *reason) {
-  if (weft_wants_statistics() && atomic_fetch_add(&tally->fallbacks, 1) == 0)
-    atomic_store(&tally->reason, strdup(reason));
+  if (!count(&tally->fallbacks))
+    return;
+  atomic_store(&tally->reason, strdup(reason));
+  weft_journal_region(tally, reason);
 }
 
 void weft_count_library_operation(void) {
@@ -66,8 +89,8 @@ void weft_count_library_operation(void) {
 
 static void print_tally(const struct weft_tally *tally) {
   const char *const reason = tally->reason;
-  fprintf(stderr, "weft: %s: ran %llu, fell back %llu", tally->place, tally->runs,
-          tally->fallbacks);
+  fprintf(stderr, "weft: %s:%d: %s: ran %llu, fell back %llu", tally->file, tally->line,
+          tally->name, tally->runs, tally->fallbacks);
   if (reason)
     fprintf(stderr, " (%s)", reason);
   fputc('\n', stderr);

@@ -1,6 +1,8 @@
-/* What WEFT_STATS=1 prints at exit. */
+/* Counts for WEFT_STATS=1 to print at exit. The first of each goes to the journal. */
 #ifndef WEFT_RUNTIME_STATISTICS_H
 #define WEFT_RUNTIME_STATISTICS_H
+
+#include "runtime/regions/switches.h"
 
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -9,14 +11,18 @@ struct weft_region;
 
 /* What libweft knows of a region that has been reached. */
 struct weft_tally {
-  const char *place; /* FILE:LINE: REGION */
+  const char *name, *file;
+  int line;
+  char key[WEFT_KEY_SIZE];
   bool switched_off;
   atomic_ullong runs, fallbacks;
   _Atomic(char *) reason; /* of the first fallback */
   _Atomic(struct weft_tally *) next;
+  struct weft_tally *twin; /* equal regions of several files are linked as one function */
 };
 
-/* The region's tally, made on the first call; NULL if there is no memory for it. */
+/* The tally of the region at this place, made on the first call; NULL if there is no memory for it.
+ */
 struct weft_tally *weft_tally(struct weft_region *region, const char *file, int line);
 
 void weft_count_run(struct weft_tally *tally);

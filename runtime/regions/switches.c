@@ -1,5 +1,6 @@
 #include "runtime/regions/switches.h"
 
+#include <inttypes.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -42,10 +43,24 @@ static bool names_place(struct text item, struct text file, int line) {
          (file.length == item.length || file.start[file.length - item.length - 1] == '/');
 }
 
-bool weft_is_switched_off(const char *name, const char *file, int line) {
+/* FNV-1a, which takes in the NUL too. */
+static uint64_t mix(uint64_t hash, const char *string) {
+  do
+    hash = (hash ^ (unsigned char)*string) * UINT64_C(0x100000001b3);
+  while (*string++);
+  return hash;
+}
+
+void weft_make_key(char key[WEFT_KEY_SIZE], const char *name, const char *file, int line) {
+  const uint64_t place = mix(mix(UINT64_C(0xcbf29ce484222325), file), name) + (uint64_t)line;
+  snprintf(key, WEFT_KEY_SIZE, "#%016" PRIx64, place);
+}
+
+bool weft_is_switched_off(const char *key, const char *name, const char *file, int line) {
   for (const char *rest = getenv("WEFT_OFF"); rest && *rest;) {
     const struct text item = {rest, strcspn(rest, ",")};
-    if (same(item, whole("1")) || same(without_prefix(item), without_prefix(whole(name))) ||
+    if (same(item, whole("1")) || same(item, whole(key)) ||
+        same(without_prefix(item), without_prefix(whole(name))) ||
         names_place(item, whole(file), line))
       return true;
     rest += item.length;

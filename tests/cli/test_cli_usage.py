@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-COMMANDS = ["cc", "diff", "rewrite", "graph"]
+COMMANDS = ["cc", "diff", "rewrite", "graph", "verify"]
 
 
 def test_help_lists_the_commands(project):
@@ -40,6 +40,11 @@ def test_each_command_has_help_that_the_manual_covers(project, root, command):
         ("graph app.c --format", "needs a value"),
         ("graph app.c --format=png", "text|json|dot|svg"),
         ("graph app.c -o app.c", "refusing to overwrite"),
+        ("verify --", "no program to run"),
+        ("verify -- ./absent", "cannot run ./absent: No such file"),
+        ("verify --explain -- true", "no option '--explain'"),
+        ("verify --format dot -- true", "--format takes text|json, not 'dot'"),
+        ("verify --output /dev/null -- true", "cannot compare /dev/null: Not a regular file"),
         ("rewrite app.c", "choose one of -o DIR"),
         ("rewrite -i --undo app.c", "choose one of -o DIR"),
     ],

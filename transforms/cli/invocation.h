@@ -15,6 +15,8 @@ enum option {
   OPTION_FORMAT,
   OPTION_PASSES,
   OPTION_OUTPUT,
+  OPTION_COMPARED,
+  OPTION_REPORT_FORMAT,
   OPTION_BUILD_FOLDER,
   OPTION_TO,
   OPTION_EXPLAIN,
@@ -23,10 +25,13 @@ enum option {
   OPTION_COUNT
 };
 
+enum report_format { REPORT_TEXT, REPORT_JSON };
+
 struct setting {
   bool given;
-  const char *value; /* if the option takes one */
-  int choice;        /* what the value means, if it is one of a list */
+  const char *value;     /* if the option takes one */
+  int choice;            /* what the value means, if it is one of a list */
+  struct strings values; /* of each time that it was given */
 };
 
 struct invocation {
@@ -35,6 +40,7 @@ struct invocation {
   struct setting options[OPTION_COUNT];
   struct strings files;
   struct strings compiler_arguments;
+  struct strings program; /* to run, with its arguments */
   const char *include_folder, *library;
   struct diagnostics diagnostics; /* not yet printed */
 };
@@ -58,5 +64,6 @@ int run_cc(struct invocation *invocation);
 int run_diff(struct invocation *invocation);
 int run_graph(struct invocation *invocation);
 int run_rewrite(struct invocation *invocation);
+int run_verify(struct invocation *invocation);
 
 #endif

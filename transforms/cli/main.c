@@ -8,22 +8,25 @@
   (WITH(BUILD_FOLDER) | WITH(TO) | WITH(EXPLAIN) | WITH(REQUIRE_REGIONS) | WITH(HELP))
 
 static const struct command {
-  const char *name, *operands, *purpose, *example;
+  const char *name, *usage, *purpose, *example;
   int (*run)(struct invocation *invocation);
   unsigned options;
-  bool is_compiler; /* it takes a compiler's arguments, not files */
+  enum operands operands;
 } commands[] = {
     {"cc", "CC-ARGUMENTS", "Compile with $WEFT_CC (default cc), rewriting out of sight",
-     "weft cc -O2 app.c -o app", run_cc, COMMON_OPTIONS, true},
+     "weft cc -O2 app.c -o app", run_cc, COMMON_OPTIONS, OPERANDS_COMPILER},
     {"diff", "FILE... [-- CFLAGS]", "Print the rewrite as a unified diff",
      "weft diff --generated app.c -- -Iinclude | git apply", run_diff,
-     COMMON_OPTIONS | WITH(GENERATED), false},
+     COMMON_OPTIONS | WITH(GENERATED), OPERANDS_FILES},
     {"rewrite", "FILE... [-- CFLAGS]", "Write the rewrite, check it, or undo it",
      "weft rewrite -i app.c helpers.c -- -DSIZE=15", run_rewrite,
-     COMMON_OPTIONS | WITH(FOLDER) | WITH(IN_PLACE) | WITH(CHECK) | WITH(UNDO), false},
+     COMMON_OPTIONS | WITH(FOLDER) | WITH(IN_PLACE) | WITH(CHECK) | WITH(UNDO), OPERANDS_FILES},
     {"graph", "FILE... [-- CFLAGS]", "Show the image operations of each region as a graph",
      "weft graph --format svg app.c -o app.svg", run_graph,
-     COMMON_OPTIONS | WITH(FORMAT) | WITH(PASSES) | WITH(OUTPUT), false},
+     COMMON_OPTIONS | WITH(FORMAT) | WITH(PASSES) | WITH(OUTPUT), OPERANDS_FILES},
+    {"verify", "-- PROGRAM [ARGS]", "Run a built program with and without its regions, and compare",
+     "weft verify --output result.txt -- ./app result.txt", run_verify,
+     WITH(COMPARED) | WITH(REPORT_FORMAT) | WITH(HELP), OPERANDS_PROGRAM},
 };
 
 static void describe_weft(FILE *stream) {
@@ -40,9 +43,9 @@ static void describe_weft(FILE *stream) {
 }
 
 static void describe_command(struct arena *arena, const struct command *command) {
-  printf("usage: weft %s [OPTIONS] %s\n\n%s.\n\noptions:\n", command->name, command->operands,
+  printf("usage: weft %s [OPTIONS] %s\n\n%s.\n\noptions:\n", command->name, command->usage,
          command->purpose);
-  describe_options(arena, command->options, command->is_compiler);
+  describe_options(arena, command->options, command->operands);
   printf("\nexample:\n  %s\n", command->example);
 }
 
@@ -56,7 +59,7 @@ static void locate_installation(struct invocation *invocation) {
 
 static int run_command(struct invocation *invocation, const struct command *command,
                        struct strings words) {
-  if (!parse_arguments(invocation, words, command->options, command->is_compiler))
+  if (!parse_arguments(invocation, words, command->options, command->operands))
     return STATUS_ERROR;
   if (invocation->options[OPTION_HELP].given) {
     describe_command(invocation->arena, command);

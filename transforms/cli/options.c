@@ -14,6 +14,7 @@ struct choice {
 static const struct choice targets[] = {{"cpu", 0}, {0}};
 static const struct choice formats[] = {
     {"text", GRAPH_TEXT}, {"json", GRAPH_JSON}, {"dot", GRAPH_DOT}, {"svg", GRAPH_SVG}, {0}};
+static const struct choice report_formats[] = {{"text", REPORT_TEXT}, {"json", REPORT_JSON}, {0}};
 static const struct choice moments[] = {
     {"before", GRAPH_BEFORE}, {"after", GRAPH_AFTER}, {"both", GRAPH_BOTH}, {0}};
 
@@ -36,6 +37,10 @@ static const struct option_form {
     [OPTION_PASSES] = {"--passes", "WHEN", moments,
                        "which graphs (default: both; for dot and svg, after)", NULL},
     [OPTION_OUTPUT] = {"-o", "OUT", NULL, "write to OUT, not to standard output", NULL},
+    [OPTION_COMPARED] = {"--output", "PATH", NULL,
+                         "also compare this file or folder; may be repeated", NULL},
+    [OPTION_REPORT_FORMAT] = {"--format", "FORMAT", report_formats, "how to print (default: text)",
+                              NULL},
     [OPTION_BUILD_FOLDER] = {"--build-dir", "DIR", NULL,
                              "take files, flags and helpers from DIR/compile_commands.json", "-p"},
     [OPTION_TO] = {"--to", "TARGET", targets, "what to generate code for", NULL},
@@ -91,11 +96,13 @@ static const char *list_choices(struct arena *arena, const struct choice *choice
 static bool set_option(struct invocation *invocation, const struct option_form *form,
                        const char *value) {
   struct setting *setting = &invocation->options[form - forms];
-  *setting = (struct setting){.given = true, .value = value};
+  setting->given = true;
+  setting->value = value;
   if (!form->value)
     return !value || reject(invocation, "%s takes no value", form->name);
   if (!value || !*value)
     return reject(invocation, "%s needs a value: %s %s", form->name, form->name, form->value);
+  APPEND(invocation->arena, &setting->values, value);
   if (!form->choices)
     return true;
   for (const struct choice *choice = form->choices; choice->name; choice++)
@@ -107,23 +114,36 @@ static bool set_option(struct invocation *invocation, const struct option_form *
                 list_choices(invocation->arena, form->choices), value);
 }
 
+static bool take_program(struct invocation *invocation, struct strings words, size_t first) {
+  if (equal(words.items[first], "--"))
+    first++;
+  else if (words.items[first][0] == '-')
+    return reject(invocation, "this command has no option '%s'; the program's own go after --",
+                  words.items[first]);
+  for (size_t index = first; index < words.count; index++)
+    APPEND(invocation->arena, &invocation->program, words.items[index]);
+  return true;
+}
+
 bool parse_arguments(struct invocation *invocation, struct strings words, unsigned accepted,
-                     bool as_compiler) {
+                     enum operands operands) {
   for (size_t index = 0; index < words.count; index++) {
     const char *word = words.items[index], *value;
     const bool is_last = index + 1 == words.count;
     const struct option_form *form = find_form(word, accepted, &value);
-    if (form && (!as_compiler || is_long(word))) {
+    if (form && (operands != OPERANDS_COMPILER || is_long(word))) {
       if (form->value && !value && !is_last)
         value = words.items[++index];
       if (!set_option(invocation, form, value))
         return false;
-    } else if (as_compiler) {
+    } else if (operands == OPERANDS_PROGRAM) {
+      return take_program(invocation, words, index);
+    } else if (operands == OPERANDS_COMPILER) {
       APPEND(invocation->arena, &invocation->compiler_arguments, word);
       if (takes_next_word(word) && !is_last)
         APPEND(invocation->arena, &invocation->compiler_arguments, words.items[++index]);
     } else if (equal(word, "--")) {
-      as_compiler = true;
+      operands = OPERANDS_COMPILER;
     } else if (word[0] == '-') {
       return reject(invocation, "this command has no option '%s'; compiler flags go after --",
                     word);
@@ -134,13 +154,13 @@ bool parse_arguments(struct invocation *invocation, struct strings words, unsign
   return true;
 }
 
-void describe_options(struct arena *arena, unsigned accepted, bool as_compiler) {
+void describe_options(struct arena *arena, unsigned accepted, enum operands operands) {
   for (enum option option = 0; option < OPTION_COUNT; option++) {
     const struct option_form *form = &forms[option];
     if (!(accepted & 1u << option))
       continue;
     const char *value = form->choices ? list_choices(arena, form->choices) : form->value;
-    const char *names = form->short_name && !as_compiler
+    const char *names = form->short_name && operands != OPERANDS_COMPILER
                             ? format(arena, "%s, %s", form->short_name, form->name)
                             : form->name;
     printf("  %-28s%s\n", format(arena, "%s %s", names, value ? value : ""), form->purpose);

@@ -10,11 +10,17 @@
 /* The index of the first word that is neither an option nor its value; `words.count` if none. */
 size_t first_operand(struct strings words);
 
-/* Sorts the words into options, files and, after `--`, the compiler's arguments. With `as_compiler`
- * all but Weft's long options are the compiler's. */
-bool parse_arguments(struct invocation *invocation, struct strings words, unsigned accepted,
-                     bool as_compiler);
+/* What a command takes besides its options. */
+enum operands {
+  OPERANDS_FILES,    /* and after `--`, a compiler's arguments */
+  OPERANDS_COMPILER, /* all but Weft's long options is the compiler's */
+  OPERANDS_PROGRAM,  /* from `--` or the first operand on, every word is a program's */
+};
 
-void describe_options(struct arena *arena, unsigned accepted, bool as_compiler);
+/* Sorts the words into options and operands. */
+bool parse_arguments(struct invocation *invocation, struct strings words, unsigned accepted,
+                     enum operands operands);
+
+void describe_options(struct arena *arena, unsigned accepted, enum operands operands);
 
 #endif

@@ -2,6 +2,7 @@
  * call that met it, and many programs never close a channel. */
 #include "runtime/freia/failure.h"
 #include "runtime/freia/frames/channel.h"
+#include "runtime/regions/journal.h"
 
 #include <errno.h>
 #include <freiaCommonDataIO.h>
@@ -65,6 +66,13 @@ static bool send_streamed(struct channel *channel, uint32_t sent) {
   return false;
 }
 
+static void journal_frame(const struct channel *channel, uint32_t index) {
+  const struct area frame = channel->frame;
+  struct weft_frame_record record = {frame.width, frame.height, frame.bpp};
+  weft_journal_record(index, channel->location.file, (struct iovec){&record, sizeof record},
+                      (struct iovec){frame.corner, frame.stride * frame.height});
+}
+
 freia_status freia_common_tx_image(const freia_data2d *image, freia_dataio *io) {
   freia_status status = weft_check_transfer(__func__, io, false, image);
   if (status == FREIA_OK)
@@ -73,6 +81,7 @@ freia_status freia_common_tx_image(const freia_data2d *image, freia_dataio *io) 
     return status;
   struct channel *channel = io->extend;
   weft_convert_area(channel->frame, working_area(image));
+  journal_frame(channel, io->vidchan);
   weft_swap_frame_bytes(channel->frame);
   if (!(channel->numbered ? send_numbered(channel) : send_streamed(channel, io->frameindex)))
     return FREIA_TRANSMIT_ERROR;

@@ -1,7 +1,7 @@
 #include "transforms/cli/compiler/identity.h"
 
 #include "transforms/cli/compiler/words.h"
-#include "transforms/cli/compiler/workspace.h"
+#include "transforms/cli/workspace.h"
 
 #include <pthread.h>
 #include <stdlib.h>

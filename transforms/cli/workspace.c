@@ -1,4 +1,4 @@
-#include "transforms/cli/compiler/workspace.h"
+#include "transforms/cli/workspace.h"
 
 #include "transforms/rewrite/files.h"
 
@@ -58,9 +58,17 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
   return 0;
 }
 
+void remove_tree(const char *path) {
+  /* FTW_PHYS matters: a workspace may be full of links to the user's files. */
+  nftw(path, remove_entry, OPEN_FOLDER_LIMIT, FTW_DEPTH | FTW_PHYS);
+}
+
+bool was_interrupted(void) {
+  return caught_signal;
+}
+
 void close_workspace(const struct workspace *workspace) {
-  /* FTW_PHYS matters: the folder is full of links to the user's files. */
-  nftw(workspace->root, remove_entry, OPEN_FOLDER_LIMIT, FTW_DEPTH | FTW_PHYS);
+  remove_tree(workspace->root);
   if (caught_signal) {
     signal(caught_signal, SIG_DFL);
     raise(caught_signal);
@@ -115,30 +123,57 @@ static void relay_messages(const struct workspace *workspace, int descriptor) {
   fclose(messages);
 }
 
-/* Returns the child, with a descriptor that reads one of its streams, or 0 with errno set. */
-static pid_t start_program(char **vector, int stream, int *messages) {
-  int ends[2];
-  if (pipe2(ends, O_CLOEXEC) != 0)
-    return 0;
+pid_t start_program(struct arena *arena, struct strings command,
+                    const int streams[STANDARD_STREAMS]) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, ends[1], stream);
+  for (int stream = 0; stream < STANDARD_STREAMS; stream++)
+    if (streams[stream] != INHERITED)
+      posix_spawn_file_actions_adddup2(&actions, streams[stream], stream);
   pid_t child;
-  const int error = posix_spawnp(&child, vector[0], &actions, NULL, vector, environ);
+  const int error = posix_spawnp(&child, command.items[0], &actions, NULL,
+                                 argument_vector(arena, command), environ);
   posix_spawn_file_actions_destroy(&actions);
-  close(ends[1]);
+  errno = error;
   if (error)
+    return 0;
+  running_child = child;
+  if (caught_signal) /* it came while the child was starting */
+    kill(child, caught_signal);
+  return child;
+}
+
+bool wait_for_program(pid_t child, int *status, int options) {
+  pid_t ended;
+  do
+    ended = waitpid(child, status, options);
+  while (ended < 0 && errno == EINTR);
+  if (ended < 0)
+    *status = W_EXITCODE(STATUS_NOT_RUN, 0);
+  if (ended)
+    running_child = 0;
+  return ended;
+}
+
+/* Returns the child, with a descriptor that reads one of its streams, or 0 with errno set. */
+static pid_t start_piped(struct arena *arena, struct strings command, int stream, int *messages) {
+  int ends[2], streams[] = {INHERITED, INHERITED, INHERITED};
+  if (pipe2(ends, O_CLOEXEC) != 0)
+    return 0;
+  streams[stream] = ends[1];
+  const pid_t child = start_program(arena, command, streams);
+  const int error = errno;
+  close(ends[1]);
+  if (!child)
     close(ends[0]);
   *messages = ends[0];
   errno = error;
-  return error ? 0 : child;
+  return child;
 }
 
 static int wait_for(pid_t child) {
   int status;
-  while (waitpid(child, &status, 0) < 0)
-    if (errno != EINTR)
-      return STATUS_NOT_RUN;
+  wait_for_program(child, &status, 0);
   return WIFEXITED(status) ? WEXITSTATUS(status) : STATUS_SIGNALLED + WTERMSIG(status);
 }
 
@@ -147,25 +182,19 @@ int run_program(const struct workspace *workspace, struct strings command) {
     return STATUS_SIGNALLED + caught_signal;
   signal(SIGCHLD, SIG_DFL); /* if it were ignored, there would be no status to wait for */
   int messages;
-  const pid_t child = start_program(argument_vector(workspace->diagnostics->arena, command),
-                                    STDERR_FILENO, &messages);
+  const pid_t child = start_piped(workspace->diagnostics->arena, command, STDERR_FILENO, &messages);
   if (!child) {
     file_error(workspace->diagnostics, "run", command.items[0]);
     return STATUS_NOT_RUN;
   }
-  running_child = child;
-  if (caught_signal) /* it came while the child was starting */
-    kill(child, caught_signal);
   relay_messages(workspace, messages);
-  const int status = wait_for(child);
-  running_child = 0;
-  return status;
+  return wait_for(child);
 }
 
 const char *output_of_program(struct arena *arena, struct strings command) {
   struct text output = {.arena = arena};
   int descriptor;
-  const pid_t child = start_program(argument_vector(arena, command), STDOUT_FILENO, &descriptor);
+  const pid_t child = start_piped(arena, command, STDOUT_FILENO, &descriptor);
   if (!child)
     return "";
   char bytes[BUFSIZ];

@@ -1,0 +1,98 @@
+#include "transforms/cli/verify/bytes.h"
+
+#include "transforms/rewrite/files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+void release(int *descriptor) {
+  const int error = errno;
+  if (*descriptor >= 0)
+    close(*descriptor);
+  *descriptor = -1;
+  errno = error;
+}
+
+bool write_all(int descriptor, const char *bytes, size_t size) {
+  while (size > 0) {
+    const ssize_t written = write(descriptor, bytes, size);
+    if (written < 0)
+      return false;
+    bytes += written;
+    size -= (size_t)written;
+  }
+  return true;
+}
+
+static bool copy_rest(int source, int target) {
+  char bytes[CHUNK_SIZE];
+  ssize_t count;
+  do
+    count = read(source, bytes, sizeof bytes);
+  while (count > 0 && write_all(target, bytes, (size_t)count));
+  return count == 0;
+}
+
+bool copy_file(const char *source, const char *target) {
+  int from = open(source, O_RDONLY | O_CLOEXEC);
+  if (from < 0)
+    return false;
+  const int to = open(target, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+  const bool copied = to >= 0 && copy_rest(from, to);
+  release(&from);
+  return to >= 0 && close(to) == 0 && copied;
+}
+
+size_t read_part(const char *path, off_t offset, void *bytes, size_t size) {
+  int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+  const ssize_t count = descriptor < 0 ? -1 : pread(descriptor, bytes, size, offset);
+  release(&descriptor);
+  return count < 0 ? 0 : (size_t)count;
+}
+
+static size_t common_length(const char *first, const char *second, size_t limit) {
+  if (memcmp(first, second, limit) == 0)
+    return limit;
+  size_t length = 0;
+  while (length < limit && first[length] == second[length])
+    length++;
+  return length;
+}
+
+static int64_t count_lines(const char *bytes, size_t size) {
+  int64_t count = 0;
+  for (const char *at = bytes; (at = memchr(at, '\n', size - (size_t)(at - bytes))); at++)
+    count++;
+  return count;
+}
+
+static struct divergence compare_streams(FILE *first, FILE *second) {
+  struct divergence divergence = {.line = 1};
+  for (;;) {
+    char one[CHUNK_SIZE], other[CHUNK_SIZE];
+    const size_t size = fread(one, 1, sizeof one, first);
+    const size_t other_size = fread(other, 1, sizeof other, second);
+    const size_t common = common_length(one, other, size < other_size ? size : other_size);
+    divergence.offset += (off_t)common;
+    divergence.line += count_lines(one, common);
+    divergence.found = common < size || common < other_size;
+    if (divergence.found || size < CHUNK_SIZE || other_size < CHUNK_SIZE)
+      return divergence;
+  }
+}
+
+struct divergence find_divergence(struct diagnostics *diagnostics, const char *first,
+                                  const char *second) {
+  FILE *one = fopen(first, "rbe");
+  FILE *other = one ? fopen(second, "rbe") : NULL;
+  struct divergence divergence = other ? compare_streams(one, other) : (struct divergence){0};
+  if (!other || ferror(one) || ferror(other))
+    divergence.found = file_error(diagnostics, "read", !one || ferror(one) ? first : second);
+  if (one)
+    fclose(one);
+  if (other)
+    fclose(other);
+  return divergence;
+}
