@@ -88,6 +88,7 @@ struct worker {
   const struct task *watched;
   double first_seen, last_seen;
   int idle_ticks;
+  long memory_at_start;
   alignas(max_align_t) char signal_stack[SIGNAL_STACK_SIZE];
 };
 
@@ -142,14 +143,17 @@ static size_t start_workers(struct shift *shift, struct worker *workers, size_t 
 
 /* ---- Watching them ---- */
 
-static enum trouble inspect(struct worker *worker) {
+/* Memory is shared, so a task answers for all that is taken while it runs. */
+static enum trouble inspect(struct worker *worker, long memory) {
   const struct task *task = worker->task;
   struct timespec used = {0};
   if (task)
     clock_gettime(worker->clock, &used);
   const double now = (double)used.tv_sec + (double)used.tv_nsec / 1e9;
-  if (task != worker->watched)
+  if (task != worker->watched) {
     worker->first_seen = now;
+    worker->memory_at_start = memory;
+  }
   worker->idle_ticks =
       task == worker->watched && now == worker->last_seen ? worker->idle_ticks + 1 : 0;
   worker->watched = task;
@@ -160,6 +164,8 @@ static enum trouble inspect(struct worker *worker) {
     return TROUBLE_CRASH;
   if (task->allowance && now - worker->first_seen > task->allowance)
     return TROUBLE_TIME;
+  if (memory - worker->memory_at_start > MEMORY_LIMIT_KIB)
+    return TROUBLE_MEMORY;
   return worker->idle_ticks > IDLE_TICK_LIMIT ? TROUBLE_WAITING : TROUBLE_NONE;
 }
 
@@ -170,20 +176,13 @@ static long resident_kibibytes(int statistics) {
   return resident ? strtol(resident, NULL, 10) * (getpagesize() / 1024) : 0;
 }
 
-/* Memory is shared, so the task that has run longest is blamed for it. */
 static void enforce_limits(const struct shift *shift, struct worker *workers, size_t count,
-                           int statistics) {
-  const struct worker *longest = NULL;
+                           long memory) {
   for (struct worker *worker = workers; worker < workers + count; worker++) {
-    const enum trouble trouble = inspect(worker);
+    const enum trouble trouble = inspect(worker, memory);
     if (trouble)
       give_up(shift->crew, worker->watched->path, trouble);
-    if (worker->watched && (!longest || worker->last_seen - worker->first_seen >
-                                            longest->last_seen - longest->first_seen))
-      longest = worker;
   }
-  if (longest && resident_kibibytes(statistics) > MEMORY_LIMIT_KIB)
-    give_up(shift->crew, longest->watched->path, TROUBLE_MEMORY);
 }
 
 static bool wait_a_tick(struct shift *shift) {
@@ -202,7 +201,7 @@ static void watch(struct shift *shift, struct worker *workers, size_t count) {
     if (shift->crew->shows_progress && tick++ % TICKS_PER_REPORT == 0)
       fprintf(stderr, "\rweft: %s %zu/%zu\033[K", shift->activity, shift->finished,
               shift->tasks.count);
-    enforce_limits(shift, workers, count, statistics);
+    enforce_limits(shift, workers, count, resident_kibibytes(statistics));
   } while (!wait_a_tick(shift));
   if (shift->crew->shows_progress)
     fputs("\r\033[K", stderr);
