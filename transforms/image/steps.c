@@ -79,6 +79,56 @@ static struct node *count_loop(struct residual *residual, struct node *result) {
   return add_steps(residual, step, operands);
 }
 
+/* ---- Images that may be left untouched ---- */
+
+/* A store is skipped if branches and loops only hand it the image's own load. After a count of 0 it
+ * would be made, to pixels that may be read-only or in use by another thread. */
+struct untouched {
+  struct arena *arena;
+  struct map loops;   /* by block */
+  struct map visited; /* by value and image */
+  struct map results; /* of the branches that may hand a store its image's own load */
+};
+
+static void trace_store(struct untouched *untouched, struct node *value, const void *image);
+
+static void trace_yields(struct untouched *untouched, const struct node *owner, struct node *value,
+                         const void *image) {
+  for (size_t index = 0; index < block_count(owner); index++) {
+    struct node *yielded = owner->blocks[index]->yields.items[value->index];
+    if (has_form(yielded, FORM_LOAD) && yielded->subject == image)
+      *map_address_slot(untouched->arena, &untouched->results, value) = value;
+    trace_store(untouched, yielded, image);
+  }
+}
+
+static void trace_store(struct untouched *untouched, struct node *value, const void *image) {
+  const void *const key[] = {value, image};
+  void **slot = map_slot(untouched->arena, &untouched->visited, key, sizeof key);
+  if (*slot)
+    return;
+  *slot = value;
+  if (value->kind == NODE_RESULT)
+    trace_yields(untouched, input(value, 0), value, image);
+  if (value->kind == NODE_CARRIED) {
+    const struct node *loop = map_find_address(&untouched->loops, value->home);
+    trace_yields(untouched, loop, value, image);
+    trace_store(untouched, input(loop, value->index), image);
+  }
+}
+
+static struct map find_untouched(struct residual *residual) {
+  struct untouched untouched = {.arena = residual->arena};
+  const struct nodes nodes = all_nodes(residual->arena, residual->top);
+  EACH (node, nodes)
+    if ((*node)->kind == NODE_LOOP)
+      *map_address_slot(residual->arena, &untouched.loops, (*node)->blocks[0]) = *node;
+  EACH (node, nodes)
+    if (has_form(*node, FORM_STORE))
+      trace_store(&untouched, input(*node, 0), (*node)->subject);
+  return untouched.results;
+}
+
 /* ---- Branches ---- */
 
 /* On a path that takes no step, the source will now be read all the same, so it must be valid. */
@@ -86,8 +136,9 @@ static bool is_valid_in(const struct node *source, const struct block *arm,
                         const struct node *result) {
   if (has_form(source, FORM_LOAD))
     return is_claimed_before(source->subject, arm, input(result, 0));
-  return is_operation(source) ||
-         (source->kind == NODE_RESULT && input(source, 0)->kind == NODE_LOOP);
+  if (source->kind == NODE_RESULT && input(source, 0)->kind == NODE_LOOP)
+    source = input(source, 0)->blocks[0]->yields.items[source->index];
+  return is_operation(source);
 }
 
 static struct node *either(struct residual *residual, struct node *branch, struct node *first,
@@ -135,16 +186,16 @@ static struct node *count_branch(struct residual *residual, struct node *result)
   return add_steps(residual, model, operands);
 }
 
-static struct node *count(struct residual *residual, struct node *node, void *context) {
-  (void)context;
+static struct node *count(struct residual *residual, struct node *node, void *untouched) {
   if (is_morphology(node))
     join_chain(residual, node, node->operands);
-  if (node->kind != NODE_RESULT || node->type != pixels_type)
+  if (node->kind != NODE_RESULT || node->type != pixels_type || map_find_address(untouched, node))
     return node;
   return input(node, 0)->kind == NODE_LOOP ? count_loop(residual, node)
                                            : count_branch(residual, node);
 }
 
 void count_steps(struct residual *residual) {
-  rewrite(residual, count, NULL);
+  struct map untouched = find_untouched(residual);
+  rewrite(residual, count, &untouched);
 }
