@@ -33,7 +33,7 @@ def saved_as_png(picture, **options):
     return file.getvalue()
 
 
-def handmade_png(pixels, colour_type, interlaced=False, size=None):
+def handmade_png(pixels, colour_type, interlaced=False, size=None, extras=()):
     """For the kinds that Pillow cannot write."""
 
     def chunk(body):
@@ -44,7 +44,7 @@ def handmade_png(pixels, colour_type, interlaced=False, size=None):
     rows = [b"\0" + big_endian(row) for x, y, dx, dy in passes for row in pixels[y::dy, x::dx]]
     size = size or (pixels.shape[1], pixels.shape[0])
     header = struct.pack(">IIBBBBB", *size, 8 * pixels.itemsize, colour_type, 0, 0, interlaced)
-    chunks = [b"IHDR" + header, b"IDAT" + zlib.compress(b"".join(rows)), b"IEND"]
+    chunks = [b"IHDR" + header, *extras, b"IDAT" + zlib.compress(b"".join(rows)), b"IEND"]
     return b"\x89PNG\r\n\x1a\n" + b"".join(map(chunk, chunks))
 
 
@@ -84,6 +84,12 @@ def test_a_stream_passes_through_a_pipe(copy):
 READABLE = {
     "16 bits": (pgm(DEEP), DEEP),
     "comments": (b"P5# a\r2\t# b\n\n1 # c\r\n255# d\n\n#", np.uint8([[10, 35]])),
+    "windows": (b"P5\r\n# a\r\n2 1\r\n255\r\n\n\r", np.uint8([[10, 13]])),
+    "windows, one line": (b"P5 2 1 255\r\nab", np.uint8([[97, 98]])),
+    "returns": (b"P5\r2 1\r255\r\nb", np.uint8([[10, 98]])),
+    "blank pixels": (b"P5\n2 1\n255  \n", np.uint8([[32, 10]])),
+    "bytes after": (pgm(GREY) + b"\x1a\0\0", GREY),
+    "png with bytes after": (handmade_png(GREY, 0) + b"\0more", GREY),
     "plain": (b"P2\r\n2 2\r\n255\r\n0 007 # c\r\n\r\n128   255", np.uint8([[0, 7], [128, 255]])),
     "plain and deep": (b"P2 2 1 65535 258 65535\n", np.uint16([[258, 65535]])),
     "maximum 15": (b"P5 3 1 15 \0\x07\x0f", np.uint8([[0, 119, 255]])),
@@ -102,9 +108,30 @@ READABLE = {
 
 
 @pytest.mark.parametrize("kind", READABLE)
-def test_frames_as_other_tools_save_them(copy, kind):
+def test_frames_as_other_tools_save_them(copy, folder, kind):
     content, pixels = READABLE[kind]
-    assert copy(stdin=content).stdout == pgm(pixels)
+    (folder / "frame").write_bytes(content)
+    assert copy(stdin=content).stdout == copy("frame").stdout == pgm(pixels)
+
+
+@pytest.mark.parametrize(
+    "content, pixels",
+    [
+        (b"P5 \n2 1 \n255 \nab", b"ab"),
+        (b"P5\r\n2 1\r\n255\t \r\nab", b"ab"),
+        (b"P5\n2 1\n255 ab\n", b"ab"),
+        (b"P5\n2 1\n255\n\nb\n", b"\nb"),
+        (b"P5 2 1 255 \nb\n", b"\nb"),
+    ],
+)
+def test_blanks_after_the_maximum(copy, folder, content, pixels):
+    (folder / "frame").write_bytes(content)
+    assert copy("frame").stdout == b"P5\n2 1\n255\n" + pixels
+
+
+def test_a_windows_stream_keeps_pixels_that_look_like_line_ends(copy, folder):
+    (folder / "frames").write_bytes(b"P5\r\n2 1\r\n255\r\n\r\n" * 2 + b"\r\n")
+    assert copy("frames").stdout == b"P5\n2 1\n255\n\r\n" * 2
 
 
 DAMAGED = {
@@ -122,6 +149,7 @@ DAMAGED = {
     "maximum 65536": (b"P5 1 1 65536 \0\0", "the maximum is above 65535"),
     "bright pixel": (b"P5 1 1 15 \x10", "a pixel is above 15"),
     "bright plain pixel": (b"P2 1 1 255 256", "a pixel is above 255"),
+    "saved as text": (b"P5\n3 1\n255\na\nb".replace(b"\n", b"\r\n"), "saved as text"),
     "short png": (saved_as_png(COLOUR)[:-40], "truncated"),
     "altered png": (handmade_png(GREY, 0).replace(b"IHDR\0\0", b"IHDR\0\1"), "CRC"),
     "vast png": (handmade_png(GREY, 0, size=(900000, 900000)), "900000x900000"),
@@ -135,6 +163,54 @@ def test_damage_is_named(copy, folder, kind):
     result = copy("frame")
     assert (result.returncode, result.stdout) == (-TRANSMIT_ERROR, b"")
     assert result.stderr.startswith("freia: frame: ") and cause in result.stderr
+
+
+@pytest.fixture(scope="module")
+def plain_copier(compile_with_library):
+    return compile_with_library("copy_frames", sanitized=False)
+
+
+def claiming(width, height):
+    return handmade_png(GREY, 6, interlaced=True, size=(width, height))
+
+
+LONG_TEXT = b"zTXtkey\0\0" + zlib.compress(b"a" * 7_000_000)
+GREEDY = {
+    "pgm": (b"P5 65536 65536 65535 abc", "too short for a frame of 65536x65536"),
+    "plain": (b"P2 65536 65536 255 1 2", "too short for a frame of 65536x65536"),
+    "pgm past the limit": (b"P5 65536 65537 255 abc", "from 1 to 2^32 pixels"),
+    "png": (claiming(65536, 65536), "too short for a frame of 65536x65536"),
+    "png past the limit": (claiming(2**31 - 1, 1), "a million each way"),
+    "png chunk": (claiming(1, 1)[:33] + b"\x7f\xff\xff\xf0tEXtabc", "truncated"),
+}
+
+
+def copy_in_little_memory(program, folder, content):
+    (folder / "frame").write_bytes(content)
+    command = ["sh", "-c", 'ulimit -v 32768 && FREIA_IN0=frame FREIA_OUT0=- exec "$0"', program]
+    return subprocess.run(command, capture_output=True)
+
+
+@pytest.mark.parametrize("kind", GREEDY)
+def test_a_huge_claim_is_refused_in_little_memory(plain_copier, folder, kind):
+    content, cause = GREEDY[kind]
+    assert cause in copy_in_little_memory(plain_copier, folder, content).stderr.decode()
+
+
+def test_a_pngs_text_takes_no_memory(plain_copier, folder):
+    content = handmade_png(GREY, 0, extras=[LONG_TEXT] * 20)
+    assert copy_in_little_memory(plain_copier, folder, content).stdout == pgm(GREY)
+
+
+def test_the_best_compression_is_not_taken_for_truncation(copy, folder):
+    black = np.zeros((3000, 3000), np.uint8)
+    (folder / "frame").write_bytes(handmade_png(black, 0))
+    assert copy("frame").stdout == pgm(black)
+
+
+def test_a_frame_too_wide_for_png_is_named(copy):
+    result = copy("-", "wide.png", stdin=pgm(np.zeros((1, 1_000_001), np.uint8)))
+    assert result.returncode != 0 and "a million each way" in result.stderr
 
 
 @pytest.mark.parametrize(

@@ -17,6 +17,16 @@ void weft_free_frame(struct area *frame);
 /* Converts between this machine's byte order and the big-endian one of both formats. */
 void weft_swap_frame_bytes(struct area frame);
 
+/* The next byte, which stays to be read, or EOF. */
+int weft_peek(FILE *file);
+
+/* Negative if that cannot be known, as in a pipe. */
+int64_t weft_bytes_left(FILE *file);
+
+/* Before any memory is taken: whether a frame may have this size, and the file the bytes for it. */
+bool weft_check_header(FILE *file, const char *name, uint32_t width, uint32_t height,
+                       uint64_t least_bytes);
+
 /* Skips white space, and tells whether the stream has ended cleanly. */
 bool weft_frames_ended(FILE *file);
 

@@ -6,6 +6,11 @@
 #include <png.h>
 #include <stdlib.h>
 
+enum {
+  SIDE_LIMIT = 1000000, /* libpng's, which bounds the memory for a row */
+  BEST_DEFLATION = 1032,
+};
+
 /* Lives above the function that calls setjmp, so that its fields survive the jump. */
 struct codec {
   FILE *file;
@@ -55,12 +60,31 @@ static void read_samples(const struct codec *codec, unsigned char *samples, int 
   png_read_end(codec->png, NULL);
 }
 
+static bool check_sides(const char *name, uint32_t width, uint32_t height) {
+  return (width <= SIDE_LIMIT && height <= SIDE_LIMIT) ||
+         FAIL(false, name, "a PNG frame cannot be %ux%u: the limit is a million each way", width,
+              height);
+}
+
+/* Text and profiles are skipped unread, since a few bytes of them may inflate to many. */
+static bool read_header(const struct codec *codec) {
+  png_set_user_limits(codec->png, PNG_UINT_31_MAX, PNG_UINT_31_MAX); /* it would not say why */
+  png_set_keep_unknown_chunks(codec->png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
+  png_read_info(codec->png, codec->info);
+  const uint32_t width = png_get_image_width(codec->png, codec->info);
+  const uint32_t height = png_get_image_height(codec->png, codec->info);
+  const uint64_t inflated = (uint64_t)height * png_get_rowbytes(codec->png, codec->info);
+  return check_sides(codec->name, width, height) &&
+         weft_check_header(codec->file, codec->name, width, height, inflated / BEST_DEFLATION);
+}
+
 static bool decode(struct codec *codec, struct area *frame) {
   png_structp png = codec->png;
   if (setjmp(png_jmpbuf(png)))
     return false;
   png_init_io(png, codec->file);
-  png_read_info(png, codec->info);
+  if (!read_header(codec))
+    return false;
   png_set_expand(png);
   png_set_strip_alpha(png);
   const int passes = png_set_interlace_handling(png);
@@ -108,6 +132,8 @@ static bool encode(const struct codec *codec, const struct area *frame) {
 }
 
 bool weft_write_png(FILE *file, const char *name, struct area frame) {
+  if (!check_sides(name, frame.width, frame.height))
+    return false;
   struct codec codec = {.file = file, .name = name};
   codec.png = png_create_write_struct(PNG_LIBPNG_VER_STRING, &codec, give_up, ignore_warning);
   codec.info = png_create_info_struct(codec.png);
