@@ -1,7 +1,8 @@
 # make            the tool in build/bin, with its headers and library beside it
 # make demo       rewrite a sample, and run it both ways (PICTURE=file.png for your own)
 # make test       every test;  make lint: format and static checks;  make bench: timings
-# make fuzz       many random programs against the library (FUZZ=--help for the options)
+# make fuzz       the parsers under libFuzzer, for FUZZ_SECONDS each; then many random programs
+#                 against the library. With FUZZ=OPTIONS (try --help), only the programs.
 # make install    into PREFIX, under DESTDIR;  make uninstall;  make deb: a Debian package
 #
 # BUILD names another build tree, and SANITIZE=address,undefined or thread instruments it.
@@ -17,7 +18,7 @@ SHARED_LIBRARY := libweft.so.$(VERSION)
 SONAME := libweft.so.0
 
 .DELETE_ON_ERROR:
-.PHONY: all runtime demo test fuzz lint format bench install uninstall deb clean
+.PHONY: all runtime demo test fuzz fuzz-parsers fuzzers lint format bench install uninstall deb clean
 all: $(BUILD)/bin/weft $(BUILD)/bin/weft-cc runtime $(BUILD)/shared/$(SHARED_LIBRARY)
 
 # ---- Packages ----------------------------------------------------------------------------------
@@ -29,7 +30,7 @@ PACKAGES_deb := $(PACKAGES_build) dpkg-dev
 PACKAGES_test := $(PACKAGES_deb) g++ git pkg-config clang-$(LLVM_VERSION) libcmocka-dev \
   libsimde-dev gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user python3-pytest \
   python3-pytest-xdist python3-numpy python3-scipy python3-pil \
-  cmake meson ninja-build autoconf ccache groff-base
+  cmake meson ninja-build autoconf ccache groff-base libclang-rt-$(LLVM_VERSION)-dev
 PACKAGES_lint := $(PACKAGES_build) clang-format-$(LLVM_VERSION) clang-tidy-$(LLVM_VERSION) \
   libcmocka-dev libsimde-dev shellcheck python3-venv
 PACKAGES_bench := $(PACKAGES_build) g++ python3-venv
@@ -146,8 +147,26 @@ demo: all
 test: all $(BUILD)/packages/test
 	WEFT_BUILD=$(BUILD) $(PYTHON) -m pytest -q -n auto tests $(TESTS)
 
-fuzz: all $(BUILD)/packages/test
+fuzz: all $(BUILD)/packages/test $(if $(FUZZ),,fuzz-parsers)
 	PYTHONPATH=tests $(PYTHON) tests/fuzz/campaign.py --build $(BUILD) $(FUZZ)
+
+FUZZ_SECONDS ?= 30
+fuzz-parsers: $(BUILD)/packages/test
+	PYTHONPATH=tests $(PYTHON) tests/fuzz/parsers/fuzzers.py --build $(BUILD) --seconds $(FUZZ_SECONDS)
+
+# For a tree that clang instruments, which fuzzers.py asks for.
+FUZZER_SOURCES := $(wildcard tests/fuzz/parsers/*.c)
+FUZZED := analyzer/base analyzer/ir analyzer/source transforms/rewrite transforms/project/glance.c \
+  transforms/cli/compiler/words.c runtime/freia/frames runtime/freia/failure.c runtime/freia/area.c
+fuzzers: $(FUZZER_SOURCES:tests/fuzz/parsers/%.c=$(BUILD)/fuzzers/%)
+
+$(BUILD)/objects/fuzzed.a: $(patsubst %.c,$(BUILD)/objects/%.o,$(call sources,$(FUZZED)))
+	rm -f $@ && $(AR) rcsT $@ $^
+
+$(BUILD)/fuzzers/%: tests/fuzz/parsers/%.c tests/fuzz/parsers/fuzzer.h $(BUILD)/objects/fuzzed.a
+	@mkdir -p $(@D)
+	$(COMPILE) -fsanitize=fuzzer $(filter-out %.h,$^) -o $@ \
+	  -L$(LLVM)/lib -Wl,-rpath,$(LLVM)/lib,--as-needed -lclang -lpng
 
 $(BUILD)/python/%/ready: tests/%/requirements.txt | $(BUILD)/packages/%
 	$(PYTHON) -m venv $(@D)

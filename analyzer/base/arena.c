@@ -5,7 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#ifdef WEFT_FUZZING /* a chunk for each object, so that the address sanitizer sees its ends */
+enum { SMALLEST_CHUNK = 0, LARGEST_CHUNK = 0 };
+#else
 enum { SMALLEST_CHUNK = 4096, LARGEST_CHUNK = 1 << 20 };
+#endif
 
 struct arena_chunk {
   struct arena_chunk *older;

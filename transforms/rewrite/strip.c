@@ -177,7 +177,10 @@ static const struct file *without_marked_lines(const struct survey *survey) {
   }
   file->bytes = text_string(&kept);
   file->size = kept.length;
-  return file;
+  if (byte_order_mark_size(file) == byte_order_mark_size(survey->file))
+    return file;
+  report_damage(survey, survey->lines.items, "this line was put before the byte-order mark");
+  return NULL;
 }
 
 const struct file *strip_insertions(struct diagnostics *diagnostics, const struct file *stored) {
