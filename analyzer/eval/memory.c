@@ -2,7 +2,10 @@
  * its cell until the region's exit, so different objects must not overlap: a claim tests that. */
 #include "analyzer/eval/machine.h"
 
-enum { TABLE_LIMIT = 128 }; /* entries of a local table that is indexed at run time */
+enum {
+  TABLE_LIMIT = 128, /* entries of a local table that is indexed at run time */
+  STRIDE_DEPTH_LIMIT = 6,
+};
 
 static void check_bounds(struct evaluator *evaluator, const struct object *object,
                          struct field field) {
@@ -144,12 +147,33 @@ static struct value load_cell(struct evaluator *evaluator, struct cell *cell) {
   return value;
 }
 
+static uint64_t common_divisor(uint64_t first, uint64_t second) {
+  return second ? common_divisor(second, first % second) : first;
+}
+
+/* What an offset seems to be a multiple of, such as the size of a table's rows. */
+static uint64_t apparent_stride(const struct node *offset, int depth) {
+  if (is_constant(offset))
+    return offset->integer < 0 ? -(uint64_t)offset->integer : (uint64_t)offset->integer;
+  if (offset->kind != NODE_BINARY || depth == STRIDE_DEPTH_LIMIT)
+    return 1;
+  const uint64_t left = apparent_stride(input(offset, 0), depth + 1);
+  const uint64_t right = apparent_stride(input(offset, 1), depth + 1);
+  if (offset->operator_kind == OPERATOR_MULTIPLY)
+    return left * right;
+  const bool is_sum =
+      offset->operator_kind == OPERATOR_ADD || offset->operator_kind == OPERATOR_SUBTRACT;
+  return is_sum ? common_divisor(left, right) : 1;
+}
+
 /* An entry of the evaluator's own table, chosen at run time. */
 static struct value load_indexed(struct evaluator *evaluator, struct value pointer,
                                  struct field field) {
   struct residual *residual = evaluator->residual;
-  const int64_t step = field.type->size, size = pointer.object->type->size - field.offset / 8;
-  if (field.width != 8 * step || size > TABLE_LIMIT * step)
+  const int64_t width = field.type->size, size = pointer.object->type->size - field.offset / 8;
+  const int64_t row = (int64_t)apparent_stride(pointer.node, 0); /* a check below makes it sure */
+  const int64_t step = row > width && row <= pointer.object->type->size ? row : width;
+  if (field.width != 8 * width || size > TABLE_LIMIT * step)
     refuse_advising(evaluator, ADVICE_TO_SEPARATE,
                     "'%s' is indexed by a value known only at run time", pointer.object->name);
   struct node *stride = integer_constant(residual, unsigned_long_type, step);
@@ -157,12 +181,12 @@ static struct value load_indexed(struct evaluator *evaluator, struct value point
   const char *reason = format(evaluator->arena, "an index is outside '%s'", pointer.object->name);
   assume(evaluator,
          binary(residual, OPERATOR_AT_MOST, offset,
-                integer_constant(residual, offset->type, size - step)),
+                integer_constant(residual, offset->type, size - width)),
          reason);
   assume(evaluator, negation(residual, binary(residual, OPERATOR_REMAINDER, offset, stride)),
          reason);
   struct value value = plain(undefined(residual, field.type));
-  for (int64_t at = 0; at + step <= size; at += step) {
+  for (int64_t at = 0; at + width <= size; at += step) {
     struct node *here = integer_constant(residual, long_type, at);
     const struct value entry =
         load(evaluator, (struct value){.object = pointer.object, .node = here}, field);

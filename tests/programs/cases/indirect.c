@@ -53,6 +53,8 @@ static void table_of_structures(freia_data2d *out) {
 static void chosen_at_run_time(freia_data2d *out, freia_data2d *in, int which) {
   steps[which](out, in, freia_morpho_kernel_8c);
   combinations[which](out, out, in);
+  for (int count = 0; count < recipe[which % 2].count; count++)
+    recipe[which % 2].apply(out, out, freia_morpho_kernel_4c);
 }
 
 static void twice(step *apply, freia_data2d *image) {
