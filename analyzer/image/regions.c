@@ -254,12 +254,21 @@ static void leave_over(struct finder *finder, const struct statement *statement,
   APPEND(finder->arena, &finder->findings.leftovers, (struct leftover){statement, why});
 }
 
+/* An operation in a head is left with the whole statement, though the obstacle is in the body. */
+static struct refusal for_head(const struct statement *statement, struct refusal why) {
+  EACH (child, statement->children)
+    if (why.place.file == (*child)->place.file && (*child)->place.offset <= why.place.offset &&
+        why.place.offset < (*child)->end)
+      why.advice = "call the operation in a statement of its own, outside the parentheses";
+  return why;
+}
+
 static void search_inside(struct finder *finder, const struct refusal *refusal,
                           const struct statement *statement) {
   const bool is_closed = statement->marking == MARKING_OFF;
   if (is_closed ? reaches(finder, statement, REACH_OPERATION)
                 : own_reach(finder->effects, statement) & REACH_OPERATION)
-    leave_over(finder, statement, *refusal);
+    leave_over(finder, statement, is_closed ? *refusal : for_head(statement, *refusal));
   if (is_closed || !reaches(finder, statement, REACH_OPERATION))
     return;
   const struct statements *children = &statement->children;
@@ -270,7 +279,7 @@ static void search_inside(struct finder *finder, const struct refusal *refusal,
       if (statement->kind != STATEMENT_LOOP || index + 1 == children->count)
         search_sequence(finder, &children->items[index], 1);
       else if (reaches(finder, children->items[index], REACH_OPERATION))
-        leave_over(finder, children->items[index], *refusal);
+        leave_over(finder, children->items[index], for_head(statement, *refusal));
 }
 
 static void mark_fixed_barriers(struct sequence *sequence) {

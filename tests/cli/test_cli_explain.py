@@ -62,6 +62,12 @@ def test_following_the_advice_helps(project):
     )
 
 
+def test_an_operation_in_a_head_is_advised_to_leave_it(project):
+    loop = 'int32_t v;\nwhile (freia_aipo_global_vol(out, &v), v)\n  puts("");\n'
+    project.write("app.c", f"#include <freia.h>\nvoid f(freia_data2d *out) {{\n{loop}}}\n")
+    assert "outside the parentheses" in project.weft("diff", "--explain", "app.c").stderr
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
