@@ -52,6 +52,15 @@ static struct cut top_of(const struct file *file) {
   return (struct cut){.exists = true, .offset = text_start(file)};
 }
 
+/* Only there can a guard test what the headers define. */
+static struct cut after_headers(const struct unit *unit) {
+  EACH (function, unit->functions)
+    if ((*function)->place.file == unit->file && (*function)->before.exists &&
+        !(*function)->before.arm)
+      return (*function)->before;
+  return top_of(unit->file);
+}
+
 /* The header goes before the first function that needs it, and again where that one may be left out
  * by a conditional. With no place for a line there, it goes at the top of the file. */
 static void place_includes(struct member *member) {
@@ -67,7 +76,7 @@ static void place_includes(struct member *member) {
       APPEND(member->arena, &member->includes, wanted.exists ? wanted : top);
   }
   if (!member->includes.count && member->is_relied_on)
-    APPEND(member->arena, &member->includes, top);
+    APPEND(member->arena, &member->includes, after_headers(member->unit));
 }
 
 /* A guard in it would become a part of that other file too, which lacks the generated code. */
@@ -125,6 +134,8 @@ static struct strings rely_on_files(struct member *member, const struct findings
     const struct member *other = member_of(member->job, *unit);
     if (other == member)
       continue;
+    if (!CONTAINS(member->relied_on, *unit))
+      APPEND(member->arena, &member->relied_on, *unit);
     APPEND(member->arena, &fingerprints, fingerprint_name(member->arena, &other->configuration));
     APPEND(member->arena, &translation->relied_on, other->translation);
     add_string(member->arena, &translation->dependencies, other->unit->file->path);
@@ -132,6 +143,32 @@ static struct strings rely_on_files(struct member *member, const struct findings
       add_string(member->arena, &translation->dependencies, *path);
   }
   return fingerprints;
+}
+
+struct linking {
+  const struct member *member;
+  struct strings names;
+};
+
+static bool note_linked_helper(const struct expression *expression, void *context) {
+  struct linking *linking = context;
+  if (expression->kind != EXPRESSION_FUNCTION || !imported_name(expression))
+    return false;
+  const struct member *member = linking->member;
+  const struct function *helper = function_definition(&member->job->program, expression->function);
+  if (helper && CONTAINS(member->relied_on, helper->unit))
+    add_string(member->arena, &linking->names, helper->name);
+  return false;
+}
+
+/* The functions of those files whose calls go through the linker. */
+static struct strings linked_helpers(const struct member *member) {
+  struct linking linking = {.member = member};
+  any_in_unit(member->unit, note_linked_helper, &linking);
+  EACH (unit, member->relied_on)
+    any_in_unit(*unit, note_linked_helper, &linking);
+  sort_strings(&linking.names);
+  return linking.names;
 }
 
 static void emit_regions(struct member *member, const struct candidates *function,
@@ -180,6 +217,7 @@ static void emit_file(void *subject) {
     return;
   struct header header = {.configuration = &member->configuration,
                           .plans = translation->regions,
+                          .linked_helpers = linked_helpers(member),
                           .is_relied_on = member->is_relied_on};
   EACH (code, codes)
     APPEND(member->arena, &header.symbols, code->symbol);

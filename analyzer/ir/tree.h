@@ -204,6 +204,7 @@ struct unit {
   struct strings dependencies;
   bool is_c89; /* declarations may not follow statements */
   bool is_64_bit;
+  bool has_pragmas;  /* of Weft's */
   bool uses_library; /* it names a function of FREIA's */
   bool is_library;   /* Weft's own composed operations */
   struct source *source;

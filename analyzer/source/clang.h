@@ -47,8 +47,23 @@ struct user_file {
 struct macro {
   const char *name;
   struct strings body;
-  int parameter_count; /* negative if it is like an object */
-  bool from_flags, from_user;
+  int parameter_count;         /* negative if it is like an object */
+  bool from_flags;             /* this definition, or one that it replaced */
+  bool from_user, from_header; /* from one of the user's files; and not from the main one */
+  bool is_redefined;
+};
+
+/* Words, and those in the user's macros that they name, and so on. Start with {.arena = arena}. */
+struct reached {
+  struct arena *arena;
+  struct strings words;
+  struct map seen;
+  size_t limit; /* on the words; 0 for none */
+};
+
+struct fact {
+  const char *expression, *subject;
+  bool needs_headers;
 };
 
 /* What outlives libclang's unit. */
@@ -59,6 +74,11 @@ struct source {
     LIST(struct user_file *);
   } files;           /* the main file is first */
   struct map macros; /* by name: the last definition */
+  struct strings users_macros;
+  struct map system_functions; /* by name: those that the code uses */
+  struct {
+    LIST(struct fact);
+  } facts;
 };
 
 struct pragma {
@@ -107,7 +127,7 @@ struct place start_of(struct reader *reader, CXCursor cursor);
 
 /* tokens.c */
 void read_user_file(struct reader *reader, CXFile handle);
-void read_macro(struct reader *reader, CXCursor definition);
+struct tokens tokenize(struct reader *reader, CXSourceRange range);
 void note_expansion(struct reader *reader, CXCursor expansion);
 struct user_file *user_file_at(const struct reader *reader, struct place place);
 /* The index of the first token that starts at or after `offset`. */
@@ -115,6 +135,17 @@ size_t token_at(const struct user_file *file, size_t offset);
 /* The same, for a token that reaches the compiler. */
 size_t code_at(const struct user_file *file, size_t offset);
 const struct span *expansion_at(const struct user_file *file, size_t offset);
+
+/* macros.c */
+void read_macro(struct reader *reader, CXCursor definition);
+/* Whether there is such a macro, and the user's files or flags define it. */
+bool is_users(const struct macro *macro);
+void reach_word(const struct source *source, struct reached *reached, const char *word);
+bool has_reached(const struct reached *reached, const char *word);
+
+/* facts.c, weak.c */
+void read_facts(struct reader *reader, const struct cursors *top);
+void read_weak_names(struct reader *reader, const struct cursors *top);
 
 /* cuts.c */
 size_t statement_end(struct reader *reader, CXCursor cursor);

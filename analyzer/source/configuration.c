@@ -1,40 +1,44 @@
 #include "analyzer/source/configuration.h"
 
-#include "analyzer/source/clang.h"
+#include "analyzer/source/probe.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum { PLAIN_WORD_LIMIT = 256 }; /* different words that one macro leads to */
 
 /* Names whose meaning a system header makes depend on a macro. */
 static const struct {
   const char *prefix, *macro;
 } SWITCHES[] = {{"assert", "NDEBUG"}, {"freia_common_check_", "FREIA_ASSUME_CORRECT_CODE"}};
 
+/* The compiler's own numbers, which code may compute with. */
+static const char *const VERSIONS[] = {"__GNUC__",        "__GNUC_MINOR__",  "__GNUC_PATCHLEVEL__",
+                                       "__clang_major__", "__clang_minor__", "__STDC_VERSION__",
+                                       "__STDC_HOSTED__"};
+
+/* Macros that have no definition, or that are keywords to some compilers. */
+static const char *const BUILT_IN_MACROS[] = {
+    "__LINE__", "__FILE__",      "__FILE_NAME__",     "__BASE_FILE__", "__COUNTER__", "__DATE__",
+    "__TIME__", "__TIMESTAMP__", "__INCLUDE_LEVEL__", "bool",          "true",        "false"};
+
 /* Builds redefine these, as in -Dstatic= for a unit test. */
 static const char *const KEYWORDS[] = {"static", "volatile", "char",     "short", "int",
                                        "long",   "signed",   "unsigned", "float", "double"};
-
-/* A question for the preprocessor, which can be asked only where `needs` holds. */
-struct question {
-  const char *needs, *text;
-  bool is_spelling;
-  const char *subject; /* if the text is too long for a message */
-};
 
 struct survey {
   struct arena *arena;
   const struct source *source;
   struct map asked, names;
   struct strings imports;
-  struct {
-    LIST(struct question);
-  } questions;
+  struct reached spelt; /* the words in the macros that are spelt */
+  struct questions questions;
 };
 
 static void ask(struct survey *survey, struct question question) {
   void **slot = map_name_slot(survey->arena, &survey->asked,
-                              format(survey->arena, "%d%s", question.is_spelling, question.text));
+                              format(survey->arena, "%d%s", question.kind, question.text));
   if (!*slot)
     APPEND(survey->arena, &survey->questions, question);
   *slot = survey;
@@ -53,20 +57,50 @@ static const char *use_of(struct arena *arena, const struct macro *macro) {
                                     : format(arena, "%s(%s)", macro->name, text_string(&arguments));
 }
 
+static bool is_balanced(const struct macro *macro) {
+  int depth = 0;
+  EACH (word, macro->body)
+    if (depth >= 0)
+      depth += equal(*word, "(") - equal(*word, ")");
+  return depth == 0;
+}
+
+/* Whether an expansion can stand in a string at all. Beyond that, a plain one has no strings or
+ * pasting, and no macro in it that changes along the file. */
+static bool can_spell(const struct survey *survey, const struct macro *macro, bool only_plain) {
+  struct arena scratch = {0};
+  struct reached reached = {.arena = &scratch, .limit = PLAIN_WORD_LIMIT};
+  reach_word(survey->source, &reached, macro->name);
+  bool can = !only_plain || reached.words.count < PLAIN_WORD_LIMIT;
+  EACH (word, reached.words) {
+    const struct macro *inner = map_find_name(&survey->source->macros, *word);
+    can &= is_users(inner) ? is_balanced(inner) && !(only_plain && inner->is_redefined)
+                           : !equal(*word, "_Pragma") && !starts_with(*word, "__has_") &&
+                                 !(only_plain && strpbrk(*word, "#\""));
+  }
+  arena_free(&scratch);
+  return can;
+}
+
+static void ask_for_spelling(struct survey *survey, const struct macro *macro) {
+  reach_word(survey->source, &survey->spelt, macro->name);
+  ask(survey, (struct question){.needs = format(survey->arena, "defined(%s)", macro->name),
+                                .text = use_of(survey->arena, macro),
+                                .kind = QUESTION_SPELLING});
+}
+
 /* What is not yet a macro at the place may become one from others, so those count too. */
 static void ask_about_name(struct survey *survey, const char *name) {
   const struct macro *macro = map_find_name(&survey->source->macros, name);
-  const bool is_users = macro && (macro->from_user || macro->from_flags);
   void **slot = map_name_slot(survey->arena, &survey->names, name);
-  if (*slot || equal(name, "defined") || (!is_users && (macro || is_reserved(name))))
+  if (*slot || equal(name, "defined") || (!is_users(macro) && (macro || is_reserved(name))))
     return;
   *slot = survey;
-  const char *is_defined = format(survey->arena, "defined(%s)", name);
-  ask(survey, (struct question){.needs = "1", .text = is_defined});
+  ask(survey, (struct question){.needs = "1", .text = format(survey->arena, "defined(%s)", name)});
   if (!macro)
     return;
-  ask(survey, (struct question){
-                  .needs = is_defined, .text = use_of(survey->arena, macro), .is_spelling = true});
+  if (can_spell(survey, macro, false))
+    ask_for_spelling(survey, macro);
   EACH (word, macro->body)
     if (macro->parameter_count < 0 && (isalpha((unsigned char)**word) || **word == '_') &&
         !strpbrk(*word, "\"'"))
@@ -134,6 +168,61 @@ static void survey_names(struct survey *survey, const struct user_file *file) {
   }
 }
 
+/* Whether pasting could make the name, from a word that the code has. */
+static bool may_be_pasted(const struct reached *used, const char *name) {
+  const size_t length = strlen(name);
+  for (size_t cut = 1; cut < length && has_reached(used, "##"); cut++)
+    if (map_find(&used->seen, name, cut) || map_find(&used->seen, name + cut, length - cut))
+      return true;
+  return false;
+}
+
+/* Another -I, or another run of a configure script, gives a header's macros other values. */
+static void survey_used_macros(struct survey *survey) {
+  const struct source *source = survey->source;
+  struct reached used = {.arena = survey->arena};
+  EACH (file, source->files)
+    EACH (token, (*file)->tokens)
+      if (token->role == TOKEN_CODE)
+        reach_word(source, &used, token->spelling);
+  EACH (name, source->users_macros) {
+    const struct macro *macro = map_find_name(&source->macros, *name);
+    if (!has_reached(&used, *name) && !may_be_pasted(&used, *name))
+      continue;
+    if (macro->from_flags)
+      ask_about_name(survey, *name);
+    else if (macro->from_header && can_spell(survey, macro, true))
+      ask_for_spelling(survey, macro);
+  }
+  for (size_t index = 0; index < COUNT(VERSIONS); index++)
+    if (has_reached(&used, VERSIONS[index]) && map_find_name(&source->macros, VERSIONS[index]))
+      ask_for_spelling(survey, map_find_name(&source->macros, VERSIONS[index]));
+  if (has_reached(&used, "CHAR_MIN") || has_reached(&used, "CHAR_MAX"))
+    ask(survey, (struct question){.needs = "1", .text = "defined(__CHAR_UNSIGNED__)"});
+}
+
+static void survey_facts(struct survey *survey, bool follows_headers) {
+  EACH (fact, survey->source->facts)
+    if (follows_headers || !fact->needs_headers)
+      ask(survey, (struct question){"1", fact->expression, QUESTION_VALUE, fact->subject});
+}
+
+/* Under other flags a function of the system's may be a macro, as printf is when fortified. */
+static bool is_systems(const struct source *source, const char *word) {
+  const struct macro *macro = map_find_name(&source->macros, word);
+  if (macro)
+    return !is_users(macro) && !IS_AMONG(word, VERSIONS);
+  return IS_AMONG(word, BUILT_IN_MACROS) || map_find_name(&source->system_functions, word);
+}
+
+static struct strings suspended_macros(const struct survey *survey) {
+  struct strings names = {0};
+  EACH (word, survey->spelt.words)
+    if (is_systems(survey->source, *word))
+      APPEND(survey->arena, &names, *word);
+  return names;
+}
+
 static bool note_import(const struct expression *expression, void *context) {
   struct survey *survey = context;
   if (imported_name(expression))
@@ -191,55 +280,12 @@ static const struct directive *find_hiding_undef(const struct survey *survey, st
   return NULL;
 }
 
-/* ---- Asking ---- */
-
-static const char PROBE_PREFIX[] = "weft_probe_";
-
-static const char *probe_text(const struct survey *survey) {
-  struct text text = {.arena = survey->arena};
-  text_print(&text, "#define weft_quote(text) #text\n#define weft_spell(text) weft_quote(text)\n");
-  for (size_t index = 0; index < survey->questions.count; index++) {
-    const struct question question = survey->questions.items[index];
-    const char *start = format(survey->arena, "const char *%s%zu =", PROBE_PREFIX, index);
-    text_print(&text, "#if %s\n", question.needs);
-    if (question.is_spelling)
-      text_print(&text, "%s weft_spell((%s));\n", start, question.text);
-    else
-      text_print(&text, "#if %s\n%s \"1\";\n#else\n%s \"0\";\n#endif\n", question.text, start,
-                 start);
-    text_print(&text, "#endif\n");
-  }
-  return text_string(&text);
-}
-
-/* An answer is NULL if its question could not be asked; all are if the probe does not parse. */
-static const char **find_answers(const struct survey *survey, struct place place) {
-  struct text text = {.arena = survey->arena};
-  text_append(&text, place.file->bytes, place.offset);
-  text_print(&text, "%s", probe_text(survey));
-  text_append(&text, place.file->bytes + place.offset, place.file->size - place.offset);
-  const struct session session =
-      open_session(survey->source, place.file->path, text.bytes, text.length);
-  const char **answers = NULL;
-  if (session.clang && !clang_getNumDiagnostics(session.clang)) {
-    answers = NEW_ARRAY(survey->arena, const char *, survey->questions.count);
-    const struct cursors top =
-        children_of(survey->arena, clang_getTranslationUnitCursor(session.clang));
-    EACH (cursor, top) {
-      const char *name = cursor->kind == CXCursor_VarDecl
-                             ? take_string(survey->arena, clang_getCursorSpelling(*cursor))
-                             : "";
-      if (!starts_with(name, PROBE_PREFIX))
-        continue;
-      const size_t index = strtoul(name + strlen(PROBE_PREFIX), NULL, 10);
-      CXEvalResult result = clang_Cursor_Evaluate(*cursor);
-      if (index < survey->questions.count && clang_EvalResult_getKind(result) == CXEval_StrLiteral)
-        answers[index] = format(survey->arena, "%s", clang_EvalResult_getAsStr(result));
-      clang_EvalResult_dispose(result);
-    }
-  }
-  close_session(session);
-  return answers;
+static bool has_word(const struct source *source, const char *word) {
+  EACH (file, source->files)
+    EACH (token, (*file)->tokens)
+      if (token->is_name && strstr(token->spelling, word))
+        return true;
+  return false;
 }
 
 static void record_answers(const struct survey *survey, const char **answers,
@@ -250,7 +296,10 @@ static void record_answers(const struct survey *survey, const char **answers,
     if (!answers[index])
       continue;
     text_print(&all, "%s=%s\n", question.text, answers[index]);
-    if (question.is_spelling)
+    if (question.kind == QUESTION_VALUE)
+      APPEND(survey->arena, &configuration->constants,
+             (struct constant){question.text, question.subject, strtol(answers[index], NULL, 10)});
+    else if (question.kind == QUESTION_SPELLING)
       APPEND(survey->arena, &configuration->spellings,
              (struct spelling){question.text, answers[index]});
     else
@@ -265,7 +314,7 @@ static void record_answers(const struct survey *survey, const char **answers,
 
 struct configuration find_configuration(struct arena *arena, const struct unit *unit, size_t offset,
                                         struct reliance reliance) {
-  struct survey survey = {.arena = arena, .source = unit->source};
+  struct survey survey = {.arena = arena, .source = unit->source, .spelt.arena = arena};
   if (reliance.on_plain_char || (reliance.from_abroad && any_in_unit(unit, is_plain_char, NULL)))
     ask(&survey, (struct question){.needs = "1", .text = "defined(__CHAR_UNSIGNED__)"});
   survey_renaming(&survey, unit, reliance.from_abroad);
@@ -273,11 +322,17 @@ struct configuration find_configuration(struct arena *arena, const struct unit *
     survey_conditionals(&survey, *file);
     survey_names(&survey, *file);
   }
+  survey_used_macros(&survey);
+  survey_facts(&survey, offset != text_start(unit->file));
   struct configuration configuration = {.place = {unit->file, offset}};
   const struct directive *undef = find_hiding_undef(&survey, configuration.place);
-  const char **answers = undef ? NULL : find_answers(&survey, configuration.place);
+  configuration.suspended = suspended_macros(&survey);
+  const struct probe probe = {arena, unit->source, survey.questions, configuration.suspended};
+  const char **answers = undef ? NULL : find_answers(&probe, configuration.place);
   if (map_find_name(&unit->source->macros, "weft_header_included")) {
     configuration.reason = "the file includes another that is rewritten";
+  } else if (has_word(unit->source, "scalar_storage_order")) {
+    configuration.reason = "Weft's parser does not know gcc's scalar_storage_order";
   } else if (undef) {
     configuration.place = undef->place;
     configuration.reason = "this hides how a conditional came out, which a guard must test";

@@ -3,7 +3,8 @@
  *
  * If every condition comes out the same there, and every macro that the conditions or the flags
  * name is spelt the same, then the conditionals before that place went the same way, and those
- * after it will. So the types, the constants and the statements are the same. */
+ * after it will. So the types, the constants and the statements are the same, but for
+ * what other headers, or flags about layout, would change. More spellings and values test that. */
 #ifndef ANALYZER_SOURCE_CONFIGURATION_H
 #define ANALYZER_SOURCE_CONFIGURATION_H
 
@@ -20,6 +21,11 @@ struct spelling {
   const char *expansion; /* of that use in parentheses */
 };
 
+struct constant {
+  const char *expression, *subject;
+  int64_t value;
+};
+
 struct configuration {
   struct {
     LIST(struct condition);
@@ -27,6 +33,12 @@ struct configuration {
   struct {
     LIST(struct spelling);
   } spellings;
+  /* The system's macros, which are undefined while the others are spelt: they differ from one
+   * compiler, or one line, to the next. */
+  struct strings suspended;
+  struct {
+    LIST(struct constant);
+  } constants;
   uint64_t fingerprint; /* of this and of the user's text */
   struct place place;   /* where and why no such tests exist; otherwise no reason */
   const char *reason;
@@ -37,6 +49,10 @@ struct reliance {
   bool on_plain_char; /* its own regions compute with one */
   bool from_abroad;   /* regions of other files hold its helpers */
 };
+
+/* The lines that take the suspended macros away, and those that bring them back. */
+void print_suspension(struct text *text, const struct strings *names);
+void print_restoration(struct text *text, const struct strings *names);
 
 /* `offset` is the start of a line of the main file, at file scope. */
 struct configuration find_configuration(struct arena *arena, const struct unit *unit, size_t offset,

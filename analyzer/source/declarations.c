@@ -187,6 +187,8 @@ struct function *lower_function(struct reader *reader, CXCursor declaration) {
         .is_replaceable = has_hidden_uses(reader, declaration, name) ||
                           has_hidden_uses(reader, clang_getCanonicalCursor(declaration), name));
     function->never_returns = IS_AMONG(name, never_returning);
+    if (function->is_from_system && !starts_with(name, "freia_"))
+      *map_name_slot(reader->arena, &reader->unit->source->system_functions, name) = function;
     reader->unit->uses_library |= starts_with(name, "freia_");
     *slot = function;
   }

@@ -2,6 +2,8 @@
 
 #include "analyzer/source/clang.h"
 
+#include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -48,11 +50,34 @@ static bool is_library_header(const struct reader *reader, CXFile file) {
          access(format(reader->arena, "%s/%s", reader->include_folder, name), F_OK) == 0;
 }
 
+/* Builds give their own folders with -isystem too, to be spared the warnings. */
+static bool is_projects_folder(const struct reader *reader, const char *folder) {
+  char real[PATH_MAX];
+  return realpath(folder, real) && !starts_with(real, "/usr/include") &&
+         !starts_with(real, "/usr/lib") && !equal(folder, reader->include_folder) &&
+         access(format(reader->arena, "%s/stdio.h", folder), F_OK) != 0 &&
+         access(format(reader->arena, "%s/stddef.h", folder), F_OK) != 0;
+}
+
+static bool is_in_projects_folder(const struct reader *reader, CXFile file) {
+  const char *path = take_string(reader->arena, clang_getFileName(file));
+  const struct strings *words = &reader->unit->source->arguments;
+  for (size_t index = 1; index < words->count; index++) {
+    const char *flag = words->items[index - 1], *folder = words->items[index];
+    if ((equal(flag, "-isystem") || equal(flag, "-idirafter")) && starts_with(path, folder) &&
+        (ends_with(folder, "/") || path[strlen(folder)] == '/') &&
+        !starts_with(path, reader->include_folder) && is_projects_folder(reader, folder))
+      return true;
+  }
+  return false;
+}
+
 static void read_included(CXFile file, CXSourceLocation *stack, unsigned depth, CXClientData data) {
   (void)stack;
   struct reader *reader = data;
   if (depth && !is_library_header(reader, file) &&
-      !clang_Location_isInSystemHeader(clang_getLocation(reader->clang, file, 1, 1)))
+      (!clang_Location_isInSystemHeader(clang_getLocation(reader->clang, file, 1, 1)) ||
+       is_in_projects_folder(reader, file)))
     read_user_file(reader, file);
 }
 
@@ -109,7 +134,9 @@ struct unit *parse_unit(struct arena *arena, const struct file *file, const stru
     unit->is_64_bit = clang_TargetInfo_getPointerWidth(target) == 64;
     clang_TargetInfo_dispose(target);
     read_preprocessing(&reader, &top);
+    read_weak_names(&reader, &top);
     read_definitions(&reader, &top);
+    read_facts(&reader, &top);
     report_loose_pragmas(&reader);
   }
   close_session(session);
@@ -169,14 +196,13 @@ bool has_conditional(const struct unit *unit, struct span span) {
 
 bool asks_which_compiler(const struct unit *unit) {
   EACH (file, unit->source->files)
-    EACH (directive, (*file)->directives)
-      EACH (word, directive->words)
-        if (starts_with(word->spelling, "__GNUC") || starts_with(word->spelling, "__clang"))
-          return true;
+    EACH (token, (*file)->tokens)
+      if (starts_with(token->spelling, "__GNUC") || starts_with(token->spelling, "__clang"))
+        return true;
   return false;
 }
 
 bool is_macro(const struct unit *unit, const char *name) {
   const struct macro *macro = map_find_name(&unit->source->macros, name);
-  return macro && (macro->from_user || macro->from_flags) && macro->parameter_count < 0;
+  return is_users(macro) && macro->parameter_count < 0;
 }

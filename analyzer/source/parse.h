@@ -21,7 +21,7 @@ bool has_loose_brace(const struct unit *unit, struct span span);
 /* Whether a part of the main file has an #if or the like. */
 bool has_conditional(const struct unit *unit, struct span span);
 
-/* Whether the user's directives tell gcc from clang, or one version from another. */
+/* Whether the user's files tell gcc from clang, or one version from another. */
 bool asks_which_compiler(const struct unit *unit);
 
 /* Whether the user defines this name, anywhere in the unit, as a macro without parameters. */

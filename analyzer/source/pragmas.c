@@ -7,6 +7,7 @@
 static enum marking read_weft_pragma(struct reader *reader, const struct strings *words,
                                      struct place place) {
   const char *word = words->count > 1 ? words->items[1] : "";
+  reader->unit->has_pragmas = true;
   if (!equal(words->items[0], "weft"))
     diagnose(reader->diagnostics, SEVERITY_ERROR, place,
              "unknown pragma '%s'; did you mean '#pragma weft %s'?", words->items[0], word);

@@ -1,4 +1,4 @@
-/* The user's files as tokens, directives and macros, which libclang's tree does not show. */
+/* The user's files as tokens and directives, which libclang's tree does not show. */
 #include "analyzer/source/clang.h"
 
 #include <string.h>
@@ -32,7 +32,7 @@ static const char *unspliced(const char *spelling) {
   return spelling;
 }
 
-static struct tokens tokenize(struct reader *reader, CXSourceRange range) {
+struct tokens tokenize(struct reader *reader, CXSourceRange range) {
   CXToken *raw;
   unsigned count;
   clang_tokenize(reader->clang, range, &raw, &count);
@@ -136,36 +136,6 @@ void read_user_file(struct reader *reader, CXFile handle) {
   for (size_t index = 0; index < file->tokens.count;)
     index = read_line(reader, file, index);
   mark_arms(reader->arena, file);
-}
-
-/* A flag's macro has a place in no file, like a built-in one; only the buffer's name differs. */
-static bool is_from_flags(struct reader *reader, CXCursor definition) {
-  CXString buffer;
-  clang_getPresumedLocation(clang_getCursorLocation(definition), &buffer, NULL, NULL);
-  return equal(take_string(reader->arena, buffer), "<command line>");
-}
-
-void read_macro(struct reader *reader, CXCursor definition) {
-  const char *name = take_string(reader->arena, clang_getCursorSpelling(definition));
-  const struct place place = start_of(reader, definition);
-  struct macro *macro = NEW(reader->arena, struct macro, .name = name, .parameter_count = -1,
-                            .from_user = user_file_at(reader, place) != NULL,
-                            .from_flags = !place.file && is_from_flags(reader, definition));
-  *map_name_slot(reader->arena, &reader->unit->source->macros, name) = macro;
-  if (!macro->from_user && !macro->from_flags)
-    return;
-  const struct tokens tokens = tokenize(reader, clang_getCursorExtent(definition));
-  bool in_parameters = tokens.count > 1 && equal(tokens.items[1].spelling, "(") &&
-                       tokens.items[0].end == tokens.items[1].begin;
-  macro->parameter_count += in_parameters;
-  for (size_t index = 1; index < tokens.count; index++) {
-    const struct token *token = &tokens.items[index];
-    if (in_parameters)
-      macro->parameter_count += token->is_name || equal(token->spelling, "...");
-    else if (token->role != TOKEN_COMMENT)
-      APPEND(reader->arena, &macro->body, token->spelling);
-    in_parameters &= !equal(token->spelling, ")");
-  }
 }
 
 void note_expansion(struct reader *reader, CXCursor expansion) {

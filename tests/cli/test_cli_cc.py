@@ -182,3 +182,33 @@ def test_a_signal_leaves_nothing_behind(project, app, number):
         assert process.wait(timeout=20) == -number
     assert not list(project.temporary.iterdir())
     assert set(project.files()) == {"app.c"}
+
+
+@pytest.mark.parametrize("compiler", ["gcc", "clang-19"])
+@pytest.mark.parametrize("kinds", [["file"], ["debug", "macro"]])
+def test_a_reproducible_build_names_no_folder_and_no_new_time(project, app, compiler, kinds):
+    app.write_text(app.read_text() + 'const char *stamp = __BASE_FILE__ " " __TIMESTAMP__;\n')
+    os.utime(app, (1e9, 1e9))
+    maps = [f"-f{kind}-prefix-map={project.folder}=/{kind}" for kind in kinds]
+    project.weft("cc", "-g", *maps, "-c", app, env={"WEFT_CC": compiler})
+    contents = (project / "app.o").read_bytes()
+    assert bytes(project.folder.parent) not in contents
+    assert f"/{kinds[-1]}/app.c ".encode() in contents and b" 2001\0" in contents
+
+
+def test_guards_draw_none_of_the_stricter_warnings(project):
+    text = """\
+#include <freia.h>
+freia_data2d *shade(const freia_data2d *in) {
+  int32_t volume = 0;
+  freia_aipo_global_vol(in, &volume);
+  freia_data2d *out = freia_common_create_data(8, 4, 4);
+  freia_aipo_add_const(out, in, volume);
+  printf("%d", volume);
+  return out;
+}
+"""
+    project.write("app.c", text)
+    warnings = ["-Wcast-qual", "-Wjump-misses-init", "-Wc++-compat", "-Werror"]
+    done = project.weft("cc", "--explain", *warnings, "-c", "app.c", env={"WEFT_CC": "gcc"})
+    assert "(100%)" in done.stderr

@@ -268,6 +268,16 @@ def test_a_helper_in_a_shared_library_with_hidden_symbols(tree):
     assert is_fused(statistics(tree, "build/a.out"))
 
 
+def test_a_stub_without_operations_may_be_the_one_linked(tree):
+    tree.write("stub.c", "#include <freia.h>\nvoid mix(freia_data2d *out, freia_data2d *in) {}\n")
+    write_database(tree, FLAGS | {"stub.c": []})
+    helpers = compile_apart(tree, "lib/app.c", "-fPIC")
+    tree.weft("cc", "-shared", helpers, "-o", "libsteps.so", cwd="build")
+    objects = [compile_apart(tree, name) for name in ("main.c", "src/app.c")]
+    tree.weft("cc", *objects, "../stub.c", tree / "build/libsteps.so", cwd="build")
+    statistics(tree, "build/a.out", "4\n")
+
+
 def test_a_missing_database_does_not_stop_a_build(project, app):
     project.write_main()
     messages = project.weft("cc", "--build-dir", "build", "app.c", "main.c").stderr

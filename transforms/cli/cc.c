@@ -34,6 +34,18 @@ static const struct translation *empty_translation(struct arena *arena, const ch
              .stem = without_suffix(arena, base_name(path)));
 }
 
+/* $WEFT_CC may hold flags too, as in "gcc -std=gnu99". */
+static struct strings flags_of_compiler(struct arena *arena) {
+  return read_arguments(arena, "", compiler_words(arena)).for_parser;
+}
+
+static struct strings parser_flags(const struct build *build) {
+  struct arena *arena = build->invocation->arena;
+  struct strings flags = flags_of_compiler(arena);
+  add_words(arena, &flags, build->arguments.for_parser.items, build->arguments.for_parser.count);
+  return flags;
+}
+
 /* A source that cannot be read is the compiler's to report. */
 static bool load_sources(struct build *build, struct inputs *inputs, struct positions *positions) {
   struct arena *arena = build->invocation->arena;
@@ -42,7 +54,7 @@ static bool load_sources(struct build *build, struct inputs *inputs, struct posi
     if (stored && is_generated(stored))
       APPEND(arena, &build->replacements,
              (struct replacement){*position, empty_translation(arena, stored->path)});
-    else if (stored && add_input(build->invocation, inputs, stored, build->arguments.for_parser))
+    else if (stored && add_input(build->invocation, inputs, stored, parser_flags(build)))
       APPEND(arena, positions, *position);
   }
   EACH (translation, inputs->translations)
@@ -67,7 +79,7 @@ static const char *load_helpers(struct invocation *invocation, struct inputs *in
   struct diagnostics diagnostics = {.arena = invocation->arena};
   struct database database;
   if (read_database(&diagnostics, invocation->options[OPTION_BUILD_FOLDER].value, &database)) {
-    add_project(invocation, inputs, &database, (struct strings){0});
+    add_project(invocation, inputs, &database, flags_of_compiler(invocation->arena));
     return database.path;
   }
   diagnose(&invocation->diagnostics, SEVERITY_WARNING, (struct place){0},
@@ -122,6 +134,7 @@ static bool choose_replacements(struct build *build) {
     translate_sources(invocation, &inputs);
   for (size_t index = 0; index < positions.count; index++) {
     const struct translation *translation = &inputs.translations.items[index];
+    build->has_pragmas |= translation->has_pragmas;
     if (translation->insertions.count || translation->file->hidden_lines.count)
       APPEND(invocation->arena, &build->replacements,
              (struct replacement){positions.items[index], translation});

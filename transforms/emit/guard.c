@@ -121,8 +121,39 @@ static const char *differs(struct arena *arena, const char *what) {
   return c_literal(arena, format(arena, "rewritten under other flags: %s", what));
 }
 
+static void print_spellings(struct text *text, const struct configuration *configuration) {
+  print_suspension(text, &configuration->suspended);
+  EACH (spelling, configuration->spellings)
+    text_line(text, "if (!weft_same_tokens(weft_spell((%s)), %s)) return %s;", spelling->use,
+              c_literal(text->arena, spelling->expansion), differs(text->arena, spelling->use));
+  print_restoration(text, &configuration->suspended);
+}
+
+/* The tests that the preprocessor cannot make. */
+static void print_test_function(struct text *text, const struct header *header) {
+  const struct configuration *configuration = header->configuration;
+  if (configuration->spellings.count) {
+    text_line(text,
+              "#define weft_quote(weft_1) #weft_1\n#define weft_spell(weft_1) weft_quote(weft_1)");
+    text_line(text, "int weft_same_tokens(const char *, const char *);");
+  }
+  EACH (name, header->linked_helpers)
+    text_line(text, "__attribute__((__weakref__(\"__wrap_%s\"))) static void weft_wrap_%s(void);",
+              *name, *name);
+  text_line(text, "static __inline__ const char *weft_obstacle(void) {");
+  print_spellings(text, configuration);
+  EACH (constant, configuration->constants)
+    text_line(text, "if ((long)(%s) != %ld) return %s;", constant->expression, constant->value,
+              differs(text->arena, constant->subject));
+  EACH (name, header->linked_helpers)
+    text_line(text, "if (weft_wrap_%s) return \"the link wraps %s\";", *name, *name);
+  text_line(text, "return 0;");
+  text_line(text, "}");
+}
+
 /* Defines weft_obstacle as why the regions must not run, or as null. */
-static void print_tests(struct text *text, const struct configuration *configuration) {
+static void print_tests(struct text *text, const struct header *header) {
+  const struct configuration *configuration = header->configuration;
   struct arena *arena = text->arena;
   text_line(text, "#if __SIZEOF_LONG__ != 8 || __SIZEOF_POINTER__ != 8");
   text_line(text, "#define weft_obstacle() \"rewritten for a 64-bit target\"");
@@ -131,19 +162,12 @@ static void print_tests(struct text *text, const struct configuration *configura
     text_line(text, "#define weft_obstacle() %s", differs(arena, condition->subject));
   }
   text_line(text, "#else\n#define weft_same_conditions");
-  if (!configuration->spellings.count) {
-    text_line(text, "#define weft_obstacle() ((const char *)0)\n#endif");
-    return;
-  }
-  text_line(text,
-            "#define weft_quote(weft_1) #weft_1\n#define weft_spell(weft_1) weft_quote(weft_1)");
-  text_line(text, "int weft_same_tokens(const char *, const char *);");
-  text_line(text, "__attribute__((__unused__)) static const char *weft_obstacle(void) {");
-  EACH (spelling, configuration->spellings)
-    text_line(text, "if (!weft_same_tokens(weft_spell((%s)), %s)) return %s;", spelling->use,
-              c_literal(arena, spelling->expansion), differs(arena, spelling->use));
-  text_line(text, "return 0;");
-  text_line(text, "}\n#endif");
+  if (configuration->spellings.count || configuration->constants.count ||
+      header->linked_helpers.count)
+    print_test_function(text, header);
+  else
+    text_line(text, "#define weft_obstacle() ((const char *)0)");
+  text_line(text, "#endif");
 }
 
 /* Under other conditions the arguments may not even be declared, so they are dropped. The call is
@@ -155,7 +179,9 @@ static void print_region(struct text *text, const struct region_plan *plan, cons
     const char *type = builtin_name(plan->arguments.items[index]->type);
     text_print(&types, ", %s", type);
     text_join(&names, ", ", "weft_%zu", index + 1);
-    text_print(&values, ", (%s)(weft_%zu)", type, index + 1);
+    /* A plain cast of a pointer to const would draw -Wcast-qual. */
+    text_print(&values, ", (%s)%s(weft_%zu)", type, ends_with(type, "*") ? "(unsigned long)" : "",
+               index + 1);
     text_print(&zeros, ", 0");
   }
   const char *start =
@@ -175,6 +201,27 @@ static void print_continuation_macro(struct text *text, const struct region_plan
     }
 }
 
+static bool hands_back_pointer(const struct region_plan *plan) {
+  EACH (exit, plan->exits)
+    for (size_t index = 0; index < (*exit)->operands.count; index++)
+      if (input(*exit, index)->type->kind == TYPE_POINTER)
+        return true;
+  return false;
+}
+
+/* Two of gcc's optional warnings object to guards, which under -Werror would stop the build. */
+static void print_exemptions(struct text *text, const struct region_plans *plans) {
+  struct strings warnings = {0};
+  EACH (plan, *plans) {
+    if ((*plan)->region->keeps_scope)
+      add_string(text->arena, &warnings, "jump-misses-init");
+    if (hands_back_pointer(*plan))
+      add_string(text->arena, &warnings, "c++-compat");
+  }
+  EACH (warning, warnings)
+    text_line(text, "#ifndef __clang__\n#pragma GCC diagnostic ignored \"-W%s\"\n#endif", *warning);
+}
+
 const char *emit_header(struct arena *arena, const struct header *header) {
   struct text text = {.arena = arena};
   text_line(&text, GENERATED_BANNER ". Do not edit: change the source, and rewrite it. */");
@@ -182,7 +229,7 @@ const char *emit_header(struct arena *arena, const struct header *header) {
   text_line(&text, "#pragma GCC system_header\n");
   text_line(&text,
             "/* Under other flags the source may mean something else, and runs as it is. */");
-  print_tests(&text, header->configuration);
+  print_tests(&text, header);
   if (header->is_relied_on) {
     const char *name = fingerprint_name(arena, header->configuration);
     text_line(&text, "\n/* Regions in other files have this file's helpers in them. */");
@@ -191,6 +238,7 @@ const char *emit_header(struct arena *arena, const struct header *header) {
   }
   if (header->plans->count)
     text_line(&text, "\nlong weft_integer(int);\ndouble weft_real(int);\nvoid *weft_pointer(int);");
+  print_exemptions(&text, header->plans);
   print_continuation_macro(&text, header->plans);
   for (size_t index = 0; index < header->plans->count; index++)
     print_region(&text, header->plans->items[index], header->symbols.items[index]);

@@ -12,8 +12,9 @@ void emit_guard(struct arena *arena, const struct region_plan *plan, struct inse
 struct header {
   const struct configuration *configuration;
   const struct region_plans *plans;
-  struct strings symbols; /* of their functions */
-  bool is_relied_on;      /* other files' regions hold its helpers */
+  struct strings symbols;        /* of their functions */
+  struct strings linked_helpers; /* inlined, though the linker's --wrap could divert their calls */
+  bool is_relied_on;             /* other files' regions hold its helpers */
 };
 
 const char *emit_header(struct arena *arena, const struct header *header);

@@ -86,6 +86,7 @@ static void parse_member(void *subject) {
   if (!member->unit)
     return;
   translation->dependencies = member->unit->dependencies;
+  translation->has_pragmas = member->unit->has_pragmas;
   if (!member->unit->is_64_bit) {
     if (member->unit->uses_library)
       diagnose(&translation->diagnostics, SEVERITY_UNMET, top,
@@ -150,6 +151,17 @@ static void decide_vouching(void *subject) {
   arena_free(effects.arena);
 }
 
+/* A file that cannot be relied on may still be the one linked, so its functions stay in sight
+ * without their bodies. */
+static const struct unit *outline_of(struct arena *arena, const struct unit *unit) {
+  struct unit *outline = NEW(arena, struct unit, .file = unit->file);
+  EACH (function, unit->functions)
+    *map_name_slot(arena, &outline->definitions, (*function)->name) =
+        NEW(arena, struct function, .name = (*function)->name, .unit = outline,
+            .is_static = (*function)->is_static);
+  return outline;
+}
+
 static void keep_vouching_files(struct job *job) {
   for_members(job, "surveying", decide_vouching);
   const struct members all = job->members;
@@ -159,6 +171,8 @@ static void keep_vouching_files(struct job *job) {
     if ((*member)->is_relied_on || (*member)->translation->is_named) {
       APPEND(job->arena, &job->members, *member);
       APPEND(job->arena, &program, (*member)->unit);
+    } else {
+      APPEND(job->arena, &program, outline_of(job->arena, (*member)->unit));
     }
   for (size_t index = all.count; index < job->program.count; index++)
     APPEND(job->arena, &program, job->program.items[index]);

@@ -19,6 +19,7 @@ struct member {
     LIST(struct cut);
   } includes;
   struct configuration configuration;
+  struct units relied_on; /* the other files that its regions hold parts of */
   bool is_relied_on;
 };
 

@@ -107,9 +107,43 @@ static void add_flag(struct arena *arena, struct arguments *arguments, const str
     read_preprocessor_flags(arena, arguments, value);
 }
 
+/* Other spellings of short flags. Those with a value may have it after `=`, or in the next word. */
+static const struct {
+  const char *name, *short_name;
+} synonyms[] = {
+    {"--compile", "-c"},           {"--assemble", "-S"},           {"--preprocess", "-E"},
+    {"--dependencies", "-M"},      {"--user-dependencies", "-MM"}, {"--static", "-static"},
+    {"--language", "-x"},          {"--define-macro", "-D"},       {"--undefine-macro", "-U"},
+    {"--include-directory", "-I"}, {"--include", "-include"},      {"--imacros", "-imacros"}};
+
+static void add_short_form(struct arena *arena, struct strings *words, const char *word) {
+  for (size_t index = 0; index < COUNT(synonyms); index++) {
+    const char *rest =
+        starts_with(word, synonyms[index].name) ? word + strlen(synonyms[index].name) : "-";
+    if (*rest && *rest != '=')
+      continue;
+    APPEND(arena, words, synonyms[index].short_name);
+    if (*rest)
+      APPEND(arena, words, rest + 1);
+    return;
+  }
+  APPEND(arena, words, word);
+}
+
+static struct strings in_short_forms(struct arena *arena, struct strings words) {
+  struct strings shorter = {0};
+  for (size_t index = 0; index < words.count; index++) {
+    add_short_form(arena, &shorter, words.items[index]);
+    if (takes_next_word(words.items[index]) && index + 1 < words.count)
+      APPEND(arena, &shorter, words.items[++index]);
+  }
+  return shorter;
+}
+
 struct arguments read_arguments(struct arena *arena, const char *folder, struct strings words) {
-  struct arguments arguments = {.folder = folder,
-                                .words = expand_response_files(arena, folder, words)};
+  struct arguments arguments = {
+      .folder = folder,
+      .words = in_short_forms(arena, expand_response_files(arena, folder, words))};
   const char *language = "none";
   for (size_t index = 0, count; index < arguments.words.count; index += count) {
     const char *word = arguments.words.items[index];

@@ -6,10 +6,12 @@
 
 #include "transforms/cli/compiler/dependencies.h"
 #include "transforms/cli/compiler/mirror.h"
+#include "transforms/cli/compiler/prefixes.h"
 #include "transforms/cli/compiler/words.h"
 #include "transforms/rewrite/files.h"
 #include "transforms/rewrite/splice.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -92,20 +94,18 @@ static bool wants_libraries(const struct build *build) {
 static void add_installation(const struct build *build, struct strings *command) {
   if (build->arguments.preprocesses)
     add_headers(build->invocation, command);
+  if (build->has_pragmas)
+    ADD_WORDS(build->invocation->arena, command, "-Wno-unknown-pragmas");
   if (wants_libraries(build))
     add_libraries(build, command);
-}
-
-/* For __FILE__ in headers, and for debug information. */
-static const char *renaming_flag(struct arena *arena, struct alias alias) {
-  return format(arena, "-ffile-prefix-map=%s=%s", alias.temporary, alias.original);
 }
 
 static struct strings generated_command(const struct job *job, const struct unit *unit) {
   struct strings command = start_command(job->build, job->arguments->for_generated);
   add_headers(job->build->invocation, &command);
-  ADD_WORDS(job->arena, &command, "-O2", "-ffp-contract=off",
-            renaming_flag(job->arena, unit->alias), "-c", unit->code, "-o", unit->code_object);
+  add_renaming_flags(job->arena, &command, unit->alias, &job->arguments->words);
+  ADD_WORDS(job->arena, &command, "-O2", "-ffp-contract=off", "-c", unit->code, "-o",
+            unit->code_object);
   return command;
 }
 
@@ -132,7 +132,7 @@ static struct strings user_command(const struct job *job) {
       joins = true;
   }
   EACH (unit, job->units)
-    ADD_WORDS(arena, &command, renaming_flag(arena, unit->alias));
+    add_renaming_flags(arena, &command, unit->alias, &arguments->words);
   /* Only machine code can be joined. Such an object is still welcome in a link with -flto. */
   if (joins && arguments->traits & OPTIMISES_AT_LINK)
     ADD_WORDS(arena, &command, "-fno-lto");
@@ -146,6 +146,13 @@ static const char *object_name(const struct job *job, const char *source) {
   if (job->arguments->output)
     return job->arguments->output;
   return format(job->arena, "%s.o", without_suffix(job->arena, base_name(source)));
+}
+
+/* For __TIMESTAMP__. */
+static void copy_times(const char *from, const char *to) {
+  struct stat status;
+  if (stat(from, &status) == 0)
+    utimensat(AT_FDCWD, to, (struct timespec[]){status.st_atim, status.st_mtim}, 0);
 }
 
 static bool add_unit(struct job *job, const struct replacement *replacement) {
@@ -173,6 +180,7 @@ static bool add_unit(struct job *job, const struct replacement *replacement) {
                       .object = object_name(job, path)};
   if (translation->code)
     unit.code_object = format(arena, "%s/%zu.o", job->workspace.root, job->units.count);
+  copy_times(path, unit.source);
   stat(unit.object, &unit.object_before);
   APPEND(arena, &job->units, unit);
   return true;

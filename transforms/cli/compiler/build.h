@@ -19,6 +19,7 @@ struct build {
   struct {
     LIST(struct replacement);
   } replacements;
+  bool has_pragmas; /* of Weft's, which the compiler does not know */
 };
 
 /* Returns the compiler's status. Without replacements, Weft becomes the compiler. */

@@ -3,6 +3,7 @@
 #include "transforms/cli/compiler/words.h"
 #include "transforms/cli/workspace.h"
 
+#include <limits.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,7 +21,16 @@ static long macro_value(const char *definitions, const char *start) {
   return definition ? strtol(definition + strlen(start), NULL, 10) : 0;
 }
 
-static long gcc_version[3]; /* zero for any other compiler */
+static long gcc_version[3];        /* zero for any other compiler */
+static char gcc_headers[PATH_MAX]; /* its own folder, which has some that clang lacks: omp.h */
+
+static void ask_for_headers(struct arena *arena) {
+  struct strings command = compiler_words(arena);
+  ADD_WORDS(arena, &command, "-print-file-name=include");
+  const char *folder = output_of_program(arena, command);
+  if (*folder == '/')
+    snprintf(gcc_headers, sizeof gcc_headers, "%.*s", (int)strcspn(folder, "\n"), folder);
+}
 
 static void ask_compiler(void) {
   struct arena scratch = {0};
@@ -32,6 +42,8 @@ static void ask_compiler(void) {
     gcc_version[1] = macro_value(definitions, "#define __GNUC_MINOR__ ");
     gcc_version[2] = macro_value(definitions, "#define __GNUC_PATCHLEVEL__ ");
   }
+  if (gcc_version[0])
+    ask_for_headers(&scratch);
   arena_free(&scratch);
 }
 
@@ -43,5 +55,7 @@ struct strings pass_for_compiler(struct arena *arena) {
     ADD_WORDS(arena, &flags, "-include", "weft/as_gcc.h",
               format(arena, "-fgnuc-version=%ld.%ld.%ld", gcc_version[0], gcc_version[1],
                      gcc_version[2]));
+  if (*gcc_headers)
+    ADD_WORDS(arena, &flags, "-idirafter", gcc_headers);
   return flags;
 }

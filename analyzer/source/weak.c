@@ -1,0 +1,54 @@
+/* Weak functions whose declarations do not show it in libclang's tree. */
+#include "analyzer/source/clang.h"
+
+/* Whether the tokens, with their macros, hold both `introducer` and the word "weak". */
+static bool spell_weak(const struct reader *reader, const struct user_file *file, struct span span,
+                       const char *introducer) {
+  struct arena scratch = {0};
+  struct reached reached = {.arena = &scratch};
+  for (size_t index = token_at(file, span.begin); index < token_at(file, span.end); index++) {
+    const struct token *token = &file->tokens.items[index];
+    if (!index || !equal(token[-1].spelling, "*")) /* a parameter may be called so */
+      reach_word(reader->unit->source, &reached, token->spelling);
+  }
+  const bool found = has_reached(&reached, introducer) &&
+                     (has_reached(&reached, "weak") || has_reached(&reached, "__weak__"));
+  arena_free(&scratch);
+  return found;
+}
+
+/* As in WEAK(name), which makes `#pragma weak name`. */
+static void read_expansion(struct reader *reader, const struct user_file *file, size_t offset) {
+  const struct span *span = expansion_at(file, offset);
+  if (span && spell_weak(reader, file, *span, "_Pragma"))
+    for (size_t index = token_at(file, span->begin); index < token_at(file, span->end); index++)
+      APPEND(reader->arena, &reader->weak_names, file->tokens.items[index].spelling);
+}
+
+/* clang drops an attribute that comes after the definition, and gcc heeds it. */
+static void read_late_declaration(struct reader *reader, const struct user_file *file,
+                                  size_t offset, const char *name) {
+  size_t last = token_at(file, offset);
+  while (last + 1 < file->tokens.count && !equal(file->tokens.items[last].spelling, ";"))
+    last++;
+  if (spell_weak(reader, file, (struct span){offset, file->tokens.items[last].end},
+                 "__attribute__"))
+    APPEND(reader->arena, &reader->weak_names, name);
+}
+
+void read_weak_names(struct reader *reader, const struct cursors *top) {
+  struct map defined = {0};
+  EACH (cursor, *top) {
+    if (cursor->kind != CXCursor_MacroExpansion && cursor->kind != CXCursor_FunctionDecl)
+      continue;
+    const struct place place = start_of(reader, *cursor);
+    const struct user_file *file = user_file_at(reader, place);
+    const char *name = file ? take_string(reader->arena, clang_getCursorSpelling(*cursor)) : NULL;
+    if (file && cursor->kind == CXCursor_MacroExpansion)
+      read_expansion(reader, file, place.offset);
+    else if (file && clang_isCursorDefinition(*cursor))
+      *map_name_slot(reader->arena, &defined, name) = reader;
+    else if (file && map_find_name(&defined, name))
+      read_late_declaration(reader, file, place.offset, name);
+  }
+}
