@@ -52,22 +52,35 @@ static void attach(struct reader *reader, struct user_file *file, const struct s
     APPEND(reader->arena, &reader->off_pragmas, *slot);
 }
 
+/* A copy without any prefix, such as L, and with its comments blanked. */
+static char *text_of_literal(struct arena *arena, const char *literal) {
+  char *text = format(arena, "%s", strchr(literal, '"') ? strchr(literal, '"') : literal);
+  for (char *start = text, *end; (start = strstr(start, "/*")) && (end = strstr(start + 2, "*/"));)
+    memset(start, ' ', (size_t)(end + 2 - start));
+  return text;
+}
+
 static struct strings words_of_literal(struct arena *arena, const char *literal) {
   struct strings words = {0};
   char *rest;
-  for (char *word = strtok_r(format(arena, "%s", literal), "\" \t", &rest); word;
+  for (char *word = strtok_r(text_of_literal(arena, literal), "\" \t", &rest); word;
        word = strtok_r(NULL, "\" \t", &rest))
     APPEND(arena, &words, word);
   return words;
+}
+
+static size_t next_code(const struct user_file *file, size_t index) {
+  return index < file->tokens.count ? code_at(file, file->tokens.items[index].end) : index;
 }
 
 /* The operand of the _Pragma that is all of a token's meaning, or NULL. */
 static const char *pragma_operand(const struct reader *reader, const struct user_file *file,
                                   size_t index, size_t *count) {
   const struct token *token = &file->tokens.items[index];
-  if (equal(token->spelling, "_Pragma") && index + 3 < file->tokens.count) {
-    *count = 4;
-    return token[2].spelling;
+  if (equal(token->spelling, "_Pragma")) {
+    const size_t operand = next_code(file, next_code(file, index)), end = next_code(file, operand);
+    *count = end + 1 - index;
+    return end < file->tokens.count ? file->tokens.items[operand].spelling : NULL;
   }
   const struct span *call = expansion_at(file, token->begin);
   const struct macro *macro =
@@ -89,7 +102,8 @@ void read_pragmas(struct reader *reader, struct user_file *file) {
     if (!literal)
       continue;
     for (size_t part = 0; part < count; part++)
-      token[part].role = TOKEN_DIRECTIVE;
+      if (token[part].role == TOKEN_CODE)
+        token[part].role = TOKEN_DIRECTIVE;
     const struct strings words = words_of_literal(reader->arena, literal);
     attach(reader, file, &words, (struct place){file->file, token->begin}, token->end);
   }
