@@ -52,15 +52,6 @@ static struct cut top_of(const struct file *file) {
   return (struct cut){.exists = true, .offset = text_start(file)};
 }
 
-/* Only there can a guard test what the headers define. */
-static struct cut after_headers(const struct unit *unit) {
-  EACH (function, unit->functions)
-    if ((*function)->place.file == unit->file && (*function)->before.exists &&
-        !(*function)->before.arm)
-      return (*function)->before;
-  return top_of(unit->file);
-}
-
 /* The header goes before the first function that needs it, and again where that one may be left out
  * by a conditional. With no place for a line there, it goes at the top of the file. */
 static void place_includes(struct member *member) {
@@ -75,8 +66,9 @@ static void place_includes(struct member *member) {
     if (!is_included)
       APPEND(member->arena, &member->includes, wanted.exists ? wanted : top);
   }
+  const struct cut late = member->unit->after_headers; /* where their macros can be tested */
   if (!member->includes.count && member->is_relied_on)
-    APPEND(member->arena, &member->includes, after_headers(member->unit));
+    APPEND(member->arena, &member->includes, late.exists ? late : top);
 }
 
 /* A guard in it would become a part of that other file too, which lacks the generated code. */

@@ -200,7 +200,8 @@ struct unit {
   struct variables initialized;    /* those at file scope that have an initializer */
   struct {
     LIST(struct span);
-  } skipped; /* text of the main file that the preprocessor left out */
+  } skipped;                /* text of the main file that the preprocessor left out */
+  struct cut after_headers; /* before its first function, or else its last variable */
   struct strings dependencies;
   bool is_c89; /* declarations may not follow statements */
   bool is_64_bit;

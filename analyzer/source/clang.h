@@ -36,6 +36,8 @@ struct directive {
 /* One of the user's files: the main file, or a header that is not the system's or Weft's. */
 struct user_file {
   const struct file *file;
+  const struct user_file *includer; /* the nearest of the user's; NULL for the main file */
+  size_t included_at;
   struct tokens tokens;
   struct {
     LIST(struct directive);
@@ -96,7 +98,7 @@ struct reader {
   struct map files, handles; /* struct file, by path and by CXFile */
   struct map user_files;     /* by struct file */
   struct map types, declarations;
-  struct strings weak_names;
+  struct strings weak_names, aliased_names;
   struct {
     LIST(struct pragma *);
   } off_pragmas;
@@ -149,7 +151,7 @@ void read_weak_names(struct reader *reader, const struct cursors *top);
 
 /* cuts.c */
 size_t statement_end(struct reader *reader, CXCursor cursor);
-struct cut cut_before_function(const struct reader *reader, struct place place);
+struct cut cut_before_definition(const struct reader *reader, struct place place);
 void find_cuts(struct reader *reader, struct function *function);
 
 /* pragmas.c */
@@ -158,6 +160,8 @@ enum marking take_marking(struct reader *reader, struct place place);
 void report_loose_pragmas(struct reader *reader);
 
 /* declarations.c */
+/* The declaration as clang would print it, macros expanded and without its body or initializer. */
+const char *printed_head(struct reader *reader, CXCursor declaration);
 const struct type *lower_type(struct reader *reader, CXType type);
 /* As for a parameter: an array or a function becomes a pointer. */
 const struct type *decayed(struct reader *reader, const struct type *type);

@@ -1,5 +1,6 @@
 #include "analyzer/source/configuration.h"
 
+#include "analyzer/source/hiding.h"
 #include "analyzer/source/probe.h"
 
 #include <ctype.h>
@@ -129,27 +130,13 @@ static void ask_about_condition(struct survey *survey, const struct directive *d
     ask(survey, (struct question){.needs = text_string(&needs), .text = condition});
 }
 
-static bool names(const struct directive *directive, const char *kind, const char *name) {
-  return equal(directive->name, kind) && directive->words.count &&
-         equal(directive->words.items[0].spelling, name);
-}
-
-static bool is_include_guard(const struct user_file *file, const struct directive *directive) {
-  return directive == file->directives.items && file->directives.count > 2 &&
-         equal(directive->name, "ifndef") &&
-         code_at(file, 0) > token_at(file, directive[1].place.offset) &&
-         names(directive + 1, "define", directive->words.items[0].spelling) &&
-         directive[1].words.count == 1;
-}
-
 static void survey_conditionals(struct survey *survey, const struct user_file *file) {
   int unread_depth = 0; /* of groups that lie wholly in skipped text */
   EACH (directive, file->directives) {
     const bool opens = starts_with(directive->name, "if");
     unread_depth += opens && (unread_depth || directive->is_skipped);
     const bool tests = (opens || starts_with(directive->name, "elif")) && directive->words.count;
-    if (tests && !unread_depth &&
-        (file == survey->source->files.items[0] || !is_include_guard(file, directive)))
+    if (tests && !unread_depth && !is_include_guard(file, directive))
       ask_about_condition(survey, directive);
     unread_depth -= unread_depth && equal(directive->name, "endif");
   }
@@ -257,27 +244,13 @@ static bool is_plain_char(const struct expression *expression, void *unused) {
   return expression->type->is_plain_char;
 }
 
-/* An #undef hides how an earlier test of its name came out. It is harmless as `#ifdef X`,
- * `#undef X`, `#endif`, whose outcome leaves no trace. */
-static const struct directive *find_hiding_undef(const struct survey *survey, struct place before) {
-  EACH (each, survey->source->files) {
-    const struct user_file *file = *each;
-    EACH (directive, file->directives) {
-      if (!equal(directive->name, "undef") || !directive->words.count ||
-          before.offset == text_start(before.file) ||
-          (file->file == before.file && directive->place.offset >= before.offset))
-        continue;
-      const char *name = directive->words.items[0].spelling;
-      const bool is_alone =
-          directive > file->directives.items && names(directive - 1, "ifdef", name) &&
-          directive + 1 < file->directives.items + file->directives.count &&
-          equal(directive[1].name, "endif") &&
-          code_at(file, directive[-1].place.offset) == code_at(file, directive[1].place.offset);
-      if (map_find_name(&survey->names, name) && !is_alone)
-        return directive;
-    }
-  }
-  return NULL;
+static const struct directive *survey_hiding(struct survey *survey, struct place place) {
+  struct strings witnesses = {0};
+  const struct directive *change =
+      find_hiding_change(survey->arena, survey->source, place, &witnesses);
+  EACH (name, witnesses)
+    ask_about_name(survey, *name);
+  return change ? change : find_hiding_undef(survey->source, place, &survey->names);
 }
 
 static bool has_word(const struct source *source, const char *word) {
@@ -325,16 +298,16 @@ struct configuration find_configuration(struct arena *arena, const struct unit *
   survey_used_macros(&survey);
   survey_facts(&survey, offset != text_start(unit->file));
   struct configuration configuration = {.place = {unit->file, offset}};
-  const struct directive *undef = find_hiding_undef(&survey, configuration.place);
+  const struct directive *hiding = survey_hiding(&survey, configuration.place);
   configuration.suspended = suspended_macros(&survey);
   const struct probe probe = {arena, unit->source, survey.questions, configuration.suspended};
-  const char **answers = undef ? NULL : find_answers(&probe, configuration.place);
+  const char **answers = hiding ? NULL : find_answers(&probe, configuration.place);
   if (map_find_name(&unit->source->macros, "weft_header_included")) {
     configuration.reason = "the file includes another that is rewritten";
   } else if (has_word(unit->source, "scalar_storage_order")) {
     configuration.reason = "Weft's parser does not know gcc's scalar_storage_order";
-  } else if (undef) {
-    configuration.place = undef->place;
+  } else if (hiding) {
+    configuration.place = hiding->place;
     configuration.reason = "this hides how a conditional came out, which a guard must test";
   } else if (!answers) {
     configuration.reason = "the file's conditionals cannot be tested again here";

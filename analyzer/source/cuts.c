@@ -77,7 +77,7 @@ static struct cut cut_before(const struct reader *reader, struct place place) {
 }
 
 /* Above the function's comment, and only after a finished declaration and no pragma. */
-struct cut cut_before_function(const struct reader *reader, struct place place) {
+struct cut cut_before_definition(const struct reader *reader, struct place place) {
   if (place.file != reader->unit->file)
     return (struct cut){0};
   const struct user_file *file = user_file_at(reader, place);

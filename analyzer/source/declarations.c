@@ -87,8 +87,7 @@ const struct type *decayed(struct reader *reader, const struct type *type) {
              .element = type->kind == TYPE_ARRAY ? type->element : type);
 }
 
-/* The declaration as clang would print it, macros expanded and without its body or initializer. */
-static const char *printed_head(struct reader *reader, CXCursor declaration) {
+const char *printed_head(struct reader *reader, CXCursor declaration) {
   CXPrintingPolicy policy = clang_getCursorPrintingPolicy(declaration);
   clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_TerseOutput, 1);
   clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_SuppressInitializers, 1);
@@ -156,7 +155,8 @@ struct variable *lower_variable(struct reader *reader, CXCursor declaration) {
 
 void define_variable(struct reader *reader, CXCursor declaration) {
   struct variable *variable = lower_variable(reader, declaration);
-  variable->has_hidden_uses |= has_hidden_uses(reader, declaration, variable->name);
+  variable->has_hidden_uses |= has_hidden_uses(reader, declaration, variable->name) ||
+                               has_string(&reader->aliased_names, variable->name);
   if (reader->function)
     reader->function->has_cleanup |= variable->has_hidden_uses && is_local(variable);
   else
@@ -199,7 +199,7 @@ void define_function(struct reader *reader, CXCursor definition) {
   struct function *function = lower_function(reader, definition);
   const CXType type = clang_getCanonicalType(clang_getCursorType(definition));
   function->place = start_of(reader, definition);
-  function->before = cut_before_function(reader, function->place);
+  function->before = cut_before_definition(reader, function->place);
   function->is_off = take_marking(reader, function->place) == MARKING_OFF;
   function->is_replaceable |= has_hidden_uses(reader, definition, function->name);
   function->is_variadic = type.kind == CXType_FunctionProto && clang_isFunctionTypeVariadic(type);

@@ -72,13 +72,31 @@ static bool is_in_projects_folder(const struct reader *reader, CXFile file) {
   return false;
 }
 
+/* A header from -include counts as one at the very top of the main file. */
+static void note_includer(struct reader *reader, struct user_file *header,
+                          const CXSourceLocation *stack, unsigned depth) {
+  header->includer = reader->unit->source->files.items[0];
+  for (unsigned level = 0; level < depth; level++) {
+    const struct place place = expansion_place(reader, stack[level]);
+    const struct user_file *includer = user_file_at(reader, place);
+    if (includer && includer != header) {
+      header->includer = includer;
+      header->included_at = place.offset;
+      return;
+    }
+  }
+}
+
 static void read_included(CXFile file, CXSourceLocation *stack, unsigned depth, CXClientData data) {
-  (void)stack;
   struct reader *reader = data;
+  const struct source *source = reader->unit->source;
+  const size_t count = source->files.count;
   if (depth && !is_library_header(reader, file) &&
       (!clang_Location_isInSystemHeader(clang_getLocation(reader->clang, file, 1, 1)) ||
        is_in_projects_folder(reader, file)))
     read_user_file(reader, file);
+  if (source->files.count > count)
+    note_includer(reader, source->files.items[count], stack, depth);
 }
 
 static void read_preprocessing(struct reader *reader, const struct cursors *top) {
@@ -94,6 +112,12 @@ static void read_preprocessing(struct reader *reader, const struct cursors *top)
     read_pragmas(reader, *file);
 }
 
+static void note_place_for_include(struct reader *reader, struct place definition) {
+  const struct cut cut = cut_before_definition(reader, definition);
+  if (cut.exists && !cut.arm)
+    reader->unit->after_headers = cut;
+}
+
 static void read_definitions(struct reader *reader, const struct cursors *top) {
   bool in_main_function = false;
   EACH (cursor, *top) {
@@ -103,8 +127,12 @@ static void read_definitions(struct reader *reader, const struct cursors *top) {
     if (cursor->kind == CXCursor_VarDecl) {
       define_variable(reader, *cursor);
       lower_variable(reader, *cursor)->is_declared_early |= !in_main_function;
+      if (!in_main_function)
+        note_place_for_include(reader, place);
     } else if (clang_isCursorDefinition(*cursor) && user_file_at(reader, place)) {
       define_function(reader, *cursor);
+      if (!in_main_function)
+        note_place_for_include(reader, place);
       in_main_function |= place.file == reader->unit->file;
     }
   }

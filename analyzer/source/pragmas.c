@@ -30,7 +30,7 @@ static enum marking classify(struct reader *reader, const struct strings *words,
   const char *first = words->items[0], *second = words->count > 1 ? words->items[1] : "";
   if (is_meant_for_weft(first, second))
     return read_weft_pragma(reader, words, place);
-  if (equal(first, "weak"))
+  if (equal(first, "weak") || equal(first, "redefine_extname"))
     APPEND(reader->arena, &reader->weak_names, second);
   if (stands_free(first, second))
     return MARKING_NONE;

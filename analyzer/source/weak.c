@@ -1,5 +1,7 @@
-/* Weak functions whose declarations do not show it in libclang's tree. */
+/* Weak functions and aliased variables whose declarations do not show it in libclang's tree. */
 #include "analyzer/source/clang.h"
+
+#include <string.h>
 
 /* Whether the tokens, with their macros, hold both `introducer` and the word "weak". */
 static bool spell_weak(const struct reader *reader, const struct user_file *file, struct span span,
@@ -36,9 +38,20 @@ static void read_late_declaration(struct reader *reader, const struct user_file 
     APPEND(reader->arena, &reader->weak_names, name);
 }
 
+static void read_alias(struct reader *reader, CXCursor variable) {
+  static const char opening[] = "alias(\"";
+  const char *found = strstr(printed_head(reader, variable), opening);
+  const char *name = found ? found + strlen(opening) : NULL;
+  if (name)
+    APPEND(reader->arena, &reader->aliased_names,
+           arena_string(reader->arena, name, strcspn(name, "\"")));
+}
+
 void read_weak_names(struct reader *reader, const struct cursors *top) {
   struct map defined = {0};
   EACH (cursor, *top) {
+    if (cursor->kind == CXCursor_VarDecl && clang_Cursor_hasAttrs(*cursor))
+      read_alias(reader, *cursor);
     if (cursor->kind != CXCursor_MacroExpansion && cursor->kind != CXCursor_FunctionDecl)
       continue;
     const struct place place = start_of(reader, *cursor);

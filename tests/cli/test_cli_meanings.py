@@ -40,6 +40,13 @@ STRUCT = "typedef struct { %s } pair; pair both = {3, 9};"
 HEADERS = {
     "macro": ("LEVEL", "#define LEVEL %s", "3", "9"),
     "macro with parameters": ("SCALE(2)", "#define SCALE(x) (x * %s)", "3", "9"),
+    "guarded header": ("LEVEL", "#ifndef H\n#define H 1\nenum { LEVEL = %s };\n#endif", "3", "9"),
+    "conditional": (
+        "N",
+        "#define BIG %s\n#if BIG\nenum { N = 9 };\n#else\nint N;\n#endif",
+        "1",
+        "0",
+    ),
     "enumerator": ("LEVEL", "enum { LEVEL = %s };", "3", "9"),
     "constant": ("level", "static const int level = %s;", "3", "9"),
     "table": ("levels[1]", "static const int levels[] = {1, %s};", "3", "9"),
@@ -65,9 +72,15 @@ def test_a_projects_header_behind_isystem(project):
 
 
 REPLACED = '#pragma push_macro("N")\n#undef N\n#define N 1\n#pragma pop_macro("N")'
+CHOICE = "#ifdef BIG\nenum { N = 9 };\n#else\nenum { N = 3 };\n%s"
 FLAGS = {
     "pasted name": ("#define JOIN(a, b) a##b", "JOIN(N_, 1)", "-DN_1=3", "-DN_1=9"),
     "redefined macro": (REPLACED, "N", "-DN=3", "-DN=9"),
+    "second default": ("#ifndef N\n#define N 3\n#define M 3\n#endif", "M", "", "-DN=3 -DM=9"),
+    "defined by its own group": (CHOICE % "#define BIG 1\n#endif", "N", "", "-DBIG"),
+    "defined in the other arm": (CHOICE % "#define BIG 1\n#endif", "N", "-DBIG", ""),
+    "defined afterwards": (CHOICE % '#endif\n#include "big.h"', "N", "", "-DBIG"),
+    "undefined afterwards": (CHOICE % "#endif\n#ifdef BIG\n#undef BIG\n#endif", "N", "", "-DBIG"),
     "standard": ("", "__STDC_VERSION__ % 100", "-std=c99", "-std=c11"),
     "limit of char": ("", "CHAR_MAX / 2", "-fsigned-char", "-funsigned-char"),
     "character": ("", r"'\xe9' / 4 + 60", "-fsigned-char", "-funsigned-char"),
@@ -80,6 +93,7 @@ FLAGS = {
 @pytest.mark.parametrize("name", FLAGS)
 def test_a_flag_that_no_conditional_shows(project, name):
     head, value, first, second = FLAGS[name]
+    project.write("big.h", "#define BIG 1\n")
     write_program(project, head, value)
     check_both_ways(project, first.split(), second.split())
 
@@ -141,6 +155,32 @@ def test_a_helper_that_is_weak_in_a_roundabout_way(project, head):
     project.run("cc", "-c", "strong.c")
     project.weft("cc", "app.c", "main.c", "strong.o")
     assert not project.runs_region("a.out", "10\n")
+
+
+def test_a_variable_that_changes_under_another_name(project):
+    head = """\
+static int level = 3;
+extern int alias __attribute__((alias("level")));
+__attribute__((constructor)) static void start(void) { alias = 9; }"""
+    write_program(project, head, "level")
+    project.weft("cc", "app.c", "main.c")
+    assert project.run(project / "a.out").stdout == "10\n"
+
+
+def test_a_helper_that_a_pragma_renames(project):
+    write_program(project, "#pragma redefine_extname level other\nint level(void);", "level()")
+    project.write("level.c", LEVEL + "int other(void) { return 9; }\n")
+    project.weft("cc", "app.c", "main.c", "level.c")
+    assert not project.runs_region("a.out", "10\n")
+
+
+def test_a_file_of_tables_vouches_for_its_headers_too(project):
+    write_program(project, "extern const int levels[];", "levels[0]")
+    project.write("levels.c", '#include "config.h"\nconst int levels[] = {LEVEL};\n')
+    project.write("config.h", "#define LEVEL 3\n")
+    project.weft("rewrite", "-i", "app.c", "levels.c")
+    project.write("config.h", "#define LEVEL 9\n")
+    assert build_plainly(project, "-O1", "app.c", "app.weft.c", "levels.c") == "10\n"
 
 
 def test_a_helper_that_the_link_wraps(project):
