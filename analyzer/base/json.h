@@ -1,0 +1,11 @@
+#ifndef ANALYZER_BASE_JSON_H
+#define ANALYZER_BASE_JSON_H
+
+#include "analyzer/base/diagnostic.h"
+
+#include <jansson.h>
+
+/* NULL after a located error. The caller releases the value. */
+json_t *parse_json(struct diagnostics *diagnostics, const struct file *file);
+
+#endif
