@@ -25,12 +25,13 @@ all: $(BUILD)/bin/weft $(BUILD)/bin/weft-cc runtime $(BUILD)/shared/$(SHARED_LIB
 
 PACKAGES_runtime := gcc libc6-dev libpng-dev
 PACKAGES_build := $(PACKAGES_runtime) libclang-$(LLVM_VERSION)-dev \
-  libclang-common-$(LLVM_VERSION)-dev uthash-dev libjansson-dev libgraphviz-dev graphviz
+  libclang-common-$(LLVM_VERSION)-dev uthash-dev libjansson-dev libgraphviz-dev graphviz \
+  libglpk-dev libxml2-dev
 PACKAGES_deb := $(PACKAGES_build) dpkg-dev
 PACKAGES_test := $(PACKAGES_deb) g++ git pkg-config clang-$(LLVM_VERSION) libcmocka-dev \
   libsimde-dev gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user python3-pytest \
   python3-pytest-xdist python3-numpy python3-scipy python3-pil \
-  cmake meson ninja-build autoconf ccache groff-base libclang-rt-$(LLVM_VERSION)-dev
+  cmake meson ninja-build autoconf ccache groff-base libclang-rt-$(LLVM_VERSION)-dev glpk-utils
 PACKAGES_lint := $(PACKAGES_build) clang-format-$(LLVM_VERSION) clang-tidy-$(LLVM_VERSION) \
   libcmocka-dev libsimde-dev shellcheck python3-venv
 PACKAGES_bench := $(PACKAGES_build) g++ python3-venv
@@ -51,7 +52,7 @@ HEADERS := $(patsubst headers/%,$(BUILD)/include/%,$(shell find headers -name '*
 
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings \
   -Wformat=2 -Wundef -Wvla
-LANGUAGE := -std=c11 -D_GNU_SOURCE -I. -Iheaders -isystem $(LLVM)/include \
+LANGUAGE := -std=c11 -D_GNU_SOURCE -I. -Iheaders -isystem $(LLVM)/include -isystem /usr/include/libxml2 \
   -DWEFT_VERSION='"$(VERSION)"' \
   -DWEFT_CLANG_RESOURCES='"$(LLVM)/lib/clang/$(LLVM_VERSION)"'
 INSTRUMENT := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all)
@@ -73,7 +74,7 @@ $(BUILD)/objects/tool.a: $(filter-out $(FRONT),$(TOOL_OBJECTS))
 $(BUILD)/libexec/weft-translate: $(filter-out $(FRONT),$(TOOL_OBJECTS))
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(INSTRUMENT) $(LDFLAGS) -pthread $^ -o $@ \
-	  -L$(LLVM)/lib -Wl,-rpath,$(LLVM)/lib -lclang -ljansson -lgvc -lcgraph
+	  -L$(LLVM)/lib -Wl,-rpath,$(LLVM)/lib -lclang -ljansson -lgvc -lcgraph -lglpk -lxml2 -lm
 
 # The linker takes from the archive only what front.c leaves to it.
 $(BUILD)/bin/weft: $(FRONT) $(BUILD)/objects/tool.a | $(BUILD)/libexec/weft-translate
@@ -178,6 +179,7 @@ bench: all $(BUILD)/python/bench/ready
 	$(if $(BENCH),,$(BENCHMARK) --apps fill_holes --pictures spiral --sizes 256x256 --threads all)
 	$(BENCHMARK) $(BENCH)
 	$(if $(BENCH),,$(PYTHON) tests/bench/scaling.py --build $(BUILD))
+	$(if $(BENCH),,$(PYTHON) tests/bench/schedules.py --build $(BUILD))
 
 # ---- Lint --------------------------------------------------------------------------------------
 

@@ -6,6 +6,7 @@ json_t *parse_json(struct diagnostics *diagnostics, const struct file *file) {
   json_t *value = json_loadb(file->bytes + start, file->size - start, 0, &error);
   if (!value) /* the position is just past the fault */
     diagnose(diagnostics, SEVERITY_ERROR,
-             (struct place){file, start + (error.position > 0 ? (size_t)error.position - 1 : 0)}, "%s", error.text);
+             (struct place){file, start + (error.position > 0 ? (size_t)error.position - 1 : 0)},
+             "%s", error.text);
   return value;
 }

@@ -39,7 +39,8 @@ static inline double task_cost(const struct task *task, struct platform platform
   return is_gpu(platform, processor) ? task->on_gpu : task->on_core;
 }
 
-static inline double edge_cost(const struct edge *edge, struct platform platform, int from, int to) {
+static inline double edge_cost(const struct edge *edge, struct platform platform, int from,
+                               int to) {
   if (from == to)
     return 0;
   return is_gpu(platform, from) || is_gpu(platform, to) ? edge->copy : edge->handoff;

@@ -63,8 +63,10 @@ static bool read_task(struct reading *reading, json_t *object, int number) {
   if (*slot)
     return fail(reading, "%s is listed twice", owner);
   *slot = task;
-  *task = (struct task){.name = format(reading->arena, "%s", name), .on_core = INFINITY, .on_gpu = INFINITY};
-  warn_of_other_fields(reading, object, owner, (struct strings){.items = fields, .count = COUNT(fields)});
+  *task = (struct task){
+      .name = format(reading->arena, "%s", name), .on_core = INFINITY, .on_gpu = INFINITY};
+  warn_of_other_fields(reading, object, owner,
+                       (struct strings){.items = fields, .count = COUNT(fields)});
   return read_cost(reading, object, owner, "cpu", &task->on_core) &&
          read_cost(reading, object, owner, "gpu", &task->on_gpu) &&
          (isfinite(task->on_core) || fail(reading, "%s needs a \"cpu\" cost", owner));
@@ -77,7 +79,8 @@ static bool read_end(const struct reading *reading, const json_t *edge, size_t n
     return fail(reading, "edge %zu needs a task's name in \"%s\"", number + 1, field);
   const struct task *task = map_find_name(&reading->tasks, name);
   if (!task)
-    return fail(reading, "edge %zu: there is no task %s", number + 1, c_literal(reading->arena, name));
+    return fail(reading, "edge %zu: there is no task %s", number + 1,
+                c_literal(reading->arena, name));
   *end = (int)(task - reading->graph->tasks);
   return true;
 }
@@ -85,11 +88,14 @@ static bool read_end(const struct reading *reading, const json_t *edge, size_t n
 static bool read_edge(struct reading *reading, json_t *object, size_t number) {
   static const char *fields[] = {"from", "to", "cost", "copy"};
   struct edge edge = {0};
-  if (!read_end(reading, object, number, "from", &edge.from) || !read_end(reading, object, number, "to", &edge.to))
+  if (!read_end(reading, object, number, "from", &edge.from) ||
+      !read_end(reading, object, number, "to", &edge.to))
     return false;
   const struct task *tasks = reading->graph->tasks;
-  const char *owner = format(reading->arena, "edge '%s' -> '%s'", tasks[edge.from].name, tasks[edge.to].name);
-  warn_of_other_fields(reading, object, owner, (struct strings){.items = fields, .count = COUNT(fields)});
+  const char *owner =
+      format(reading->arena, "edge '%s' -> '%s'", tasks[edge.from].name, tasks[edge.to].name);
+  warn_of_other_fields(reading, object, owner,
+                       (struct strings){.items = fields, .count = COUNT(fields)});
   if (!read_cost(reading, object, owner, "cost", &edge.handoff))
     return false;
   edge.copy = edge.handoff;
@@ -99,13 +105,15 @@ static bool read_edge(struct reading *reading, json_t *object, size_t number) {
   return true;
 }
 
-static bool read_count(const struct reading *reading, const json_t *root, const char *field, int least, int *count) {
+static bool read_count(const struct reading *reading, const json_t *root, const char *field,
+                       int least, int *count) {
   const json_t *value = json_object_get(root, field);
   if (!value)
     return true;
   const double number = json_is_number(value) ? json_number_value(value) : -1;
   if (number < least || number > PROCESSOR_LIMIT || number != floor(number))
-    return fail(reading, "\"%s\" must be a whole number from %d to %d", field, least, PROCESSOR_LIMIT);
+    return fail(reading, "\"%s\" must be a whole number from %d to %d", field, least,
+                PROCESSOR_LIMIT);
   *count = (int)number;
   return true;
 }
@@ -142,7 +150,9 @@ static bool read_root(struct reading *reading, const json_t *root, struct platfo
 
 const struct task_graph *read_task_graph(struct diagnostics *diagnostics, const struct file *file,
                                          struct platform *platform) {
-  struct reading reading = {.diagnostics = diagnostics, .arena = diagnostics->arena, .path = file->path,
+  struct reading reading = {.diagnostics = diagnostics,
+                            .arena = diagnostics->arena,
+                            .path = file->path,
                             .graph = NEW(diagnostics->arena, struct task_graph, 0)};
   json_t *root = parse_json(diagnostics, file);
   const bool is_read = root && read_root(&reading, root, platform);

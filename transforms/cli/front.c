@@ -1,5 +1,7 @@
 /* Loading libclang takes as long as compiling a small file. So bin/weft has this file in place of
- * the translator, and hands the whole command to libexec/weft-translate once it needs that. */
+ * the parts that need large libraries, and hands the whole command to libexec/weft-translate then.
+ */
+#include "transforms/cli/invocation.h"
 #include "transforms/report/graph.h"
 #include "transforms/rewrite/files.h"
 
@@ -8,14 +10,22 @@
 #include <string.h>
 #include <unistd.h>
 
+static _Noreturn void hand_over(struct arena *arena, char **command) {
+  const char *programs = folder_of(arena, real_path(arena, "/proc/self/exe"));
+  const char *translator = format(arena, "%s../libexec/weft-translate", programs);
+  execv(translator, command);
+  fprintf(stderr, "weft: error: cannot run %s: %s\n", translator, strerror(errno));
+  exit(2);
+}
+
 void translate(struct arena *arena, struct translations *translations,
                const struct request *request) {
   (void)translations;
-  const char *programs = folder_of(arena, real_path(arena, "/proc/self/exe"));
-  const char *translator = format(arena, "%s../libexec/weft-translate", programs);
-  execv(translator, request->crew.command);
-  fprintf(stderr, "weft: error: cannot run %s: %s\n", translator, strerror(errno));
-  exit(2);
+  hand_over(arena, request->crew.command);
+}
+
+int run_map(struct invocation *invocation) {
+  hand_over(invocation->arena, invocation->command);
 }
 
 bool print_graphs(FILE *stream, const struct translations *translations, enum graph_format form,

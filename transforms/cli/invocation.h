@@ -14,6 +14,10 @@ enum option {
   OPTION_GENERATED,
   OPTION_FORMAT,
   OPTION_PASSES,
+  OPTION_CORES,
+  OPTION_GPUS,
+  OPTION_CHART_FORMAT,
+  OPTION_MODEL,
   OPTION_OUTPUT,
   OPTION_COMPARED,
   OPTION_REPORT_FORMAT,
@@ -25,12 +29,12 @@ enum option {
   OPTION_COUNT
 };
 
-enum report_format { REPORT_TEXT, REPORT_JSON };
+enum report_format { REPORT_TEXT, REPORT_JSON, REPORT_SVG };
 
 struct setting {
   bool given;
   const char *value;     /* if the option takes one */
-  int choice;            /* what the value means, if it is one of a list */
+  int choice;            /* what the value means, if it is a number or one of a list */
   struct strings values; /* of each time that it was given */
 };
 
@@ -63,6 +67,7 @@ bool wants_colour(int descriptor);
 int run_cc(struct invocation *invocation);
 int run_diff(struct invocation *invocation);
 int run_graph(struct invocation *invocation);
+int run_map(struct invocation *invocation);
 int run_rewrite(struct invocation *invocation);
 int run_verify(struct invocation *invocation);
 

@@ -1,8 +1,10 @@
 #include "transforms/cli/options.h"
 
+#include "analyzer/platform/platform.h"
 #include "transforms/cli/compiler/arguments.h"
 #include "transforms/report/graph.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* Lists of these end with a null name. */
@@ -15,40 +17,47 @@ static const struct choice targets[] = {{"cpu", 0}, {0}};
 static const struct choice formats[] = {
     {"text", GRAPH_TEXT}, {"json", GRAPH_JSON}, {"dot", GRAPH_DOT}, {"svg", GRAPH_SVG}, {0}};
 static const struct choice report_formats[] = {{"text", REPORT_TEXT}, {"json", REPORT_JSON}, {0}};
+static const struct choice chart_formats[] = {
+    {"text", REPORT_TEXT}, {"json", REPORT_JSON}, {"svg", REPORT_SVG}, {0}};
 static const struct choice moments[] = {
     {"before", GRAPH_BEFORE}, {"after", GRAPH_AFTER}, {"both", GRAPH_BOTH}, {0}};
 
 static const struct option_form {
-  const char *name;
-  const char *value; /* what the help calls it; NULL if the option takes none */
-  const struct choice *choices;
-  const char *purpose;
+  const char *name, *purpose;
+  const char *value;      /* what the help calls it; NULL if the option takes none */
   const char *short_name; /* NULL if it has no second name */
+  const struct choice *choices;
+  int least, most; /* of a number */
 } forms[OPTION_COUNT] = {
-    [OPTION_FOLDER] = {"-o", "DIR", NULL, "write the sources and their generated files into DIR",
-                       NULL},
-    [OPTION_IN_PLACE] = {"-i", NULL, NULL, "rewrite in place", NULL},
-    [OPTION_CHECK] = {"--check", NULL, NULL, "write nothing; exit 1 if -i would change a file",
-                      NULL},
-    [OPTION_UNDO] = {"--undo", NULL, NULL, "restore the sources and remove the generated files",
-                     NULL},
-    [OPTION_GENERATED] = {"--generated", NULL, NULL, "also show NAME.weft.h and NAME.weft.c", NULL},
-    [OPTION_FORMAT] = {"--format", "FORMAT", formats, "how to print (default: text)", NULL},
-    [OPTION_PASSES] = {"--passes", "WHEN", moments,
-                       "which graphs (default: both; for dot and svg, after)", NULL},
-    [OPTION_OUTPUT] = {"-o", "OUT", NULL, "write to OUT, not to standard output", NULL},
-    [OPTION_COMPARED] = {"--output", "PATH", NULL,
-                         "also compare this file or folder; may be repeated", NULL},
-    [OPTION_REPORT_FORMAT] = {"--format", "FORMAT", report_formats, "how to print (default: text)",
-                              NULL},
-    [OPTION_BUILD_FOLDER] = {"--build-dir", "DIR", NULL,
-                             "take files, flags and helpers from DIR/compile_commands.json", "-p"},
-    [OPTION_TO] = {"--to", "TARGET", targets, "what to generate code for", NULL},
-    [OPTION_EXPLAIN] = {"--explain", NULL, NULL, "say what was rewritten, what was not, and why",
-                        NULL},
-    [OPTION_REQUIRE_REGIONS] = {"--require-regions", NULL, NULL,
-                                "fail if a pragma is not honoured, or a file not parsed", NULL},
-    [OPTION_HELP] = {"--help", NULL, NULL, "show this help", NULL},
+    [OPTION_FOLDER] = {"-o", "write the sources and their generated files into DIR",
+                       .value = "DIR"},
+    [OPTION_IN_PLACE] = {"-i", .purpose = "rewrite in place"},
+    [OPTION_CHECK] = {"--check", .purpose = "write nothing; exit 1 if -i would change a file"},
+    [OPTION_UNDO] = {"--undo", .purpose = "restore the sources and remove the generated files"},
+    [OPTION_GENERATED] = {"--generated", .purpose = "also show NAME.weft.h and NAME.weft.c"},
+    [OPTION_FORMAT] = {"--format", "how to print (default: text)", "FORMAT", .choices = formats},
+    [OPTION_PASSES] = {"--passes", "which graphs (default: both; for dot and svg, after)", "WHEN",
+                       .choices = moments},
+    [OPTION_CORES] = {"--cores", "plan for N cores (default: this machine's)", "N", .least = 1,
+                      .most = PROCESSOR_LIMIT},
+    [OPTION_GPUS] = {"--gpus", "plan for N GPUs (default: 0)", "N", .most = PROCESSOR_LIMIT},
+    [OPTION_CHART_FORMAT] = {"--format", "how to print (default: text)", "FORMAT",
+                             .choices = chart_formats},
+    [OPTION_MODEL] = {"--lp", "also write the integer program to FILE", .value = "FILE"},
+    [OPTION_OUTPUT] = {"-o", "write to OUT, not to standard output", .value = "OUT"},
+    [OPTION_COMPARED] = {"--output", "also compare this file or folder; may be repeated",
+                         .value = "PATH"},
+    [OPTION_REPORT_FORMAT] = {"--format", "how to print (default: text)", "FORMAT",
+                              .choices = report_formats},
+    [OPTION_BUILD_FOLDER] = {"--build-dir",
+                             "take files, flags and helpers from DIR/compile_commands.json", "DIR",
+                             .short_name = "-p"},
+    [OPTION_TO] = {"--to", "what to generate code for", "TARGET", .choices = targets},
+    [OPTION_EXPLAIN] = {"--explain", .purpose = "say what was rewritten, what was not, and why"},
+    [OPTION_REQUIRE_REGIONS] = {"--require-regions",
+                                .purpose =
+                                    "fail if a pragma is not honoured, or a file not parsed"},
+    [OPTION_HELP] = {"--help", .purpose = "show this help"},
 };
 
 static bool is_long(const char *word) {
@@ -93,6 +102,16 @@ static const char *list_choices(struct arena *arena, const struct choice *choice
   return text_string(&list);
 }
 
+static bool set_number(struct invocation *invocation, const struct option_form *form,
+                       struct setting *setting) {
+  char *end;
+  const long number = strtol(setting->value, &end, 10);
+  setting->choice = (int)number;
+  return (!*end && number >= form->least && number <= form->most) ||
+         reject(invocation, "%s takes a number from %d to %d, not '%s'", form->name, form->least,
+                form->most, setting->value);
+}
+
 static bool set_option(struct invocation *invocation, const struct option_form *form,
                        const char *value) {
   struct setting *setting = &invocation->options[form - forms];
@@ -104,7 +123,7 @@ static bool set_option(struct invocation *invocation, const struct option_form *
     return reject(invocation, "%s needs a value: %s %s", form->name, form->name, form->value);
   APPEND(invocation->arena, &setting->values, value);
   if (!form->choices)
-    return true;
+    return !form->most || set_number(invocation, form, setting);
   for (const struct choice *choice = form->choices; choice->name; choice++)
     if (equal(choice->name, value)) {
       setting->choice = choice->meaning;

@@ -15,10 +15,13 @@ static const char *headline(struct arena *arena, const struct solution *solution
   for (int task = 0; task < solution->graph->task_count; task++)
     serial += solution->graph->tasks[task].on_core;
   return format(arena, "%s on %s%s%s: makespan %.10g (%s); %.10g on one core",
-                counted(arena, solution->graph->task_count, "task"), counted(arena, platform.cores, "core"),
-                platform.gpus ? " and " : "", platform.gpus ? counted(arena, platform.gpus, "GPU") : "",
+                counted(arena, solution->graph->task_count, "task"),
+                counted(arena, platform.cores, "core"), platform.gpus ? " and " : "",
+                platform.gpus ? counted(arena, platform.gpus, "GPU") : "",
                 solution->schedule.makespan,
-                is_optimal(solution) ? "optimal" : format(arena, "none is below %.10g", solution->lower_bound), serial);
+                is_optimal(solution) ? "optimal"
+                                     : format(arena, "none is below %.10g", solution->lower_bound),
+                serial);
 }
 
 /* The tasks of each processor that has any, in order. */
@@ -55,7 +58,8 @@ const char *schedule_as_text(struct arena *arena, const struct solution *solutio
   enum { WIDTH = 40 };
   const struct schedule *schedule = &solution->schedule;
   struct text text = {.arena = arena};
-  text_print(&text, "%s\n\n%-7s %10s %10s  %*s  task\n", headline(arena, solution), "on", "start", "finish", WIDTH + 2, "");
+  text_print(&text, "%s\n\n%-7s %10s %10s  %*s  task\n", headline(arena, solution), "on", "start",
+             "finish", WIDTH + 2, "");
   const struct lanes lanes = find_lanes(arena, solution);
   EACH (lane, lanes)
     EACH (task, *lane) {
@@ -64,8 +68,9 @@ const char *schedule_as_text(struct arena *arena, const struct solution *solutio
       const int end = (int)fmax(round(along(solution, schedule->finish[*task], WIDTH)), first + 1);
       memset(bar, ' ', WIDTH);
       memset(bar + first, '#', end - first);
-      text_print(&text, "%-7s %10.8g %10.8g  |%.*s|  %s\n", task == lane->items ? host_of(arena, solution, *task) : "",
-                 schedule->start[*task], schedule->finish[*task], WIDTH, bar, solution->graph->tasks[*task].name);
+      text_print(&text, "%-7s %10.8g %10.8g  |%.*s|  %s\n",
+                 task == lane->items ? host_of(arena, solution, *task) : "", schedule->start[*task],
+                 schedule->finish[*task], WIDTH, bar, solution->graph->tasks[*task].name);
     }
   return text_string(&text);
 }
@@ -80,12 +85,14 @@ const char *schedule_as_json(struct arena *arena, const struct solution *solutio
   const struct schedule *schedule = &solution->schedule;
   json_t *tasks = json_array();
   for (int task = 0; task < solution->graph->task_count; task++)
-    json_array_append_new(tasks, json_pack("{ss ss so so}", "name", solution->graph->tasks[task].name, "on",
-                                           host_of(arena, solution, task), "start", json_time(schedule->start[task]),
-                                           "finish", json_time(schedule->finish[task])));
-  json_t *root = json_pack("{si si si so so sb so}", "version", 1, "cores", solution->platform.cores, "gpus",
-                           solution->platform.gpus, "makespan", json_time(schedule->makespan), "lower_bound",
-                           json_time(solution->lower_bound), "optimal", is_optimal(solution), "tasks", tasks);
+    json_array_append_new(
+        tasks, json_pack("{ss ss so so}", "name", solution->graph->tasks[task].name, "on",
+                         host_of(arena, solution, task), "start", json_time(schedule->start[task]),
+                         "finish", json_time(schedule->finish[task])));
+  json_t *root =
+      json_pack("{si si si so so sb so}", "version", 1, "cores", solution->platform.cores, "gpus",
+                solution->platform.gpus, "makespan", json_time(schedule->makespan), "lower_bound",
+                json_time(solution->lower_bound), "optimal", is_optimal(solution), "tasks", tasks);
   char *dump = json_dumps(root, JSON_INDENT(2));
   const char *text = format(arena, "%s\n", dump);
   free(dump);
@@ -95,7 +102,16 @@ const char *schedule_as_json(struct arena *arena, const struct solution *solutio
 
 /* ---- SVG: a row for each processor ---- */
 
-enum { MARGIN = 60, AXIS = 900, TOP = 36, ROW = 30, BAR = 24, BASELINE = 17, LETTER = 8, TICKS = 5 };
+enum {
+  MARGIN = 60,
+  AXIS = 900,
+  TOP = 36,
+  ROW = 30,
+  BAR = 24,
+  BASELINE = 17,
+  LETTER = 8,
+  TICKS = 5
+};
 
 struct canvas {
   struct arena *arena;
@@ -103,7 +119,8 @@ struct canvas {
 };
 
 /* `attributes` has names and values in turn, and then NULL. */
-static void open_element(const struct canvas *canvas, const char *name, const char *const *attributes) {
+static void open_element(const struct canvas *canvas, const char *name,
+                         const char *const *attributes) {
   xmlTextWriterStartElement(canvas->writer, BAD_CAST name);
   for (; *attributes; attributes += 2)
     xmlTextWriterWriteAttribute(canvas->writer, BAD_CAST attributes[0], BAD_CAST attributes[1]);
@@ -113,22 +130,29 @@ static const char *number(const struct canvas *canvas, double value) {
   return format(canvas->arena, "%.1f", value);
 }
 
-static void draw_label(const struct canvas *canvas, double x, double y, const char *anchor, const char *label) {
-  open_element(canvas, "text", (const char *[]){"x", number(canvas, x), "y", number(canvas, y), "text-anchor", anchor,
-                                                "pointer-events", "none", NULL});
+static void draw_label(const struct canvas *canvas, double x, double y, const char *anchor,
+                       const char *label) {
+  open_element(canvas, "text",
+               (const char *[]){"x", number(canvas, x), "y", number(canvas, y), "text-anchor",
+                                anchor, "pointer-events", "none", NULL});
   xmlTextWriterWriteString(canvas->writer, BAD_CAST label);
   xmlTextWriterEndElement(canvas->writer);
 }
 
-static void draw_task(const struct canvas *canvas, const struct solution *solution, int task, double y) {
+static void draw_task(const struct canvas *canvas, const struct solution *solution, int task,
+                      double y) {
   const struct schedule *schedule = &solution->schedule;
   const char *name = solution->graph->tasks[task].name;
   const double x = MARGIN + along(solution, schedule->start[task], AXIS);
   const double width = fmax(1, MARGIN + along(solution, schedule->finish[task], AXIS) - x);
-  const char *colour = is_gpu(solution->platform, schedule->processor[task]) ? "#b9e0a5" : "#b3d4f5";
-  open_element(canvas, "rect", (const char *[]){"x", number(canvas, x), "y", number(canvas, y), "width", number(canvas, width),
-                                                "height", number(canvas, BAR), "fill", colour, "stroke", "#345", NULL});
-  xmlTextWriterWriteFormatElement(canvas->writer, BAD_CAST "title", "%s: %.10g to %.10g", name, schedule->start[task], schedule->finish[task]);
+  const char *colour =
+      is_gpu(solution->platform, schedule->processor[task]) ? "#b9e0a5" : "#b3d4f5";
+  open_element(canvas, "rect",
+               (const char *[]){"x", number(canvas, x), "y", number(canvas, y), "width",
+                                number(canvas, width), "height", number(canvas, BAR), "fill",
+                                colour, "stroke", "#345", NULL});
+  xmlTextWriterWriteFormatElement(canvas->writer, BAD_CAST "title", "%s: %.10g to %.10g", name,
+                                  schedule->start[task], schedule->finish[task]);
   xmlTextWriterEndElement(canvas->writer);
   if (xmlUTF8Strlen(BAD_CAST name) * LETTER <= width)
     draw_label(canvas, x + width / 2, y + BASELINE, "middle", name);
@@ -139,13 +163,17 @@ const char *schedule_as_svg(struct arena *arena, const struct solution *solution
   const struct canvas canvas = {arena, xmlNewTextWriterMemory(buffer, 0)};
   const struct lanes lanes = find_lanes(arena, solution);
   xmlTextWriterSetIndent(canvas.writer, 1);
-  open_element(&canvas, "svg", (const char *[]){"xmlns", "http://www.w3.org/2000/svg", "width", number(&canvas, AXIS + 2 * MARGIN),
-                                                "height", number(&canvas, TOP + ROW * (double)(lanes.count + 1)),
-                                                "font-family", "sans-serif", "font-size", "13", "style", "background: white", NULL});
+  open_element(&canvas, "svg",
+               (const char *[]){"xmlns", "http://www.w3.org/2000/svg", "width",
+                                number(&canvas, AXIS + 2 * MARGIN), "height",
+                                number(&canvas, TOP + ROW * (double)(lanes.count + 1)),
+                                "font-family", "sans-serif", "font-size", "13", "style",
+                                "background: white", NULL});
   draw_label(&canvas, MARGIN, BASELINE, "start", headline(arena, solution));
   double y = TOP;
   EACH (lane, lanes) {
-    draw_label(&canvas, MARGIN - LETTER, y + BASELINE, "end", host_of(arena, solution, lane->items[0]));
+    draw_label(&canvas, MARGIN - LETTER, y + BASELINE, "end",
+               host_of(arena, solution, lane->items[0]));
     EACH (task, *lane)
       draw_task(&canvas, solution, *task, y);
     y += ROW;

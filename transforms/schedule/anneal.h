@@ -15,8 +15,8 @@ int roll(struct dice *dice, int sides);
 
 struct annealing {
   void *state;
-  /* Makes a random change, and keeps it if the cost rises by no more than `allowance`. Returns false
-   * if there is no point in going on. */
+  /* Makes a random change, and keeps it if the cost rises by no more than `allowance`. Returns
+   * false if there is no point in going on. */
   bool (*try_change)(void *state, struct dice *dice, double allowance);
   double first_temperature, last_temperature;
   long steps;

@@ -18,7 +18,8 @@ struct builder {
   struct sum sum;
 };
 
-static int add_column(struct builder *builder, const char *name, int kind, double low, double high) {
+static int add_column(struct builder *builder, const char *name, int kind, double low,
+                      double high) {
   glp_prob *program = builder->model.program;
   const int column = glp_add_cols(program, 1);
   glp_set_col_name(program, column, name);
@@ -56,7 +57,8 @@ static double scaled(const struct builder *builder, double time) {
 
 static void add_cost(struct builder *builder, int task, int processor, double factor) {
   add_term(builder, builder->model.runs_on[task][processor],
-           factor * scaled(builder, task_cost(&builder->graph->tasks[task], builder->platform, processor)));
+           factor * scaled(builder,
+                           task_cost(&builder->graph->tasks[task], builder->platform, processor)));
 }
 
 /* The time from the end of `earlier` to the moment in `column`. */
@@ -72,13 +74,16 @@ static void add_delay(struct builder *builder, int earlier, int column) {
 /* Processors of one kind are alike, so they may be numbered in the order of their first tasks. */
 static bool may_run(const struct builder *builder, int index, int processor) {
   const struct task *task = &builder->graph->tasks[builder->graph->order[index]];
-  const int among_its_kind = processor - (is_gpu(builder->platform, processor) ? builder->platform.cores : 0);
-  return among_its_kind <= index && task_cost(task, builder->platform, processor) <= builder->horizon;
+  const int among_its_kind =
+      processor - (is_gpu(builder->platform, processor) ? builder->platform.cores : 0);
+  return among_its_kind <= index &&
+         task_cost(task, builder->platform, processor) <= builder->horizon;
 }
 
 static void break_symmetry(struct builder *builder, int index, int processor) {
   const int *order = builder->graph->order;
-  if (processor == 0 || processor == builder->platform.cores || !builder->model.runs_on[order[index]][processor])
+  if (processor == 0 || processor == builder->platform.cores ||
+      !builder->model.runs_on[order[index]][processor])
     return;
   add_term(builder, builder->model.runs_on[order[index]][processor], -1);
   for (int earlier = 0; earlier < index; earlier++)
@@ -90,13 +95,16 @@ static void add_task(struct builder *builder, int index) {
   struct model *model = &builder->model;
   const struct problem *problem = model->problem;
   const int task = builder->graph->order[index], count = processor_count(builder->platform);
-  model->start[task] = add_column(builder, format(builder->arena, "start_%d", task), GLP_CV,
-                                  scaled(builder, problem->head[task]),
-                                  scaled(builder, builder->horizon - problem->tail[task] - problem->least[task]));
+  model->start[task] =
+      add_column(builder, format(builder->arena, "start_%d", task), GLP_CV,
+                 scaled(builder, problem->head[task]),
+                 scaled(builder, builder->horizon - problem->tail[task] - problem->least[task]));
   int *runs_on = model->runs_on[task] = NEW_ARRAY(builder->arena, int, count);
   for (int processor = 0; processor < count; processor++) {
-    const char *name = format(builder->arena, "on_%d_%s", task, processor_name(builder->arena, builder->platform, processor));
-    runs_on[processor] = may_run(builder, index, processor) ? add_column(builder, name, GLP_BV, 0, 1) : 0;
+    const char *name = format(builder->arena, "on_%d_%s", task,
+                              processor_name(builder->arena, builder->platform, processor));
+    runs_on[processor] =
+        may_run(builder, index, processor) ? add_column(builder, name, GLP_BV, 0, 1) : 0;
     add_term(builder, runs_on[processor], 1);
   }
   end_row(builder, GLP_FX, 1);
@@ -116,7 +124,8 @@ static void add_load(struct builder *builder, int processor) {
 /* ---- Edges ---- */
 
 /* The edge is paid for if the task `here` is on the processor and the task `there` is not. */
-static void add_crossing(struct builder *builder, const struct edge *edge, int processor, int here, int there) {
+static void add_crossing(struct builder *builder, const struct edge *edge, int processor, int here,
+                         int there) {
   int *const *runs_on = builder->model.runs_on;
   const bool is_copy = is_gpu(builder->platform, processor);
   const double cost = scaled(builder, is_copy ? edge->copy : edge->handoff);
@@ -125,7 +134,8 @@ static void add_crossing(struct builder *builder, const struct edge *edge, int p
   add_delay(builder, edge->from, builder->model.start[edge->to]);
   add_term(builder, runs_on[here][processor], -cost);
   add_term(builder, runs_on[there][processor], cost);
-  for (int gpu = builder->platform.cores; !is_copy && gpu < processor_count(builder->platform); gpu++)
+  for (int gpu = builder->platform.cores; !is_copy && gpu < processor_count(builder->platform);
+       gpu++)
     add_term(builder, runs_on[there][gpu], cost); /* then it is a copy instead */
   end_row(builder, GLP_LO, 0);
 }
@@ -144,8 +154,10 @@ static void add_dependence(struct builder *builder, const struct edge *edge) {
 /* Returns a column that, at 1, has `earlier` end before `later` starts. */
 static int add_turn(struct builder *builder, int earlier, int later) {
   const struct problem *problem = builder->model.problem;
-  const double overlap = scaled(builder, fmax(0, builder->horizon - problem->tail[earlier] - problem->head[later]));
-  const int column = add_column(builder, format(builder->arena, "before_%d_%d", earlier, later), GLP_BV, 0, 1);
+  const double overlap =
+      scaled(builder, fmax(0, builder->horizon - problem->tail[earlier] - problem->head[later]));
+  const int column =
+      add_column(builder, format(builder->arena, "before_%d_%d", earlier, later), GLP_BV, 0, 1);
   add_delay(builder, earlier, builder->model.start[later]);
   add_term(builder, column, -overlap);
   end_row(builder, GLP_LO, -overlap);
@@ -154,7 +166,8 @@ static int add_turn(struct builder *builder, int earlier, int later) {
 
 static void add_pair(struct builder *builder, int first, int second) {
   int *const *runs_on = builder->model.runs_on;
-  const int forwards = add_turn(builder, first, second), backwards = add_turn(builder, second, first);
+  const int forwards = add_turn(builder, first, second),
+            backwards = add_turn(builder, second, first);
   for (int processor = 0; processor < processor_count(builder->platform); processor++) {
     if (!runs_on[first][processor] || !runs_on[second][processor])
       continue;
@@ -183,13 +196,20 @@ struct model build_model(const struct problem *problem, double horizon, double u
   const struct task_graph *graph = problem->graph;
   struct arena *arena = problem->arena;
   const int longest_row = graph->task_count + 2 * processor_count(problem->platform) + 4;
-  struct builder builder = {.model = {.problem = problem, .program = glp_create_prob(), .unit = unit,
-                                      .start = NEW_ARRAY(arena, int, graph->task_count),
-                                      .runs_on = NEW_ARRAY(arena, int *, graph->task_count)},
-                            .arena = arena, .graph = graph, .platform = problem->platform, .horizon = horizon,
-                            .sum = {0, NEW_ARRAY(arena, int, longest_row), NEW_ARRAY(arena, double, longest_row)}};
-  builder.model.makespan = add_column(&builder, "makespan", problem->is_integral && unit == 1 ? GLP_IV : GLP_CV,
-                                      fmin(problem->lower_bound, horizon) / unit, horizon / unit);
+  struct builder builder = {
+      .model = {.problem = problem,
+                .program = glp_create_prob(),
+                .unit = unit,
+                .start = NEW_ARRAY(arena, int, graph->task_count),
+                .runs_on = NEW_ARRAY(arena, int *, graph->task_count)},
+      .arena = arena,
+      .graph = graph,
+      .platform = problem->platform,
+      .horizon = horizon,
+      .sum = {0, NEW_ARRAY(arena, int, longest_row), NEW_ARRAY(arena, double, longest_row)}};
+  builder.model.makespan =
+      add_column(&builder, "makespan", problem->is_integral && unit == 1 ? GLP_IV : GLP_CV,
+                 fmin(problem->lower_bound, horizon) / unit, horizon / unit);
   glp_set_obj_coef(builder.model.program, builder.model.makespan, 1);
   for (int index = 0; index < graph->task_count; index++)
     add_task(&builder, index);

@@ -19,7 +19,8 @@ static void survey_tasks(struct problem *problem) {
   problem->is_integral = true;
   for (int number = 0; number < graph->task_count; number++) {
     const struct task *task = &graph->tasks[number];
-    problem->least[number] = problem->platform.gpus ? fmin(task->on_core, task->on_gpu) : task->on_core;
+    problem->least[number] =
+        problem->platform.gpus ? fmin(task->on_core, task->on_gpu) : task->on_core;
     gpu_tasks += isfinite(task->on_gpu) != 0;
     problem->is_integral &= is_whole(task->on_core) && is_whole(task->on_gpu);
     EACH (edge, task->inputs)
@@ -34,19 +35,24 @@ static double least_edge_cost(const struct problem *problem, const struct edge *
 }
 
 /* The least time on one side of a task; `beyond` has that of its neighbours there. Of any two
- * neighbours, one is on another processor and pays for its edge, or both take turns on the task's. */
-static double least_lead(const struct problem *problem, int task, const struct edges *edges, const double *beyond) {
+ * neighbours, one is on another processor and pays for its edge, or both take turns on the task's.
+ */
+static double least_lead(const struct problem *problem, int task, const struct edges *edges,
+                         const double *beyond) {
   enum { PAIR_LIMIT = 64 };
   double lead = 0;
   EACH (edge, *edges) {
     const int first = edge->from + edge->to - task;
     const double through = beyond[first] + problem->least[first];
     lead = larger(lead, through);
-    for (const struct edge *other = edges->items; other < edge && other < edges->items + PAIR_LIMIT; other++) {
+    for (const struct edge *other = edges->items; other < edge && other < edges->items + PAIR_LIMIT;
+         other++) {
       const int second = other->from + other->to - task;
-      const double apart = fmin(through + least_edge_cost(problem, edge),
-                                beyond[second] + problem->least[second] + least_edge_cost(problem, other));
-      const double in_turn = fmin(beyond[first], beyond[second]) + problem->least[first] + problem->least[second];
+      const double apart =
+          fmin(through + least_edge_cost(problem, edge),
+               beyond[second] + problem->least[second] + least_edge_cost(problem, other));
+      const double in_turn =
+          fmin(beyond[first], beyond[second]) + problem->least[first] + problem->least[second];
       if (first != second)
         lead = larger(lead, fmin(apart, in_turn));
     }
@@ -68,12 +74,16 @@ static void find_bounds(struct problem *problem) {
     work += problem->least[task];
     core_work += isfinite(graph->tasks[task].on_gpu) ? 0 : problem->least[task];
   }
-  bound = larger(bound, larger(work / processor_count(problem->platform), core_work / problem->platform.cores));
+  bound = larger(bound, larger(work / processor_count(problem->platform),
+                               core_work / problem->platform.cores));
   problem->lower_bound = problem->is_integral ? ceil(bound) : bound;
 }
 
-struct problem make_problem(struct arena *arena, const struct task_graph *graph, struct platform platform) {
-  struct problem problem = {.arena = arena, .graph = graph, .platform = platform,
+struct problem make_problem(struct arena *arena, const struct task_graph *graph,
+                            struct platform platform) {
+  struct problem problem = {.arena = arena,
+                            .graph = graph,
+                            .platform = platform,
                             .least = NEW_ARRAY(arena, double, graph->task_count),
                             .head = NEW_ARRAY(arena, double, graph->task_count),
                             .tail = NEW_ARRAY(arena, double, graph->task_count),
@@ -89,13 +99,15 @@ bool is_proved(const struct problem *problem, const struct schedule *schedule) {
 
 struct schedule new_schedule(const struct problem *problem) {
   const size_t count = problem->graph->task_count;
-  return (struct schedule){.order = arena_copy(problem->arena, problem->graph->order, count * sizeof(int)),
-                           .processor = NEW_ARRAY(problem->arena, int, count),
-                           .start = NEW_ARRAY(problem->arena, double, count),
-                           .finish = NEW_ARRAY(problem->arena, double, count)};
+  return (struct schedule){
+      .order = arena_copy(problem->arena, problem->graph->order, count * sizeof(int)),
+      .processor = NEW_ARRAY(problem->arena, int, count),
+      .start = NEW_ARRAY(problem->arena, double, count),
+      .finish = NEW_ARRAY(problem->arena, double, count)};
 }
 
-void copy_schedule(const struct problem *problem, struct schedule *target, const struct schedule *source) {
+void copy_schedule(const struct problem *problem, struct schedule *target,
+                   const struct schedule *source) {
   const size_t count = problem->graph->task_count;
   memcpy(target->order, source->order, count * sizeof *target->order);
   memcpy(target->processor, source->processor, count * sizeof *target->processor);
@@ -113,8 +125,9 @@ void time_schedule(const struct problem *problem, struct schedule *schedule, dou
     const struct task *task = &problem->graph->tasks[number];
     double start = problem->free_at[processor];
     EACH (edge, task->inputs)
-      start = larger(start, schedule->finish[edge->from] +
-                                edge_cost(edge, platform, schedule->processor[edge->from], processor));
+      start =
+          larger(start, schedule->finish[edge->from] +
+                            edge_cost(edge, platform, schedule->processor[edge->from], processor));
     const double finish = start + task_cost(task, platform, processor);
     if (finish + problem->tail[number] > limit) {
       schedule->makespan = INFINITY;

@@ -16,9 +16,11 @@ struct problem {
 };
 
 /* problem.c */
-struct problem make_problem(struct arena *arena, const struct task_graph *graph, struct platform platform);
+struct problem make_problem(struct arena *arena, const struct task_graph *graph,
+                            struct platform platform);
 struct schedule new_schedule(const struct problem *problem);
-void copy_schedule(const struct problem *problem, struct schedule *target, const struct schedule *source);
+void copy_schedule(const struct problem *problem, struct schedule *target,
+                   const struct schedule *source);
 /* Starts each task as early as the order and the processors allow. Gives up, with an infinite
  * makespan, as soon as that must exceed `limit`. */
 void time_schedule(const struct problem *problem, struct schedule *schedule, double limit);
@@ -33,7 +35,8 @@ struct schedule serial_schedule(const struct problem *problem);
 struct schedule list_schedule(const struct problem *problem);
 
 /* search.c; returns the best schedule that it meets. */
-struct schedule search_schedules(const struct problem *problem, const struct schedule *starts, size_t count);
+struct schedule search_schedules(const struct problem *problem, const struct schedule *starts,
+                                 size_t count);
 
 /* program.c; may improve the schedule, and raise the problem's bound. */
 void solve_program(struct problem *problem, struct schedule *schedule);

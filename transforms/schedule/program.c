@@ -1,10 +1,11 @@
-/* Asks GLPK for a schedule that is shorter than the one in hand. If there is none, that is a proof. */
+/* Asks GLPK for a schedule that is shorter than the one in hand. If there is none, that is a proof.
+ */
 #include "transforms/schedule/model.h"
 
 #include <math.h>
 
 enum {
-  TASK_LIMIT = 30,        /* beyond which the search finds and proves next to nothing */
+  TASK_LIMIT = 30,       /* beyond which the search finds and proves next to nothing */
   WORK_LIMIT = 20000000, /* simplex iterations and nodes, times rows */
   NODE_WORK = 10,
   EXACT_LIMIT = 20000, /* for a makespan whose last unit GLPK's tolerances can tell */
@@ -95,7 +96,9 @@ static struct schedule read_solution(const struct model *model) {
         schedule.processor[task] = processor;
     }
     schedule.start[task] = glp_mip_col_val(model->program, model->start[task]) * model->unit;
-    schedule.finish[task] = schedule.start[task] + task_cost(&problem->graph->tasks[task], problem->platform, schedule.processor[task]);
+    schedule.finish[task] =
+        schedule.start[task] +
+        task_cost(&problem->graph->tasks[task], problem->platform, schedule.processor[task]);
   }
   order_by_times(problem, &schedule);
   return schedule;
@@ -107,7 +110,8 @@ void solve_program(struct problem *problem, struct schedule *schedule) {
   const bool is_exact = problem->is_integral && schedule->makespan <= EXACT_LIMIT;
   const double step = is_exact ? 1 : schedule->makespan * RESOLUTION;
   glp_term_out(GLP_OFF);
-  const struct model model = build_model(problem, schedule->makespan - step, is_exact ? 1 : schedule->makespan / SCALED_HORIZON);
+  const struct model model = build_model(problem, schedule->makespan - step,
+                                         is_exact ? 1 : schedule->makespan / SCALED_HORIZON);
   const double bound = solve(&model) * model.unit;
   const int status = glp_mip_status(model.program);
   if (status == GLP_OPT || status == GLP_FEAS) {

@@ -1,8 +1,10 @@
 /* The methods, in order. Each starts from the best of those before it. */
 #include "transforms/schedule/problem.h"
 
-/* Numbers the processors of each kind in the order in which they start, and as the platform does. */
-static void renumber(const struct problem *problem, struct platform platform, struct schedule *schedule) {
+/* Numbers the processors of each kind in the order in which they start, and as the platform does.
+ */
+static void renumber(const struct problem *problem, struct platform platform,
+                     struct schedule *schedule) {
   int *numbers = NEW_ARRAY(problem->arena, int, processor_count(problem->platform)); /* plus 1 */
   int next[2] = {0, platform.cores};
   for (int index = 0; index < problem->graph->task_count; index++) {
@@ -13,7 +15,8 @@ static void renumber(const struct problem *problem, struct platform platform, st
   }
 }
 
-struct solution schedule_tasks(struct arena *arena, const struct task_graph *graph, struct platform platform) {
+struct solution schedule_tasks(struct arena *arena, const struct task_graph *graph,
+                               struct platform platform) {
   struct problem problem = make_problem(arena, graph, platform);
   /* The serial one comes first, so that it wins a tie. */
   const struct schedule starts[] = {serial_schedule(&problem), list_schedule(&problem)};
@@ -22,5 +25,6 @@ struct solution schedule_tasks(struct arena *arena, const struct task_graph *gra
   order_by_times(&problem, &schedule);
   renumber(&problem, platform, &schedule);
   return (struct solution){graph, platform, schedule,
-                           is_proved(&problem, &schedule) ? schedule.makespan : problem.lower_bound};
+                           is_proved(&problem, &schedule) ? schedule.makespan
+                                                          : problem.lower_bound};
 }

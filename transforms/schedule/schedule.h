@@ -19,7 +19,8 @@ struct solution {
 };
 
 /* The same input always gives the same solution: effort is counted in steps, never in seconds. */
-struct solution schedule_tasks(struct arena *arena, const struct task_graph *graph, struct platform platform);
+struct solution schedule_tasks(struct arena *arena, const struct task_graph *graph,
+                               struct platform platform);
 
 /* Writes the integer program whose optimum is the least makespan, in the CPLEX LP format. */
 enum { MODEL_TASK_LIMIT = 200 };

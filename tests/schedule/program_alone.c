@@ -1,0 +1,28 @@
+/* Schedules the graph in its argument by the integer program alone, which annealing would otherwise
+ * leave nothing to improve on. */
+#include "analyzer/tasks/reader.h"
+#include "transforms/report/gantt.h"
+#include "transforms/schedule/problem.h"
+
+#include <string.h>
+
+int main(int count, char **arguments) {
+  if (count != 2)
+    return 2;
+  struct arena arena = {0};
+  const struct file file = {
+      .path = "argument", .bytes = arguments[1], .size = strlen(arguments[1])};
+  struct platform platform = {.cores = 1};
+  const struct task_graph *graph =
+      read_task_graph(&(struct diagnostics){.arena = &arena}, &file, &platform);
+  if (!graph)
+    return 2;
+  struct problem problem = make_problem(&arena, graph, platform);
+  struct schedule schedule = serial_schedule(&problem);
+  solve_program(&problem, &schedule);
+  const double bound = is_proved(&problem, &schedule) ? schedule.makespan : problem.lower_bound;
+  fputs(schedule_as_json(&arena, &(struct solution){graph, problem.platform, schedule, bound}),
+        stdout);
+  arena_free(&arena);
+  return 0;
+}

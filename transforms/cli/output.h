@@ -1,0 +1,12 @@
+/* Where a command's report goes. */
+#ifndef TRANSFORMS_CLI_OUTPUT_H
+#define TRANSFORMS_CLI_OUTPUT_H
+
+#include "transforms/cli/invocation.h"
+
+/* False, after an error, if the path leads to one of the FILE operands. */
+bool may_write(struct invocation *invocation, const char *path);
+/* To the file of -o, or to standard output. */
+bool deliver(struct invocation *invocation, const char *bytes, size_t size);
+
+#endif
