@@ -8,17 +8,14 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
-from typing import Any
 
 ROOT = Path(__file__).resolve().parents[2]
 sys.path.insert(0, str(ROOT / "tests"))
 
-from support.schedules import check_schedule, heft, large_graph  # noqa: E402
-
-Graph = dict[str, Any]
+from support.schedules import Record, check_schedule, heft, large_graph  # noqa: E402
 
 
-def schedule(build: Path, graph: Graph) -> tuple[dict[str, Any], float]:
+def schedule(build: Path, graph: Record) -> tuple[Record, float]:
     """The checked answer, and the processor time that it took."""
     with tempfile.NamedTemporaryFile("w") as file:
         json.dump(graph, file)

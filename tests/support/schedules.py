@@ -3,19 +3,23 @@
 import itertools
 import math
 import random
+from typing import Any
+
+Record = dict[str, Any]
+Placed = dict[str, tuple[str, float]]  # each task's processor, and when it ends
 
 
-def cost(task, on):
+def cost(task: Record, on: str) -> float:
     return task["cpu"] if on.startswith("cpu") else task.get("gpu", math.inf)
 
 
-def delay(edge, source, target):
+def delay(edge: Record, source: str, target: str) -> float:
     if source == target:
         return 0
     return edge.get("copy", edge["cost"]) if "gpu" in source + target else edge["cost"]
 
 
-def processors(graph):
+def processors(graph: Record) -> list[str]:
     return [
         f"{kind}{number}"
         for kind, key in (("cpu", "cores"), ("gpu", "gpus"))
@@ -23,7 +27,7 @@ def processors(graph):
     ]
 
 
-def check_schedule(graph, answer):
+def check_schedule(graph: Record, answer: Record) -> None:
     placed = {task["name"]: task for task in answer["tasks"]}
     assert list(placed) == [task["name"] for task in graph["tasks"]]
     lanes = {name: [] for name in processors(graph)}
@@ -41,23 +45,23 @@ def check_schedule(graph, answer):
     assert answer["optimal"] == (answer["lower_bound"] == answer["makespan"])
 
 
-def edges_by(graph, end):
+def edges_by(graph: Record, end: str) -> dict[str, list[Record]]:
     edges = {task["name"]: [] for task in graph["tasks"]}
     for edge in graph["edges"]:
         edges[edge[end]].append(edge)
     return edges
 
 
-def arrival(inputs, placed, on):
+def arrival(inputs: list[Record], placed: Placed, on: str) -> float:
     ends = ((edge, *placed[edge["from"]]) for edge in inputs)
     return max((finish + delay(edge, source, on) for edge, source, finish in ends), default=0)
 
 
-def brute_force(graph):
+def brute_force(graph: Record) -> float:
     """The least makespan over every order and every choice of processors."""
     inputs, best = edges_by(graph, "to"), math.inf
 
-    def extend(placed, free):
+    def extend(placed: Placed, free: dict[str, float]) -> None:
         nonlocal best
         if max(free.values()) >= best:
             return
@@ -74,7 +78,7 @@ def brute_force(graph):
     return best
 
 
-def heft(graph):
+def heft(graph: Record) -> float:
     """For cores alone, with the tasks listed after those that they need."""
     inputs, outputs, rank = edges_by(graph, "to"), edges_by(graph, "from"), {}
     for task in reversed(graph["tasks"]):
@@ -82,7 +86,7 @@ def heft(graph):
         rank[task["name"]] = task["cpu"] + max(after, default=0)
     placed, lanes = {}, {name: [] for name in processors(graph)}
 
-    def earliest(task, on):
+    def earliest(task: Record, on: str) -> float:
         start = arrival(inputs[task["name"]], placed, on)
         for begin, end in lanes[on]:
             if start + task["cpu"] <= begin:
@@ -97,11 +101,11 @@ def heft(graph):
     return max(finish for _, finish in placed.values())
 
 
-def small_graph(seed):
-    """With GPUs, free tasks and copies that may be cheaper than hand-offs; every third has fractions."""
+def small_graph(seed: int) -> Record:
+    """With GPUs, free tasks and copies cheaper than hand-offs; every third has fractions."""
     chance = random.Random(seed)
 
-    def amount(most):
+    def amount(most: int) -> float:
         return chance.uniform(0, most) if seed % 3 == 0 else chance.randint(0, most)
 
     names = [f"t{number}" for number in range(chance.randint(3, 6))]
@@ -124,8 +128,8 @@ def small_graph(seed):
     }
 
 
-def large_graph(count, cores, seed=0):
-    chance = random.Random(seed)
+def large_graph(count: int, cores: int) -> Record:
+    chance = random.Random(0)
     tasks = [{"name": str(number), "cpu": chance.randint(5, 100)} for number in range(count)]
     edges = [
         {"from": str(source), "to": str(target), "cost": chance.randint(1, 150)}
