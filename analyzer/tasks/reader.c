@@ -23,13 +23,24 @@ PRINTF_LIKE(2) static bool fail(const struct reading *reading, const char *patte
   return false;
 }
 
+static bool is_printable(const char *name) {
+  while (*name && !iscntrl((unsigned char)*name))
+    name++;
+  return !*name;
+}
+
+static const char *quoted(const struct reading *reading, const char *name) {
+  return is_printable(name) ? format(reading->arena, "\"%s\"", name)
+                            : c_literal(reading->arena, name);
+}
+
 /* Other tools add fields of their own, but a misspelt one would change the answer. */
 static void warn_of_other_fields(const struct reading *reading, json_t *object, const char *owner,
                                  struct strings known) {
   for (void *field = json_object_iter(object); field; field = json_object_iter_next(object, field))
     if (!has_string(&known, json_object_iter_key(field)))
       diagnose(reading->diagnostics, SEVERITY_WARNING, (struct place){0}, "%s: %s: %s is ignored",
-               reading->path, owner, c_literal(reading->arena, json_object_iter_key(field)));
+               reading->path, owner, quoted(reading, json_object_iter_key(field)));
 }
 
 /* Leaves the cost as it is if the field is absent or null. */
@@ -44,12 +55,6 @@ static bool read_cost(const struct reading *reading, const json_t *object, const
   if (*cost < 0)
     return fail(reading, "%s: \"%s\" is negative (%g)", owner, field, *cost);
   return *cost <= COST_LIMIT || fail(reading, "%s: \"%s\" is above %g", owner, field, COST_LIMIT);
-}
-
-static bool is_printable(const char *name) {
-  while (*name && !iscntrl((unsigned char)*name))
-    name++;
-  return !*name;
 }
 
 static bool read_task(struct reading *reading, json_t *object, int number) {
@@ -79,8 +84,7 @@ static bool read_end(const struct reading *reading, const json_t *edge, size_t n
     return fail(reading, "edge %zu needs a task's name in \"%s\"", number + 1, field);
   const struct task *task = map_find_name(&reading->tasks, name);
   if (!task)
-    return fail(reading, "edge %zu: there is no task %s", number + 1,
-                c_literal(reading->arena, name));
+    return fail(reading, "edge %zu: there is no task %s", number + 1, quoted(reading, name));
   *end = (int)(task - reading->graph->tasks);
   return true;
 }
