@@ -11,25 +11,25 @@ enum {
   PARSE_SECONDS = 2, /* and as many again for each mebibyte */
 };
 
-static struct tasks tasks_for(struct arena *arena, struct members members, double seconds) {
-  struct tasks tasks = {0};
+static struct chores chores_for(struct arena *arena, struct members members, double seconds) {
+  struct chores chores = {0};
   EACH (member, members) {
     const struct file *file = (*member)->translation->file;
-    APPEND(arena, &tasks,
-           (struct task){*member, file->path, seconds * (1 + (double)file->size / MEBIBYTE)});
+    APPEND(arena, &chores,
+           (struct chore){*member, file->path, seconds * (1 + (double)file->size / MEBIBYTE)});
   }
-  return tasks;
+  return chores;
 }
 
 void for_members(const struct job *job, const char *activity, void (*work)(void *member)) {
-  run_tasks(&job->request->crew, activity, tasks_for(job->arena, job->members, 0), work);
+  run_chores(&job->request->crew, activity, chores_for(job->arena, job->members, 0), work);
 }
 
 void for_job(struct job *job, const char *activity, void (*work)(void *job)) {
-  struct tasks tasks = {0};
+  struct chores chores = {0};
   if (job->members.count)
-    APPEND(job->arena, &tasks, (struct task){job, job->members.items[0]->unit->file->path, 0});
-  run_tasks(&job->request->crew, activity, tasks, work);
+    APPEND(job->arena, &chores, (struct chore){job, job->members.items[0]->unit->file->path, 0});
+  run_chores(&job->request->crew, activity, chores, work);
 }
 
 /* ---- One file ---- */
@@ -118,8 +118,8 @@ static void parse_round(struct job *job, struct members all, struct map *imports
   EACH (member, all)
     if (!(*member)->translation->is_tried && is_wanted(*member, imports))
       APPEND(job->arena, &round, *member);
-  run_tasks(&job->request->crew, "parsing", tasks_for(job->arena, round, PARSE_SECONDS),
-            parse_member);
+  run_chores(&job->request->crew, "parsing", chores_for(job->arena, round, PARSE_SECONDS),
+             parse_member);
   *imports = (struct map){0};
   EACH (member, round) {
     (*member)->translation->is_tried = true;

@@ -1,9 +1,10 @@
 #include "transforms/project/workers.h"
 
+#include "analyzer/platform/platform.h"
+
 #include <fcntl.h>
 #include <inttypes.h>
 #include <pthread.h>
-#include <sched.h>
 #include <semaphore.h>
 #include <signal.h>
 #include <stdalign.h>
@@ -72,7 +73,7 @@ static _Noreturn void give_up(const struct crew *crew, const char *path, enum tr
 struct shift {
   const struct crew *crew;
   const char *activity;
-  struct tasks tasks;
+  struct chores chores;
   void (*work)(void *subject);
   atomic_size_t started, finished;
   sem_t is_over;
@@ -82,10 +83,10 @@ struct worker {
   struct shift *shift;
   pthread_t thread;
   clockid_t clock;
-  _Atomic(const struct task *) task;
+  _Atomic(const struct chore *) chore;
   atomic_bool has_crashed;
   /* The watcher's notes: */
-  const struct task *watched;
+  const struct chore *watched;
   double first_seen, last_seen;
   int idle_ticks;
   long memory_at_start;
@@ -106,17 +107,17 @@ static void note_crash(int number) {
     pause();
 }
 
-static void *do_tasks(void *argument) {
+static void *do_chores(void *argument) {
   struct worker *worker = this_worker = argument;
   struct shift *shift = worker->shift;
   stack_t usual;
   sigaltstack(&(stack_t){.ss_sp = worker->signal_stack, .ss_size = SIGNAL_STACK_SIZE}, &usual);
   pthread_getcpuclockid(pthread_self(), &worker->clock);
-  for (size_t index; (index = shift->started++) < shift->tasks.count;) {
-    worker->task = &shift->tasks.items[index];
-    shift->work(shift->tasks.items[index].subject);
-    worker->task = NULL;
-    if (++shift->finished == shift->tasks.count)
+  for (size_t index; (index = shift->started++) < shift->chores.count;) {
+    worker->chore = &shift->chores.items[index];
+    shift->work(shift->chores.items[index].subject);
+    worker->chore = NULL;
+    if (++shift->finished == shift->chores.count)
       sem_post(&shift->is_over);
   }
   sigaltstack(&usual, NULL);
@@ -133,7 +134,7 @@ static size_t start_workers(struct shift *shift, struct worker *workers, size_t 
     pthread_attr_setstacksize(&attributes, size);
     for (; started < count; started++) {
       workers[started].shift = shift;
-      if (pthread_create(&workers[started].thread, &attributes, do_tasks, &workers[started]) != 0)
+      if (pthread_create(&workers[started].thread, &attributes, do_chores, &workers[started]) != 0)
         break;
     }
   }
@@ -143,26 +144,26 @@ static size_t start_workers(struct shift *shift, struct worker *workers, size_t 
 
 /* ---- Watching them ---- */
 
-/* Memory is shared, so a task answers for all that is taken while it runs. */
+/* Memory is shared, so a chore answers for all that is taken while it runs. */
 static enum trouble inspect(struct worker *worker, long memory) {
-  const struct task *task = worker->task;
+  const struct chore *chore = worker->chore;
   struct timespec used = {0};
-  if (task)
+  if (chore)
     clock_gettime(worker->clock, &used);
   const double now = (double)used.tv_sec + (double)used.tv_nsec / 1e9;
-  if (task != worker->watched) {
+  if (chore != worker->watched) {
     worker->first_seen = now;
     worker->memory_at_start = memory;
   }
   worker->idle_ticks =
-      task == worker->watched && now == worker->last_seen ? worker->idle_ticks + 1 : 0;
-  worker->watched = task;
+      chore == worker->watched && now == worker->last_seen ? worker->idle_ticks + 1 : 0;
+  worker->watched = chore;
   worker->last_seen = now;
-  if (!task)
+  if (!chore)
     return TROUBLE_NONE;
-  if (worker->has_crashed && task == worker->task)
+  if (worker->has_crashed && chore == worker->chore)
     return TROUBLE_CRASH;
-  if (task->allowance && now - worker->first_seen > task->allowance)
+  if (chore->allowance && now - worker->first_seen > chore->allowance)
     return TROUBLE_TIME;
   if (memory - worker->memory_at_start > MEMORY_LIMIT_KIB)
     return TROUBLE_MEMORY;
@@ -200,7 +201,7 @@ static void watch(struct shift *shift, struct worker *workers, size_t count) {
   do {
     if (shift->crew->shows_progress && tick++ % TICKS_PER_REPORT == 0)
       fprintf(stderr, "\rweft: %s %zu/%zu\033[K", shift->activity, shift->finished,
-              shift->tasks.count);
+              shift->chores.count);
     enforce_limits(shift, workers, count, resident_kibibytes(statistics));
   } while (!wait_a_tick(shift));
   if (shift->crew->shows_progress)
@@ -209,14 +210,9 @@ static void watch(struct shift *shift, struct worker *workers, size_t count) {
     close(statistics);
 }
 
-static size_t core_count(void) {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (size_t)CPU_COUNT(&cores) : 1;
-}
-
-void run_tasks(const struct crew *crew, const char *activity, struct tasks tasks,
-               void (*work)(void *subject)) {
-  if (!tasks.count)
+void run_chores(const struct crew *crew, const char *activity, struct chores chores,
+                void (*work)(void *subject)) {
+  if (!chores.count)
     return;
   prepare_to_give_up();
   struct sigaction usual[COUNT(CRASHES)];
@@ -225,16 +221,17 @@ void run_tasks(const struct crew *crew, const char *activity, struct tasks tasks
               &usual[index]);
 
   struct arena scratch = {0};
-  struct shift shift = {.crew = crew, .activity = activity, .tasks = tasks, .work = work};
-  const size_t wanted = tasks.count < core_count() ? tasks.count : core_count();
+  struct shift shift = {.crew = crew, .activity = activity, .chores = chores, .work = work};
+  const size_t cores = (size_t)available_cores();
+  const size_t wanted = chores.count < cores ? chores.count : cores;
   struct worker *workers = NEW_ARRAY(&scratch, struct worker, wanted);
   sem_init(&shift.is_over, 0, 0);
   const size_t count = start_workers(&shift, workers, wanted);
   if (count)
     watch(&shift, workers, count);
   else /* without threads there is no one to watch */
-    EACH (task, tasks)
-      work(task->subject);
+    EACH (chore, chores)
+      work(chore->subject);
   for (size_t index = 0; index < count; index++)
     pthread_join(workers[index].thread, NULL);
 

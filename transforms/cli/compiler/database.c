@@ -1,11 +1,11 @@
 #include "transforms/cli/compiler/database.h"
 
+#include "analyzer/base/json.h"
 #include "analyzer/base/map.h"
 #include "transforms/cli/compiler/arguments.h"
 #include "transforms/cli/compiler/words.h"
 #include "transforms/rewrite/files.h"
 
-#include <jansson.h>
 #include <string.h>
 
 struct reading {
@@ -95,14 +95,9 @@ bool read_database(struct diagnostics *diagnostics, const char *where, struct da
         "Meson writes it, as do `cmake -DCMAKE_EXPORT_COMPILE_COMMANDS=ON` and `bear -- make`");
     return false;
   }
-  const size_t start = text_start(file);
-  json_error_t error;
-  json_t *list = json_loadb(file->bytes + start, file->size - start, 0, &error);
+  json_t *list = parse_json(diagnostics, file);
   if (list)
     add_entries(diagnostics, list, database);
-  else
-    diagnose(diagnostics, SEVERITY_ERROR, (struct place){0}, "%s:%d:%d: %s", path, error.line,
-             error.column, error.text);
   json_decref(list);
   return !has_errors(diagnostics);
 }
