@@ -174,6 +174,16 @@ def test_a_bad_database_is_a_clear_error(project, text, message):
     assert message in project.weft("diff", "-p", "build", status=2).stderr
 
 
+def test_a_database_and_its_folder_may_have_any_name(tree):
+    expected = tree.weft("diff", "-p", "build").stdout
+    text = (tree / "build/compile_commands.json").read_text()
+    tree.write("build/COMMANDS.JSON", text)
+    tree.write("build.json/compile_commands.json", text)
+    assert "weft" in expected
+    for where in ("build/COMMANDS.JSON", "build.json"):
+        assert tree.weft("diff", "-p", where).stdout == expected
+
+
 def test_a_file_outside_the_database_is_an_error(tree):
     tree.write("stray.c", tree.pipeline())
     assert "stray.c is not among" in tree.weft("diff", "-p", "build", "stray.c", status=2).stderr

@@ -7,6 +7,7 @@
 #include "transforms/rewrite/files.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 struct reading {
   struct arena *arena;
@@ -81,11 +82,17 @@ static void add_entries(struct diagnostics *diagnostics, const json_t *list,
     }
 }
 
+/* Of what does not exist, the name only serves the error. */
+static const char *database_path(struct arena *arena, const char *where) {
+  struct stat status;
+  if (stat(where, &status) == 0 ? !S_ISDIR(status.st_mode) : ends_with(where, ".json"))
+    return where;
+  return format(arena, "%s%scompile_commands.json", where, ends_with(where, "/") ? "" : "/");
+}
+
 bool read_database(struct diagnostics *diagnostics, const char *where, struct database *database) {
   struct arena *arena = diagnostics->arena;
-  const char *path = ends_with(where, ".json") ? where
-                                               : format(arena, "%s%scompile_commands.json", where,
-                                                        ends_with(where, "/") ? "" : "/");
+  const char *path = database_path(arena, where);
   *database = (struct database){.path = path};
   const struct file *file = read_file(arena, path);
   if (!file) {
