@@ -27,16 +27,20 @@ struct tests {
 
 /* ---- Order and extent ---- */
 
-static int depth_of(const struct user_file *file) {
-  return file->includer ? 1 + depth_of(file->includer) : 0;
+static bool is_within(const struct user_file *file, const struct user_file *outer) {
+  return file == outer || (file->includer && is_within(file->includer, outer));
+}
+
+static struct position inclusion_of(const struct user_file *file) {
+  return (struct position){file->includer, file->included_at};
 }
 
 /* In the order of reading, by each header's first inclusion. */
 static bool precedes(struct position first, struct position second) {
-  while (first.file != second.file) {
-    struct position *deeper = depth_of(first.file) > depth_of(second.file) ? &first : &second;
-    *deeper = (struct position){deeper->file->includer, deeper->file->included_at};
-  }
+  while (first.file->includer && !is_within(second.file, first.file))
+    first = inclusion_of(first.file);
+  while (second.file->includer && second.file != first.file)
+    second = inclusion_of(second.file);
   return first.offset < second.offset;
 }
 
