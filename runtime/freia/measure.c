@@ -44,8 +44,12 @@ static freia_status locate_extreme(const char *name, enum extremum which, const 
     return status;
   const struct area area = working_area(in);
   const int32_t value = extreme_of(area, which);
-  find_first(area, value, x, y);
+  uint32_t column = 0, row = 0;
+  find_first(area, value, &column, &row);
+  /* In the parameters' order, as in a region, since the pointers may be equal. */
   *result = value;
+  *x = column;
+  *y = row;
   return FREIA_OK;
 }
 

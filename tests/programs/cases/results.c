@@ -43,6 +43,14 @@ static void in_fields(const freia_data2d *in, struct flags *flags) {
   freia_aipo_global_vol(in, &flags->volume);
 }
 
+static void in_one_variable(const freia_data2d *in) {
+  uint32_t shared, other;
+  freia_aipo_global_max_coord(in, (int32_t *)&shared, &other, &shared);
+  PRINT(shared);
+  freia_aipo_global_max_coord(in, (int32_t *)&shared, &shared, &other);
+  PRINT(shared);
+}
+
 static void in_globals(const freia_data2d *in) {
   static int32_t previous = 5;
   int32_t volume;
@@ -162,6 +170,7 @@ int main(void) {
     PRINT(APART(read_by_a_cleanup)(out, round));
     PRINT(total + calls);
   }
+  APART(in_one_variable)(in);
   APART(set_by_an_earlier_iteration)(out, 3);
   APART(in_an_array)(in, volumes, 3);
   for (int index = 0; index < 5; index++)
