@@ -191,6 +191,15 @@ def test_a_run_is_recorded_however_it_ends(project, verify, actions):
     assert culprits(report) == [LIFT]
 
 
+def test_frames_that_change_their_destination_differ(project, verify):
+    project.write("a", clip({(1, 1): 50}))
+    project.write("b", clip({(2, 2): 0}))
+    script = """set a b; test "$WEFT_OFF" = 1 || set b a
+        FREIA_IN0=$1 FREIA_OUT2=1.pgm app frames 2>/dev/null
+        FREIA_IN0=$2 FREIA_OUT2=2.pgm app frames 2>/dev/null"""
+    assert [each["kind"] for each in verify.json(script, status=1)["differences"]] == ["frames"] * 2
+
+
 def test_programs_may_start_in_any_order_and_write_under_any_name(project, verify):
     project.write("a", clip({(1, 1): 50}))
     project.write("b", clip({(2, 2): 0}))
@@ -354,6 +363,13 @@ def test_an_output_is_followed_through_a_link(project, verify):
     [difference] = verify.json("app print >>link", "--output=link", faults="outer")["differences"]
     assert holds(difference, path="target", original="199", rewritten="200")
     assert (project / "link").is_symlink()
+
+
+def test_a_link_that_the_program_makes_is_not_passed_in_silence(verify):
+    script = "app print >target; ln -sf target link"
+    [warning] = verify.json(script, "--output=link")["warnings"]
+    assert warning.endswith("add --output target")
+    assert not verify.json(script, "--output=link")["warnings"]
 
 
 def test_restoring_does_not_write_through_a_new_link(project, verify):

@@ -7,6 +7,7 @@
 #include "transforms/cli/verify/compare.h"
 #include "transforms/cli/verify/frames.h"
 #include "transforms/cli/verify/verdict.h"
+#include "transforms/rewrite/files.h"
 
 /* Runs the original code again, and marks the differences that it shows too. */
 static void mark_unsteady(struct trials *trials, struct differences *differences) {
@@ -63,6 +64,10 @@ static struct strings find_warnings(const struct trials *trials, const struct ou
   EACH (path, trials->watched.paths)
     if (!find_entry(&original->outputs, *path) && !find_entry(&rewritten->outputs, *path))
       APPEND(arena, &warnings, format(arena, "neither run wrote %s", *path));
+    else if (leads_out_of_sight(arena, &rewritten->outputs, *path))
+      APPEND(arena, &warnings,
+             format(arena, "the program made the link %s; to compare its target, add --output %s",
+                    *path, short_path(arena, *path)));
   return warnings;
 }
 

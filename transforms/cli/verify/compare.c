@@ -110,6 +110,7 @@ static void compare_outputs(const struct comparison *comparison) {
 enum likeness {
   ALIKE_IN_ALL,
   ALIKE_IN_DESTINATION,
+  ALIKE_IN_FRAMES,
   ALIKE_IN_PROGRAM,
   ALIKE_IN_CHANNEL,
   LIKENESS_COUNT
@@ -120,15 +121,22 @@ struct unpaired {
   LIST(const struct recording *);
 };
 
+static bool has_equal_frames(enum likeness likeness) {
+  return likeness == ALIKE_IN_ALL || likeness == ALIKE_IN_FRAMES;
+}
+
 static bool are_alike(struct diagnostics *diagnostics, const struct recording *first,
                       const struct recording *second, enum likeness likeness) {
-  if (first->channel != second->channel)
-    return false;
-  if (likeness == ALIKE_IN_ALL)
-    return !find_divergence(diagnostics, first->path, second->path).found;
-  return likeness == ALIKE_IN_CHANNEL ||
-         (equal(first->program, second->program) &&
-          (likeness == ALIKE_IN_PROGRAM || equal(first->destination, second->destination)));
+  const bool same_program = equal(first->program, second->program);
+  const bool same_destination = equal(first->destination, second->destination);
+  const bool is_candidate[] = {[ALIKE_IN_ALL] = same_destination,
+                               [ALIKE_IN_DESTINATION] = same_destination && same_program,
+                               [ALIKE_IN_FRAMES] = true,
+                               [ALIKE_IN_PROGRAM] = same_program,
+                               [ALIKE_IN_CHANNEL] = true};
+  return first->channel == second->channel && is_candidate[likeness] &&
+         (!has_equal_frames(likeness) ||
+          !find_divergence(diagnostics, first->path, second->path).found);
 }
 
 /* Removes the first of them that is like `wanted`, and returns it; or NULL. */
@@ -152,7 +160,7 @@ static void compare_pairs(const struct comparison *comparison, struct unpaired *
         *original ? take_alike(diagnostics, others, *original, likeness) : NULL;
     if (!partner)
       continue;
-    if (likeness != ALIKE_IN_ALL)
+    if (!has_equal_frames(likeness))
       add_frame_difference(comparison->differences, *original, partner,
                            find_divergence(diagnostics, (*original)->path, partner->path).offset);
     *original = NULL;

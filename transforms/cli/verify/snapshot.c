@@ -35,6 +35,16 @@ static const char *link_text(struct arena *arena, const char *path) {
   return length < 0 ? NULL : arena_string(arena, text, (size_t)length);
 }
 
+bool leads_out_of_sight(struct arena *arena, const struct snapshot *snapshot, const char *path) {
+  struct stat target;
+  if (!link_text(arena, path) || stat(path, &target) != 0)
+    return false;
+  EACH (entry, *snapshot)
+    if (same_inode(&(*entry)->status, &target))
+      return false;
+  return true;
+}
+
 /* ---- Watching ---- */
 
 /* One spelling for each path, so that outputs may overlap. Its last part stays, if that is a link.
