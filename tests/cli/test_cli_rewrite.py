@@ -58,7 +58,9 @@ def test_lines_are_only_inserted_and_come_out_again(project, style):
     ("opener", "closer"),
     [
         ("if (!weft_f_1(a, b)) {", "}"),
-        ('if (weft_f_1(a, "{")) { x = weft_integer(0); } else {', "}"),
+        ("if(!weft_é_1( a,&b )){", "}"),
+        ("if (weft_f_1()) { x = (unsigned char)weft_integer(1); return -1; } else {", "}"),
+        ("if (weft_f_1(a)) { weft_then(if (weft_integer(0) == 1) { break; }) } else {", "}"),
         ("{ if (!weft_f_1(a)) {", "} }"),
         ("if (weft_f_1(a)) goto weft_f_1_done;", "if (0) { weft_f_1_done: x = 1; }"),
     ],
@@ -76,6 +78,12 @@ def test_every_form_of_guard_is_undone_even_without_parsing(project, opener, clo
     [
         "if (!weft_f_1(a,\n b)) { /* weft */\ng();\n} /* weft */",
         "if (!weft_f_1(a)) { /* weft */\ng();\n}",
+        "if (x > 5 && !weft_f_1(a)) { /* weft */\ng();\n} /* weft */",
+        "if (!weft_f_1(a) || h(x)) { /* weft */\ng();\n} /* weft */",
+        "if (x) if (!weft_f_1(a)) { /* weft */\ng();\n} /* weft */",
+        "if (!weft_f_1(a)) { /* mine */ /* weft */\ng();\n} /* weft */",
+        "if (weft_f_1(a)) { h(); return; } else { /* weft */\ng();\n} /* weft */",
+        "if (weft_f_1(a)) goto weft_f_1_done; /* weft */\nif (0) { weft_f_1_done: h(); } /* weft */",
         "if (!weft_f_1(a)) {\ng();\n} /* weft */",
         "{\nif (!weft_f_1(a)) { /* weft */\ng();\n}\n} /* weft */",
     ],
@@ -207,6 +215,31 @@ def test_one_bad_input_changes_no_file(project, app, name, extra, mode, message)
     assert not (project / "out").exists()
 
 
+@pytest.mark.parametrize("prefix", ["/* A licence. */\n", "\ufeff"])
+def test_generated_files_are_known_behind_a_prefix(project, app, prefix):
+    project.write_main()
+    project.weft("rewrite", "-i", "app.c")
+    for name in ("app.weft.h", "app.weft.c"):
+        project.write(name, prefix + (project / name).read_text())
+    app.write_text(app.read_text().replace("in, 3", "in, 7"))
+    project.weft("rewrite", "--check", "app.c", status=1)
+    project.weft("cc", "app.c", "app.weft.c", "main.c")
+    assert project.runs_region("a.out", "9\n")
+    project.weft("rewrite", "--undo", "app.c")
+    assert set(project.files()) == {"app.c", "main.c", "a.out"} and "weft" not in app.read_text()
+
+
+def test_guards_are_known_without_their_headers_text(project, app):
+    project.weft("rewrite", "-i", "app.c")
+    project.write("app.weft.h", "")
+    before = project.files()
+    for mode in ("--check", "-i"):
+        assert "refusing to overwrite" in project.weft("rewrite", mode, "app.c", status=2).stderr
+    assert project.files() == before
+    project.weft("rewrite", "--undo", "app.c")
+    assert app.read_text() == project.pipeline()
+
+
 def test_the_users_own_header_is_not_undone(project):
     project.write("app.c", '#include "app.weft.h"\nvoid f(void) {\n} /* weft */\n')
     project.write("app.weft.h", "/* The user's own. */\n")
@@ -294,3 +327,5 @@ def test_a_source_that_another_includes_gets_no_guards(project, app):
     project.weft("rewrite", "-i", "app.c")
     messages = project.weft("rewrite", "-i", "--explain", "outer.c").stderr
     assert "includes another that is rewritten" in messages and "weft" not in outer.read_text()
+    messages = project.weft("cc", "-c", "outer.c").stderr
+    assert re.search(r"outer\.c:1:1: warning: .*app\.weft\.h.*--undo", messages)

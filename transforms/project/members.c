@@ -2,6 +2,7 @@
 
 #include "analyzer/source/parse.h"
 #include "transforms/project/glance.h"
+#include "transforms/rewrite/files.h"
 
 #include <stdlib.h>
 
@@ -72,6 +73,20 @@ static bool note_imports_of_arguments(const struct expression *expression, void 
   return false;
 }
 
+/* Only the guards of the file itself are taken out before it is read. */
+static void report_included_rewrites(const struct member *member) {
+  struct translation *translation = member->translation;
+  EACH (path, member->unit->dependencies) {
+    const struct file *header =
+        ends_with(*path, ".weft.h") ? read_file(member->arena, *path) : NULL;
+    if (header && is_generated(header))
+      diagnose(&translation->diagnostics, SEVERITY_UNMET, (struct place){translation->file, 0},
+               "Weft can neither check nor drop the guards of the included source that needs %s; "
+               "run `weft rewrite --undo` on that source",
+               *path);
+  }
+}
+
 static void parse_member(void *subject) {
   struct member *member = subject;
   struct translation *translation = member->translation;
@@ -87,6 +102,7 @@ static void parse_member(void *subject) {
     return;
   translation->dependencies = member->unit->dependencies;
   translation->has_pragmas = member->unit->has_pragmas;
+  report_included_rewrites(member);
   if (!member->unit->is_64_bit) {
     if (member->unit->uses_library)
       diagnose(&translation->diagnostics, SEVERITY_UNMET, top,

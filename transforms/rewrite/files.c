@@ -51,9 +51,10 @@ bool same_file(const char *first, const char *second) {
          one.st_ino == other.st_ino;
 }
 
+/* Editors and licence tools put text before the banner. */
 bool is_generated(const struct file *file) {
   return (ends_with(file->path, ".weft.c") || ends_with(file->path, ".weft.h")) &&
-         starts_with(file->bytes, GENERATED_BANNER);
+         strstr(file->bytes, GENERATED_BANNER);
 }
 
 bool file_error(struct diagnostics *diagnostics, const char *verb, const char *path) {

@@ -5,23 +5,10 @@
 #include "transforms/rewrite/strip.h"
 
 #include "transforms/rewrite/files.h"
-#include "transforms/rewrite/lines.h"
-#include "transforms/translate.h"
+#include "transforms/rewrite/forms.h"
 
 #include <ctype.h>
 #include <string.h>
-
-struct pattern {
-  const char *start, *end; /* of a line's text; without an end, the start is all of it */
-};
-
-static const struct guard_form {
-  struct pattern opener, closer;
-} forms[] = {
-    {{"if (", "{ " GUARD_MARK}, {"} " GUARD_MARK, NULL}},
-    {{"{ if (", "{ " GUARD_MARK}, {"} } " GUARD_MARK, NULL}},
-    {{"if (", "; " GUARD_MARK}, {"if (0) { weft_", "} " GUARD_MARK}},
-};
 
 struct survey {
   struct diagnostics *diagnostics;
@@ -29,14 +16,6 @@ struct survey {
   struct lines lines;
   bool *inserted; /* for each line */
 };
-
-static bool matches(const struct line *line, struct pattern pattern) {
-  if (line->continued)
-    return false;
-  if (!pattern.end)
-    return equal(line->text, pattern.start);
-  return starts_with(line->text, pattern.start) && ends_with(line->text, pattern.end);
-}
 
 static bool is_name_character(char character) {
   return isalnum((unsigned char)character) || character == '_' || character == '$' ||
@@ -91,12 +70,21 @@ static const char *expected_header(const struct survey *survey) {
   return guarded && header ? header : own;
 }
 
-/* A header that is there speaks for itself. A missing one is Weft's if it is the one expected. */
+static bool has_guard(const struct survey *survey) {
+  EACH (line, survey->lines)
+    if (names_region(line) && form_opened_by(survey->diagnostics->arena, line))
+      return true;
+  return false;
+}
+
+/* The expected header is Weft's also if it is missing, or if guards need what it no longer holds.
+ */
 static bool is_our_header(const struct survey *survey, const char *name, const char *expected) {
   struct arena *arena = survey->diagnostics->arena;
   const struct file *header =
       read_file(arena, format(arena, "%s%s", folder_of(arena, survey->file->path), name));
-  return header ? is_generated(header) : equal(name, expected);
+  return (header && is_generated(header)) ||
+         (equal(name, expected) && (!header || has_guard(survey)));
 }
 
 static bool mark_includes(const struct survey *survey, bool *found) {
@@ -114,13 +102,6 @@ static bool mark_includes(const struct survey *survey, bool *found) {
 
 /* ---- The guards ---- */
 
-static const struct guard_form *form_opened_by(const struct line *line) {
-  for (size_t index = 0; index < COUNT(forms); index++)
-    if (matches(line, forms[index].opener))
-      return &forms[index];
-  return NULL;
-}
-
 /* Follows the braces of a line from `depth`. False if they go below `floor`. */
 static bool follow_braces(const struct line *line, int *depth, int floor) {
   for (const char *at = line->code; *at; at++) {
@@ -132,13 +113,13 @@ static bool follow_braces(const struct line *line, int *depth, int floor) {
 }
 
 static const struct line *find_closer(const struct survey *survey, const struct line *opener,
-                                      const struct guard_form *form) {
+                                      struct guard_form *form) {
   int inside = 0;
   follow_braces(opener, &inside, 0);
   int depth = inside;
   for (const struct line *line = opener + 1; line < survey->lines.items + survey->lines.count;
        line++) {
-    if (depth == inside && matches(line, form->closer))
+    if (depth == inside && closes_form(survey->diagnostics->arena, line, form))
       return line;
     if (names_region(line))
       break;
@@ -152,12 +133,14 @@ static bool mark_guards(const struct survey *survey) {
   EACH (line, survey->lines) {
     if (survey->inserted[line - survey->lines.items] || !names_region(line))
       continue;
-    const struct guard_form *form = form_opened_by(line);
+    struct guard_form *form = form_opened_by(survey->diagnostics->arena, line);
     if (!form)
       return report_damage(survey, line, "this guard was edited or reformatted");
     const struct line *closer = find_closer(survey, line, form);
     if (!closer)
-      return report_damage(survey, line, "the line that closes this guard is missing or edited");
+      return report_damage(
+          survey, line,
+          "this guard's closing line is missing or edited, or its braces do not balance");
     survey->inserted[line - survey->lines.items] = true;
     survey->inserted[closer - survey->lines.items] = true;
   }
