@@ -65,7 +65,7 @@ static void into_another_image(freia_data2d *out, freia_data2d *in, int count) {
 int main(void) {
   void (*const scenarios[])(freia_data2d *, freia_data2d *, int) = {
       in_a_branch, in_two_loops, before_a_loop, before_a_measure, after_a_loop, into_another_image};
-  void *zeros = mmap(NULL, WIDTH * HEIGHT, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  void *zeros = mmap(NULL, (size_t)WIDTH * HEIGHT, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   freia_ptr rows[HEIGHT];
   freia_data2d read_only;
   freia_common_init_data(&read_only, zeros, rows, 8, WIDTH, HEIGHT);
