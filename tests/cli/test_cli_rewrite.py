@@ -83,7 +83,7 @@ def test_every_form_of_guard_is_undone_even_without_parsing(project, opener, clo
         "if (x) if (!weft_f_1(a)) { /* weft */\ng();\n} /* weft */",
         "if (!weft_f_1(a)) { /* mine */ /* weft */\ng();\n} /* weft */",
         "if (weft_f_1(a)) { h(); return; } else { /* weft */\ng();\n} /* weft */",
-        "if (weft_f_1(a)) goto weft_f_1_done; /* weft */\nif (0) { weft_f_1_done: h(); } /* weft */",
+        "if (weft_f_1()) goto weft_f_1_done; /* weft */\nif (0) { weft_f_1_done: h(); } /* weft */",
         "if (!weft_f_1(a)) {\ng();\n} /* weft */",
         "{\nif (!weft_f_1(a)) { /* weft */\ng();\n}\n} /* weft */",
     ],
