@@ -389,8 +389,19 @@ def test_an_interrupt_brings_the_outputs_back(project, verify, tmp_path, run, nu
     write_outputs(project)
     before = state(project)
     script = f"""{EDITS}; echo >>{tmp_path}/runs
-        test $(wc -l <{tmp_path}/runs) != {run} || {{ kill -{int(number)} $PPID; exec yes; }}"""
-    assert not verify.text(script, "--output=log", "--output=out", faults="outer", status=-number)
+        test $(wc -l <{tmp_path}/runs) = {run} || exit 0
+        kill -{int(number)} $PPID
+        for _ in $(seq 200); do sleep 0.1; done
+        touch {tmp_path}/survived"""
+    assert not verify.text(
+        script,
+        *("--output=log", "--output=out"),
+        faults="outer",
+        status=-number,
+        # A background job inherits SIGINT as ignored, and Weft respects that.
+        preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),
+    )
+    assert not (tmp_path / "survived").exists()
     assert state(project) == before
 
 
