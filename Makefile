@@ -26,7 +26,7 @@ all: $(BUILD)/bin/weft $(BUILD)/bin/weft-cc runtime $(BUILD)/shared/$(SHARED_LIB
 PACKAGES_runtime := gcc libc6-dev libpng-dev
 PACKAGES_build := $(PACKAGES_runtime) libclang-$(LLVM_VERSION)-dev \
   libclang-common-$(LLVM_VERSION)-dev uthash-dev libjansson-dev libgraphviz-dev graphviz \
-  libglpk-dev libxml2-dev
+  libglpk-dev libxml2-dev libisl-dev
 PACKAGES_deb := $(PACKAGES_build) dpkg-dev
 PACKAGES_test := $(PACKAGES_deb) g++ git pkg-config clang-$(LLVM_VERSION) libcmocka-dev \
   libsimde-dev gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user python3-pytest \
@@ -74,7 +74,7 @@ $(BUILD)/objects/tool.a: $(filter-out $(FRONT),$(TOOL_OBJECTS))
 $(BUILD)/libexec/weft-translate: $(filter-out $(FRONT),$(TOOL_OBJECTS))
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(INSTRUMENT) $(LDFLAGS) -pthread $^ -o $@ \
-	  -L$(LLVM)/lib -Wl,-rpath,$(LLVM)/lib -lclang -ljansson -lgvc -lcgraph -lglpk -lxml2 -lm
+	  -L$(LLVM)/lib -Wl,-rpath,$(LLVM)/lib -lclang -ljansson -lgvc -lcgraph -lglpk -lxml2 -lisl -lm
 
 # The linker takes from the archive only what front.c leaves to it.
 $(BUILD)/bin/weft: $(FRONT) $(BUILD)/objects/tool.a | $(BUILD)/libexec/weft-translate

@@ -6,6 +6,7 @@
 
 #include "analyzer/base/diagnostic.h"
 #include "analyzer/base/map.h"
+#include "analyzer/ir/clauses.h"
 #include "analyzer/ir/type.h"
 
 enum operator_kind {
@@ -39,6 +40,7 @@ struct variable {
   const struct function *function;      /* NULL at file scope */
   const struct statement *declaration;  /* of a local */
   const struct expression *initializer; /* or NULL */
+  int64_t declared_size;                /* in bytes, of a parameter written as an array; else 0 */
   bool is_register;
   bool is_from_system;    /* as for a function */
   bool is_declared_early; /* at file scope in a header, so before the functions of the main file */
@@ -141,6 +143,9 @@ struct statement {
   const struct statement *parent;
   int number, last; /* in preorder: it holds the statements from `number` to `last` */
   enum marking marking;
+  const struct clauses *task; /* or NULL */
+  const char *title;          /* the Simulink block that its comment names, or NULL */
+  bool has_tasks;             /* it follows `#pragma weft tasks` */
   struct cut before, after;
   const struct expression *expression; /* the value or condition, or NULL */
   struct statements children;
@@ -181,6 +186,7 @@ struct function {
   bool is_from_system; /* first declared by the compiler, the system's headers or Weft's */
   bool is_replaceable; /* weak, so that another may be linked */
   bool is_off;
+  bool has_tasks; /* it follows `#pragma weft tasks` */
   bool is_irregular; /* control may move in ways that the tree does not show */
   bool has_cleanup;  /* of a variable, so that unseen code runs wherever a scope is left */
   bool never_returns;
@@ -205,6 +211,7 @@ struct unit {
   struct strings dependencies;
   bool is_c89; /* declarations may not follow statements */
   bool is_64_bit;
+  bool wraps_signed; /* signed overflow is defined, as by -fwrapv */
   bool has_pragmas;  /* of Weft's */
   bool uses_library; /* it names a function of FREIA's */
   bool is_library;   /* Weft's own composed operations */

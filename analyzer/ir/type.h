@@ -30,7 +30,7 @@ struct fields {
 struct type {
   enum type_kind kind;
   int64_t size; /* in bytes; negative if incomplete or variable */
-  bool is_const, is_volatile;
+  bool is_const, is_volatile, is_restrict;
   bool is_signed, is_bool;
   bool is_plain_char;         /* whose sign depends on the target */
   const struct type *element; /* of a pointer or an array */

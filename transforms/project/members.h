@@ -14,6 +14,10 @@ struct member {
   const struct unit *unit; /* NULL unless it parsed */
   struct strings imports;  /* what to look for in other files */
 
+  struct {
+    LIST(const struct function *);
+  } task_functions; /* those that --tasks names */
+
   struct program_candidates functions;
   struct {
     LIST(struct cut);
