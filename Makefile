@@ -88,8 +88,8 @@ $(BUILD)/lib/libweft.a: $(RUNTIME_OBJECTS)
 	@mkdir -p $(@D)
 	rm -f $@ && $(AR) rcs $@ $^
 
-# The exports are FREIA, and the functions of the two headers through which generated code calls.
-$(BUILD)/shared/exports: headers/weft/region.h headers/weft/stage.h
+# The exports are FREIA, and the functions of the headers through which generated code calls.
+$(BUILD)/shared/exports: headers/weft/region.h headers/weft/stage.h headers/weft/tasks.h
 	@mkdir -p $(@D)
 	{ echo '{ global: freia_*;'; grep -ohP '\bweft_\w+(?=\()' $^ | sort -u | sed 's/$$/;/'; \
 	  echo 'local: *; };'; } >$@
