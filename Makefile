@@ -34,7 +34,7 @@ PACKAGES_test := $(PACKAGES_deb) g++ git pkg-config clang-$(LLVM_VERSION) libcmo
   cmake meson ninja-build autoconf ccache groff-base libclang-rt-$(LLVM_VERSION)-dev glpk-utils
 PACKAGES_lint := $(PACKAGES_build) clang-format-$(LLVM_VERSION) clang-tidy-$(LLVM_VERSION) \
   libcmocka-dev libsimde-dev shellcheck python3-venv
-PACKAGES_bench := $(PACKAGES_build) g++ python3-venv
+PACKAGES_bench := $(PACKAGES_build) g++ python3-venv clang-$(LLVM_VERSION) patch
 
 .PRECIOUS: $(BUILD)/packages/%
 $(BUILD)/packages/%: Makefile
@@ -180,6 +180,7 @@ bench: all $(BUILD)/python/bench/ready
 	$(BENCHMARK) $(BENCH)
 	$(if $(BENCH),,$(PYTHON) tests/bench/scaling.py --build $(BUILD))
 	$(if $(BENCH),,$(PYTHON) tests/bench/schedules.py --build $(BUILD))
+	$(if $(BENCH),,$(BUILD)/python/bench/bin/python tests/bench/tasks.py --build $(BUILD))
 
 # ---- Lint --------------------------------------------------------------------------------------
 
