@@ -7,6 +7,9 @@ enum { FUNCTION_STEP_LIMIT = 40000000 };
 
 static const struct refusal UNDER_OFF = {.reason = "it is under '#pragma weft off'",
                                          .advice = "remove the pragma"};
+static const struct refusal IN_TASK = {
+    .reason = "it is in a task with 'in', 'out' or 'inout' clauses",
+    .advice = "call the operations from a helper, which gets a region of its own"};
 static const struct refusal IN_HEADER = {
     .reason = "a header gets no guard, and not every call of this function is in a region",
     .advice = "move the function to a .c file"};
@@ -263,9 +266,20 @@ static struct refusal for_head(const struct statement *statement, struct refusal
   return why;
 }
 
+static bool has_sections(const struct statement *statement) {
+  return statement->task && statement->task->sections.count;
+}
+
+static bool holds_sections(const struct function *function, const struct statement *statement) {
+  for (int number = statement->number; number <= statement->last; number++)
+    if (has_sections(function->statements.items[number]))
+      return true;
+  return false;
+}
+
 static void search_inside(struct finder *finder, const struct refusal *refusal,
                           const struct statement *statement) {
-  const bool is_closed = statement->marking == MARKING_OFF;
+  const bool is_closed = statement->marking == MARKING_OFF || has_sections(statement);
   if (is_closed ? reaches(finder, statement, REACH_OPERATION)
                 : own_reach(finder->effects, statement) & REACH_OPERATION)
     leave_over(finder, statement, is_closed ? *refusal : for_head(statement, *refusal));
@@ -282,11 +296,15 @@ static void search_inside(struct finder *finder, const struct refusal *refusal,
         leave_over(finder, children->items[index], for_head(statement, *refusal));
 }
 
-static void mark_fixed_barriers(struct sequence *sequence) {
+static void mark_fixed_barriers(const struct function *function, struct sequence *sequence) {
   for (size_t index = 0; index < sequence->count; index++) {
     const struct statement *statement = sequence->statements[index];
     if (statement->marking == MARKING_OFF)
       bar(sequence, index, UNDER_OFF.reason, UNDER_OFF.advice);
+    else if (has_sections(statement))
+      bar(sequence, index, IN_TASK.reason, IN_TASK.advice);
+    else if (holds_sections(function, statement))
+      bar(sequence, index, "it holds a task with 'in', 'out' or 'inout' clauses", NULL);
     else if (statement->kind == STATEMENT_CASE)
       bar(sequence, index, "a switch leads here", NULL);
     else if (statement->kind == STATEMENT_DECLARATION && statement->declaration.declares_more)
@@ -312,7 +330,7 @@ static void search_sequence(struct finder *finder, const struct statement *const
   struct sequence sequence = {statements, count, NEW_ARRAY(finder->arena, struct refusal, count),
                               NEW_ARRAY(finder->arena, struct refusal, count)};
   mark_loose_braces(finder->findings.function->unit, &sequence);
-  mark_fixed_barriers(&sequence);
+  mark_fixed_barriers(finder->findings.function, &sequence);
   for (size_t begin = 0; begin < count;) {
     if (sequence.barriers[begin].reason) {
       search_inside(finder, &sequence.barriers[begin], statements[begin]);

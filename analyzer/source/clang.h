@@ -42,8 +42,9 @@ struct user_file {
   struct {
     LIST(struct directive);
   } directives;
-  struct map expansions; /* the offset of a macro's use -> its span */
-  struct map markings;   /* the offset of a token -> the pragma before it */
+  struct map expansions;   /* the offset of a macro's use -> its span */
+  struct map markings;     /* the offset of a token -> the pragma before it */
+  struct map task_pragmas; /* likewise for `tasks` and `task`, which are no markings */
 };
 
 struct macro {
@@ -77,6 +78,7 @@ struct source {
   } files;           /* the main file is first */
   struct map macros; /* by name: the last definition */
   struct strings users_macros;
+  struct strings clause_words; /* the names in the clauses of tasks */
   struct map system_functions; /* by name: those that the code uses */
   struct {
     LIST(struct fact);
@@ -87,6 +89,62 @@ struct pragma {
   enum marking marking;
   struct place place;
   bool is_attached;
+};
+
+/* What follows `#pragma`, on one line, with spaces for comments and quotes. */
+struct pragma_text {
+  const char *bytes;
+  struct place place; /* of the whole pragma */
+  size_t origin;      /* the offset of `bytes` in that file, */
+  bool is_verbatim;   /* unless they come from a macro's body */
+};
+
+/* A part of such a text. */
+struct phrase {
+  const char *begin, *end;
+};
+
+struct written_range {
+  struct phrase brackets, start, length; /* the last two may be empty */
+};
+
+struct written_section {
+  struct phrase all;
+  struct {
+    LIST(struct written_range);
+  } ranges;
+  bool is_read, is_written;
+};
+
+struct task_pragma {
+  struct pragma_text text;
+  bool is_scope;          /* `tasks`, not `task` */
+  struct clauses clauses; /* without those that hold expressions, which are: */
+  struct {
+    LIST(struct written_section);
+  } sections;
+  struct phrase cost;
+  struct task_pragma *other;    /* before the same token */
+  const struct function *taker; /* the latest that it was found in */
+};
+
+/* A statement whose clauses hold expressions. */
+struct written_task {
+  const struct task_pragma *pragma;
+  const struct function *function;
+  const struct statement *statement;
+  struct clauses *clauses;
+  bool is_read;
+};
+
+/* From `begin` on, the bytes of a file's copy stand for those from `origin` on in the file. */
+struct excerpt {
+  size_t begin, origin;
+  bool is_added;
+};
+
+struct excerpts {
+  LIST(struct excerpt);
 };
 
 struct reader {
@@ -102,6 +160,14 @@ struct reader {
   struct {
     LIST(struct pragma *);
   } off_pragmas;
+  struct {
+    LIST(struct task_pragma *);
+  } task_pragmas;
+  struct {
+    LIST(struct written_task);
+  } written_tasks;
+  struct map linked_variables; /* by name: those that are not local to a function */
+  struct map excerpts;         /* by struct file, if `clang` holds copies of the files */
   /* In a function: */
   struct function *function;
   struct statement *statement; /* the innermost */
@@ -119,13 +185,24 @@ struct session {
 };
 struct session open_session(const struct source *source, const char *path, const char *bytes,
                             size_t size);
+struct unsaved_files {
+  LIST(struct CXUnsavedFile);
+};
+/* The first is the main file. */
+struct session open_copies(const struct source *source, struct unsaved_files copies);
 void close_session(struct session session);
 const char *take_string(struct arena *arena, CXString string);
 struct cursors children_of(struct arena *arena, CXCursor cursor);
+/* The declarations at file scope, and what the preprocessor recorded. */
+struct cursors top_cursors(struct arena *arena, CXTranslationUnit clang);
 const struct file *file_of(struct reader *reader, CXFile file);
 /* Where the outermost macro is used, if there is one. */
 struct place expansion_place(struct reader *reader, CXSourceLocation location);
+/* The same, but for a macro's argument where that is written. */
+struct place written_place(struct reader *reader, CXSourceLocation location);
 struct place start_of(struct reader *reader, CXCursor cursor);
+/* Whether only a copy of the file has the text there. */
+bool is_added(struct reader *reader, CXSourceLocation location);
 
 /* tokens.c */
 void read_user_file(struct reader *reader, CXFile handle);
@@ -158,6 +235,24 @@ void find_cuts(struct reader *reader, struct function *function);
 void read_pragmas(struct reader *reader, struct user_file *file);
 enum marking take_marking(struct reader *reader, struct place place);
 void report_loose_pragmas(struct reader *reader);
+
+/* task_pragmas.c */
+struct place place_in_pragma(const struct pragma_text *text, const char *at);
+/* `next_offset` is that of the token which follows it. */
+void add_task_pragma(struct reader *reader, struct user_file *file, struct pragma_text text,
+                     size_t next_offset);
+/* The offset of the first before a token; without any, the token's own. */
+size_t start_of_task_pragmas(const struct reader *reader, struct place place);
+bool take_tasks_pragma(struct reader *reader, const struct function *function);
+void take_task_pragmas(struct reader *reader, struct place place, struct statement *statement);
+void report_loose_task_pragmas(struct reader *reader);
+
+/* clauses.c, sections.c, titles.c */
+const char *name_end(const char *at);
+void read_clauses(struct reader *reader, struct task_pragma *pragma, const char *start);
+/* Completes the clauses of the written tasks, once every function is lowered. */
+void read_sections(struct reader *reader);
+const char *title_before(struct reader *reader, struct place place);
 
 /* declarations.c */
 /* The declaration as clang would print it, macros expanded and without its body or initializer. */

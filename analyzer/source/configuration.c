@@ -172,6 +172,8 @@ static void survey_used_macros(struct survey *survey) {
     EACH (token, (*file)->tokens)
       if (token->role == TOKEN_CODE)
         reach_word(source, &used, token->spelling);
+  EACH (word, source->clause_words)
+    reach_word(source, &used, *word);
   EACH (name, source->users_macros) {
     const struct macro *macro = map_find_name(&source->macros, *name);
     if (!has_reached(&used, *name) && !may_be_pasted(&used, *name))

@@ -31,7 +31,8 @@ static bool is_between_statements(const struct token *last) {
 static bool starts_binding_pragma(const struct user_file *file, const struct token *token) {
   return equal(token->spelling, "pragma") &&
          (token + 2 >= file->tokens.items + file->tokens.count ||
-          !stands_free(token[1].spelling, token[2].spelling));
+          !(stands_free(token[1].spelling, token[2].spelling) ||
+            is_task_pragma(token[1].spelling, token[2].spelling)));
 }
 
 /* Whether other flags could put something just before a token that binds to it: an `if (...)` or a
@@ -76,18 +77,33 @@ static struct cut cut_before(const struct reader *reader, struct place place) {
   return (struct cut){exists, offset, token->arm};
 }
 
+/* Where the task pragmas before a token start. If other directives lie among them, or may bind to
+ * the token, it is the token's own place: a line may follow such a pragma, which no compiler reads.
+ */
+static struct place above_task_pragmas(const struct reader *reader, struct place place) {
+  const struct user_file *file = user_file_at(reader, place);
+  const size_t start = start_of_task_pragmas(reader, place), end = token_at(file, place.offset);
+  if (start == place.offset || may_have_prefix(file, &file->tokens.items[end]))
+    return place;
+  for (size_t index = token_at(file, start); index < end; index++)
+    if (spells(file, index, "#") && !spells(file, index + 1, "pragma"))
+      return place;
+  return (struct place){place.file, start};
+}
+
 /* Above the function's comment, and only after a finished declaration and no pragma. */
 struct cut cut_before_definition(const struct reader *reader, struct place place) {
   if (place.file != reader->unit->file)
     return (struct cut){0};
   const struct user_file *file = user_file_at(reader, place);
-  size_t first = token_at(file, place.offset), code = first;
+  size_t code = token_at(file, place.offset);
   while (code && file->tokens.items[code - 1].role != TOKEN_CODE)
     code--;
   if ((code && !spells(file, code - 1, ";") && !spells(file, code - 1, "}")) ||
       map_find(&file->markings, &place.offset, sizeof place.offset))
     return (struct cut){0};
-  while (first--) {
+  place = above_task_pragmas(reader, place);
+  for (size_t first = token_at(file, place.offset); first--;) {
     const struct token *above = &file->tokens.items[first];
     if (above->role != TOKEN_COMMENT || !above->starts_line ||
         line_end((struct place){file->file, above->end}) < line_start(place))
@@ -177,7 +193,7 @@ void find_cuts(struct reader *reader, struct function *function) {
       continue;
     /* A line between a pragma and its statement would take the pragma. */
     if (statement->marking == MARKING_NONE && !shares_start(function, statement))
-      statement->before = cut_before(reader, statement->place);
+      statement->before = cut_before(reader, above_task_pragmas(reader, statement->place));
     if (ends_cleanly(file, statement, following_of(function, statement)) && !shares_end(statement))
       statement->after = cut_after(file, statement->end);
   }

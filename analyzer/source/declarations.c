@@ -74,7 +74,8 @@ const struct type *lower_type(struct reader *reader, CXType type) {
     *slot = NEW(reader->arena, struct type, .kind = TYPE_OTHER,
                 .size = has_size ? clang_Type_getSizeOf(clang) : -1,
                 .is_const = clang_isConstQualifiedType(clang),
-                .is_volatile = clang_isVolatileQualifiedType(clang));
+                .is_volatile = clang_isVolatileQualifiedType(clang),
+                .is_restrict = clang_isRestrictQualifiedType(clang));
     describe_type(reader, *slot, clang);
   }
   return *slot;
@@ -131,6 +132,36 @@ static bool is_from_system(struct reader *reader, CXCursor declaration) {
   return !user_file_at(reader, expansion_place(reader, first));
 }
 
+static bool means_restrict(const struct source *source, const char *word) {
+  static const char *const words[] = {"restrict", "__restrict", "__restrict__"};
+  const struct macro *macro = map_find_name(&source->macros, word);
+  if (is_users(macro))
+    return !macro->is_redefined && macro->body.count == 1 && IS_AMONG(macro->body.items[0], words);
+  return IS_AMONG(word, words);
+}
+
+/* libclang does not show the qualifiers inside a parameter's brackets. */
+static bool has_restrict_in_brackets(const struct reader *reader, const struct variable *array) {
+  const struct user_file *file = user_file_at(reader, array->place);
+  const size_t name = file ? token_at(file, array->place.offset) : 0;
+  if (!file || name + 2 >= file->tokens.count || !equal(file->tokens.items[name + 1].spelling, "["))
+    return false;
+  for (size_t index = name + 2; index < file->tokens.count && file->tokens.items[index].is_name;
+       index++)
+    if (means_restrict(reader->unit->source, file->tokens.items[index].spelling))
+      return true;
+  return false;
+}
+
+static void adjust_parameter(struct reader *reader, struct variable *parameter) {
+  const struct type *type = parameter->type;
+  parameter->type = decayed(reader, type);
+  if (type->kind != TYPE_ARRAY)
+    return;
+  parameter->declared_size = type->size > 0 ? type->size : 0;
+  ((struct type *)parameter->type)->is_restrict = has_restrict_in_brackets(reader, parameter);
+}
+
 struct variable *lower_variable(struct reader *reader, CXCursor declaration) {
   void **slot = slot_of(reader, declaration);
   if (*slot)
@@ -139,13 +170,17 @@ struct variable *lower_variable(struct reader *reader, CXCursor declaration) {
   const enum storage storage = storage_of(declaration);
   struct variable *variable = NEW(
       reader->arena, struct variable,
-      .name = take_string(reader->arena, clang_getCursorSpelling(declaration)),
-      .type = storage == STORAGE_PARAMETER ? decayed(reader, type) : type, .storage = storage,
-      .place = expansion_place(reader, clang_getCursorLocation(declaration)), .unit = reader->unit,
+      .name = take_string(reader->arena, clang_getCursorSpelling(declaration)), .type = type,
+      .storage = storage, .place = expansion_place(reader, clang_getCursorLocation(declaration)),
+      .unit = reader->unit,
       .is_from_system = storage == STORAGE_EXTERNAL && is_from_system(reader, declaration),
       .is_register = clang_Cursor_getStorageClass(declaration) == CX_SC_Register);
   *slot = variable;
-  if (reader->function && clang_getCursorLinkage(declaration) == CXLinkage_NoLinkage) {
+  if (storage == STORAGE_PARAMETER)
+    adjust_parameter(reader, variable);
+  if (clang_getCursorLinkage(declaration) != CXLinkage_NoLinkage) {
+    *map_name_slot(reader->arena, &reader->linked_variables, variable->name) = variable;
+  } else if (reader->function) {
     variable->function = reader->function;
     variable->declaration = reader->statement;
     APPEND(reader->arena, &reader->function->locals, variable);
@@ -183,6 +218,8 @@ struct function *lower_function(struct reader *reader, CXCursor declaration) {
         reader->arena, struct function, .name = name, .unit = reader->unit,
         .result = lower_type(reader, clang_getCursorResultType(declaration)),
         .is_static = clang_getCursorLinkage(declaration) == CXLinkage_Internal,
+        .is_variadic =
+            clang_isFunctionTypeVariadic(clang_getCanonicalType(clang_getCursorType(declaration))),
         .is_from_system = starts_with(name, "__builtin_") || is_from_system(reader, declaration),
         .is_replaceable = has_hidden_uses(reader, declaration, name) ||
                           has_hidden_uses(reader, clang_getCanonicalCursor(declaration), name));
@@ -201,6 +238,7 @@ void define_function(struct reader *reader, CXCursor definition) {
   function->place = start_of(reader, definition);
   function->before = cut_before_definition(reader, function->place);
   function->is_off = take_marking(reader, function->place) == MARKING_OFF;
+  function->has_tasks = take_tasks_pragma(reader, function);
   function->is_replaceable |= has_hidden_uses(reader, definition, function->name);
   function->is_variadic = type.kind == CXType_FunctionProto && clang_isFunctionTypeVariadic(type);
   function->never_returns = false;

@@ -59,14 +59,11 @@ static bool is_in_early_header(struct gatherer *gatherer, CXCursor declaration) 
 }
 
 static bool is_named_by_main_file(struct gatherer *gatherer, CXCursor use, const char *name) {
-  CXFile handle;
-  unsigned offset;
-  clang_getFileLocation(clang_getCursorLocation(use), &handle, NULL, NULL, &offset);
-  const struct file *file = gatherer->reader->unit->file;
-  const struct user_file *text = gatherer->reader->unit->source->files.items[0];
-  const size_t index = token_at(text, offset);
-  return map_find_address(&gatherer->reader->handles, handle) == file &&
-         index < text->tokens.count && equal(text->tokens.items[index].spelling, name);
+  const struct place place = written_place(gatherer->reader, clang_getCursorLocation(use));
+  if (place.file != gatherer->reader->unit->file)
+    return false;
+  const char *text = place.file->bytes + place.offset;
+  return starts_with(text, name) && name_end(text) == text + strlen(name);
 }
 
 static void add_header_fact(struct gatherer *gatherer, const char *name, const char *expression) {

@@ -14,6 +14,14 @@ static bool asks_for_c89(const char *flag) {
          starts_with(flag, "-std=iso9899:1994");
 }
 
+/* Whether a flag is there, and its opposite does not come after it. */
+static bool is_in_force(const struct strings *flags, const char *name, const char *opposite) {
+  bool is_on = false;
+  EACH (flag, *flags)
+    is_on = equal(*flag, name) || (is_on && !equal(*flag, opposite));
+  return is_on;
+}
+
 static struct strings parser_arguments(struct arena *arena, const struct strings *flags,
                                        const char *include_folder) {
   struct strings arguments = {0};
@@ -145,6 +153,8 @@ struct unit *parse_unit(struct arena *arena, const struct file *file, const stru
   struct unit *unit = NEW(arena, struct unit, .file = file, .source = source);
   EACH (flag, *flags)
     unit->is_c89 |= asks_for_c89(*flag);
+  unit->wraps_signed = is_in_force(flags, "-fwrapv", "-fno-wrapv") ||
+                       is_in_force(flags, "-fno-strict-overflow", "-fstrict-overflow");
 
   const struct session session = open_session(source, file->path, file->bytes, file->size);
   struct reader reader = {.arena = arena,
@@ -157,7 +167,7 @@ struct unit *parse_unit(struct arena *arena, const struct file *file, const stru
     diagnose(diagnostics, SEVERITY_ERROR, (struct place){0},
              "%s: the parser does not accept these compiler flags", file->path);
   } else if (!report_errors(&reader)) {
-    const struct cursors top = children_of(arena, clang_getTranslationUnitCursor(session.clang));
+    const struct cursors top = top_cursors(arena, session.clang);
     CXTargetInfo target = clang_getTranslationUnitTargetInfo(session.clang);
     unit->is_64_bit = clang_TargetInfo_getPointerWidth(target) == 64;
     clang_TargetInfo_dispose(target);
@@ -166,6 +176,8 @@ struct unit *parse_unit(struct arena *arena, const struct file *file, const stru
     read_definitions(&reader, &top);
     read_facts(&reader, &top);
     report_loose_pragmas(&reader);
+    report_loose_task_pragmas(&reader);
+    read_sections(&reader);
   }
   close_session(session);
   return has_errors(diagnostics) ? NULL : unit;

@@ -1,13 +1,12 @@
 #include "analyzer/source/pragma_words.h"
 
-#include "analyzer/base/text.h"
+#include "analyzer/base/suggestion.h"
 
 #include <string.h>
 #include <strings.h>
 
 /* The words for inputs that this version does not rewrite. The code runs as plain C. */
-static const char *const RESERVED_WORDS[] = {"process", "network", "pipeline",
-                                             "stage",   "tasks",   "task"};
+static const char *const RESERVED_WORDS[] = {"process", "network", "pipeline", "stage"};
 static const char *const HINT_WORDS[] = {"GCC", "clang", "unroll", "nounroll", "ivdep"};
 static const char *const FREE_STANDING_WORDS[] = {"message", "once",    "pack",   "weak",
                                                   "mark",    "warning", "region", "endregion"};
@@ -21,8 +20,19 @@ bool stands_free(const char *first, const char *second) {
          (is_hint_word(first) && equal(second, "diagnostic"));
 }
 
+bool is_task_pragma(const char *first, const char *second) {
+  return equal(first, "weft") && (equal(second, "tasks") || equal(second, "task"));
+}
+
+const char *nearest_weft_word(const char *word) {
+  static const char *const words[] = {"off", "task", "tasks"};
+  const char *nearest =
+      nearest_word(word, &(struct strings){.items = (const char **)words, .count = COUNT(words)});
+  return nearest ? nearest : words[0];
+}
+
 bool is_weft_word(const char *word) {
-  return equal(word, "off") || IS_AMONG(word, RESERVED_WORDS);
+  return equal(word, "off") || is_task_pragma("weft", word) || IS_AMONG(word, RESERVED_WORDS);
 }
 
 /* "weft" with one letter added, lost, changed or moved. */

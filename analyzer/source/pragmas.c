@@ -13,7 +13,8 @@ static enum marking read_weft_pragma(struct reader *reader, const struct strings
              "unknown pragma '%s'; did you mean '#pragma weft %s'?", words->items[0], word);
   else if (!is_weft_word(word))
     diagnose(reader->diagnostics, SEVERITY_ERROR, place,
-             "unknown pragma 'weft%s%s'; did you mean '#pragma weft off'?", *word ? " " : "", word);
+             "unknown pragma 'weft%s%s'; did you mean '#pragma weft %s'?", *word ? " " : "", word,
+             nearest_weft_word(word));
   else if (!equal(word, "off"))
     diagnose(reader->diagnostics, SEVERITY_UNMET, place,
              "this version of Weft ignores '#pragma weft %s'", word);
@@ -37,12 +38,28 @@ static enum marking classify(struct reader *reader, const struct strings *words,
   return is_hint_word(first) ? MARKING_HINT : MARKING_FOREIGN;
 }
 
-/* The pragma at `place` ends at `end`. Of several before one token, the strongest counts. */
-static void attach(struct reader *reader, struct user_file *file, const struct strings *words,
-                   struct place place, size_t end) {
-  const enum marking marking = classify(reader, words, place);
-  const size_t next = code_at(file, end);
+/* Names, and any other character by itself. */
+static struct strings words_of(struct arena *arena, const char *text) {
+  struct strings words = {0};
+  for (const char *end; *(text += strspn(text, " \t")); text = end) {
+    end = name_end(text) > text ? name_end(text) : text + 1;
+    APPEND(arena, &words, arena_string(arena, text, (size_t)(end - text)));
+  }
+  return words;
+}
+
+/* Of several markings before one token, the strongest counts. */
+static void attach(struct reader *reader, struct user_file *file, struct pragma_text text) {
+  const struct strings words = words_of(reader->arena, text.bytes);
+  const struct place place = text.place;
+  const size_t next = code_at(file, place.offset);
   const size_t offset = next < file->tokens.count ? file->tokens.items[next].begin : SIZE_MAX;
+  if (words.count > 1 && is_task_pragma(words.items[0], words.items[1])) {
+    reader->unit->has_pragmas = true;
+    add_task_pragma(reader, file, text, offset);
+    return;
+  }
+  const enum marking marking = classify(reader, &words, place);
   struct pragma **slot =
       (struct pragma **)map_slot(reader->arena, &file->markings, &offset, sizeof offset);
   if (*slot && (*slot)->marking >= marking)
@@ -52,21 +69,30 @@ static void attach(struct reader *reader, struct user_file *file, const struct s
     APPEND(reader->arena, &reader->off_pragmas, *slot);
 }
 
-/* A copy without any prefix, such as L, and with its comments blanked. */
-static char *text_of_literal(struct arena *arena, const char *literal) {
-  char *text = format(arena, "%s", strchr(literal, '"') ? strchr(literal, '"') : literal);
+/* A copy with its quotes, its comments, its continuations and any prefix, such as L, blanked. */
+static const char *text_of_literal(struct arena *arena, const char *literal) {
+  char *text = format(arena, "%s", literal);
+  if (strchr(text, '"'))
+    memset(text, ' ', strcspn(text, "\""));
   for (char *start = text, *end; (start = strstr(start, "/*")) && (end = strstr(start + 2, "*/"));)
     memset(start, ' ', (size_t)(end + 2 - start));
+  for (char *at = text; (at = strpbrk(at, "\"\\\r\n"));)
+    *at = ' ';
   return text;
 }
 
-static struct strings words_of_literal(struct arena *arena, const char *literal) {
-  struct strings words = {0};
-  char *rest;
-  for (char *word = strtok_r(text_of_literal(arena, literal), "\" \t", &rest); word;
-       word = strtok_r(NULL, "\" \t", &rest))
-    APPEND(arena, &words, word);
-  return words;
+static struct pragma_text text_of_tokens(struct arena *arena, struct place place,
+                                         const struct token *tokens, size_t count) {
+  const size_t origin = count ? tokens->begin : place.offset;
+  struct text text = {.arena = arena};
+  for (const struct token *token = tokens; token < tokens + count; token++) {
+    if (token->role == TOKEN_COMMENT)
+      continue;
+    const size_t column = token->begin - origin;
+    text_print(&text, "%*s%s", column > text.length ? (int)(column - text.length) : 0, "",
+               token->spelling);
+  }
+  return (struct pragma_text){text_string(&text), place, origin, true};
 }
 
 static size_t next_code(const struct user_file *file, size_t index) {
@@ -92,6 +118,22 @@ static const char *pragma_operand(const struct reader *reader, const struct user
   return macro->body.items[2];
 }
 
+/* The `count` tokens are a _Pragma, or a macro that gives one. */
+static struct pragma_text text_of_operator(struct arena *arena, const struct user_file *file,
+                                           const struct token *tokens, size_t count,
+                                           const char *literal) {
+  const struct place place = {file->file, tokens->begin};
+  if (equal(literal, "#") && count > 3 && equal(tokens[2].spelling, "weft")) /* PRAGMA(weft off) */
+    return text_of_tokens(arena, place, tokens + 2, count - 3);
+  struct pragma_text text = {.bytes = text_of_literal(arena, literal), .place = place};
+  for (const struct token *token = tokens; token < tokens + count; token++)
+    if (token->spelling == literal) {
+      text.origin = token->begin;
+      text.is_verbatim = true;
+    }
+  return text;
+}
+
 void read_pragmas(struct reader *reader, struct user_file *file) {
   /* Operators go first: to the statements they are then no code, like the directives. */
   for (size_t index = file->tokens.count; index--;) {
@@ -104,17 +146,13 @@ void read_pragmas(struct reader *reader, struct user_file *file) {
     for (size_t part = 0; part < count; part++)
       if (token[part].role == TOKEN_CODE)
         token[part].role = TOKEN_DIRECTIVE;
-    const struct strings words = words_of_literal(reader->arena, literal);
-    attach(reader, file, &words, (struct place){file->file, token->begin}, token->end);
+    attach(reader, file, text_of_operator(reader->arena, file, token, count, literal));
   }
-  EACH (directive, file->directives) {
-    if (directive->is_skipped || !equal(directive->name, "pragma"))
-      continue;
-    struct strings words = {0};
-    EACH (word, directive->words)
-      APPEND(reader->arena, &words, word->spelling);
-    attach(reader, file, &words, directive->place, directive->place.offset);
-  }
+  EACH (directive, file->directives)
+    if (!directive->is_skipped && equal(directive->name, "pragma"))
+      attach(reader, file,
+             text_of_tokens(reader->arena, directive->place, directive->words.items,
+                            directive->words.count));
 }
 
 enum marking take_marking(struct reader *reader, struct place place) {

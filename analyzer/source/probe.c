@@ -68,8 +68,7 @@ const char **find_answers(const struct probe *probe, struct place place) {
   const char **answers = NULL;
   if (session.clang && !clang_getNumDiagnostics(session.clang)) {
     answers = NEW_ARRAY(probe->arena, const char *, probe->questions.count);
-    const struct cursors top =
-        children_of(probe->arena, clang_getTranslationUnitCursor(session.clang));
+    const struct cursors top = top_cursors(probe->arena, session.clang);
     EACH (cursor, top) {
       const char *name = cursor->kind == CXCursor_VarDecl
                              ? take_string(probe->arena, clang_getCursorSpelling(*cursor))

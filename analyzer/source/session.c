@@ -1,14 +1,18 @@
 /* The plain calls into libclang: parsing, strings, children and places. */
 #include "analyzer/source/clang.h"
 
-struct session open_session(const struct source *source, const char *path, const char *bytes,
-                            size_t size) {
+struct session open_copies(const struct source *source, struct unsaved_files copies) {
   struct session session = {.index = clang_createIndex(0, 0)};
-  struct CXUnsavedFile contents = {.Filename = path, .Contents = bytes, .Length = size};
-  clang_parseTranslationUnit2(session.index, path, source->arguments.items,
-                              (int)source->arguments.count, &contents, 1,
+  clang_parseTranslationUnit2(session.index, copies.items[0].Filename, source->arguments.items,
+                              (int)source->arguments.count, copies.items, (unsigned)copies.count,
                               CXTranslationUnit_DetailedPreprocessingRecord, &session.clang);
   return session;
+}
+
+struct session open_session(const struct source *source, const char *path, const char *bytes,
+                            size_t size) {
+  struct CXUnsavedFile contents = {.Filename = path, .Contents = bytes, .Length = size};
+  return open_copies(source, (struct unsaved_files){.items = &contents, .count = 1});
 }
 
 void close_session(struct session session) {
@@ -41,6 +45,10 @@ struct cursors children_of(struct arena *arena, CXCursor cursor) {
   return collection.cursors;
 }
 
+struct cursors top_cursors(struct arena *arena, CXTranslationUnit clang) {
+  return children_of(arena, clang_getTranslationUnitCursor(clang));
+}
+
 const struct file *file_of(struct reader *reader, CXFile file) {
   if (!file)
     return NULL;
@@ -56,12 +64,45 @@ const struct file *file_of(struct reader *reader, CXFile file) {
   return *slot;
 }
 
-struct place expansion_place(struct reader *reader, CXSourceLocation location) {
+typedef void locator(CXSourceLocation, CXFile *, unsigned *, unsigned *, unsigned *);
+
+static struct place parsed_place(struct reader *reader, locator *locate,
+                                 CXSourceLocation location) {
   CXFile handle;
   unsigned offset;
-  clang_getExpansionLocation(location, &handle, NULL, NULL, &offset);
+  locate(location, &handle, NULL, NULL, &offset);
   const struct file *file = map_find_address(&reader->handles, handle);
   return (struct place){file ? file : file_of(reader, handle), offset};
+}
+
+/* One that changes nothing, unless the parser read a copy. */
+static struct excerpt excerpt_at(const struct reader *reader, struct place parsed) {
+  const struct excerpts *excerpts = map_find_address(&reader->excerpts, parsed.file);
+  if (!excerpts)
+    return (struct excerpt){0};
+  size_t low = 0, high = excerpts->count;
+  while (low + 1 < high) {
+    const size_t middle = low + (high - low) / 2;
+    *(excerpts->items[middle].begin <= parsed.offset ? &low : &high) = middle;
+  }
+  return excerpts->items[low];
+}
+
+static struct place original_place(const struct reader *reader, struct place parsed) {
+  const struct excerpt excerpt = excerpt_at(reader, parsed);
+  return (struct place){parsed.file, excerpt.origin + (parsed.offset - excerpt.begin)};
+}
+
+struct place expansion_place(struct reader *reader, CXSourceLocation location) {
+  return original_place(reader, parsed_place(reader, clang_getExpansionLocation, location));
+}
+
+struct place written_place(struct reader *reader, CXSourceLocation location) {
+  return original_place(reader, parsed_place(reader, clang_getFileLocation, location));
+}
+
+bool is_added(struct reader *reader, CXSourceLocation location) {
+  return excerpt_at(reader, parsed_place(reader, clang_getExpansionLocation, location)).is_added;
 }
 
 struct place start_of(struct reader *reader, CXCursor cursor) {

@@ -8,6 +8,9 @@ static struct statement *open_statement(struct reader *reader, enum statement_ki
           .number = (int)reader->function->statements.count);
   statement->marking = take_marking(reader, statement->place);
   reader->function->is_irregular |= statement->marking == MARKING_FOREIGN;
+  statement->title = title_before(reader, statement->place);
+  if (kind != STATEMENT_LABEL && kind != STATEMENT_CASE)
+    take_task_pragmas(reader, statement->place, statement);
   APPEND(reader->arena, &reader->function->statements, statement);
   reader->statement = statement;
   return statement;
@@ -52,6 +55,7 @@ static void describe_case(struct reader *reader, struct statement *label,
 /* Adds a statement to the open block, each of its labels as a statement before it. */
 static void add_to_block(struct reader *reader, CXCursor cursor) {
   enum marking marking = MARKING_NONE;
+  const size_t first = reader->statement->children.count;
   while (is_label(cursor)) {
     const struct cursors children = children_of(reader->arena, cursor);
     const bool is_case = cursor.kind != CXCursor_LabelStmt;
@@ -72,6 +76,9 @@ static void add_to_block(struct reader *reader, CXCursor cursor) {
   }
   struct statement *statement = (struct statement *)lower_statement(reader, cursor);
   statement->marking = marking > statement->marking ? marking : statement->marking;
+  const struct statements *labels = &reader->statement->children;
+  for (size_t index = first; index < labels->count; index++)
+    take_task_pragmas(reader, labels->items[index]->place, statement);
   add_child(reader, statement);
 }
 

@@ -71,7 +71,7 @@ def test_an_operation_in_a_head_is_advised_to_leave_it(project):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("#pragma weft tasks\nvoid f(void) {}\n", "ignores '#pragma weft tasks'"),
+        ("#pragma weft network\nvoid f(void) {}\n", "ignores '#pragma weft network'"),
         ("#pragma wfet off\nvoid f(void) {}\n", "did you mean"),
         ('#include "indirect.h"\n', "ignores '#pragma weft process'"),
         (

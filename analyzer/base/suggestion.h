@@ -1,0 +1,10 @@
+/* What the user may have meant by a misspelt word. */
+#ifndef ANALYZER_BASE_SUGGESTION_H
+#define ANALYZER_BASE_SUGGESTION_H
+
+#include "analyzer/base/text.h"
+
+/* The first of the words that are fewest edits away, or NULL if none is near. */
+const char *nearest_word(const char *typed, const struct strings *words);
+
+#endif
