@@ -2,7 +2,8 @@
 # make demo       rewrite a sample, and run it both ways (PICTURE=file.png for your own)
 # make test       every test;  make lint: format and static checks;  make bench: timings
 # make fuzz       the parsers under libFuzzer, for FUZZ_SECONDS each; then many random programs
-#                 against the library. With FUZZ=OPTIONS (try --help), only the programs.
+#                 against the library. With FUZZ=OPTIONS (try --help), only the FREIA programs;
+#                 make fuzz-tasks FUZZ=OPTIONS runs only the task programs.
 # make install    into PREFIX, under DESTDIR;  make uninstall;  make deb: a Debian package
 #
 # BUILD names another build tree, and SANITIZE=address,undefined or thread instruments it.
@@ -18,7 +19,8 @@ SHARED_LIBRARY := libweft.so.$(VERSION)
 SONAME := libweft.so.0
 
 .DELETE_ON_ERROR:
-.PHONY: all runtime demo test fuzz fuzz-parsers fuzzers lint format bench install uninstall deb clean
+.PHONY: all runtime demo test fuzz fuzz-parsers fuzz-tasks fuzzers lint format bench install \
+  uninstall deb clean
 all: $(BUILD)/bin/weft $(BUILD)/bin/weft-cc runtime $(BUILD)/shared/$(SHARED_LIBRARY)
 
 # ---- Packages ----------------------------------------------------------------------------------
@@ -148,8 +150,11 @@ demo: all
 test: all $(BUILD)/packages/test
 	WEFT_BUILD=$(BUILD) $(PYTHON) -m pytest -q -n auto tests $(TESTS)
 
-fuzz: all $(BUILD)/packages/test $(if $(FUZZ),,fuzz-parsers)
+fuzz: all $(BUILD)/packages/test $(if $(FUZZ),,fuzz-parsers fuzz-tasks)
 	PYTHONPATH=tests $(PYTHON) tests/fuzz/campaign.py --build $(BUILD) $(FUZZ)
+
+fuzz-tasks: all $(BUILD)/packages/test
+	PYTHONPATH=tests $(PYTHON) tests/tasks/task_campaign.py --build $(BUILD) $(FUZZ)
 
 FUZZ_SECONDS ?= 30
 fuzz-parsers: $(BUILD)/packages/test
