@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <weft/tasks.h>
 
 /* In the order of WEFT_VARIANTS. A processor that has one has all before it. */
 static const struct {
@@ -24,8 +25,10 @@ static size_t chosen;
 static size_t best_supported(void) {
 #ifdef __x86_64__
   __builtin_cpu_init(); /* a region may run in a constructor */
+  const bool has_avx512 = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
+                          __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl");
   if (__builtin_cpu_supports("avx2"))
-    return __builtin_cpu_supports("avx512bw") ? 2 : 1;
+    return has_avx512 ? 2 : 1;
 #endif
   return 0;
 }
@@ -45,18 +48,18 @@ static void choose(void) {
           cap, sets[chosen].name);
 }
 
-static size_t chosen_set(void) {
+size_t weft_instruction_set(void) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, choose);
   return chosen;
 }
 
 size_t weft_vector_bytes(void) {
-  return sets[chosen_set()].vector_bytes;
+  return sets[weft_instruction_set()].vector_bytes;
 }
 
 size_t weft_variant_index(uint32_t depth) {
-  return 2 * chosen_set() + (depth == 16);
+  return 2 * weft_instruction_set() + (depth == 16);
 }
 
 weft_kernel_function *weft_choose_variant(weft_kernel_function *const *variants, uint32_t depth) {

@@ -30,6 +30,10 @@ static void trim(struct weft_heap *heap, size_t bytes, size_t blocks) {
   }
 }
 
+static void trim_to_bounds(struct weft_heap *heap) {
+  trim(heap, KEPT_BYTES + heap->extra_bytes, KEPT_BLOCKS + heap->extra_blocks);
+}
+
 /* Unlinks the most recent free block that is large enough, and would not be mostly wasted. */
 static struct weft_block *reuse_block(struct weft_heap *heap, size_t size) {
   for (struct weft_block **link = &heap->blocks, *block; (block = *link); link = &block->next) {
@@ -61,7 +65,7 @@ struct weft_block *weft_take_block(struct weft_heap *heap, size_t size) {
   size = weft_round_up(size ? size : 1, WEFT_BLOCK_ALIGNMENT);
   struct weft_block *block = reuse_block(heap, size);
   if (!block) {
-    trim(heap, KEPT_BYTES, KEPT_BLOCKS);
+    trim_to_bounds(heap);
     block = make_block(size);
   }
   if (!block) {
@@ -71,6 +75,7 @@ struct weft_block *weft_take_block(struct weft_heap *heap, size_t size) {
   block->holders = 1;
   block->next = heap->blocks;
   heap->blocks = block;
+  heap->is_used = true;
   return block;
 }
 
@@ -84,10 +89,20 @@ void weft_release_block(struct weft_block *block) {
     block->holders--;
 }
 
+void weft_widen_heap(struct weft_heap *heap, size_t bytes, size_t blocks) {
+  if (bytes > heap->extra_bytes)
+    heap->extra_bytes = bytes;
+  if (blocks > heap->extra_blocks)
+    heap->extra_blocks = blocks;
+}
+
 void weft_recycle_heap(struct weft_heap *heap) {
+  if (!heap->is_used)
+    return;
+  heap->is_used = false;
   for (struct weft_block *block = heap->blocks; block; block = block->next)
     block->holders = 0;
-  trim(heap, KEPT_BYTES, KEPT_BLOCKS);
+  trim_to_bounds(heap);
 }
 
 void weft_free_heap(struct weft_heap *heap) {

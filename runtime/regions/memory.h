@@ -3,6 +3,7 @@
 #ifndef WEFT_RUNTIME_MEMORY_H
 #define WEFT_RUNTIME_MEMORY_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 enum { WEFT_BLOCK_ALIGNMENT = 64 };
@@ -15,7 +16,9 @@ struct weft_block {
 };
 
 struct weft_heap {
-  struct weft_block *blocks; /* the most recently taken first */
+  struct weft_block *blocks;        /* the most recently taken first */
+  size_t extra_bytes, extra_blocks; /* kept beyond the usual bounds */
+  bool is_used;                     /* since it was last recycled */
 };
 
 /* A block with one holder and undefined contents; NULL if there is no memory. */
@@ -24,6 +27,9 @@ struct weft_block *weft_take_block(struct weft_heap *heap, size_t size);
 /* Both accept NULL. */
 void weft_hold_block(struct weft_block *block);
 void weft_release_block(struct weft_block *block);
+
+/* From now on the heap keeps at least this much beyond its usual bounds. */
+void weft_widen_heap(struct weft_heap *heap, size_t bytes, size_t blocks);
 
 /* Ends every hold, and keeps a bounded amount for the next run. */
 void weft_recycle_heap(struct weft_heap *heap);

@@ -7,28 +7,31 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
-enum { SPARE_RUNS = 8 };
+enum { SPARE_RUNS = 8, REASON_SIZE = 160 };
 
 static const char no_memory[] = "not enough memory";
 
-/* Finished runs, with their heaps. Exchanging them takes no lock that fork() could leave held. */
+/* Finished runs, with their heaps. Exchanging them takes no lock that fork() could leave held.
+ * They form a stack that grows downwards, so that nested regions each get their own heap again. */
 static _Atomic(struct weft_run *) spare_runs[SPARE_RUNS];
 
 static struct weft_run *take_run(void) {
   for (int index = 0; index < SPARE_RUNS; index++) {
-    struct weft_run *const run = atomic_exchange(&spare_runs[index], NULL);
+    struct weft_run *const run =
+        spare_runs[index] ? atomic_exchange(&spare_runs[index], NULL) : NULL;
     if (run)
       return run;
   }
-  return calloc(1, sizeof(struct weft_run));
+  return calloc(1, sizeof(struct weft_run) + REASON_SIZE);
 }
 
 static void put_run_away(struct weft_run *run) {
   weft_recycle_heap(&run->heap);
-  for (int index = 0; index < SPARE_RUNS; index++) {
+  for (int index = SPARE_RUNS - 1; index >= 0; index--) {
     struct weft_run *none = NULL;
-    if (atomic_compare_exchange_strong(&spare_runs[index], &none, run))
+    if (!spare_runs[index] && atomic_compare_exchange_strong(&spare_runs[index], &none, run))
       return;
   }
   weft_free_heap(&run->heap);
@@ -49,10 +52,12 @@ static struct weft_run *start_run(struct weft_tally *tally, const char *obstacle
   if (tally->switched_off)
     obstacle = "switched off by WEFT_OFF";
   struct weft_run *const run = obstacle ? NULL : take_run();
-  if (run)
-    *run = (struct weft_run){.heap = run->heap, .tally = tally, .saved_errno = saved_errno};
-  else
+  if (!run) {
     weft_count_fallback(tally, obstacle ? obstacle : no_memory);
+    return NULL;
+  }
+  *run = (struct weft_run){.heap = run->heap, .tally = tally, .saved_errno = saved_errno};
+  *run->reason = '\0';
   return run;
 }
 
@@ -98,13 +103,18 @@ bool weft_give_up(struct weft_run *run, const char *format, ...) {
     return false;
   va_list arguments;
   va_start(arguments, format);
-  vsnprintf(run->reason, sizeof run->reason, format, arguments);
+  vsnprintf(run->reason, REASON_SIZE, format, arguments);
   va_end(arguments);
   return false;
 }
 
 bool weft_fall_back(struct weft_run *run, const char *reason) {
-  return weft_give_up(run, "%s", reason);
+  if (*run->reason)
+    return false;
+  const size_t length = strnlen(reason, REASON_SIZE - 1);
+  memcpy(run->reason, reason, length);
+  run->reason[length] = '\0';
+  return false;
 }
 
 void *weft_fail(struct weft_run *run, const char *reason) {

@@ -6,11 +6,17 @@
 
 #include <weft/region.h>
 
+/* What weft_scratch() has taken from the heap, and what is left of its block for small requests. */
+struct weft_scratch_use {
+  size_t bytes, blocks;
+  unsigned char *free;
+  size_t room;
+};
+
 struct weft_run {
   struct weft_heap heap;
   struct weft_tally *tally;
   int saved_errno;
-  char reason[160];
 
   struct weft_arena lasting; /* until the run ends */
   struct weft_claim *claims;
@@ -19,10 +25,13 @@ struct weft_run {
   size_t frame_count;
   struct weft_rounds *rounds; /* one for each loop */
   size_t store_count;         /* of the stages so far that wrote an image */
+  struct weft_scratch_use scratch;
 
   struct weft_arena passing; /* until the next weft_execute() ends */
   struct weft_stage *first_stage, *last_stage;
   bool failed; /* describing went wrong, which weft_execute() will answer */
+
+  char reason[]; /* of fixed size, but outside the struct so that a new run need not clear it */
 };
 
 /* weft_fall_back() with a reason in the manner of printf(). */

@@ -14,4 +14,9 @@ struct weft_thread_count {
 
 const struct weft_thread_count *weft_thread_count(void);
 
+static inline bool weft_is_crowded(void) {
+  const struct weft_thread_count *const count = weft_thread_count();
+  return count->threads > count->cores;
+}
+
 #endif

@@ -5,20 +5,19 @@
 #include "runtime/threads/pool.h"
 
 #include "runtime/threads/count.h"
+#include "runtime/threads/pinning.h"
+#include "runtime/threads/wait.h"
 
-#include <linux/futex.h>
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdalign.h>
 #include <stdatomic.h>
-#include <sys/syscall.h>
-#include <time.h>
-#include <unistd.h>
+#include <sys/resource.h>
 
 enum {
   CACHE_LINE = 64,
-  SPIN_NANOSECONDS = 100000, /* about twice what it costs to sleep and be woken */
+  UNLIMITED_STACK = 256 << 20,
   SHARE_LIMIT = 64,
   CALLER_ASLEEP = 1 << 30, /* a flag in job.helpers */
 };
@@ -43,43 +42,6 @@ static struct worker workers[WEFT_THREAD_LIMIT];
 static atomic_size_t worker_count;
 static atomic_bool cannot_grow; /* while one thread adds workers, and for good once that fails */
 
-/* ---- Waiting ---- */
-
-static void sleep_while(atomic_uint *word, unsigned value) {
-  syscall(SYS_futex, word, FUTEX_WAIT_PRIVATE, value, NULL, NULL, 0);
-}
-
-static void wake(atomic_uint *word) {
-  syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, 1, NULL, NULL, 0);
-}
-
-static long long nanoseconds(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return now.tv_sec * 1000000000LL + now.tv_nsec;
-}
-
-static bool is_crowded(void) {
-  return weft_thread_count()->threads > weft_thread_count()->cores;
-}
-
-/* With more threads than cores, a spinning thread would only delay the one that it waits for. */
-static long long spin_deadline(void) {
-  return is_crowded() ? 0 : nanoseconds() + SPIN_NANOSECONDS;
-}
-
-/* Idles for a moment; false once it is time to sleep instead. */
-static bool spin(long long deadline) {
-  for (int turn = 0; turn < 4; turn++) {
-#ifdef __x86_64__
-    __builtin_ia32_pause();
-#else
-    __asm__ volatile("yield");
-#endif
-  }
-  return nanoseconds() < deadline;
-}
-
 /* ---- Workers ---- */
 
 static void work(struct job *job, size_t own_share) {
@@ -93,18 +55,18 @@ static void work(struct job *job, size_t own_share) {
 }
 
 static struct job *accept_offer(struct worker *worker) {
-  long long deadline = spin_deadline();
+  long long deadline = weft_spin_deadline();
   for (;;) {
     struct job *job = atomic_load(&worker->mailbox);
     if (job && atomic_compare_exchange_strong(&worker->mailbox, &job, &busy))
       return job;
-    if (spin(deadline))
+    if (weft_spin(deadline))
       continue;
     atomic_store(&worker->asleep, 1);
     if (!atomic_load(&worker->mailbox))
-      sleep_while(&worker->asleep, 1);
+      weft_sleep_while(&worker->asleep, 1);
     atomic_store(&worker->asleep, 0);
-    deadline = spin_deadline();
+    deadline = weft_spin_deadline();
   }
 }
 
@@ -115,9 +77,23 @@ static void *serve(void *argument) {
     atomic_store(&worker->mailbox, NULL);
     /* The job may be gone after this, but waking only names its address. */
     if (atomic_fetch_sub(&job->helpers, 1) == CALLER_ASLEEP + 1)
-      wake(&job->helpers);
+      weft_wake(&job->helpers);
   }
   return NULL;
+}
+
+/* Tasks are the program's code, and count on its stack. A thread gets as much as the main one,
+ * except that glibc takes no limit to mean 2 MiB. */
+static bool create_thread(struct worker *worker) {
+  pthread_attr_t attributes;
+  if (pthread_attr_init(&attributes) != 0)
+    return false;
+  struct rlimit stack;
+  if (getrlimit(RLIMIT_STACK, &stack) == 0 && stack.rlim_cur == RLIM_INFINITY)
+    pthread_attr_setstacksize(&attributes, UNLIMITED_STACK);
+  const bool created = pthread_create(&worker->thread, &attributes, serve, worker) == 0;
+  pthread_attr_destroy(&attributes);
+  return created;
 }
 
 /* The worker inherits a full signal mask, so the program's handlers run on its own threads. */
@@ -129,8 +105,10 @@ static bool start_worker(struct worker *worker) {
   sigset_t previous;
   sigfillset(&all);
   pthread_sigmask(SIG_SETMASK, &all, &previous);
-  const bool started = pthread_create(&worker->thread, NULL, serve, worker) == 0;
+  const bool started = create_thread(worker);
   pthread_sigmask(SIG_SETMASK, &previous, NULL);
+  if (started && weft_wants_pinning())
+    weft_pin_worker(worker->thread, (size_t)(worker - workers));
   return started;
 }
 
@@ -156,7 +134,7 @@ static void grow(size_t wanted) {
 
 static void rouse(struct worker *worker) {
   if (atomic_exchange(&worker->asleep, 0))
-    wake(&worker->asleep);
+    weft_wake(&worker->asleep);
 }
 
 /* dlclose() is about to unmap the code that the workers are in. A worker can be busy only when this
@@ -179,7 +157,8 @@ __attribute__((destructor)) static void dismiss_workers(void) {
 static void keep_off_own_core(struct worker *worker) {
   const int core = sched_getcpu();
   cpu_set_t cores;
-  if (is_crowded() || core < 0 || atomic_exchange(&worker->avoided_core, core) == core ||
+  if (weft_is_crowded() || weft_wants_pinning() || core < 0 ||
+      atomic_exchange(&worker->avoided_core, core) == core ||
       sched_getaffinity(0, sizeof cores, &cores) != 0)
     return;
   CPU_CLR(core, &cores);
@@ -215,12 +194,12 @@ static void withdraw(struct job *job, size_t asked) {
 }
 
 static void await_helpers(struct job *job) {
-  const long long deadline = spin_deadline();
-  while (atomic_load(&job->helpers) != 0 && spin(deadline))
+  const long long deadline = weft_spin_deadline();
+  while (atomic_load(&job->helpers) != 0 && weft_spin(deadline))
     continue;
   atomic_fetch_or(&job->helpers, CALLER_ASLEEP);
   for (unsigned helpers; (helpers = atomic_load(&job->helpers)) != CALLER_ASLEEP;)
-    sleep_while(&job->helpers, helpers);
+    weft_sleep_while(&job->helpers, helpers);
 }
 
 void weft_parallel(size_t count, weft_job_function *function, void *context) {

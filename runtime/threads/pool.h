@@ -8,8 +8,8 @@
 typedef void weft_job_function(void *context, size_t index);
 
 /* Calls `function` once for each index below `count`, and returns when all calls have. The caller
- * works too, helped by whichever workers are idle, so no call may wait for another. It may be
- * called from any thread, and from inside a job.
+ * works too, helped by whichever workers are idle, so a call may wait only for one that has
+ * begun. It may be called from any thread, and from inside a job.
  *
  * Each thread starts with its own run of the indices, the same in every job, and so finds in its
  * cache what it wrote in the job before. Then it helps with the others'. */

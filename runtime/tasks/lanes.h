@@ -1,0 +1,12 @@
+/* Runs the tasks on several threads. */
+#ifndef WEFT_RUNTIME_LANES_H
+#define WEFT_RUNTIME_LANES_H
+
+#include "runtime/regions/run.h"
+#include "runtime/tasks/execution.h"
+
+/* False, before any piece has run, if the arena cannot grow. */
+bool weft_run_lanes(struct weft_run *run, struct weft_arena *arena,
+                    const struct weft_execution *execution);
+
+#endif
