@@ -34,15 +34,23 @@ static void trim_to_bounds(struct weft_heap *heap) {
   trim(heap, KEPT_BYTES + heap->extra_bytes, KEPT_BLOCKS + heap->extra_blocks);
 }
 
-/* Unlinks the most recent free block that is large enough, and would not be mostly wasted. */
+/* Unlinks the most recent of the free blocks that fit best, unless it would be mostly wasted. A
+ * looser fit could take the block that a later request had last time. */
 static struct weft_block *reuse_block(struct weft_heap *heap, size_t size) {
+  struct weft_block **best = NULL;
   for (struct weft_block **link = &heap->blocks, *block; (block = *link); link = &block->next) {
-    if (block->holders == 0 && block->size >= size && block->size / 2 <= size) {
-      *link = block->next;
-      return block;
-    }
+    if (block->holders > 0 || block->size < size || block->size / 2 > size)
+      continue;
+    if (!best || block->size < (*best)->size)
+      best = link;
+    if (block->size == size)
+      break;
   }
-  return NULL;
+  if (!best)
+    return NULL;
+  struct weft_block *const block = *best;
+  *best = block->next;
+  return block;
 }
 
 static struct weft_block *make_block(size_t size) {
