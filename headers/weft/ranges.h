@@ -71,7 +71,7 @@ static inline struct weft_range weft_range_at_least(struct weft_range a, struct 
 
 static inline struct weft_range weft_range_unequal(struct weft_range a, struct weft_range b) {
   if (b.low != b.high || weft_is_empty(a))
-    return a;
+    return weft_range_given(a, b);
   if (a.low == a.high)
     return a.low == b.low ? WEFT_NONE : a;
   return (struct weft_range){a.low + (a.low == b.low), a.high - (a.high == b.low)};
@@ -191,9 +191,9 @@ static inline bool weft_search_sum(const struct weft_multiples *terms, size_t co
       terms->factors, (struct weft_range){wanted.low / stride + (wanted.low % stride > 0),
                                           wanted.high / stride - (wanted.high % stride < 0)});
   for (long factor = tried.low; factor <= tried.high; factor++)
-    if (--*budget < 0 || weft_search_sum(terms + 1, count - 1,
-                                         weft_range_subtract(goal, weft_only(factor * stride)),
-                                         budget))
+    if (--*budget < 0 ||
+        weft_search_sum(terms + 1, count - 1, weft_range_subtract(goal, weft_only(factor * stride)),
+                        budget))
       return true;
   return false;
 }
