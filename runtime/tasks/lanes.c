@@ -26,14 +26,16 @@ struct progress {
 };
 
 struct team {
+  struct { /* these change often, and so have a cache line of their own */
+    alignas(WEFT_BLOCK_ALIGNMENT) atomic_int unclaimed_tasks;
+    struct weft_news news; /* a task has opened, or none is left */
+  };
   const struct weft_execution *execution;
   struct progress *tasks;
   _Atomic uint64_t *open; /* a bit for each task that is ready and has unclaimed parts */
   pthread_t caller;
   uint64_t modes;
   atomic_uint flags; /* floating-point exceptions that workers raised */
-  alignas(WEFT_BLOCK_ALIGNMENT) atomic_int unclaimed_tasks;
-  struct weft_news news; /* a task has opened, or none is left */
 };
 
 /* ---- Tasks ---- */

@@ -16,13 +16,14 @@ def compile_program(name, target, tree):
     program = tree / "tests/runtime" / name
     program.parent.mkdir(parents=True, exist_ok=True)
     source, library = HERE / f"{name}.c", tree / "lib/libweft.a"
-    inputs = [source, library, Path(__file__), Path(targets.__file__), HERE / "support.h"]
+    inputs = [source, library, Path(__file__), Path(targets.__file__), *HERE.glob("*.h")]
     inputs += ROOT.glob("headers/**/*.h")
     with open(program.with_suffix(".lock"), "w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not program.exists() or any(i.stat().st_mtime > program.stat().st_mtime for i in inputs):
             command = [*target.compiler, f"-I{ROOT}/headers", source, library]
             command += ["-Wl,--wrap=pthread_create"] if name == "pool" else []
+            command += ["-lm"] if name == "tasks" else []
             subprocess.run([*command, "-o", program], check=True)
     return program
 
