@@ -1,0 +1,82 @@
+#include "analyzer/tasks/profile.h"
+
+#include "analyzer/base/json.h"
+
+enum { FORMAT_VERSION = 1 };
+static const double TIME_LIMIT = 1e15;
+
+struct reading {
+  struct diagnostics *diagnostics;
+  struct arena *arena;
+  struct profile *profile;
+};
+
+PRINTF_LIKE(2) static bool fail(const struct reading *reading, const char *pattern, ...) {
+  diagnose(reading->diagnostics, SEVERITY_ERROR, (struct place){0}, "%s: %s",
+           reading->profile->path, FORMATTED(reading->arena, pattern));
+  return false;
+}
+
+static bool read_time(const struct reading *reading, const json_t *task, const char *owner,
+                      const char *field, double *time) {
+  const json_t *value = json_object_get(task, field);
+  *time = json_number_value(value);
+  if (!json_is_number(value))
+    return fail(reading, "%s needs a number in \"%s\"", owner, field);
+  if (*time < 0)
+    return fail(reading, "%s: \"%s\" is negative (%g)", owner, field, *time);
+  return *time <= TIME_LIMIT || fail(reading, "%s: \"%s\" is above %g", owner, field, TIME_LIMIT);
+}
+
+static bool read_pieces(const struct reading *reading, const json_t *tasks,
+                        struct profiled_region *region) {
+  const char *name = c_literal(reading->arena, region->name);
+  if (!json_is_array(tasks))
+    return fail(reading, "region %s needs a list of \"tasks\"", name);
+  for (size_t index = 0; index < json_array_size(tasks); index++) {
+    const json_t *task = json_array_get(tasks, index);
+    const char *owner = format(reading->arena, "task %zu of region %s", index + 1, name);
+    struct timing timing;
+    if (!read_time(reading, task, owner, "microseconds", &timing.measured) ||
+        !read_time(reading, task, owner, "estimate", &timing.estimated))
+      return false;
+    APPEND(reading->arena, &region->pieces, timing);
+  }
+  return true;
+}
+
+static bool read_region(const struct reading *reading, const json_t *object, size_t index) {
+  const char *name = json_string_value(json_object_get(object, "name"));
+  const char *key = json_string_value(json_object_get(object, "key"));
+  if (!name || !key)
+    return fail(reading, "region %zu needs a string in \"%s\"", index + 1, name ? "key" : "name");
+  struct profiled_region region = {.name = format(reading->arena, "%s", name),
+                                   .key = format(reading->arena, "%s", key)};
+  if (!read_pieces(reading, json_object_get(object, "tasks"), &region))
+    return false;
+  APPEND(reading->arena, reading->profile, region);
+  return true;
+}
+
+static bool read_root(const struct reading *reading, const json_t *root) {
+  const json_t *version = json_object_get(root, "version");
+  const json_t *regions = json_object_get(root, "regions");
+  if (version && json_number_value(version) != FORMAT_VERSION)
+    return fail(reading, "\"version\" must be the number %d for this Weft", FORMAT_VERSION);
+  if (!json_is_array(regions))
+    return fail(reading, "a profile is an object with a list of \"regions\"; a program built with "
+                         "--instrument writes one");
+  for (size_t index = 0; index < json_array_size(regions); index++)
+    if (!read_region(reading, json_array_get(regions, index), index))
+      return false;
+  return true;
+}
+
+const struct profile *read_profile(struct diagnostics *diagnostics, const struct file *file) {
+  const struct reading reading = {diagnostics, diagnostics->arena,
+                                  NEW(diagnostics->arena, struct profile, .path = file->path)};
+  json_t *root = parse_json(diagnostics, file);
+  const bool is_read = root && read_root(&reading, root);
+  json_decref(root);
+  return is_read ? reading.profile : NULL;
+}
