@@ -145,11 +145,18 @@ static const void *exported_variable(const struct unit *unit, const char *name) 
                                                                                     : NULL;
 }
 
+static const char *symbol_of(const struct function *function) {
+  return function->symbol ? function->symbol : function->name;
+}
+
 const struct function *function_definition(const struct program *program,
                                            const struct function *function) {
+  const char *symbol = symbol_of(function);
   if (!function->body && !function->is_static && !function->is_replaceable)
     function = choose_definition(program, function->name, exported_function);
-  return function && function->body && !function->is_replaceable ? function : NULL;
+  if (!function || !equal(symbol_of(function), symbol))
+    return NULL;
+  return function->body && !function->is_replaceable ? function : NULL;
 }
 
 const struct variable *variable_definition(const struct program *program,

@@ -174,6 +174,7 @@ struct statement {
 
 struct function {
   const char *name;
+  const char *symbol; /* what the linker calls it, if C++ mangles its name; otherwise NULL */
   const struct type *result;
   struct place place; /* of the definition's first token */
   struct cut before;
@@ -186,7 +187,7 @@ struct function {
   bool is_from_system; /* first declared by the compiler, the system's headers or Weft's */
   bool is_replaceable; /* weak, so that another may be linked */
   bool is_off;
-  bool has_tasks; /* it follows `#pragma weft tasks` */
+  bool has_tasks;    /* it follows `#pragma weft tasks` */
   bool is_irregular; /* control may move in ways that the tree does not show */
   bool has_cleanup;  /* of a variable, so that unseen code runs wherever a scope is left */
   bool never_returns;
@@ -210,6 +211,7 @@ struct unit {
   struct cut after_headers; /* before its first function, or else its last variable */
   struct strings dependencies;
   bool is_c89; /* declarations may not follow statements */
+  bool is_cpp; /* the compiler takes it for C++, though it holds only what C has */
   bool is_64_bit;
   bool wraps_signed; /* signed overflow is defined, as by -fwrapv */
   bool has_pragmas;  /* of Weft's */

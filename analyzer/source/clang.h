@@ -193,7 +193,7 @@ struct session open_copies(const struct source *source, struct unsaved_files cop
 void close_session(struct session session);
 const char *take_string(struct arena *arena, CXString string);
 struct cursors children_of(struct arena *arena, CXCursor cursor);
-/* The declarations at file scope, and what the preprocessor recorded. */
+/* The declarations at file scope, those in `extern "C"` too, and what the preprocessor recorded. */
 struct cursors top_cursors(struct arena *arena, CXTranslationUnit clang);
 const struct file *file_of(struct reader *reader, CXFile file);
 /* Where the outermost macro is used, if there is one. */
@@ -254,7 +254,21 @@ void read_clauses(struct reader *reader, struct task_pragma *pragma, const char 
 void read_sections(struct reader *reader);
 const char *title_before(struct reader *reader, struct place place);
 
+/* dialect.c, for C++. Each check reports the first thing that is not C. */
+bool has_syntax_of_c(struct reader *reader, const struct cursors *top);
+void check_meaning_of_c(struct reader *reader);
+/* NULL unless C++ mangles it. */
+const char *mangled_name(struct reader *reader, CXCursor declaration);
+/* sqrtf for the library's sqrt(float). NULL for an overload that C has no equal of. */
+const char *name_in_c(struct reader *reader, CXCursor function);
+void adapt_arguments(struct reader *reader, struct expression *call, CXCursor cursor);
+/* A struct without an initializer has this for one. */
+bool is_default_construction(struct reader *reader, CXCursor cursor);
+/* NULL unless the call is one that copies a struct. */
+const struct expression *lower_struct_copy(struct reader *reader, CXCursor call);
+
 /* declarations.c */
+bool is_from_system(struct reader *reader, CXCursor declaration);
 /* The declaration as clang would print it, macros expanded and without its body or initializer. */
 const char *printed_head(struct reader *reader, CXCursor declaration);
 const struct type *lower_type(struct reader *reader, CXType type);
@@ -269,6 +283,7 @@ void define_function(struct reader *reader, CXCursor definition);
 struct expression *new_expression(struct reader *reader, enum expression_kind kind,
                                   CXCursor cursor);
 const struct expression *lower_expression(struct reader *reader, CXCursor cursor);
+void note_assignment(const struct expression *lvalue);
 /* Everything under a cursor that could read, write or jump. */
 const struct expression *lower_opaque(struct reader *reader, CXCursor cursor);
 /* A constant expression of a real type, as its value. */

@@ -290,6 +290,7 @@ static void record_answers(const struct survey *survey, const char **answers,
 struct configuration find_configuration(struct arena *arena, const struct unit *unit, size_t offset,
                                         struct reliance reliance) {
   struct survey survey = {.arena = arena, .source = unit->source, .spelt.arena = arena};
+  ask(&survey, (struct question){.needs = "1", .text = "defined(__cplusplus)"});
   if (reliance.on_plain_char || (reliance.from_abroad && any_in_unit(unit, is_plain_char, NULL)))
     ask(&survey, (struct question){.needs = "1", .text = "defined(__CHAR_UNSIGNED__)"});
   survey_renaming(&survey, unit, reliance.from_abroad);

@@ -127,7 +127,7 @@ static enum storage storage_of(CXCursor declaration) {
   return clang_Cursor_hasVarDeclGlobalStorage(declaration) ? STORAGE_STATIC : STORAGE_AUTOMATIC;
 }
 
-static bool is_from_system(struct reader *reader, CXCursor declaration) {
+bool is_from_system(struct reader *reader, CXCursor declaration) {
   const CXSourceLocation first = clang_getCursorLocation(clang_getCanonicalCursor(declaration));
   return !user_file_at(reader, expansion_place(reader, first));
 }
@@ -197,7 +197,7 @@ void define_variable(struct reader *reader, CXCursor declaration) {
   else
     *map_name_slot(reader->arena, &reader->unit->globals, variable->name) = variable;
   const CXCursor initializer = clang_Cursor_getVarDeclInitializer(declaration);
-  if (clang_Cursor_isNull(initializer))
+  if (clang_Cursor_isNull(initializer) || is_default_construction(reader, initializer))
     return;
   variable->type = lower_type(reader, clang_getCursorType(declaration)); /* now complete */
   /* The compiler computes a static real, so the program's rounding mode has no say in it. */
@@ -213,7 +213,9 @@ struct function *lower_function(struct reader *reader, CXCursor declaration) {
       "__assert_fail", "err",   "errx",  "__builtin_trap", "__builtin_unreachable"};
   void **slot = slot_of(reader, declaration);
   if (!*slot) {
-    const char *name = take_string(reader->arena, clang_getCursorSpelling(declaration));
+    const char *name = name_in_c(reader, declaration);
+    if (!name)
+      name = take_string(reader->arena, clang_getCursorSpelling(declaration));
     struct function *function = NEW(
         reader->arena, struct function, .name = name, .unit = reader->unit,
         .result = lower_type(reader, clang_getCursorResultType(declaration)),
@@ -223,6 +225,7 @@ struct function *lower_function(struct reader *reader, CXCursor declaration) {
         .is_from_system = starts_with(name, "__builtin_") || is_from_system(reader, declaration),
         .is_replaceable = has_hidden_uses(reader, declaration, name) ||
                           has_hidden_uses(reader, clang_getCanonicalCursor(declaration), name));
+    function->symbol = function->is_from_system ? NULL : mangled_name(reader, declaration);
     function->never_returns = IS_AMONG(name, never_returning);
     if (function->is_from_system && !starts_with(name, "freia_"))
       *map_name_slot(reader->arena, &reader->unit->source->system_functions, name) = function;
@@ -232,10 +235,21 @@ struct function *lower_function(struct reader *reader, CXCursor declaration) {
   return *slot;
 }
 
+/* With any `extern "C"` before it, which libclang leaves out. */
+static struct place start_of_definition(struct reader *reader, CXCursor definition) {
+  struct place place = start_of(reader, definition);
+  const struct user_file *file = user_file_at(reader, place);
+  const size_t index = token_at(file, place.offset);
+  if (index > 1 && equal(file->tokens.items[index - 1].spelling, "\"C\"") &&
+      file->tokens.items[index - 1].role == TOKEN_CODE)
+    place.offset = file->tokens.items[index - 2].begin;
+  return place;
+}
+
 void define_function(struct reader *reader, CXCursor definition) {
   struct function *function = lower_function(reader, definition);
   const CXType type = clang_getCanonicalType(clang_getCursorType(definition));
-  function->place = start_of(reader, definition);
+  function->place = start_of_definition(reader, definition);
   function->before = cut_before_definition(reader, function->place);
   function->is_off = take_marking(reader, function->place) == MARKING_OFF;
   function->has_tasks = take_tasks_pragma(reader, function);

@@ -40,7 +40,7 @@ static struct expression *with_operands(struct reader *reader, struct expression
   return parent;
 }
 
-static void note_assignment(const struct expression *lvalue) {
+void note_assignment(const struct expression *lvalue) {
   struct variable *variable = (struct variable *)host_variable(lvalue);
   if (variable)
     variable->is_assigned = true;
@@ -305,11 +305,22 @@ static const struct expression *lower_block(struct reader *reader, CXCursor curs
   return block;
 }
 
+static const struct expression *lower_call(struct reader *reader, CXCursor cursor) {
+  const struct expression *copy = lower_struct_copy(reader, cursor);
+  if (copy || clang_getCursorReferenced(cursor).kind == CXCursor_Constructor)
+    return copy ? copy : lower_opaque(reader, cursor);
+  struct expression *call =
+      with_operands(reader, new_value(reader, EXPRESSION_CALL, cursor), cursor);
+  adapt_arguments(reader, call, cursor);
+  return call;
+}
+
 const struct expression *lower_expression(struct reader *reader, CXCursor cursor) {
   switch (cursor.kind) {
   case CXCursor_IntegerLiteral:
   case CXCursor_CharacterLiteral:
   case CXCursor_CXXBoolLiteralExpr:
+  case CXCursor_GNUNullExpr:
   case CXCursor_UnaryExpr: /* sizeof, _Alignof */
     return lower_integer(reader, cursor);
   case CXCursor_FloatingLiteral:
@@ -336,7 +347,7 @@ const struct expression *lower_expression(struct reader *reader, CXCursor cursor
   case CXCursor_MemberRefExpr:
     return lower_member(reader, cursor);
   case CXCursor_CallExpr:
-    return with_operands(reader, new_value(reader, EXPRESSION_CALL, cursor), cursor);
+    return lower_call(reader, cursor);
   case CXCursor_InitListExpr:
     return lower_braces(reader, cursor);
   case CXCursor_CompoundLiteralExpr:

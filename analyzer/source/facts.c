@@ -29,19 +29,37 @@ static void add_flag_fact(struct gatherer *gatherer, const char *subject, const 
   add_fact(gatherer, (struct fact){expression, subject, false});
 }
 
+enum { ENUMERATIONS, STRUCTURES, BIT_FIELDS, BIT_FIELD_SIGN };
+
+/* C++ cannot define a type inside `sizeof` or a cast. */
+static const struct {
+  const char *subject, *in_c, *in_cpp;
+} LAYOUTS[] = {
+    [ENUMERATIONS] = {"the size of enumerations", "sizeof(enum { weft_enumerator })",
+                      "({ enum weft_0 { weft_1 }; sizeof(weft_0); })"},
+    [STRUCTURES] = {"the layout of structures", "sizeof(struct { char weft_1; long weft_2; })",
+                    "({ struct weft_0 { char weft_1; long weft_2; }; sizeof(weft_0); })"},
+    [BIT_FIELDS] = {"the layout of bit-fields", "sizeof(struct { char weft_1; int weft_2 : 2; })",
+                    "({ struct weft_0 { char weft_1; int weft_2 : 2; }; sizeof(weft_0); })"},
+    [BIT_FIELD_SIGN] = {
+        "the sign of bit-fields", "((struct { int weft_1 : 2; }){-1}).weft_1 < 0",
+        "({ struct weft_0 { int weft_1 : 2; }; ((weft_0){-1}).weft_1 < 0 ? 1 : 0; })"}};
+
+static void add_layout_fact(struct gatherer *gatherer, int layout) {
+  add_flag_fact(gatherer, LAYOUTS[layout].subject,
+                gatherer->reader->unit->is_cpp ? LAYOUTS[layout].in_cpp : LAYOUTS[layout].in_c);
+}
+
 static void note_flag_facts(struct gatherer *gatherer, CXCursor cursor) {
   const enum CXTypeKind type = clang_getCanonicalType(clang_getCursorType(cursor)).kind;
   int64_t value;
   if (cursor.kind == CXCursor_EnumDecl || type == CXType_Enum)
-    add_flag_fact(gatherer, "the size of enumerations", "sizeof(enum { weft_enumerator })");
+    add_layout_fact(gatherer, ENUMERATIONS);
   if (cursor.kind == CXCursor_FieldDecl)
-    add_flag_fact(gatherer, "the layout of structures",
-                  "sizeof(struct { char weft_1; long weft_2; })");
+    add_layout_fact(gatherer, STRUCTURES);
   if (cursor.kind == CXCursor_FieldDecl && clang_Cursor_isBitField(cursor)) {
-    add_flag_fact(gatherer, "the layout of bit-fields",
-                  "sizeof(struct { char weft_1; int weft_2 : 2; })");
-    add_flag_fact(gatherer, "the sign of bit-fields",
-                  "((struct { int weft_1 : 2; }){-1}).weft_1 < 0");
+    add_layout_fact(gatherer, BIT_FIELDS);
+    add_layout_fact(gatherer, BIT_FIELD_SIGN);
   }
   if (cursor.kind == CXCursor_FloatingLiteral)
     add_flag_fact(gatherer, "the type of real constants", "sizeof 1.0");
@@ -85,8 +103,11 @@ static void note_type(struct gatherer *gatherer, const char *name, const char *w
   type = clang_getCanonicalType(type);
   if (is_number(type))
     add_header_fact(gatherer, name,
-                    format(arena, "__builtin_types_compatible_p(%s, %s)", written,
-                           spelling_of(gatherer, clang_getUnqualifiedType(type))));
+                    format(arena,
+                           gatherer->reader->unit->is_cpp
+                               ? "__is_same(%s const volatile, %s const volatile)"
+                               : "__builtin_types_compatible_p(%s, %s)",
+                           written, spelling_of(gatherer, clang_getUnqualifiedType(type))));
   else if ((type.kind == CXType_Record || type.kind == CXType_ConstantArray) &&
            clang_Type_getSizeOf(type) > 0)
     add_header_fact(gatherer, name, format(arena, "sizeof(%s)", written));

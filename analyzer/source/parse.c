@@ -22,17 +22,29 @@ static bool is_in_force(const struct strings *flags, const char *name, const cha
   return is_on;
 }
 
+/* A command may compile both languages, and gcc then skips the standard of the other. */
+static bool is_for_other_language(const char *flag, bool is_cpp) {
+  return (starts_with(flag, "-std=") || starts_with(flag, "--std=")) &&
+         (strstr(flag, "++") != NULL) != is_cpp;
+}
+
 static struct strings parser_arguments(struct arena *arena, const struct strings *flags,
                                        const char *include_folder) {
+  const bool is_cpp = has_string(flags, CPP_FLAG);
   struct strings arguments = {0};
   /* With -fopenmp libclang would hide the statements under OpenMP's pragmas. */
   EACH (flag, *flags)
-    APPEND(arena, &arguments, starts_with(*flag, "-fopenmp") ? "-D_OPENMP=201511" : *flag);
+    if (!is_for_other_language(*flag, is_cpp))
+      APPEND(arena, &arguments, starts_with(*flag, "-fopenmp") ? "-D_OPENMP=201511" : *flag);
   /* Last, -Wno-everything also accepts the old C that gcc accepts. */
-  const char *const fixed[] = {"-xc",           "-isystem",           include_folder,
-                               "-resource-dir", WEFT_CLANG_RESOURCES, "-Wno-everything"};
+  const char *const fixed[] = {is_cpp ? CPP_FLAG : "-xc", "-isystem",           include_folder,
+                               "-resource-dir",           WEFT_CLANG_RESOURCES, "-Wno-everything"};
+  /* libclang would show `if (a; b) c;` as `if (a) b; else c;`. */
+  static const char *const for_cpp[] = {"-Werror=pre-c++17-compat", "-Werror=c++17-extensions"};
   for (size_t index = 0; index < COUNT(fixed); index++)
     APPEND(arena, &arguments, fixed[index]);
+  for (size_t index = 0; is_cpp && index < COUNT(for_cpp); index++)
+    APPEND(arena, &arguments, for_cpp[index]);
   return arguments;
 }
 
@@ -146,13 +158,32 @@ static void read_definitions(struct reader *reader, const struct cursors *top) {
   }
 }
 
+static void read_unit(struct reader *reader) {
+  const struct cursors top = top_cursors(reader->arena, reader->clang);
+  CXTargetInfo target = clang_getTranslationUnitTargetInfo(reader->clang);
+  reader->unit->is_64_bit = clang_TargetInfo_getPointerWidth(target) == 64;
+  clang_TargetInfo_dispose(target);
+  read_preprocessing(reader, &top);
+  if (reader->unit->is_cpp && !has_syntax_of_c(reader, &top))
+    return;
+  read_weak_names(reader, &top);
+  read_definitions(reader, &top);
+  if (reader->unit->is_cpp)
+    check_meaning_of_c(reader);
+  read_facts(reader, &top);
+  report_loose_pragmas(reader);
+  report_loose_task_pragmas(reader);
+  read_sections(reader);
+}
+
 struct unit *parse_unit(struct arena *arena, const struct file *file, const struct strings *flags,
                         const char *include_folder, struct diagnostics *diagnostics) {
   struct source *source = NEW(arena, struct source, .arena = arena,
                               .arguments = parser_arguments(arena, flags, include_folder));
-  struct unit *unit = NEW(arena, struct unit, .file = file, .source = source);
+  struct unit *unit = NEW(arena, struct unit, .file = file, .source = source,
+                          .is_cpp = has_string(flags, CPP_FLAG));
   EACH (flag, *flags)
-    unit->is_c89 |= asks_for_c89(*flag);
+    unit->is_c89 |= asks_for_c89(*flag) && !unit->is_cpp;
   unit->wraps_signed = is_in_force(flags, "-fwrapv", "-fno-wrapv") ||
                        is_in_force(flags, "-fno-strict-overflow", "-fstrict-overflow");
 
@@ -167,17 +198,7 @@ struct unit *parse_unit(struct arena *arena, const struct file *file, const stru
     diagnose(diagnostics, SEVERITY_ERROR, (struct place){0},
              "%s: the parser does not accept these compiler flags", file->path);
   } else if (!report_errors(&reader)) {
-    const struct cursors top = top_cursors(arena, session.clang);
-    CXTargetInfo target = clang_getTranslationUnitTargetInfo(session.clang);
-    unit->is_64_bit = clang_TargetInfo_getPointerWidth(target) == 64;
-    clang_TargetInfo_dispose(target);
-    read_preprocessing(&reader, &top);
-    read_weak_names(&reader, &top);
-    read_definitions(&reader, &top);
-    read_facts(&reader, &top);
-    report_loose_pragmas(&reader);
-    report_loose_task_pragmas(&reader);
-    read_sections(&reader);
+    read_unit(&reader);
   }
   close_session(session);
   return has_errors(diagnostics) ? NULL : unit;

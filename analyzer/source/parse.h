@@ -4,6 +4,9 @@
 
 #include "analyzer/ir/tree.h"
 
+/* Among a file's flags, this says that the compiler takes it for C++. */
+#define CPP_FLAG "-xc++"
+
 /* `include_folder` holds Weft's headers. Returns NULL after an error. The recursion is as deep as
  * the source, so call it on a large stack. */
 struct unit *parse_unit(struct arena *arena, const struct file *file, const struct strings *flags,

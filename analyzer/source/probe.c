@@ -28,7 +28,7 @@ static void print_questions(struct text *text, const struct probe *probe, enum q
     if (kind == QUESTION_SPELLING)
       text_print(text, "const char *%s = weft_spell((%s));\n", name, question.text);
     else if (kind == QUESTION_VALUE)
-      text_print(text, "const long %s = %s;\n", name, question.text);
+      text_print(text, "long %s(void) { return %s; }\n", name, question.text);
     else
       text_print(text, "const long %s =\n#if %s\n1;\n#else\n0;\n#endif\n", name, question.text);
     text_print(text, "#endif\n");
@@ -46,8 +46,15 @@ static const char *probe_text(const struct probe *probe) {
   return text_string(&text);
 }
 
-static const char *answer_of(struct arena *arena, CXCursor variable) {
-  CXEvalResult result = clang_Cursor_Evaluate(variable);
+/* A function's answer is what it returns. */
+static const char *answer_of(struct arena *arena, CXCursor cursor) {
+  while (cursor.kind == CXCursor_FunctionDecl || clang_isStatement(cursor.kind)) {
+    const struct cursors children = children_of(arena, cursor);
+    if (!children.count)
+      return NULL;
+    cursor = children.items[children.count - 1];
+  }
+  CXEvalResult result = clang_Cursor_Evaluate(cursor);
   const CXEvalResultKind kind = result ? clang_EvalResult_getKind(result) : CXEval_UnExposed;
   const char *answer = NULL;
   if (kind == CXEval_StrLiteral)
@@ -70,7 +77,7 @@ const char **find_answers(const struct probe *probe, struct place place) {
     answers = NEW_ARRAY(probe->arena, const char *, probe->questions.count);
     const struct cursors top = top_cursors(probe->arena, session.clang);
     EACH (cursor, top) {
-      const char *name = cursor->kind == CXCursor_VarDecl
+      const char *name = cursor->kind == CXCursor_VarDecl || cursor->kind == CXCursor_FunctionDecl
                              ? take_string(probe->arena, clang_getCursorSpelling(*cursor))
                              : "";
       if (!starts_with(name, PROBE_PREFIX))

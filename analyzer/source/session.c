@@ -45,8 +45,14 @@ struct cursors children_of(struct arena *arena, CXCursor cursor) {
   return collection.cursors;
 }
 
+static enum CXChildVisitResult collect_top(CXCursor child, CXCursor parent, CXClientData data) {
+  return child.kind == CXCursor_LinkageSpec ? CXChildVisit_Recurse : collect(child, parent, data);
+}
+
 struct cursors top_cursors(struct arena *arena, CXTranslationUnit clang) {
-  return children_of(arena, clang_getTranslationUnitCursor(clang));
+  struct collection collection = {.arena = arena};
+  clang_visitChildren(clang_getTranslationUnitCursor(clang), collect_top, &collection);
+  return collection.cursors;
 }
 
 const struct file *file_of(struct reader *reader, CXFile file) {

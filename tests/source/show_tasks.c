@@ -40,8 +40,17 @@ static void print_clauses(struct function *function, const struct clauses *task)
 
 static bool print_callee(const struct expression *expression, void *unused) {
   (void)unused;
-  if (expression->kind == EXPRESSION_FUNCTION && expression->function->is_variadic)
-    printf("variadic %s\n", expression->function->name);
+  const struct function *function = expression->kind == EXPRESSION_CALL ? callee(expression) : NULL;
+  if (expression->kind == EXPRESSION_OPAQUE)
+    puts("opaque");
+  if (function && function->is_variadic)
+    printf("variadic %s\n", function->name);
+  if (!function || !function->unit->is_cpp)
+    return false;
+  printf("calls %s", function->symbol ? function->symbol : function->name);
+  for (size_t index = 1; index < expression->operands.count; index++)
+    printf(" %ld", operand(expression, index)->type->size);
+  puts("");
   return false;
 }
 
@@ -73,10 +82,12 @@ static void print_unit(struct arena *arena, const struct unit *unit) {
   printf("%s", unit->wraps_signed ? "wraps\n" : "");
   const struct configuration configuration =
       find_configuration(arena, unit, unit->after_headers.offset, (struct reliance){0});
+  if (configuration.reason)
+    printf("untestable: %s\n", configuration.reason);
   EACH (spelling, configuration.spellings)
     printf("tests %s\n", spelling->use);
   EACH (constant, configuration.constants)
-    printf("tests %s\n", constant->expression);
+    printf("tests %s = %ld\n", constant->expression, constant->value);
 }
 
 int main(int count, char **arguments) {

@@ -28,7 +28,7 @@ def program(root, build, tmp_path_factory):
 @pytest.fixture
 def show(program, tmp_path):
     def run(text, *flags, tests=False):
-        (tmp_path / "sizes.h").write_text("#define N 8\nenum { ROWS = 4 };\n")
+        (tmp_path / "sizes.h").write_text("#define N 8\nenum { ROWS = 4 };\ntypedef float real;\n")
         (tmp_path / "app.c").write_bytes(text.encode())
         command = [program, "app.c", *flags]
         result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
@@ -109,7 +109,7 @@ def test_cuts_lie_above_the_pragmas(show):
 
 def test_what_only_a_section_names_is_tested(show):
     text = step("#pragma weft task in(a[ROWS:N * SCALE])\nwork();")
-    assert {"tests N", "tests ROWS", "tests SCALE"} <= set(show(text, "-DSCALE=2", tests=True))
+    assert {"tests N", "tests ROWS = 4", "tests SCALE"} <= set(show(text, "-DSCALE=2", tests=True))
 
 
 @pytest.mark.parametrize(
@@ -199,3 +199,71 @@ def test_declarations_may_be_variadic(show):
 )
 def test_flags_define_signed_overflow(show, flags, wraps):
     assert ("wraps" in show("void f(void) {}\n", *flags.split())) == wraps
+
+
+CPP = """\
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include "sizes.h"
+struct pair { real x; int bits : 3; } pairs[2], other;
+static const int LIMIT = 2 * ROWS;
+int mangled(float);
+extern "C" { int plain(float); }
+int n;
+static int next(void) { return n++; }
+#pragma weft tasks
+extern "C" void step(float f, double d, int *a) {
+BODY
+}
+"""
+
+
+@pytest.mark.parametrize("standard", ["c++11", "gnu++17", "c99"])
+@pytest.mark.parametrize(
+    ("body", "calls"),
+    [
+        ("f = sqrt(f) + sqrt(d) + sqrt(n);", ["sqrtf 4", "sqrt 8", "sqrt 8"]),
+        ("f = pow(f, f) + pow(f, 2);", ["powf 4 4", "pow 8 8"]),
+        ("f = abs(f) + abs(d) + abs(n) + abs(1L);", ["fabsf 4", "fabs 8", "abs 4", "labs 8"]),
+        ("mangled(plain('a'));", ["_Z7mangledf 4", "plain 4"]),
+        ("pair p, q = pairs[0]; p = q; other = pairs[1] = p;", []),
+        ("if (a != NULL && true) memset(a, 0, LIMIT);", ["memset 8 4 8"]),
+        ("a[n] = a[n] < 1 ? n : a[0]; n = n + 1; *a++ = next();", ["_ZL4nextv"]),
+    ],
+)
+def test_c_in_cpp_has_the_meaning_of_cpp(show, body, calls, standard):
+    found = show(CPP.replace("BODY", body), "-xc++", f"-std={standard}")
+    assert found == ["function step cut 11", *(f"calls {call}" for call in calls)]
+
+
+def test_flags_can_be_tested_in_cpp(show):
+    text = CPP.replace("BODY", "#pragma weft task in(a[0:sizeof 'a'])\nreal r;")
+    assert "in 4 bytes at a@12 0 times 1" in show(text, "-xc++")
+    tests = show(text, "-xc++", tests=True)
+    assert [line.split(" = ")[-1] for line in tests if "({" in line] == ["4", "16", "4", "1"]
+    assert "tests __is_same(real const volatile, float const volatile) = 1" in tests
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "int &r = n;",
+        "struct local { int x = 1; };",
+        "struct local { void f() {} };",
+        "a = new int;",
+        "throw 1;",
+        "if (int m = n) n = m;",
+        "if (n++; n) n = 0;",
+        "(n ? f : f) = 1;",
+        "++n = 1;",
+        "static int first = n;",
+        "a[n++] = n;",
+        "a[n] = next();",
+        "f = ldexp(f, 2);",
+        "int mangled(double);",
+        "int other_function(int = 1);",
+    ],
+)
+def test_real_cpp_is_refused(show, body):
+    assert re.match(r"app.c:13:\d+: error: ", show(CPP.replace("BODY", body), "-xc++")[0])
