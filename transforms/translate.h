@@ -32,6 +32,7 @@ struct translation {
   /* Found: */
   bool is_tried;                  /* it was given to the parser */
   bool has_pragmas;               /* of Weft's */
+  struct strings functions;       /* those that it defines */
   struct diagnostics diagnostics; /* errors, warnings, and the remarks and notes of --explain */
   struct insertions insertions;   /* in order; none if there is an error or nothing to rewrite */
   const char *header;             /* NAME.weft.h, if there are insertions */

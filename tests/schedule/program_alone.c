@@ -21,8 +21,8 @@ int main(int count, char **arguments) {
   struct schedule schedule = serial_schedule(&problem);
   solve_program(&problem, &schedule);
   const double bound = is_proved(&problem, &schedule) ? schedule.makespan : problem.lower_bound;
-  fputs(schedule_as_json(&arena, &(struct solution){graph, problem.platform, schedule, bound}),
-        stdout);
+  struct chart chart = {.solution = &(struct solution){graph, problem.platform, schedule, bound}};
+  fputs(charts_as_json(&arena, &(struct charts){.items = &chart, .count = 1}), stdout);
   arena_free(&arena);
   return 0;
 }

@@ -1,9 +1,11 @@
 /* weft cc: a drop-in compiler. This file decides what stands in for each source. */
+#include "analyzer/source/parse.h"
 #include "transforms/cli/compiler/build.h"
 #include "transforms/cli/compiler/identity.h"
 #include "transforms/cli/compiler/words.h"
 #include "transforms/cli/inputs.h"
 #include "transforms/project/glance.h"
+#include "transforms/project/task_files.h"
 #include "transforms/report/leftovers.h"
 #include "transforms/rewrite/files.h"
 #include "transforms/rewrite/plan.h"
@@ -39,11 +41,11 @@ static struct strings flags_of_compiler(struct arena *arena) {
   return read_arguments(arena, "", compiler_words(arena)).for_parser;
 }
 
-static struct strings parser_flags(const struct build *build) {
+static struct strings parser_flags(const struct build *build, size_t position) {
   struct arena *arena = build->invocation->arena;
   struct strings flags = flags_of_compiler(arena);
   add_words(arena, &flags, build->arguments.for_parser.items, build->arguments.for_parser.count);
-  return flags;
+  return in_language(arena, flags, CONTAINS(build->arguments.cpp_sources, position));
 }
 
 /* A source that cannot be read is the compiler's to report. */
@@ -54,7 +56,7 @@ static bool load_sources(struct build *build, struct inputs *inputs, struct posi
     if (stored && is_generated(stored))
       APPEND(arena, &build->replacements,
              (struct replacement){*position, empty_translation(arena, stored->path)});
-    else if (stored && add_input(build->invocation, inputs, stored, parser_flags(build)))
+    else if (stored && add_input(build->invocation, inputs, stored, parser_flags(build, *position)))
       APPEND(arena, positions, *position);
   }
   EACH (translation, inputs->translations)
@@ -64,14 +66,38 @@ static bool load_sources(struct build *build, struct inputs *inputs, struct posi
   return !has_errors(&build->invocation->diagnostics);
 }
 
-/* Unless the user wants an account of every file, one that shows no sign of Weft is not parsed. */
-static bool is_worth_parsing(const struct invocation *invocation, const struct inputs *inputs) {
-  EACH (translation, inputs->translations)
-    if (invocation->options[OPTION_EXPLAIN].given ||
-        invocation->options[OPTION_REQUIRE_REGIONS].given ||
-        may_concern_weft(translation->file, &translation->flags))
+/* Whether the tasks of another file in the project may hold a function from these. */
+static bool helps_tasks(const struct invocation *invocation, const struct inputs *inputs) {
+  struct arena *arena = invocation->arena;
+  const char *where = invocation->options[OPTION_BUILD_FOLDER].value;
+  struct database database;
+  if (!where || !read_database(&(struct diagnostics){.arena = arena}, where, &database))
+    return false;
+  struct project_files files = {0};
+  EACH (entry, database) {
+    const struct file *file = read_file(arena, entry->path);
+    if (file && !is_generated(file))
+      APPEND(arena, &files, (struct project_file){file, false});
+  }
+  mark_task_helpers(&files, &invocation->options[OPTION_TASKS].values);
+  EACH (each, files)
+    if (each->helps_tasks && map_find_name(&inputs->seen, real_path(arena, each->file->path)))
       return true;
   return false;
+}
+
+/* Unless the user wants an account of every file, one that shows no sign of Weft is not parsed. */
+static bool is_worth_parsing(const struct invocation *invocation, const struct inputs *inputs) {
+  const struct setting *options = invocation->options;
+  const struct strings *wishes = &options[OPTION_TASKS].values;
+  EACH (translation, inputs->translations)
+    if (options[OPTION_EXPLAIN].given ||
+        (has_string(&translation->flags, CPP_FLAG)
+             ? asks_for_tasks(translation->file, wishes)
+             : options[OPTION_REQUIRE_REGIONS].given || may_hold_wish(translation->file, wishes) ||
+                   may_concern_weft(translation->file, &translation->flags)))
+      return true;
+  return inputs->translations.count && helps_tasks(invocation, inputs);
 }
 
 /* Returns the database's path, or NULL. A build may compile a few things before it writes one. */
@@ -88,7 +114,9 @@ static const char *load_helpers(struct invocation *invocation, struct inputs *in
 }
 
 static void translate_sources(struct invocation *invocation, struct inputs *inputs) {
-  struct request request = request_of(invocation);
+  struct request request;
+  if (!make_request(invocation, available_cores(), &request))
+    return;
   const size_t named_count = inputs->translations.count;
   request.is_out_of_sight = true;
   request.is_apart = invocation->options[OPTION_BUILD_FOLDER].given;
@@ -97,6 +125,8 @@ static void translate_sources(struct invocation *invocation, struct inputs *inpu
   struct strings consulted = {0};
   if (database)
     APPEND(invocation->arena, &consulted, database);
+  if (request.tasks.profile)
+    APPEND(invocation->arena, &consulted, request.tasks.profile->path);
   while (inputs->translations.count > named_count) {
     const struct translation *other = &inputs->translations.items[--inputs->translations.count];
     if (other->is_tried)
@@ -127,7 +157,8 @@ static bool choose_replacements(struct build *build) {
   const bool makes_objects = !(build->arguments.traits & MAKES_NO_OBJECT);
   if (build->arguments.has_standard_input && makes_objects)
     report_unparsed(invocation, "standard input is not rewritten; put the source in a file");
-  if (positions.count && has_string(&build->arguments.words, "-S"))
+  if (positions.count > build->arguments.cpp_sources.count &&
+      has_string(&build->arguments.words, "-S"))
     report_unparsed(invocation,
                     "nothing is rewritten under -S, which has no place for generated code");
   if (makes_objects && is_worth_parsing(invocation, &inputs))
@@ -135,7 +166,10 @@ static bool choose_replacements(struct build *build) {
   for (size_t index = 0; index < positions.count; index++) {
     const struct translation *translation = &inputs.translations.items[index];
     build->has_pragmas |= translation->has_pragmas;
-    if (translation->insertions.count || translation->file->hidden_lines.count)
+    /* A file that a profile keeps serial depends on it too. */
+    const bool is_profiled =
+        invocation->options[OPTION_PROFILE].given && translation->task_models.count;
+    if (translation->insertions.count || translation->file->hidden_lines.count || is_profiled)
       APPEND(invocation->arena, &build->replacements,
              (struct replacement){positions.items[index], translation});
   }

@@ -7,7 +7,7 @@
 int run_diff(struct invocation *invocation) {
   struct inputs inputs = {0};
   struct changes changes;
-  if (!load_inputs(invocation, &inputs) || !translate_inputs(invocation, &inputs) ||
+  if (!load_inputs(invocation, &inputs) || !translate_inputs(invocation, &inputs, PORTABLE_CORES) ||
       !plan_inputs(invocation, &inputs, NULL, &changes))
     return STATUS_ERROR;
   flush_diagnostics(invocation);

@@ -18,7 +18,8 @@ static bool draw(struct invocation *invocation, const struct inputs *inputs, FIL
 
 int run_graph(struct invocation *invocation) {
   struct inputs inputs = {0};
-  if (!load_inputs(invocation, &inputs) || !translate_inputs(invocation, &inputs))
+  if (!load_inputs(invocation, &inputs) ||
+      !translate_inputs(invocation, &inputs, available_cores()))
     return STATUS_ERROR;
   char *bytes = NULL;
   size_t size = 0;

@@ -1,5 +1,6 @@
 #include "transforms/cli/inputs.h"
 
+#include "analyzer/source/parse.h"
 #include "transforms/cli/compiler/arguments.h"
 #include "transforms/cli/compiler/identity.h"
 #include "transforms/cli/compiler/words.h"
@@ -76,7 +77,8 @@ static const struct entry *entry_for(const struct database *database, const char
 }
 
 static void load_named(struct invocation *invocation, struct inputs *inputs,
-                       const struct database *database, const char *path, struct strings flags) {
+                       const struct database *database, const char *path,
+                       const struct arguments *arguments) {
   const struct file *stored = read_file(invocation->arena, path);
   if (!stored) {
     file_error(&invocation->diagnostics, "read", path);
@@ -87,7 +89,9 @@ static void load_named(struct invocation *invocation, struct inputs *inputs,
   const struct entry *entry = entry_for(database, path);
   if (entry || !database->path)
     add_input(invocation, inputs, stored,
-              entry ? joined(invocation->arena, entry->flags, flags) : flags);
+              entry ? joined(invocation->arena, entry->flags, arguments->for_parser)
+                    : in_language(invocation->arena, arguments->for_parser,
+                                  is_cpp_source(path, arguments->language)));
   else
     reject(invocation, "%s is not among the C files of %s", path, database->path);
 }
@@ -102,21 +106,22 @@ bool load_inputs(struct invocation *invocation, struct inputs *inputs) {
   if (inputs->is_whole_project && !database.count)
     return where ? reject(invocation, "%s lists no C files", database.path)
                  : reject(invocation, "no input files; name some, or a project with -p");
-  const struct strings flags = read_arguments(arena, "", invocation->compiler_arguments).for_parser;
+  const struct arguments arguments = read_arguments(arena, "", invocation->compiler_arguments);
   EACH (path, invocation->files)
     if (is_new(arena, inputs, *path))
-      load_named(invocation, inputs, &database, *path, flags);
+      load_named(invocation, inputs, &database, *path, &arguments);
   if (inputs->is_whole_project || !invocation->options[OPTION_UNDO].given)
-    add_project(invocation, inputs, &database, flags);
+    add_project(invocation, inputs, &database, arguments.for_parser);
   return !has_errors(&invocation->diagnostics);
 }
 
 /* ---- Translating ---- */
 
-struct request request_of(const struct invocation *invocation) {
-  return (struct request){.include_folder = invocation->include_folder,
-                          .disguise = pass_for_compiler,
-                          .crew.command = invocation->command};
+bool make_request(struct invocation *invocation, int usual_cores, struct request *request) {
+  *request = (struct request){.include_folder = invocation->include_folder,
+                              .disguise = pass_for_compiler,
+                              .crew.command = invocation->command};
+  return read_wishes(invocation, usual_cores, &request->tasks);
 }
 
 void report_leniently(struct invocation *invocation, const struct translation *translation,
@@ -159,11 +164,14 @@ static void drop_unwanted(struct arena *arena, struct inputs *inputs) {
   *inputs = wanted;
 }
 
-bool translate_inputs(struct invocation *invocation, struct inputs *inputs) {
-  struct request request = request_of(invocation);
+bool translate_inputs(struct invocation *invocation, struct inputs *inputs, int usual_cores) {
+  struct request request;
+  if (!make_request(invocation, usual_cores, &request))
+    return false;
   request.crew.shows_progress =
       invocation->options[OPTION_BUILD_FOLDER].given && is_terminal(STDERR_FILENO);
   translate(invocation->arena, &inputs->translations, &request);
+  find_wished_functions(invocation, &inputs->translations);
   drop_unwanted(invocation->arena, inputs);
   /* One odd file must not hold up a whole project, unless it would lose its rewrite. */
   EACH (translation, inputs->translations)
@@ -180,6 +188,12 @@ bool translate_inputs(struct invocation *invocation, struct inputs *inputs) {
 
 /* ---- Planning ---- */
 
+/* A project's real C++ is not copied, and may share a name with a C file. */
+static bool is_bystander(const struct translation *translation) {
+  return has_string(&translation->flags, CPP_FLAG) && !translation->is_named &&
+         !translation->insertions.count && !translation->file->hidden_lines.count;
+}
+
 bool plan_inputs(struct invocation *invocation, const struct inputs *inputs, const char *folder,
                  struct changes *changes) {
   struct arena *arena = invocation->arena;
@@ -192,7 +206,8 @@ bool plan_inputs(struct invocation *invocation, const struct inputs *inputs, con
     if (folder && inputs->is_whole_project)
       plan.folder =
           format(arena, "%s%s", folder, folder_of(arena, stored->path + (*stored->path == '/')));
-    plan_rewrite(&plan, stored, &inputs->translations.items[index]);
+    if (!is_bystander(&inputs->translations.items[index]))
+      plan_rewrite(&plan, stored, &inputs->translations.items[index]);
   }
   *changes = plan.changes;
   return !has_errors(&invocation->diagnostics);

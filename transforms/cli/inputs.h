@@ -4,7 +4,7 @@
 
 #include "analyzer/base/map.h"
 #include "transforms/cli/compiler/database.h"
-#include "transforms/cli/invocation.h"
+#include "transforms/cli/wishes.h"
 #include "transforms/rewrite/changes.h"
 #include "transforms/translate.h"
 
@@ -23,7 +23,7 @@ struct inputs {
  * that was named before. */
 bool load_inputs(struct invocation *invocation, struct inputs *inputs);
 /* Keeps the files that were asked for, and those that their regions rely on. */
-bool translate_inputs(struct invocation *invocation, struct inputs *inputs);
+bool translate_inputs(struct invocation *invocation, struct inputs *inputs, int usual_cores);
 /* The changes that put the results into `folder`, or in place if that is NULL. */
 bool plan_inputs(struct invocation *invocation, const struct inputs *inputs, const char *folder,
                  struct changes *changes);
@@ -35,7 +35,7 @@ bool add_input(struct invocation *invocation, struct inputs *inputs, const struc
 void add_project(struct invocation *invocation, struct inputs *inputs,
                  const struct database *database, struct strings more_flags);
 
-struct request request_of(const struct invocation *invocation);
+bool make_request(struct invocation *invocation, int usual_cores, struct request *request);
 /* Passes on a file's messages. If it could not be parsed they are warnings, ending with its `fate`.
  */
 void report_leniently(struct invocation *invocation, const struct translation *translation,

@@ -1,11 +1,13 @@
 /* Picks the command, and answers --help and --version. */
 #include "transforms/cli/options.h"
+#include "transforms/cli/wishes.h"
 #include "transforms/rewrite/files.h"
 
 #include <string.h>
 
 #define COMMON_OPTIONS                                                                             \
-  (WITH(BUILD_FOLDER) | WITH(TO) | WITH(EXPLAIN) | WITH(REQUIRE_REGIONS) | WITH(HELP))
+  (WITH(TASKS) | WITH(CORES) | WITH(GRAIN) | WITH(INSTRUMENT) | WITH(PROFILE) |                    \
+   WITH(BUILD_FOLDER) | WITH(TO) | WITH(EXPLAIN) | WITH(REQUIRE_REGIONS) | WITH(HELP))
 
 static const struct command {
   const char *name, *usage, *purpose, *example;
@@ -21,13 +23,12 @@ static const struct command {
     {"rewrite", "FILE... [-- CFLAGS]", "Write the rewrite, check it, or undo it",
      "weft rewrite -i app.c helpers.c -- -DSIZE=15", run_rewrite,
      COMMON_OPTIONS | WITH(FOLDER) | WITH(IN_PLACE) | WITH(CHECK) | WITH(UNDO), OPERANDS_FILES},
-    {"graph", "FILE... [-- CFLAGS]", "Show the image operations of each region as a graph",
+    {"graph", "FILE... [-- CFLAGS]", "Show each region's image operations or tasks as a graph",
      "weft graph --format svg app.c -o app.svg", run_graph,
      COMMON_OPTIONS | WITH(FORMAT) | WITH(PASSES) | WITH(OUTPUT), OPERANDS_FILES},
-    {"map", "GRAPH.json", "Schedule a task graph on cores and GPUs",
+    {"map", "GRAPH.json | FILE... [-- CFLAGS]", "Schedule a task graph on cores and GPUs",
      "weft map --cores 4 --gpus 1 graph.json", run_map,
-     WITH(CORES) | WITH(GPUS) | WITH(CHART_FORMAT) | WITH(MODEL) | WITH(OUTPUT) | WITH(HELP),
-     OPERANDS_FILES},
+     COMMON_OPTIONS | WITH(GPUS) | WITH(CHART_FORMAT) | WITH(MODEL) | WITH(OUTPUT), OPERANDS_FILES},
     {"verify", "-- PROGRAM [ARGS]", "Run a built program with and without its regions, and compare",
      "weft verify --output result.txt -- ./app result.txt", run_verify,
      WITH(COMPARED) | WITH(REPORT_FORMAT) | WITH(HELP), OPERANDS_PROGRAM},
@@ -35,7 +36,8 @@ static const struct command {
 
 static void describe_weft(FILE *stream) {
   fputs("usage: weft COMMAND [OPTIONS] ...\n\n"
-        "Weft rewrites FREIA image programs into fused vector code, by only inserting lines.\n\n"
+        "Weft rewrites FREIA image programs into fused vector code, and C with tasks into\n"
+        "threads, by only inserting lines.\n\n"
         "commands:\n",
         stream);
   for (size_t index = 0; index < COUNT(commands); index++)
@@ -70,7 +72,7 @@ static int run_command(struct invocation *invocation, const struct command *comm
     return STATUS_FINE;
   }
   locate_installation(invocation);
-  return command->run(invocation);
+  return check_wishes(invocation) ? command->run(invocation) : STATUS_ERROR;
 }
 
 static int run_without_command(struct strings words) {

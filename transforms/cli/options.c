@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { GRAIN_LIMIT = 1000000000 };
+
 /* Lists of these end with a null name. */
 struct choice {
   const char *name;
@@ -38,8 +40,6 @@ static const struct option_form {
     [OPTION_FORMAT] = {"--format", "how to print (default: text)", "FORMAT", .choices = formats},
     [OPTION_PASSES] = {"--passes", "which graphs (default: both; for dot and svg, after)", "WHEN",
                        .choices = moments},
-    [OPTION_CORES] = {"--cores", "plan for N cores (default: this machine's)", "N", .least = 1,
-                      .most = PROCESSOR_LIMIT},
     [OPTION_GPUS] = {"--gpus", "plan for N GPUs (default: 0)", "N", .most = PROCESSOR_LIMIT},
     [OPTION_CHART_FORMAT] = {"--format", "how to print (default: text)", "FORMAT",
                              .choices = chart_formats},
@@ -49,6 +49,17 @@ static const struct option_form {
                          .value = "PATH"},
     [OPTION_REPORT_FORMAT] = {"--format", "how to print (default: text)", "FORMAT",
                               .choices = report_formats},
+    [OPTION_TASKS] = {"--tasks", "as '#pragma weft tasks' before FUNCTION; may be repeated",
+                      .value = "[FILE:]FUNCTION"},
+    [OPTION_CORES] = {"--cores",
+                      "plan for N cores (default: this machine's; 4 for diff and rewrite)", "N",
+                      .least = 1, .most = PROCESSOR_LIMIT},
+    [OPTION_GRAIN] = {"--grain", "the least work that threads share (default: 20)", "MICROSECONDS",
+                      .most = GRAIN_LIMIT},
+    [OPTION_INSTRUMENT] = {"--instrument",
+                           .purpose = "have the program time its tasks, and write $WEFT_PROFILE"},
+    [OPTION_PROFILE] = {"--use-profile", "take the costs of tasks from such a profile",
+                        .value = "FILE"},
     [OPTION_BUILD_FOLDER] = {"--build-dir",
                              "take files, flags and helpers from DIR/compile_commands.json", "DIR",
                              .short_name = "-p"},
@@ -171,6 +182,13 @@ bool parse_arguments(struct invocation *invocation, struct strings words, unsign
     }
   }
   return true;
+}
+
+const char *first_given(const struct invocation *invocation, unsigned options) {
+  for (enum option option = 0; option < OPTION_COUNT; option++)
+    if (options & 1u << option && invocation->options[option].given)
+      return forms[option].name;
+  return NULL;
 }
 
 void describe_options(struct arena *arena, unsigned accepted, enum operands operands) {

@@ -21,6 +21,9 @@ enum operands {
 bool parse_arguments(struct invocation *invocation, struct strings words, unsigned accepted,
                      enum operands operands);
 
+/* The name of one of these options that the user gave, or NULL. */
+const char *first_given(const struct invocation *invocation, unsigned options);
+
 void describe_options(struct arena *arena, unsigned accepted, enum operands operands);
 
 #endif

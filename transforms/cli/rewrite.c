@@ -29,7 +29,7 @@ int run_rewrite(struct invocation *invocation) {
   if (!has_one_mode(invocation) || !load_inputs(invocation, &inputs))
     return STATUS_ERROR;
   /* Undoing is a rewrite that inserts nothing, so it also serves a file that does not parse. */
-  if (!options[OPTION_UNDO].given && !translate_inputs(invocation, &inputs))
+  if (!options[OPTION_UNDO].given && !translate_inputs(invocation, &inputs, PORTABLE_CORES))
     return STATUS_ERROR;
   struct changes changes;
   if (!plan_inputs(invocation, &inputs, options[OPTION_FOLDER].value, &changes))

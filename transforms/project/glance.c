@@ -130,15 +130,69 @@ static const char *after_token(const char *at) {
   return at + (*at == quote);
 }
 
-bool may_define(const struct file *file, const struct map *names) {
-  int depth = 0;
-  for (const char *at = file->bytes; *at; at = after_token(at)) {
-    /* Conditionals can unbalance the braces; one in the first column is taken to end a function. */
+static const char *after_comments(const char *at) {
+  for (at = after_blanks(at); starts_with(at, "/*") || starts_with(at, "//");)
+    at = after_blanks(after_token(at));
+  return at;
+}
+
+struct scan {
+  const char *at;
+  int depth; /* in braces, but for those of `extern "C"` */
+};
+
+/* Moves to the next name, or is false at the end. Conditionals can unbalance the braces; one in the
+ * first column is taken to end a function. */
+static bool find_name(struct scan *scan) {
+  for (const char *at; *(at = scan->at) && !name_length(at); scan->at = after_token(at)) {
     if (*at == '}')
-      depth = depth && at[-1] != '\n' ? depth - 1 : 0;
-    depth += *at == '{';
-    if (!depth && name_length(at) && map_find(names, at, name_length(at)))
+      scan->depth = scan->depth && at[-1] != '\n' ? scan->depth - 1 : 0;
+    scan->depth += *at == '{';
+    scan->depth -= starts_with(at, "\"C\"") && *after_comments(after_token(at)) == '{';
+  }
+  return *scan->at;
+}
+
+bool may_define(const struct file *file, const struct map *names) {
+  for (struct scan scan = {file->bytes, 0}; find_name(&scan); scan.at = after_token(scan.at))
+    if (!scan.depth && map_find(names, scan.at, name_length(scan.at)))
+      return true;
+  return false;
+}
+
+bool has_task_pragma(const struct file *file) {
+  const char *end = file->bytes + file->size;
+  for (const char *at = file->bytes;
+       (at = memmem(at, (size_t)(end - at), "weft", strlen("weft")));) {
+    at += strlen("weft");
+    if (starts_with(after_comments(at), "task"))
       return true;
   }
   return false;
+}
+
+/* What follows the parentheses that open at `at`. */
+static const char *after_parentheses(const char *at) {
+  int depth = 0;
+  do {
+    depth += (*at == '(') - (*at == ')');
+    at = after_token(at);
+  } while (depth && *at && *at != '{' && *at != ';');
+  return after_comments(at);
+}
+
+struct strings apparent_functions(struct arena *arena, const struct file *file) {
+  struct strings names = {0};
+  for (struct scan scan = {file->bytes, 0}; find_name(&scan); scan.at = after_token(scan.at)) {
+    const char *next = after_comments(after_token(scan.at));
+    if (!scan.depth && *next == '(' && *after_parentheses(next) == '{')
+      APPEND(arena, &names, arena_string(arena, scan.at, name_length(scan.at)));
+  }
+  return names;
+}
+
+void add_callees(struct arena *arena, const struct file *file, struct map *names) {
+  for (struct scan scan = {file->bytes, 0}; find_name(&scan); scan.at = after_token(scan.at))
+    if (scan.depth && *after_comments(after_token(scan.at)) == '(')
+      *map_slot(arena, names, scan.at, name_length(scan.at)) = names;
 }

@@ -2,6 +2,7 @@
 
 #include "analyzer/source/parse.h"
 #include "transforms/project/glance.h"
+#include "transforms/project/task_files.h"
 #include "transforms/rewrite/files.h"
 
 #include <stdlib.h>
@@ -87,6 +88,38 @@ static void report_included_rewrites(const struct member *member) {
   }
 }
 
+static bool has_task_pragmas(const struct function *function) {
+  EACH (statement, function->statements)
+    if ((*statement)->has_tasks || (*statement)->task)
+      return true;
+  return function->has_tasks;
+}
+
+static bool is_wished_for(const struct member *member, const struct function *function) {
+  EACH (wish, member->job->request->tasks.functions)
+    if (equal(wished_function(*wish), function->name) &&
+        wish_covers(*wish, member->unit->file->path))
+      return true;
+  return false;
+}
+
+static void find_task_functions(struct member *member) {
+  EACH (function, member->unit->functions) {
+    APPEND(member->arena, &member->translation->functions, (*function)->name);
+    if (is_wished_for(member, *function))
+      APPEND(member->arena, &member->task_functions, *function);
+    member->has_tasks |= member->task_functions.count || has_task_pragmas(*function);
+  }
+}
+
+static bool is_cpp(const struct translation *translation) {
+  return has_string(&translation->flags, CPP_FLAG);
+}
+
+static bool is_asked_for(const struct member *member) {
+  return asks_for_tasks(member->translation->file, &member->job->request->tasks.functions);
+}
+
 static void parse_member(void *subject) {
   struct member *member = subject;
   struct translation *translation = member->translation;
@@ -98,13 +131,16 @@ static void parse_member(void *subject) {
              top.file->path, reason);
   else
     parse_as_compiler_would(member);
+  if (!member->unit && is_cpp(translation) && !is_asked_for(member))
+    translation->diagnostics.count = 0; /* real C++ is the compiler's business */
   if (!member->unit)
     return;
+  find_task_functions(member);
   translation->dependencies = member->unit->dependencies;
   translation->has_pragmas = member->unit->has_pragmas;
   report_included_rewrites(member);
   if (!member->unit->is_64_bit) {
-    if (member->unit->uses_library)
+    if (member->unit->uses_library || member->has_tasks)
       diagnose(&translation->diagnostics, SEVERITY_UNMET, top,
                "only code for 64-bit targets is rewritten");
     member->unit = NULL;
@@ -116,32 +152,114 @@ static void parse_member(void *subject) {
               member->job->request->is_apart ? note_import : note_imports_of_arguments, member);
 }
 
-/* ---- Which files ---- */
+/* ---- What tasks need of other files ---- */
 
-static bool is_wanted(const struct member *member, const struct map *imports) {
-  const struct translation *translation = member->translation;
-  if (translation->is_named)
-    return true;
-  const bool is_imported = imports->entries && may_define(translation->file, imports);
-  if (member->job->request->is_apart)
-    return is_imported && may_concern_weft(translation->file, &translation->flags);
-  return imports->entries ? is_imported : may_concern_weft(translation->file, &translation->flags);
+struct pursuit {
+  struct arena *arena;
+  struct members all;
+  struct map visited;  /* functions */
+  struct map *imports; /* gets the names that no parsed file defines */
+};
+
+static void pursue_function(struct pursuit *pursuit, const struct function *function);
+
+static void pursue_import(struct pursuit *pursuit, const char *name) {
+  bool is_found = false;
+  EACH (member, pursuit->all) {
+    const struct unit *unit = (*member)->unit;
+    const struct function *function = unit ? map_find_name(&unit->definitions, name) : NULL;
+    if (function && !function->is_static) {
+      pursue_function(pursuit, function);
+      is_found = true;
+    }
+  }
+  if (!is_found)
+    *map_name_slot(pursuit->arena, pursuit->imports, name) = pursuit->imports;
 }
 
-/* Parses the files that the latest imports call for, and leaves theirs in their place. */
-static void parse_round(struct job *job, struct members all, struct map *imports) {
+static bool pursue_name(const struct expression *expression, void *pursuit) {
+  if (imported_name(expression))
+    pursue_import(pursuit, imported_name(expression));
+  else if (expression->kind == EXPRESSION_FUNCTION && expression->function->body)
+    pursue_function(pursuit, expression->function);
+  return false;
+}
+
+static void pursue_function(struct pursuit *pursuit, const struct function *function) {
+  void **visited = map_address_slot(pursuit->arena, &pursuit->visited, function);
+  if (*visited)
+    return;
+  *visited = pursuit;
+  any_expression(function->body, pursue_name, pursuit);
+}
+
+static void add_task_imports(struct arena *arena, struct members all, struct map *imports) {
+  struct pursuit pursuit = {.arena = arena, .all = all, .imports = imports};
+  EACH (member, all)
+    if ((*member)->unit && (*member)->has_tasks)
+      EACH (function, (*member)->unit->functions)
+        if (has_task_pragmas(*function) || is_wished_for(*member, *function))
+          pursue_function(&pursuit, *function);
+}
+
+static void find_task_helpers(const struct job *job, struct members all) {
+  struct project_files files = {0};
+  EACH (member, all)
+    APPEND(job->arena, &files, (struct project_file){(*member)->translation->file, false});
+  mark_task_helpers(&files, &job->request->tasks.functions);
+  EACH (file, files)
+    all.items[file - files.items]->helps_tasks = file->helps_tasks;
+}
+
+/* ---- Which files ---- */
+
+/* What the files of a round need of others. */
+struct imports {
+  struct map for_images, for_tasks;
+  bool are_known; /* false for the first round */
+};
+
+static bool may_supply(const struct translation *translation, const struct map *names) {
+  return names->entries && may_define(translation->file, names);
+}
+
+/* A C++ file is parsed only for tasks. */
+static bool is_wanted(const struct member *member, const struct imports *imports) {
+  const struct translation *translation = member->translation;
+  const struct request *request = member->job->request;
+  if (translation->is_named && (!is_cpp(translation) || request->tasks.wants_advice ||
+                                member->helps_tasks || is_asked_for(member)))
+    return true;
+  if ((member->helps_tasks || translation->is_named || !request->is_apart) &&
+      may_supply(translation, &imports->for_tasks))
+    return true;
+  if (is_cpp(translation))
+    return !request->is_apart && !imports->are_known && is_asked_for(member);
+  const bool is_imported = may_supply(translation, &imports->for_images);
+  if (request->is_apart)
+    return is_imported && may_concern_weft(translation->file, &translation->flags);
+  return imports->are_known ? is_imported
+                            : may_hold_wish(translation->file, &request->tasks.functions) ||
+                                  may_concern_weft(translation->file, &translation->flags);
+}
+
+/* Parses the files that the latest imports call for, and leaves theirs in their place. False if
+ * there were none. */
+static bool parse_round(struct job *job, struct members all, struct imports *imports) {
   struct members round = {0};
   EACH (member, all)
     if (!(*member)->translation->is_tried && is_wanted(*member, imports))
       APPEND(job->arena, &round, *member);
   run_chores(&job->request->crew, "parsing", chores_for(job->arena, round, PARSE_SECONDS),
              parse_member);
-  *imports = (struct map){0};
+  *imports = (struct imports){.are_known = true};
   EACH (member, round) {
     (*member)->translation->is_tried = true;
     EACH (name, (*member)->imports)
-      *map_name_slot(job->arena, imports, *name) = job;
+      *map_name_slot(job->arena, &imports->for_images, *name) = job;
   }
+  add_task_imports(job->arena, all, &imports->for_tasks);
+  return round.count;
 }
 
 static void parse_library(void *subject) {
@@ -157,6 +275,7 @@ static void parse_library(void *subject) {
 static void decide_vouching(void *subject) {
   struct member *member = subject;
   struct effects effects = {.arena = child_arena(member->arena), .program = &member->job->program};
+  member->is_relied_on = member->helps_tasks;
   EACH (each, member->unit->functions) {
     const struct function *function = *each;
     if (!function->is_static && !equal(function->name, "main"))
@@ -204,20 +323,23 @@ void gather_members(struct job *job, struct translations *translations) {
     APPEND(job->arena, &all,
            NEW(job->arena, struct member, .job = job, .arena = arena, .translation = translation));
   }
-  struct map imports = {0};
-  do
-    parse_round(job, all, &imports);
-  while (imports.entries);
+  if (job->request->is_apart)
+    find_task_helpers(job, all);
+  for (struct imports imports = {0}; parse_round(job, all, &imports);)
+    continue;
 
-  bool uses_library = false;
-  EACH (member, all)
+  bool uses_library = false, needs_members = job->request->tasks.wants_advice;
+  EACH (member, all) {
     uses_library |= (*member)->unit && (*member)->unit->uses_library;
+    needs_members |= uses_library || (*member)->has_tasks || (*member)->helps_tasks;
+  }
   EACH (member, all)
-    if (uses_library && (*member)->unit) {
+    if (needs_members && (*member)->unit) {
       APPEND(job->arena, &job->members, *member);
       APPEND(job->arena, &job->program, (*member)->unit);
     }
-  for_job(job, "parsing", parse_library);
+  if (uses_library)
+    for_job(job, "parsing", parse_library);
   if (job->request->is_apart)
     keep_vouching_files(job);
 }

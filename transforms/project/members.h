@@ -17,6 +17,8 @@ struct member {
   struct {
     LIST(const struct function *);
   } task_functions; /* those that --tasks names */
+  bool has_tasks;   /* it has such a function, or a task pragma */
+  bool helps_tasks; /* though it is compiled apart, another file's tasks may hold its functions */
 
   struct program_candidates functions;
   struct {
@@ -35,11 +37,11 @@ struct job {
   struct arena *arena;
   const struct request *request;
   struct members members;
-  struct program program; /* their units, and then the library's */
+  struct program program; /* their units, and then the library's if it is used */
 };
 
 /* Parses the files that may matter, and makes the members and the program of them. There are none
- * if nothing calls FREIA. */
+ * if nothing calls FREIA or has tasks, and no advice is wanted. */
 void gather_members(struct job *job, struct translations *translations);
 
 /* Runs `work` on each member, in parallel. */

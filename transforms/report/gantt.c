@@ -1,5 +1,7 @@
 #include "transforms/report/gantt.h"
 
+#include "transforms/report/unicode.h"
+
 #include <jansson.h>
 #include <libxml/xmlwriter.h>
 #include <math.h>
@@ -9,11 +11,33 @@ static bool is_optimal(const struct solution *solution) {
   return solution->lower_bound >= solution->schedule.makespan;
 }
 
-static const char *headline(struct arena *arena, const struct solution *solution) {
-  const struct platform platform = solution->platform;
+static double serial_time(const struct solution *solution) {
   double serial = 0;
   for (int task = 0; task < solution->graph->task_count; task++)
     serial += solution->graph->tasks[task].on_core;
+  return serial;
+}
+
+const struct chart *costliest_chart(const struct charts *charts) {
+  const struct chart *costliest = charts->items;
+  EACH (chart, *charts)
+    if (serial_time(chart->solution) > serial_time(costliest->solution))
+      costliest = chart;
+  return costliest;
+}
+
+static const char *name_of(struct arena *arena, const struct solution *solution, int task) {
+  return as_unicode(arena, solution->graph->tasks[task].name);
+}
+
+static const char *caption(struct arena *arena, const struct chart *chart) {
+  return format(arena, "%s, in microseconds%s%s", chart->title,
+                chart->why_serial ? "; it stays serial: " : "",
+                chart->why_serial ? as_unicode(arena, chart->why_serial) : "");
+}
+
+static const char *headline(struct arena *arena, const struct solution *solution) {
+  const struct platform platform = solution->platform;
   return format(arena, "%s on %s%s%s: makespan %.10g (%s); %.10g on one core",
                 counted(arena, solution->graph->task_count, "task"),
                 counted(arena, platform.cores, "core"), platform.gpus ? " and " : "",
@@ -21,7 +45,7 @@ static const char *headline(struct arena *arena, const struct solution *solution
                 solution->schedule.makespan,
                 is_optimal(solution) ? "optimal"
                                      : format(arena, "none is below %.10g", solution->lower_bound),
-                serial);
+                serial_time(solution));
 }
 
 /* The tasks of each processor that has any, in order. */
@@ -54,7 +78,7 @@ static double along(const struct solution *solution, double time, double length)
 
 /* ---- Text: a row for each task ---- */
 
-const char *schedule_as_text(struct arena *arena, const struct solution *solution) {
+static const char *schedule_as_text(struct arena *arena, const struct solution *solution) {
   enum { WIDTH = 40 };
   const struct schedule *schedule = &solution->schedule;
   struct text text = {.arena = arena};
@@ -70,8 +94,18 @@ const char *schedule_as_text(struct arena *arena, const struct solution *solutio
       memset(bar + first, '#', end - first);
       text_print(&text, "%-7s %10.8g %10.8g  |%.*s|  %s\n",
                  task == lane->items ? host_of(arena, solution, *task) : "", schedule->start[*task],
-                 schedule->finish[*task], WIDTH, bar, solution->graph->tasks[*task].name);
+                 schedule->finish[*task], WIDTH, bar, name_of(arena, solution, *task));
     }
+  return text_string(&text);
+}
+
+const char *charts_as_text(struct arena *arena, const struct charts *charts) {
+  struct text text = {.arena = arena};
+  EACH (chart, *charts) {
+    if (chart->title)
+      text_join(&text, "\n", "%s\n", caption(arena, chart));
+    text_print(&text, "%s", schedule_as_text(arena, chart->solution));
+  }
   return text_string(&text);
 }
 
@@ -81,18 +115,34 @@ static json_t *json_time(double time) {
   return time == floor(time) && time < 0x1p53 ? json_integer((json_int_t)time) : json_real(time);
 }
 
-const char *schedule_as_json(struct arena *arena, const struct solution *solution) {
+static json_t *json_chart(struct arena *arena, const struct chart *chart) {
+  const struct solution *solution = chart->solution;
   const struct schedule *schedule = &solution->schedule;
   json_t *tasks = json_array();
   for (int task = 0; task < solution->graph->task_count; task++)
-    json_array_append_new(
-        tasks, json_pack("{ss ss so so}", "name", solution->graph->tasks[task].name, "on",
-                         host_of(arena, solution, task), "start", json_time(schedule->start[task]),
-                         "finish", json_time(schedule->finish[task])));
+    json_array_append_new(tasks, json_pack("{ss ss so so}", "name", name_of(arena, solution, task),
+                                           "on", host_of(arena, solution, task), "start",
+                                           json_time(schedule->start[task]), "finish",
+                                           json_time(schedule->finish[task])));
   json_t *root =
       json_pack("{si si si so so sb so}", "version", 1, "cores", solution->platform.cores, "gpus",
                 solution->platform.gpus, "makespan", json_time(schedule->makespan), "lower_bound",
                 json_time(solution->lower_bound), "optimal", is_optimal(solution), "tasks", tasks);
+  if (chart->region)
+    json_object_set_new(root, "region", json_string(as_unicode(arena, chart->region)));
+  if (chart->why_serial)
+    json_object_set_new(root, "why_serial", json_string(as_unicode(arena, chart->why_serial)));
+  return root;
+}
+
+const char *charts_as_json(struct arena *arena, const struct charts *charts) {
+  json_t *root = json_chart(arena, costliest_chart(charts));
+  if (charts->count > 1) {
+    json_t *regions = json_array();
+    EACH (chart, *charts)
+      json_array_append_new(regions, json_chart(arena, chart));
+    json_object_set_new(root, "regions", regions);
+  }
   char *dump = json_dumps(root, JSON_INDENT(2));
   const char *text = format(arena, "%s\n", dump);
   free(dump);
@@ -142,7 +192,7 @@ static void draw_label(const struct canvas *canvas, double x, double y, const ch
 static void draw_task(const struct canvas *canvas, const struct solution *solution, int task,
                       double y) {
   const struct schedule *schedule = &solution->schedule;
-  const char *name = solution->graph->tasks[task].name;
+  const char *name = name_of(canvas->arena, solution, task);
   const double x = MARGIN + along(solution, schedule->start[task], AXIS);
   const double width = fmax(1, MARGIN + along(solution, schedule->finish[task], AXIS) - x);
   const char *colour =
@@ -158,29 +208,49 @@ static void draw_task(const struct canvas *canvas, const struct solution *soluti
     draw_label(canvas, x + width / 2, y + BASELINE, "middle", name);
 }
 
-const char *schedule_as_svg(struct arena *arena, const struct solution *solution) {
+static double chart_height(struct arena *arena, const struct chart *chart) {
+  return TOP +
+         ROW * (double)(find_lanes(arena, chart->solution).count + 1 + (chart->title != NULL));
+}
+
+static void draw_chart(const struct canvas *canvas, const struct chart *chart, double y) {
+  struct arena *arena = canvas->arena;
+  const struct solution *solution = chart->solution;
+  if (chart->title) {
+    draw_label(canvas, MARGIN, y + BAR, "start", caption(arena, chart));
+    y += ROW;
+  }
+  draw_label(canvas, MARGIN, y + BASELINE, "start", headline(arena, solution));
+  y += TOP;
+  const struct lanes lanes = find_lanes(arena, solution);
+  EACH (lane, lanes) {
+    draw_label(canvas, MARGIN - LETTER, y + BASELINE, "end",
+               host_of(arena, solution, lane->items[0]));
+    EACH (task, *lane)
+      draw_task(canvas, solution, *task, y);
+    y += ROW;
+  }
+  for (int tick = 0; tick <= TICKS; tick++)
+    draw_label(canvas, MARGIN + (double)AXIS * tick / TICKS, y + BASELINE, "middle",
+               format(arena, "%.4g", solution->schedule.makespan * tick / TICKS));
+}
+
+const char *charts_as_svg(struct arena *arena, const struct charts *charts) {
   xmlBufferPtr buffer = xmlBufferCreate();
   const struct canvas canvas = {arena, xmlNewTextWriterMemory(buffer, 0)};
-  const struct lanes lanes = find_lanes(arena, solution);
+  double height = 0, y = 0;
+  EACH (chart, *charts)
+    height += chart_height(arena, chart);
   xmlTextWriterSetIndent(canvas.writer, 1);
   open_element(&canvas, "svg",
                (const char *[]){"xmlns", "http://www.w3.org/2000/svg", "width",
                                 number(&canvas, AXIS + 2 * MARGIN), "height",
-                                number(&canvas, TOP + ROW * (double)(lanes.count + 1)),
-                                "font-family", "sans-serif", "font-size", "13", "style",
-                                "background: white", NULL});
-  draw_label(&canvas, MARGIN, BASELINE, "start", headline(arena, solution));
-  double y = TOP;
-  EACH (lane, lanes) {
-    draw_label(&canvas, MARGIN - LETTER, y + BASELINE, "end",
-               host_of(arena, solution, lane->items[0]));
-    EACH (task, *lane)
-      draw_task(&canvas, solution, *task, y);
-    y += ROW;
+                                number(&canvas, height), "font-family", "sans-serif", "font-size",
+                                "13", "style", "background: white", NULL});
+  EACH (chart, *charts) {
+    draw_chart(&canvas, chart, y);
+    y += chart_height(arena, chart);
   }
-  for (int tick = 0; tick <= TICKS; tick++)
-    draw_label(&canvas, MARGIN + (double)AXIS * tick / TICKS, y + BASELINE, "middle",
-               format(arena, "%.4g", solution->schedule.makespan * tick / TICKS));
   xmlTextWriterEndDocument(canvas.writer);
   xmlFreeTextWriter(canvas.writer);
   const char *text = format(arena, "%s", (const char *)xmlBufferContent(buffer));

@@ -1,6 +1,8 @@
 #include "transforms/report/graph.h"
 
 #include "transforms/image/rewriting.h"
+#include "transforms/report/task_graphs.h"
+#include "transforms/report/unicode.h"
 
 #include <graphviz/gvc.h>
 #include <jansson.h>
@@ -16,14 +18,6 @@ static const struct sketch *sketch_at(const struct region_plan *plan, struct mom
 
 static struct place place_of(const struct region_plan *plan) {
   return plan->region->run.statements[0]->place;
-}
-
-/* Paths and names need not be UTF-8, which JSON and SVG must be. */
-static const char *as_unicode(struct arena *arena, const char *bytes) {
-  json_t *string = json_string(bytes);
-  const bool is_valid = string != NULL;
-  json_decref(string);
-  return is_valid ? bytes : c_literal(arena, bytes);
 }
 
 static const char *heading(struct arena *arena, const struct region_plan *plan,
@@ -89,7 +83,7 @@ static json_t *json_sketch(struct arena *arena, const struct sketch *sketch) {
 }
 
 static void print_json(FILE *stream, struct arena *arena, const struct region_plans *plans,
-                       enum graph_moment moments) {
+                       const struct task_models *models, enum graph_moment moments) {
   json_t *regions = json_array();
   EACH (plan, *plans) {
     const struct place place = place_of(*plan);
@@ -102,8 +96,10 @@ static void print_json(FILE *stream, struct arena *arena, const struct region_pl
                             json_sketch(arena, sketch_at(*plan, MOMENTS[index])));
     json_array_append_new(regions, region);
   }
+  EACH (model, *models)
+    json_array_append_new(regions, task_graph_as_json(arena, model));
   json_t *all = json_pack("{si so}", "version", 1, "regions", regions);
-  json_dumpf(all, stream, JSON_INDENT(2));
+  json_dumpf(all, stream, JSON_INDENT(2) | JSON_REAL_PRECISION(10));
   fputc('\n', stream);
   json_decref(all);
 }
@@ -156,6 +152,23 @@ static void draw_sketch(struct arena *arena, Agraph_t *root, const struct region
   }
 }
 
+static void draw_tasks(struct arena *arena, Agraph_t *root, const struct task_model *model) {
+  const char *name = format(arena, "g%d", agnsubg(root));
+  Agraph_t *graph = cluster(arena, root, name, model_heading(arena, model));
+  Agnode_t **nodes = NEW_ARRAY(arena, Agnode_t *, model->tasks.count);
+  for (size_t index = 0; index < model->tasks.count; index++) {
+    const struct shown_task *task = &model->tasks.items[index];
+    nodes[index] = agnode(graph, format(arena, "%s_n%zu", name, index), true);
+    set(nodes[index], "label",
+        format(arena, "%s\\n%s", as_label(arena, as_unicode(arena, task->name)),
+               task_notes(arena, task)));
+    set(nodes[index], "shape", task->is_split ? "box3d" : "box");
+  }
+  EACH (edge, model->edges)
+    set(agedge(graph, nodes[edge->from], nodes[edge->to], NULL, true), "label",
+        as_label(arena, edge_variables(arena, edge)));
+}
+
 static bool render(FILE *stream, Agraph_t *graph) {
   GVC_t *context = gvContext();
   const bool is_drawn =
@@ -180,8 +193,14 @@ bool print_graphs(FILE *stream, const struct translations *translations, enum gr
       else if (moments & MOMENTS[index].flag)
         draw_sketch(&arena, root, *plan, MOMENTS[index]);
     }
+  const struct task_models models = all_task_models(&arena, translations);
+  EACH (model, models)
+    if (form == GRAPH_TEXT)
+      print_task_graph(stream, &arena, model);
+    else if (form != GRAPH_JSON)
+      draw_tasks(&arena, root, model);
   if (form == GRAPH_JSON)
-    print_json(stream, &arena, &plans, moments);
+    print_json(stream, &arena, &plans, &models, moments);
   if (form == GRAPH_DOT)
     agwrite(root, stream);
   const bool is_printed = form != GRAPH_SVG || render(stream, root);

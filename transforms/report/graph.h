@@ -1,4 +1,4 @@
-/* The image DAGs of regions, for people and for other tools. */
+/* The image DAGs and the task graphs of regions, for people and for other tools. */
 #ifndef TRANSFORMS_REPORT_GRAPH_H
 #define TRANSFORMS_REPORT_GRAPH_H
 

@@ -1,6 +1,7 @@
 #include "transforms/cli/compiler/arguments.h"
 
 #include "analyzer/base/text.h"
+#include "analyzer/source/parse.h"
 #include "transforms/cli/compiler/words.h"
 #include "transforms/rewrite/files.h"
 
@@ -42,18 +43,33 @@ static const struct language *language_of(const char *path, const char *forced) 
   return NULL;
 }
 
-static void add_operand(struct arena *arena, struct arguments *arguments, size_t index,
-                        const char *forced) {
+bool is_cpp_source(const char *path, const char *language) {
+  const struct language *found = language_of(path, language);
+  return found && equal(found->name, "c++") && !equal(path, "-");
+}
+
+struct strings in_language(struct arena *arena, struct strings flags, bool is_cpp) {
+  struct strings all = {0};
+  add_words(arena, &all, flags.items, flags.count);
+  if (is_cpp)
+    ADD_WORDS(arena, &all, CPP_FLAG);
+  return all;
+}
+
+static void add_operand(struct arena *arena, struct arguments *arguments, size_t index) {
   const char *path = arguments->words.items[index];
-  const struct language *language = language_of(path, forced);
+  const struct language *language = language_of(path, arguments->language);
+  const bool is_cpp = is_cpp_source(path, arguments->language);
   const bool is_unread_response_file = *path == '@';
   arguments->preprocesses |= language || is_unread_response_file;
   arguments->has_link_input |= !language || !ends_with(language->name, "-header");
   const bool is_c = language && equal(language->name, "c");
   if (is_c && equal(path, "-"))
     arguments->has_standard_input = true;
-  else if (is_c)
+  else if (is_c || is_cpp)
     APPEND(arena, &arguments->sources, index);
+  if (is_cpp)
+    APPEND(arena, &arguments->cpp_sources, index);
 }
 
 static void add_parser_flag(struct arena *arena, struct arguments *arguments,
@@ -86,7 +102,7 @@ static void read_preprocessor_flags(struct arena *arena, struct arguments *argum
 
 /* The flag is spelt in `count` words. */
 static void add_flag(struct arena *arena, struct arguments *arguments, const struct flag *flag,
-                     const char *const *words, size_t count, const char **language) {
+                     const char *const *words, size_t count) {
   const char *value = count == 2 ? words[1] : words[0] + strlen(flag->name);
   arguments->traits |= flag->traits;
   if (flag->traits & FOR_PARSER)
@@ -100,7 +116,7 @@ static void add_flag(struct arena *arena, struct arguments *arguments, const str
   if (flag->traits & NAMES_DEPENDENCY_FILE)
     arguments->dependency_file = value;
   if (flag->traits & NAMES_LANGUAGE)
-    *language = value;
+    arguments->language = value;
   if (flag->traits & NAMES_LIBRARY)
     arguments->has_link_input = true;
   if (flag->traits & LISTS_PREPROCESSOR_FLAGS)
@@ -143,22 +159,24 @@ static struct strings in_short_forms(struct arena *arena, struct strings words) 
 struct arguments read_arguments(struct arena *arena, const char *folder, struct strings words) {
   struct arguments arguments = {
       .folder = folder,
+      .language = "none",
       .words = in_short_forms(arena, expand_response_files(arena, folder, words))};
-  const char *language = "none";
   for (size_t index = 0, count; index < arguments.words.count; index += count) {
     const char *word = arguments.words.items[index];
     const struct flag *flag = find_flag(word);
     count = takes_next_word(word) ? 2 : 1;
     if (index + count > arguments.words.count)
       /* A value is missing. The compiler must see that, so nothing may be added after it. */
-      return (struct arguments){
-          .words = arguments.words, .traits = MAKES_TEXT, .for_parser = arguments.for_parser};
+      return (struct arguments){.words = arguments.words,
+                                .language = arguments.language,
+                                .traits = MAKES_TEXT,
+                                .for_parser = arguments.for_parser};
     if (flag)
-      add_flag(arena, &arguments, flag, &arguments.words.items[index], count, &language);
+      add_flag(arena, &arguments, flag, &arguments.words.items[index], count);
     else if (equal(word, "-Werror=declaration-after-statement"))
       APPEND(arena, &arguments.for_parser, "-Wdeclaration-after-statement");
     else if (*word != '-' || equal(word, "-"))
-      add_operand(arena, &arguments, index, language);
+      add_operand(arena, &arguments, index);
   }
   return arguments;
 }

@@ -10,8 +10,9 @@ struct arguments {
   struct strings words; /* with response files expanded */
   struct {
     LIST(size_t);
-  } sources;       /* which words name C files */
-  unsigned traits; /* of all its flags together */
+  } sources, cpp_sources; /* which words name C or C++ files, and which of those C++ */
+  const char *language;   /* the value of the last -x, or "none" */
+  unsigned traits;        /* of all its flags together */
   bool preprocesses, has_link_input, has_standard_input;
   const char *output, *dependency_file; /* NULL unless named */
   struct strings for_parser, for_generated, for_join;
@@ -19,6 +20,11 @@ struct arguments {
 
 /* The paths in `for_parser` are as seen from here. */
 struct arguments read_arguments(struct arena *arena, const char *folder, struct strings words);
+
+/* `language` is as in the arguments. */
+bool is_cpp_source(const char *path, const char *language);
+/* The flags for the parser, with one more for a C++ file. */
+struct strings in_language(struct arena *arena, struct strings flags, bool is_cpp);
 
 /* Whether the word is a flag whose value follows it. */
 bool takes_next_word(const char *word);

@@ -104,7 +104,7 @@ static struct strings generated_command(const struct job *job, const struct unit
   struct strings command = start_command(job->build, job->arguments->for_generated);
   add_headers(job->build->invocation, &command);
   add_renaming_flags(job->arena, &command, unit->alias, &job->arguments->words);
-  ADD_WORDS(job->arena, &command, "-O2", "-ffp-contract=off", "-c", unit->code, "-o",
+  ADD_WORDS(job->arena, &command, "-O2", "-ffp-contract=off", "-c", "-xc", unit->code, "-o",
             unit->code_object);
   return command;
 }

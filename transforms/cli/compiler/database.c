@@ -32,12 +32,12 @@ static struct strings command_of(struct arena *arena, const json_t *entry) {
 }
 
 /* g++ and its like take a .c file for C++. The compiler may follow a launcher, such as ccache. */
-static bool compiles_c(const struct arguments *arguments) {
+static bool compiles_cpp(const struct arguments *arguments) {
   for (size_t index = 0; index < 2 && index < arguments->words.count; index++)
     if (*arguments->words.items[index] != '-' &&
         strstr(base_name(arguments->words.items[index]), "++"))
-      return false;
-  return arguments->sources.count;
+      return true;
+  return arguments->cpp_sources.count;
 }
 
 /* A link keeps its own name, since quoted includes are sought beside it. */
@@ -60,8 +60,10 @@ static bool add_entry(struct reading *reading, const json_t *entry) {
   const struct arguments arguments = read_arguments(arena, folder, command);
   const char *path = source_path(arena, path_from(arena, folder, file));
   void **earlier = map_name_slot(arena, &reading->seen, real_path(arena, path));
-  if (!*earlier && compiles_c(&arguments)) {
-    APPEND(arena, reading->database, (struct entry){path, arguments.for_parser});
+  if (!*earlier && arguments.sources.count) {
+    APPEND(
+        arena, reading->database,
+        (struct entry){path, in_language(arena, arguments.for_parser, compiles_cpp(&arguments))});
     *earlier = reading;
   }
   return true;

@@ -1,4 +1,4 @@
-/* compile_commands.json: the C files of a project, and the flags of each. */
+/* compile_commands.json: the C and C++ files of a project, and the flags of each. */
 #ifndef TRANSFORMS_CLI_COMPILER_DATABASE_H
 #define TRANSFORMS_CLI_COMPILER_DATABASE_H
 

@@ -1,0 +1,102 @@
+"""The options about tasks, and which files they make Weft parse."""
+
+import json
+
+import pytest
+
+MODEL = "float in[9], out[9];\nvoid m_step(void) {\n  out[0] = in[0];\n}\n"
+# gcc compiles this, and Weft's parser warns of it.
+UNPARSED = "int NAME(int n) {\n  int inner(void) { return n; }\n  return inner();\n}\n"
+REAL_CPP = """\
+extern "C" void m_step(void);
+template <class T> T twice(T value) { return 2 * value; }
+int main() { return twice(0); }
+"""
+PROFILE = {"regions": [{"name": "a", "key": "0", "tasks": [{"microseconds": 1, "estimate": 2}]}]}
+
+
+@pytest.mark.parametrize("command", ["diff", "rewrite --check", "graph", "map"])
+@pytest.mark.parametrize(
+    ("wish", "message"),
+    [
+        ("m_stpe", "no input defines 'm_stpe'; did you mean 'm_step'?"),
+        ("main", "no input defines 'main'\n"),
+        ("other.c:m_step", "'m_step' is in src/m.c"),
+        ("absent.c:f", "not among the inputs"),
+        ("m.c", "takes one [FILE:]FUNCTION"),
+    ],
+)
+def test_an_unknown_function_is_an_error(project, command, wish, message):
+    project.write("src/m.c", MODEL)
+    project.write("other.c", "void m_step(void);\n")
+    result = project.weft(*command.split(), "--tasks", wish, "src/m.c", "other.c", status=2)
+    assert message in result.stderr
+
+
+@pytest.mark.parametrize("wish", ["m_step", "m.c:m_step", "src/m.c:m_step", "./src/m.c:m_step"])
+def test_a_file_may_be_named_in_several_ways(project, wish):
+    project.write("src/m.c", MODEL)
+    assert "error" not in project.weft("diff", f"--tasks={wish}", "src/m.c").stderr
+
+
+def test_cc_parses_only_files_that_name_the_function(project):
+    project.write("other.c", UNPARSED.replace("NAME", "other"))
+    assert not project.weft("cc", "--tasks", "m_step", "-c", "other.c").stderr
+    assert not project.weft("cc", "--tasks", "m.c:other", "-c", "other.c").stderr
+    assert "warning" in project.weft("cc", "--tasks", "other", "-c", "other.c").stderr
+
+
+def test_real_cpp_goes_to_the_compiler(project):
+    project.write("main.cpp", REAL_CPP)
+    assert not project.weft("cc", "--tasks=m_step", "--require-regions", "main.cpp").stderr
+    assert not project.weft("diff", "main.cpp").stdout
+    warning = project.weft("cc", "--tasks=main", "main.cpp").stderr
+    assert warning.startswith("main.cpp:2:1: warning: C has no such construct")
+    project.run("./a.out")
+    project.weft("diff", "--tasks=main", "main.cpp", status=2)
+
+
+def test_map_needs_a_task_graph(project):
+    project.write("m.c", MODEL)
+    project.write("graph.json", '{"tasks": []}')
+    assert "no task graph" in project.weft("map", "m.c", status=2).stderr
+    assert "is for C files" in project.weft("map", "graph.json", "--grain=0", status=2).stderr
+    assert "name one" in project.weft("map", "graph.json", "m.c", status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('{"regions', '{"version": 2, "regions', '"version" must be the number 1'),
+        ("regions", "tasks", 'a list of "regions"'),
+        ('"name"', '"title"', 'region 1 needs a string in "name"'),
+        ('"0"', "0", 'region 1 needs a string in "key"'),
+        ("tasks", "pieces", 'region "a" needs a list of "tasks"'),
+        (": 1", ": -1", 'task 1 of region "a": "microseconds" is negative'),
+        (": 2", ': "2"', 'needs a number in "estimate"'),
+        (": 2", ": 1e16", "is above"),
+        (": 2", ": 2,", "profile.json:1:"),
+    ],
+)
+def test_a_bad_profile_gets_an_error_that_names_the_fault(project, old, new, message):
+    project.write("m.c", MODEL)
+    project.write("profile.json", json.dumps(PROFILE).replace(old, new))
+    options = ["--tasks=m_step", "--use-profile=profile.json", "m.c"]
+    assert message in project.weft("diff", *options, status=2).stderr
+    assert message in project.weft("cc", "-c", *options, status=2).stderr
+
+
+def test_a_profile_is_a_dependency(project, app):
+    options = ["--use-profile", "profile.json", "-MD", "-c", "app.c"]
+    assert "cannot read profile.json" in project.weft("cc", *options, status=2).stderr
+    project.write("profile.json", json.dumps(PROFILE))
+    project.weft("cc", *options)
+    assert "profile.json" in (project / "app.d").read_text()
+
+
+def test_flags_about_arithmetic_reach_the_generated_code(project, app):
+    flags = ["-fwrapv", "-frounding-math", "-fsignaling-nans", "-fno-math-errno"]
+    project.write("spy", '#!/bin/sh\necho "$@" >>commands\nexec cc "$@"\n').chmod(0o755)
+    project.weft("cc", *flags, "-c", "app.c", env={"WEFT_CC": "./spy"})
+    commands = (project / "commands").read_text().splitlines()
+    assert set(flags) <= set(next(line for line in commands if "app.weft.c" in line).split())

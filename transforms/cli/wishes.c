@@ -1,0 +1,90 @@
+#include "transforms/cli/wishes.h"
+
+#include "analyzer/base/suggestion.h"
+#include "transforms/project/glance.h"
+#include "transforms/project/task_files.h"
+#include "transforms/rewrite/files.h"
+
+#include <string.h>
+
+static int number_or(const struct setting *setting, int usual) {
+  return setting->given ? setting->choice : usual;
+}
+
+struct platform chosen_platform(const struct invocation *invocation, struct platform usual) {
+  return (struct platform){number_or(&invocation->options[OPTION_CORES], usual.cores),
+                           number_or(&invocation->options[OPTION_GPUS], usual.gpus)};
+}
+
+/* A forgotten value would take the next word, a flag or a file, for a function. */
+bool check_wishes(struct invocation *invocation) {
+  EACH (wish, invocation->options[OPTION_TASKS].values)
+    if (!*wished_function(*wish) || **wish == ':' || strpbrk(wished_function(*wish), "-./,() \t"))
+      return reject(invocation, "--tasks takes one [FILE:]FUNCTION, not '%s'; it may be repeated",
+                    *wish);
+  return true;
+}
+
+bool read_wishes(struct invocation *invocation, int usual_cores, struct task_wishes *wishes) {
+  const struct setting *options = invocation->options;
+  *wishes = (struct task_wishes){
+      .functions = options[OPTION_TASKS].values,
+      .platform = chosen_platform(invocation, (struct platform){.cores = usual_cores}),
+      .grain = number_or(&options[OPTION_GRAIN], USUAL_GRAIN),
+      .instruments = options[OPTION_INSTRUMENT].given,
+      .wants_advice = options[OPTION_EXPLAIN].given};
+  const char *path = options[OPTION_PROFILE].value;
+  if (!path)
+    return true;
+  const struct file *file = read_file(invocation->arena, path);
+  if (!file)
+    return file_error(&invocation->diagnostics, "read", path);
+  wishes->profile = read_profile(&invocation->diagnostics, file);
+  return wishes->profile;
+}
+
+static bool report_missing(struct invocation *invocation, const struct translations *translations,
+                           const char *wish) {
+  struct arena *arena = invocation->arena;
+  const char *name = wished_function(wish);
+  struct strings names = {0};
+  bool has_file = false;
+  EACH (translation, *translations) {
+    const char *path = translation->file->path;
+    if (has_string(&translation->functions, name))
+      return reject(invocation, "--tasks %s: '%s' is in %s", wish, name, path);
+    if (!wish_covers(wish, path))
+      continue;
+    has_file = true;
+    const struct strings functions = translation->functions.count
+                                         ? translation->functions
+                                         : apparent_functions(arena, translation->file);
+    EACH (function, functions)
+      if (!equal(*function, name))
+        APPEND(arena, &names, *function);
+  }
+  if (!has_file && name != wish)
+    return reject(invocation, "--tasks %s: that file is not among the inputs", wish);
+  const char *meant = nearest_word(name, &names);
+  return reject(invocation, "--tasks %s: no input defines '%s'%s", wish, name,
+                meant ? format(arena, "; did you mean '%s'?", meant) : "");
+}
+
+/* A file that did not parse has its own message. */
+static bool may_be_met(const struct translations *translations, const char *wish) {
+  const struct strings wishes = {.items = &wish, .count = 1};
+  EACH (translation, *translations)
+    if (has_errors(&translation->diagnostics)
+            ? may_hold_wish(translation->file, &wishes)
+            : has_string(&translation->functions, wished_function(wish)) &&
+                  wish_covers(wish, translation->file->path))
+      return true;
+  return false;
+}
+
+bool find_wished_functions(struct invocation *invocation, const struct translations *translations) {
+  EACH (wish, invocation->options[OPTION_TASKS].values)
+    if (!may_be_met(translations, *wish))
+      return report_missing(invocation, translations, *wish);
+  return true;
+}

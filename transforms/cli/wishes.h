@@ -1,0 +1,22 @@
+/* The options about task graphs. */
+#ifndef TRANSFORMS_CLI_WISHES_H
+#define TRANSFORMS_CLI_WISHES_H
+
+#include "transforms/cli/invocation.h"
+#include "transforms/translate.h"
+
+/* What a rewrite that may be committed plans for, so that it is the same on every machine. */
+enum { PORTABLE_CORES = 4 };
+
+/* `usual`, but for what --cores and --gpus say. */
+struct platform chosen_platform(const struct invocation *invocation, struct platform usual);
+
+/* Each of these is false after an error. */
+
+/* Whether each --tasks has the form [FILE:]FUNCTION. */
+bool check_wishes(struct invocation *invocation);
+bool read_wishes(struct invocation *invocation, int usual_cores, struct task_wishes *wishes);
+/* Whether the translated files define every function that --tasks names. */
+bool find_wished_functions(struct invocation *invocation, const struct translations *translations);
+
+#endif

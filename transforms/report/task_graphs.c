@@ -1,0 +1,93 @@
+#include "transforms/report/task_graphs.h"
+
+#include "transforms/report/unicode.h"
+
+struct task_models all_task_models(struct arena *arena, const struct translations *translations) {
+  struct task_models models = {0};
+  EACH (translation, *translations)
+    EACH (model, translation->task_models)
+      APPEND(arena, &models, *model);
+  return models;
+}
+
+const char *model_title(struct arena *arena, const struct task_model *model) {
+  return format(arena, "%s:%zu: %s", as_unicode(arena, model->place.file->path),
+                line_number(model->place), as_unicode(arena, model->name));
+}
+
+const char *model_heading(struct arena *arena, const struct task_model *model) {
+  return format(arena, "%s: %s and %s%s%s", model_title(arena, model),
+                counted(arena, (int)model->tasks.count, "task"),
+                counted(arena, (int)model->edges.count, "edge"),
+                model->why_serial ? "; it stays serial: " : "",
+                model->why_serial ? as_unicode(arena, model->why_serial) : "");
+}
+
+const char *task_notes(struct arena *arena, const struct shown_task *task) {
+  return format(arena, task->cost < 100 ? "%.3g us%s" : "%.0f us%s", task->cost,
+                task->is_split ? ", split" : "");
+}
+
+const char *edge_variables(struct arena *arena, const struct shown_edge *edge) {
+  struct text names = {.arena = arena};
+  EACH (name, edge->variables)
+    text_join(&names, ", ", "%s", as_unicode(arena, *name));
+  return text_string(&names);
+}
+
+static const char *name_of(struct arena *arena, const struct task_model *model, int task) {
+  return as_unicode(arena, model->tasks.items[task].name);
+}
+
+void print_task_graph(FILE *stream, struct arena *arena, const struct task_model *model) {
+  fprintf(stream, "%s\n", model_heading(arena, model));
+  for (int index = 0; index < (int)model->tasks.count; index++) {
+    const struct shown_task *task = &model->tasks.items[index];
+    fprintf(stream, "  %-48s %s", name_of(arena, model, index), task_notes(arena, task));
+    if (task->place.file == model->place.file)
+      fprintf(stream, ", line %zu", line_number(task->place));
+    else if (task->place.file)
+      fprintf(stream, ", %s:%zu", as_unicode(arena, task->place.file->path),
+              line_number(task->place));
+    fputc('\n', stream);
+    EACH (edge, model->edges)
+      if (edge->to == index)
+        fprintf(stream, "    after %s%s%s\n", name_of(arena, model, edge->from),
+                edge->variables.count ? ": " : "", edge_variables(arena, edge));
+  }
+}
+
+static json_t *with_place(struct arena *arena, json_t *object, struct place place) {
+  if (place.file) {
+    json_object_set_new(object, "file", json_string(as_unicode(arena, place.file->path)));
+    json_object_set_new(object, "line", json_integer((json_int_t)line_number(place)));
+  }
+  return object;
+}
+
+static json_t *edge_as_json(struct arena *arena, const struct task_model *model,
+                            const struct shown_edge *edge) {
+  json_t *variables = json_array();
+  EACH (name, edge->variables)
+    json_array_append_new(variables, json_string(as_unicode(arena, *name)));
+  return json_pack("{ss ss so}", "from", name_of(arena, model, edge->from), "to",
+                   name_of(arena, model, edge->to), "variables", variables);
+}
+
+json_t *task_graph_as_json(struct arena *arena, const struct task_model *model) {
+  json_t *tasks = json_array(), *edges = json_array();
+  EACH (task, model->tasks) {
+    json_t *object = json_pack("{ss sf sb}", "name", as_unicode(arena, task->name), "cpu",
+                               task->cost, "split", task->is_split);
+    json_array_append_new(tasks, with_place(arena, object, task->place));
+  }
+  EACH (edge, model->edges)
+    json_array_append_new(edges, edge_as_json(arena, model, edge));
+  json_t *region =
+      with_place(arena, json_pack("{ss}", "name", as_unicode(arena, model->name)), model->place);
+  if (model->why_serial)
+    json_object_set_new(region, "why_serial", json_string(as_unicode(arena, model->why_serial)));
+  json_object_set_new(region, "tasks", tasks);
+  json_object_set_new(region, "edges", edges);
+  return region;
+}
