@@ -52,6 +52,71 @@ static const struct library_function FUNCTIONS[] = {
     ARITHMETIC("__builtin_expect"),
 };
 
+#define EXACT(function, limits) {function, false, 500, limits}
+#define SLOW(function) {function, true, 10000, MATH_UNBOUNDED}
+
+static const struct math_function MATH_FUNCTIONS[] = {
+    EXACT("floor", MATH_ROUNDS),
+    EXACT("ceil", MATH_ROUNDS),
+    EXACT("trunc", MATH_ROUNDS),
+    EXACT("round", MATH_ROUNDS),
+    EXACT("rint", MATH_ROUNDS),
+    EXACT("nearbyint", MATH_ROUNDS),
+    EXACT("fmin", MATH_LEAST),
+    EXACT("fmax", MATH_GREATEST),
+    EXACT("fabs", MATH_UNBOUNDED),
+    EXACT("copysign", MATH_UNBOUNDED),
+    EXACT("isnan", MATH_UNBOUNDED),
+    EXACT("isinf", MATH_UNBOUNDED),
+    EXACT("isinf_sign", MATH_UNBOUNDED),
+    EXACT("isfinite", MATH_UNBOUNDED),
+    EXACT("isnormal", MATH_UNBOUNDED),
+    EXACT("signbit", MATH_UNBOUNDED),
+    EXACT("inf", MATH_UNBOUNDED),
+    EXACT("huge_val", MATH_UNBOUNDED),
+    EXACT("isgreater", MATH_UNBOUNDED),
+    EXACT("isless", MATH_UNBOUNDED),
+    EXACT("isgreaterequal", MATH_UNBOUNDED),
+    EXACT("islessequal", MATH_UNBOUNDED),
+    EXACT("isunordered", MATH_UNBOUNDED),
+    {"lround", true, 3000, MATH_ROUNDS},
+    {"lrint", true, 1000, MATH_ROUNDS},
+    {"sqrt", true, 2000, MATH_UNBOUNDED},
+    SLOW("sin"),
+    SLOW("cos"),
+    SLOW("tan"),
+    SLOW("asin"),
+    SLOW("acos"),
+    SLOW("atan"),
+    SLOW("atan2"),
+    SLOW("sinh"),
+    SLOW("cosh"),
+    SLOW("tanh"),
+    SLOW("asinh"),
+    SLOW("acosh"),
+    SLOW("atanh"),
+    SLOW("exp"),
+    SLOW("exp2"),
+    SLOW("expm1"),
+    SLOW("log"),
+    SLOW("log2"),
+    SLOW("log10"),
+    SLOW("log1p"),
+    SLOW("pow"),
+    SLOW("cbrt"),
+    SLOW("hypot"),
+    SLOW("erf"),
+    SLOW("erfc"),
+    SLOW("tgamma"),
+    SLOW("fmod"),
+    SLOW("remainder"),
+    SLOW("fdim"),
+    SLOW("fma"),
+    SLOW("ldexp"),
+    SLOW("scalbn"),
+    SLOW("nextafter"),
+};
+
 static bool matches(const char *pattern, const char *name) {
   return ends_with(pattern, "*") ? strncmp(pattern, name, strlen(pattern) - 1) == 0
                                  : equal(pattern, name);
@@ -66,10 +131,26 @@ static bool is_defined(const struct program *program, const char *name) {
   return false;
 }
 
+const char *standard_name(const struct program *program, const struct function *function) {
+  static const char prefix[] = "__builtin_";
+  if (function->body || !function->is_from_system || is_defined(program, function->name))
+    return NULL;
+  return function->name + (starts_with(function->name, prefix) ? strlen(prefix) : 0);
+}
+
+const struct math_function *find_math_function(const char *name) {
+  for (size_t index = 0; index < COUNT(MATH_FUNCTIONS); index++) {
+    const char *stem = MATH_FUNCTIONS[index].name;
+    if (starts_with(name, stem) && (equal(name, stem) || equal(name + strlen(stem), "f")))
+      return &MATH_FUNCTIONS[index];
+  }
+  return NULL;
+}
+
 const struct library_function *find_library_function(const struct program *program,
                                                      const struct function *function) {
   /* A program's own function may share a prefix with the library's. */
-  if (function->body || !function->is_from_system || is_defined(program, function->name))
+  if (!standard_name(program, function))
     return NULL;
   for (size_t index = 0; index < COUNT(FUNCTIONS); index++)
     if (matches(FUNCTIONS[index].name, function->name))

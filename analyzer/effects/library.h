@@ -34,6 +34,22 @@ struct library_function {
 const struct library_function *find_library_function(const struct program *program,
                                                      const struct function *function);
 
+/* The name of a function of the system's, less any __builtin_; NULL if the program defines it. */
+const char *standard_name(const struct program *program, const struct function *function);
+
+enum math_bounds { MATH_UNBOUNDED, MATH_ROUNDS, MATH_LEAST, MATH_GREATEST };
+enum { MATH_ARGUMENT_LIMIT = 3 };
+
+/* One that touches no memory but errno, in its double and its float form. */
+struct math_function {
+  const char *name;
+  bool sets_errno;
+  int picoseconds;
+  enum math_bounds bounds;
+};
+
+const struct math_function *find_math_function(const char *name);
+
 /* Whether an expression is a call that hands over an image. */
 bool passes_image(const struct expression *expression);
 bool is_image(const struct type *type);

@@ -4,7 +4,7 @@
 #ifndef ANALYZER_IR_RESIDUAL_H
 #define ANALYZER_IR_RESIDUAL_H
 
-#include "analyzer/ir/tree.h"
+#include "analyzer/ir/arithmetic.h"
 
 enum node_kind {
   NODE_CONSTANT,  /* in no block; an undefined value is a constant too */
@@ -162,6 +162,5 @@ struct node *truncation(struct residual *residual, struct node *value, int64_t w
 
 bool is_constant(const struct node *node);
 bool is_integer(const struct node *node, int64_t value);
-bool is_comparison(enum operator_kind kind);
 
 #endif

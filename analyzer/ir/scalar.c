@@ -12,10 +12,6 @@ bool is_integer(const struct node *node, int64_t value) {
   return is_constant(node) && node->type->kind != TYPE_REAL && node->integer == value;
 }
 
-bool is_comparison(enum operator_kind kind) {
-  return kind >= OPERATOR_EQUAL;
-}
-
 /* The one node with this kind, type, detail and operands. */
 static struct node *shared_node(struct residual *residual, enum node_kind kind,
                                 const struct type *type, int64_t detail, struct nodes operands) {
@@ -33,14 +29,8 @@ static struct node *shared_node(struct residual *residual, enum node_kind kind,
   return *slot;
 }
 
-static int64_t wrapped(int64_t value, int64_t width, bool is_signed) {
-  const int64_t spare = 64 - width;
-  const uint64_t high = (uint64_t)value << spare;
-  return is_signed ? (int64_t)high >> spare : (int64_t)(high >> spare);
-}
-
 struct node *integer_constant(struct residual *residual, const struct type *type, int64_t value) {
-  value = type->is_bool ? value != 0 : wrapped(value, 8 * type->size, type->is_signed);
+  value = converted_integer(value, type);
   struct node *node = shared_node(residual, NODE_CONSTANT, plain_type(type), value, NO_OPERANDS);
   node->integer = value;
   return node;
@@ -74,19 +64,13 @@ static bool is_truth_value(const struct node *node) {
          (node->kind == NODE_BINARY && is_comparison(node->operator_kind));
 }
 
-/* Small integers become reals exactly, whatever the rounding mode. */
-static bool is_exact_as_real(const struct node *value) {
-  return is_constant(value) && value->type->kind == TYPE_INTEGER &&
-         value->integer >= (value->type->is_signed ? -(1 << 24) : 0) && value->integer <= 1 << 24;
-}
-
 struct node *convert(struct residual *residual, const struct type *type, struct node *value) {
   type = plain_type(type);
   if (type == value->type)
     return value;
   if (type->is_bool)
     value = truth(residual, value);
-  if (type->kind == TYPE_REAL && is_exact_as_real(value))
+  if (type->kind == TYPE_REAL && is_constant(value) && is_exact_real(value->integer, value->type))
     return real_constant(residual, type, (double)value->integer);
   if (type->kind == TYPE_REAL || value->type->kind == TYPE_REAL)
     return add_node(residual, NODE_CONVERT, type, OPERANDS(value));
@@ -99,58 +83,11 @@ struct node *convert(struct residual *residual, const struct type *type, struct 
   return shared_node(residual, NODE_CONVERT, type, 0, OPERANDS(value));
 }
 
-static int64_t fold(enum operator_kind kind, int64_t left, int64_t right, bool is_signed) {
-  const uint64_t a = (uint64_t)left, b = (uint64_t)right;
-  const bool is_less = is_signed ? left < right : a < b;
-  switch (kind) {
-  case OPERATOR_ADD:
-    return (int64_t)(a + b);
-  case OPERATOR_SUBTRACT:
-    return (int64_t)(a - b);
-  case OPERATOR_MULTIPLY:
-    return (int64_t)(a * b);
-  case OPERATOR_DIVIDE:
-    return is_signed ? left / right : (int64_t)(a / b);
-  case OPERATOR_REMAINDER:
-    return is_signed ? left % right : (int64_t)(a % b);
-  case OPERATOR_SHIFT_LEFT:
-    return (int64_t)(a << (b & 63));
-  case OPERATOR_SHIFT_RIGHT:
-    return is_signed ? left >> (b & 63) : (int64_t)(a >> (b & 63));
-  case OPERATOR_AND:
-    return left & right;
-  case OPERATOR_OR:
-    return left | right;
-  case OPERATOR_XOR:
-    return left ^ right;
-  case OPERATOR_EQUAL:
-    return left == right;
-  case OPERATOR_UNEQUAL:
-    return left != right;
-  case OPERATOR_LESS:
-    return is_less;
-  case OPERATOR_AT_LEAST:
-    return !is_less;
-  case OPERATOR_GREATER:
-    return !is_less && left != right;
-  default:
-    return is_less || left == right;
-  }
-}
-
 /* x + 0, 1 * x and the like; NULL if there is no such rule. */
 static struct node *identity(enum operator_kind kind, struct node *left, struct node *right) {
-  static const struct {
-    bool exists, commutes;
-    int neutral;
-  } rules[OPERATOR_AT_MOST + 1] = {
-      [OPERATOR_ADD] = {true, true, 0},         [OPERATOR_SUBTRACT] = {true, false, 0},
-      [OPERATOR_MULTIPLY] = {true, true, 1},    [OPERATOR_DIVIDE] = {true, false, 1},
-      [OPERATOR_SHIFT_LEFT] = {true, false, 0}, [OPERATOR_SHIFT_RIGHT] = {true, false, 0},
-      [OPERATOR_OR] = {true, true, 0},          [OPERATOR_XOR] = {true, true, 0}};
-  if (rules[kind].exists && is_integer(right, rules[kind].neutral))
+  if (is_constant(right) && is_right_identity(kind, right->integer))
     return left;
-  if (rules[kind].commutes && is_integer(left, rules[kind].neutral) && left->type == right->type)
+  if (is_constant(left) && is_left_identity(kind, left->integer) && left->type == right->type)
     return right;
   return NULL;
 }
@@ -161,14 +98,14 @@ struct node *binary(struct residual *residual, enum operator_kind kind, struct n
   const bool is_real = left->type->kind == TYPE_REAL;
   if (!is_real && is_constant(left) && is_constant(right))
     return integer_constant(residual, type,
-                            fold(kind, left->integer, right->integer, left->type->is_signed));
+                            folded_integers(kind, left->integer, right->integer, left->type->is_signed));
   if (!is_real && left == right && is_comparison(kind))
-    return integer_constant(residual, type, fold(kind, 0, 0, false));
+    return integer_constant(residual, type, folded_integers(kind, 0, 0, false));
   const bool is_unsigned = left->type->kind == TYPE_INTEGER && !left->type->is_signed;
   if (is_unsigned && (kind == OPERATOR_LESS || kind == OPERATOR_AT_LEAST
                           ? is_integer(right, 0)
                           : kind > OPERATOR_AT_LEAST && is_integer(left, 0)))
-    return integer_constant(residual, type, fold(kind, 0, 0, false));
+    return integer_constant(residual, type, folded_integers(kind, 0, 0, false));
   if (!is_real && identity(kind, left, right))
     return identity(kind, left, right);
   const bool may_trap = (kind == OPERATOR_DIVIDE || kind == OPERATOR_REMAINDER) &&

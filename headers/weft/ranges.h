@@ -54,6 +54,11 @@ static inline struct weft_range weft_range_wrap(struct weft_range a, struct weft
   return weft_lies_in(a, type) ? a : type;
 }
 
+/* `a` if it lies in `b`; otherwise nothing is known. */
+static inline struct weft_range weft_range_if_in(struct weft_range a, struct weft_range b) {
+  return weft_lies_in(a, b) ? a : WEFT_ALL;
+}
+
 /* `a`, unless `b` is empty. */
 static inline struct weft_range weft_range_given(struct weft_range a, struct weft_range b) {
   return weft_is_empty(b) ? b : a;

@@ -1,0 +1,70 @@
+#include "analyzer/ir/arithmetic.h"
+
+bool is_comparison(enum operator_kind kind) {
+  return kind >= OPERATOR_EQUAL;
+}
+
+int64_t converted_integer(int64_t value, const struct type *type) {
+  const int64_t spare = 64 - 8 * type->size;
+  const uint64_t high = (uint64_t)value << spare;
+  if (type->is_bool)
+    return value != 0;
+  return type->is_signed ? (int64_t)high >> spare : (int64_t)(high >> spare);
+}
+
+int64_t folded_integers(enum operator_kind kind, int64_t left, int64_t right, bool is_signed) {
+  const uint64_t a = (uint64_t)left, b = (uint64_t)right;
+  const bool is_less = is_signed ? left < right : a < b;
+  switch (kind) {
+  case OPERATOR_ADD:
+    return (int64_t)(a + b);
+  case OPERATOR_SUBTRACT:
+    return (int64_t)(a - b);
+  case OPERATOR_MULTIPLY:
+    return (int64_t)(a * b);
+  case OPERATOR_DIVIDE:
+    return is_signed ? left / right : (int64_t)(a / b);
+  case OPERATOR_REMAINDER:
+    return is_signed ? left % right : (int64_t)(a % b);
+  case OPERATOR_SHIFT_LEFT:
+    return (int64_t)(a << (b & 63));
+  case OPERATOR_SHIFT_RIGHT:
+    return is_signed ? left >> (b & 63) : (int64_t)(a >> (b & 63));
+  case OPERATOR_AND:
+    return left & right;
+  case OPERATOR_OR:
+    return left | right;
+  case OPERATOR_XOR:
+    return left ^ right;
+  case OPERATOR_EQUAL:
+    return left == right;
+  case OPERATOR_UNEQUAL:
+    return left != right;
+  case OPERATOR_LESS:
+    return is_less;
+  case OPERATOR_AT_LEAST:
+    return !is_less;
+  case OPERATOR_GREATER:
+    return !is_less && left != right;
+  default:
+    return is_less || left == right;
+  }
+}
+
+bool is_exact_real(int64_t value, const struct type *type) {
+  return type->kind == TYPE_INTEGER && value >= (type->is_signed ? -(1 << 24) : 0) &&
+         value <= 1 << 24;
+}
+
+int64_t identity_of(enum operator_kind kind) {
+  return kind == OPERATOR_AND ? -1 : kind == OPERATOR_MULTIPLY || kind == OPERATOR_DIVIDE;
+}
+
+bool is_right_identity(enum operator_kind kind, int64_t value) {
+  return kind != OPERATOR_REMAINDER && !is_comparison(kind) && value == identity_of(kind);
+}
+
+bool is_left_identity(enum operator_kind kind, int64_t value) {
+  const bool commutes = kind == OPERATOR_ADD || kind == OPERATOR_MULTIPLY || kind >= OPERATOR_AND;
+  return commutes && is_right_identity(kind, value);
+}

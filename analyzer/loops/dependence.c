@@ -1,0 +1,357 @@
+/* isl decides what is affine. It cannot express y * w, so each such stride is given a dimension of
+ * its own. That is only a guess about the sizes, which the guard then tests with real numbers. */
+#include "analyzer/loops/dependence.h"
+
+#include "analyzer/loops/polynomial.h"
+
+#include <isl/ctx.h>
+#include <isl/options.h>
+#include <isl/set.h>
+#include <string.h>
+
+enum { ISL_OPERATION_LIMIT = 200000 };
+
+/* The first access's offset less the second's. */
+struct question {
+  struct algebra *algebra;
+  struct occurrence sides[2];
+  int depth; /* what changes only in loops above this depth is the same for both */
+  struct assumptions assumptions;
+  struct polynomial own[2], shared;
+  struct weft_range goal; /* the differences at which they overlap */
+};
+
+struct prover *open_prover(struct trace *trace) {
+  return NEW(trace->code->algebra.arena, struct prover, .trace = trace);
+}
+
+void close_prover(struct prover *prover) {
+  if (prover->isl)
+    isl_ctx_free(prover->isl);
+  prover->isl = NULL;
+}
+
+static struct polynomial expand_on(struct question *question, size_t side, const struct term *term,
+                                   const struct term *counter) {
+  return expand(&(struct expansion){question->algebra, question->sides[side].access->facts,
+                                    &question->assumptions, counter},
+                term);
+}
+
+static bool is_common(const struct question *question, const struct term *atom) {
+  return !atom || atom->depth < question->depth;
+}
+
+static void subtract_offsets(struct question *question, bool keeps_inner_variables) {
+  question->shared = (struct polynomial){0};
+  for (size_t side = 0; side < 2; side++) {
+    const struct occurrence occurrence = question->sides[side];
+    const struct polynomial offset = expand_on(question, side, occurrence.access->at.offset,
+                                               keeps_inner_variables ? occurrence.loop->counter : NULL);
+    question->own[side] = (struct polynomial){0};
+    EACH (each, offset) {
+      struct monomial monomial = *each;
+      monomial.coefficient = side ? (int64_t)-(uint64_t)monomial.coefficient : monomial.coefficient;
+      add_monomial(question->algebra->arena,
+                   is_common(question, monomial.atom) ? &question->shared : &question->own[side],
+                   monomial);
+    }
+  }
+}
+
+/* ---- For isl ---- */
+
+struct system {
+  struct question *question;
+  struct strings keys; /* of the variables, which are named by their places here */
+  struct text constraints;
+  struct {
+    LIST(struct dimension {
+      struct monomial stride; /* only its factors count */
+      struct text sum;
+    });
+  } dimensions; /* the first has no stride */
+};
+
+static const char *factors_key(struct arena *arena, const struct term *const *factors) {
+  struct text key = {.arena = arena};
+  for (size_t index = 0; index < FACTOR_LIMIT && factors[index]; index++)
+    text_print(&key, "*%d", factors[index]->id);
+  return text_string(&key);
+}
+
+static size_t variable_number(struct system *system, const char *key) {
+  size_t number = 0;
+  while (number < system->keys.count && !equal(system->keys.items[number], key))
+    number++;
+  if (number == system->keys.count)
+    APPEND(system->question->algebra->arena, &system->keys, key);
+  return number;
+}
+
+static size_t atom_number(struct system *system, size_t side, const struct term *atom);
+
+static void add_product(struct system *system, struct text *sum, size_t side,
+                        struct monomial monomial) {
+  text_print(sum, " + %ld", monomial.coefficient);
+  if (monomial.atom)
+    text_print(sum, "*v%zu", atom_number(system, side, monomial.atom));
+  else if (monomial.factors[0])
+    text_print(sum, "*v%zu", variable_number(system, factors_key(sum->arena, monomial.factors)));
+}
+
+static void bound_counter(struct system *system, size_t side, const struct loop *loop,
+                          size_t number) {
+  struct question *question = system->question;
+  if (!loop->trips || loop->pace->kind != TERM_INTEGER)
+    return;
+  const struct polynomial distance = expand(
+      &(struct expansion){question->algebra, loop->facts, &question->assumptions, NULL},
+      loop->distance);
+  struct text sum = {.arena = question->algebra->arena};
+  EACH (monomial, distance)
+    if (monomial->atom && monomial->factors[0])
+      return;
+  EACH (monomial, distance)
+    add_product(system, &sum, side, *monomial);
+  text_print(&system->constraints, " and %ld*v%zu < 0%s", loop->pace->integer, number,
+             text_string(&sum));
+}
+
+static size_t atom_number(struct system *system, size_t side, const struct term *atom) {
+  struct question *question = system->question;
+  const size_t count = system->keys.count;
+  const size_t number = variable_number(
+      system, format(question->algebra->arena, "%zu:%d", is_common(question, atom) ? 2 : side, atom->id));
+  if (number < count)
+    return number;
+  const struct weft_range bounds =
+      range_of(question->algebra, atom, question->sides[side].access->facts)->sure;
+  if (bounds.low > INT32_MIN)
+    text_print(&system->constraints, " and v%zu >= %ld", number, bounds.low);
+  if (bounds.high < INT32_MAX / 2)
+    text_print(&system->constraints, " and v%zu <= %ld", number, bounds.high);
+  if (atom->kind == TERM_COUNTER)
+    bound_counter(system, side, atom->loop, number);
+  return number;
+}
+
+/* Takes a stride's factors out of a product, if it has them all. */
+static bool divide(struct monomial *product, const struct monomial *stride) {
+  struct monomial rest = {.coefficient = product->coefficient, .atom = product->atom};
+  size_t taken = 0, kept = 0;
+  for (size_t index = 0; index < FACTOR_LIMIT && product->factors[index]; index++)
+    if (product->factors[index] == stride->factors[taken])
+      taken++;
+    else
+      rest.factors[kept++] = product->factors[index];
+  if (taken < FACTOR_LIMIT && stride->factors[taken])
+    return false;
+  *product = rest;
+  return true;
+}
+
+/* A product belongs to the dimension that leaves it the fewest factors. */
+static void place_monomial(struct system *system, size_t side, struct monomial monomial) {
+  struct arena *arena = system->question->algebra->arena;
+  struct dimension *best = system->dimensions.items;
+  struct monomial left = monomial;
+  EACH (dimension, system->dimensions) {
+    struct monomial rest = monomial;
+    size_t count = 0;
+    if (!divide(&rest, &dimension->stride))
+      continue;
+    while (count < FACTOR_LIMIT && rest.factors[count])
+      count++;
+    if (count < FACTOR_LIMIT && left.factors[count]) {
+      best = dimension;
+      left = rest;
+    }
+  }
+  if (left.atom && left.factors[0]) {
+    APPEND(arena, &system->dimensions, (struct dimension){monomial, {.arena = arena}});
+    place_monomial(system, side, monomial);
+  } else {
+    add_product(system, &best->sum, side, left);
+  }
+}
+
+static const char *system_text(struct system *system) {
+  struct question *question = system->question;
+  struct arena *arena = question->algebra->arena;
+  APPEND(arena, &system->dimensions, (struct dimension){.sum.arena = arena});
+  for (size_t side = 0; side < 2; side++)
+    EACH (monomial, question->own[side])
+      place_monomial(system, side, *monomial);
+  EACH (monomial, question->shared)
+    place_monomial(system, 0, *monomial);
+  if (question->sides[0].loop) {
+    const size_t first = atom_number(system, 0, question->sides[0].loop->counter);
+    const size_t second = atom_number(system, 1, question->sides[1].loop->counter);
+    text_print(&system->constraints, " and v%zu != v%zu", first, second);
+  }
+  struct text names = {.arena = arena};
+  for (size_t number = 0; number < system->keys.count; number++)
+    text_join(&names, ", ", "v%zu", number);
+  for (size_t index = 1; index < system->dimensions.count; index++)
+    text_print(&system->constraints, " and 0%s = 0", text_string(&system->dimensions.items[index].sum));
+  return format(arena, "{ [%s] : %ld <= 0%s <= %ld%s }", text_string(&names), question->goal.low,
+                text_string(&system->dimensions.items[0].sum), question->goal.high,
+                text_string(&system->constraints));
+}
+
+static bool has_no_solution(struct prover *prover, const char *text) {
+  if (!prover->isl) {
+    prover->isl = isl_ctx_alloc();
+    isl_options_set_on_error(prover->isl, ISL_ON_ERROR_CONTINUE);
+    isl_ctx_set_max_operations(prover->isl, ISL_OPERATION_LIMIT);
+  }
+  isl_ctx_reset_operations(prover->isl);
+  isl_set *set = isl_set_read_from_str(prover->isl, text);
+  const bool is_empty = isl_set_is_empty(set) == isl_bool_true;
+  isl_set_free(set);
+  return is_empty;
+}
+
+enum verdict { VERDICT_MEET, VERDICT_APART_IN_ROWS, VERDICT_APART };
+
+static enum verdict ask_isl(struct prover *prover, struct question *question) {
+  struct arena *arena = question->algebra->arena;
+  struct system system = {.question = question, .constraints.arena = arena};
+  subtract_offsets(question, false);
+  const char *text = system_text(&system);
+  bool **answer = (bool **)map_name_slot(arena, &prover->answers, text);
+  *answer = *answer ? *answer : NEW(arena, bool, has_no_solution(prover, text));
+  if (!**answer)
+    return VERDICT_MEET;
+  return system.dimensions.count > 1 ? VERDICT_APART_IN_ROWS : VERDICT_APART;
+}
+
+/* ---- For the guard ---- */
+
+static void add_multiples(struct question *question, struct separation *test, size_t side,
+                          struct polynomial polynomial, const struct term *except) {
+  struct algebra *algebra = question->algebra;
+  struct terms done = {0};
+  EACH (monomial, polynomial) {
+    const struct term *atom = monomial->atom;
+    if ((atom && atom == except) || CONTAINS(done, atom))
+      continue;
+    APPEND(algebra->arena, &done, atom);
+    APPEND(algebra->arena, &test->terms,
+           (struct multiples){stride_of(algebra, polynomial, atom),
+                              atom ? range_of(algebra, atom, question->sides[side].access->facts)
+                                   : range_between(algebra, 1, 1)});
+  }
+}
+
+/* Where both move at one stride, only the distance between the iterations matters. */
+static struct separation separation_of(struct question *question, int64_t direction) {
+  struct algebra *algebra = question->algebra;
+  const struct loop *loops[] = {question->sides[0].loop, question->sides[1].loop};
+  const struct term *stride = stride_of(algebra, question->own[0], loops[0]->counter);
+  const struct term *excess = term_binary(algebra, OPERATOR_ADD, stride,
+                                          stride_of(algebra, question->own[1], loops[1]->counter));
+  const bool is_level = !expand_on(question, 0, excess, NULL).count;
+  struct separation test = {.goal = question->goal};
+  add_multiples(question, &test, 0, question->shared, NULL);
+  for (size_t side = 0; side < 2; side++)
+    add_multiples(question, &test, side, question->own[side], is_level ? loops[side]->counter : NULL);
+  if (is_level)
+    APPEND(algebra->arena, &test.terms,
+           (struct multiples){
+               term_binary(algebra, OPERATOR_MULTIPLY, term_long(algebra, direction), stride),
+               RANGE(algebra, at_least, range_of(algebra, loops[0]->counter, NULL),
+                     range_between(algebra, 1, 1))});
+  return test;
+}
+
+static bool passes_typically(struct algebra *algebra, const struct separation *test,
+                             bool *is_decided) {
+  struct weft_multiples *terms = NEW_ARRAY(algebra->arena, struct weft_multiples, test->terms.count);
+  for (size_t index = 0; index < test->terms.count; index++) {
+    const struct multiples multiples = test->terms.items[index];
+    terms[index] = (struct weft_multiples){range_of(algebra, multiples.stride, NULL)->typical.low,
+                                           multiples.factors->typical};
+    *is_decided &= multiples.stride->kind == TERM_INTEGER && multiples.factors->kind == RANGE_FIXED;
+  }
+  return !weft_may_sum_to(terms, test->terms.count, test->goal);
+}
+
+static bool is_same_test(const struct separation *first, const struct separation *second) {
+  return first->terms.count == second->terms.count &&
+         !memcmp(&first->goal, &second->goal, sizeof first->goal) &&
+         (!first->terms.count || !memcmp(first->terms.items, second->terms.items,
+                                         first->terms.count * sizeof *first->terms.items));
+}
+
+static void add_test(struct arena *arena, struct separations *tests, struct separation test) {
+  EACH (earlier, *tests)
+    if (is_same_test(earlier, &test))
+      return;
+  APPEND(arena, tests, test);
+}
+
+/* A test is worth making if isl expects it to pass, or if the sizes set the two apart: by one
+ * offset that typically does, or by several, as in u[now][i] and u[next][i]. */
+static bool leave_to_guard(struct question *question, enum verdict verdict,
+                           struct separations *tests) {
+  subtract_offsets(question, true);
+  int offsets = 0;
+  EACH (monomial, question->shared)
+    offsets += !monomial->atom && monomial->factors[0];
+  const struct separation both[] = {separation_of(question, 1), separation_of(question, -1)};
+  bool is_decided = true, passes = true, has_known_strides = true;
+  for (size_t index = 0; index < COUNT(both); index++) {
+    passes &= passes_typically(question->algebra, &both[index], &is_decided);
+    EACH (multiples, both[index].terms)
+      has_known_strides &= is_known(multiples->stride);
+  }
+  const bool is_one_loop = question->sides[0].loop == question->sides[1].loop;
+  if (is_decided || !has_known_strides)
+    return is_decided && passes;
+  if (!(passes && (offsets || verdict != VERDICT_MEET)) &&
+      !(is_one_loop && (offsets > 1 || verdict != VERDICT_MEET)))
+    return false;
+  for (size_t index = 0; index < COUNT(both); index++)
+    add_test(question->algebra->arena, tests, both[index]);
+  return true;
+}
+
+/* ---- Questions ---- */
+
+static bool are_offsets_apart(struct prover *prover, struct occurrence first,
+                              struct occurrence second, struct separations *tests) {
+  const struct location *a = &first.access->at, *b = &second.access->at;
+  if (weft_is_empty(weft_range_meet(a->bytes->sure, b->bytes->sure)))
+    return true;
+  struct question question = {.algebra = &prover->trace->code->algebra,
+                              .sides = {first, second},
+                              .depth = first.loop ? first.loop->depth : 1,
+                              .goal = {1 - a->size, b->size - 1}};
+  const enum verdict verdict = ask_isl(prover, &question);
+  if (verdict != VERDICT_APART && !(tests && leave_to_guard(&question, verdict, tests)))
+    return false;
+  EACH (assumption, question.assumptions)
+    add_assumption(question.algebra, &prover->trace->assumptions, *assumption, false);
+  return true;
+}
+
+/* The guard tests that the rows of a table lie apart, from each other and from the table. */
+bool are_apart_across(struct prover *prover, struct occurrence first, struct occurrence second,
+                      struct separations *tests) {
+  const struct memory_access *a = first.access, *b = second.access;
+  if (!a->at.base || !b->at.base)
+    return false;
+  if (a->at.base != b->at.base || !a->row != !b->row)
+    return true;
+  return (a->row && are_offsets_apart(prover, (struct occurrence){a->row, first.loop},
+                                      (struct occurrence){b->row, second.loop}, tests)) ||
+         are_offsets_apart(prover, first, second, tests);
+}
+
+bool are_apart(struct prover *prover, const struct memory_access *first,
+               const struct memory_access *second) {
+  return are_apart_across(prover, (struct occurrence){first, NULL},
+                          (struct occurrence){second, NULL}, NULL);
+}

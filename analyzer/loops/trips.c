@@ -1,0 +1,165 @@
+/* How often a loop comes round, from a condition whose sides each move at a steady pace. */
+#include "analyzer/loops/polynomial.h"
+#include "analyzer/loops/tracer.h"
+
+/* start + step * counter, in longs. */
+struct course {
+  const struct term *start, *step;
+};
+
+struct counting {
+  struct tracer *tracer;
+  struct algebra *algebra;
+  const struct loop *loop;
+  struct assumptions assumptions;
+  struct {
+    LIST(struct limited {
+      struct course course;
+      const struct range *limits;
+    });
+  } limited; /* values that are on course only while they stay within limits */
+};
+
+static bool find_course(struct counting *counting, const struct term *term, struct course *course);
+
+static bool course_of_binary(struct counting *counting, const struct term *term,
+                             struct course *course) {
+  struct algebra *algebra = counting->algebra;
+  const enum operator_kind kind = term->operator_kind;
+  struct course a, b;
+  if (kind > OPERATOR_MULTIPLY || !find_course(counting, term->operands[0], &a) ||
+      !find_course(counting, term->operands[1], &b))
+    return false;
+  course->start = term_binary(algebra, kind, a.start, b.start);
+  if (kind != OPERATOR_MULTIPLY)
+    course->step = term_binary(algebra, kind, a.step, b.step);
+  else if (is_number(a.step, 0))
+    course->step = term_binary(algebra, kind, a.start, b.step);
+  else
+    course->step = term_binary(algebra, kind, a.step, b.start);
+  return kind != OPERATOR_MULTIPLY || is_number(a.step, 0) || is_number(b.step, 0);
+}
+
+static bool find_course(struct counting *counting, const struct term *term, struct course *course) {
+  struct algebra *algebra = counting->algebra;
+  const struct loop *loop = counting->loop;
+  if (term->type->kind == TYPE_REAL || term->size >= TERM_SIZE_LIMIT)
+    return false;
+  if (term->depth < loop->depth || term == loop->counter) {
+    const bool counts = term == loop->counter;
+    *course = (struct course){counts ? term_long(algebra, 0) : term_convert(algebra, long_type, term),
+                              term_long(algebra, counts)};
+    return true;
+  }
+  const struct term *exact = unwrapped(algebra, term, NULL);
+  if (exact && find_course(counting, exact, course)) {
+    APPEND(algebra->arena, &counting->limited,
+           (struct limited){*course, range_of_type(algebra, term->type)});
+    return true;
+  }
+  if (term->kind == TERM_BINARY)
+    return !exact && course_of_binary(counting, term, course);
+  const bool keeps_value = term->kind == TERM_WITHIN || term->kind == TERM_DECLARED ||
+                           term->kind == TERM_INDUCTION ||
+                           (term->kind == TERM_CONVERT && !term->type->is_bool &&
+                            (term->type->size == long_type->size || unwidened(term) != term));
+  return !exact && keeps_value && find_course(counting, term->operands[0], course);
+}
+
+static const struct term *tidy(struct counting *counting, const struct term *term) {
+  return simplified(&(struct expansion){counting->algebra, counting->loop->facts,
+                                        &counting->assumptions, NULL},
+                    term);
+}
+
+/* Goes into a least or a greatest, so that a tile's length is seen to be bounded by its size. */
+static const struct term *difference(struct counting *counting, const struct term *end,
+                                     const struct term *start) {
+  struct algebra *algebra = counting->algebra;
+  const struct term *choice = unwidened(end), *test = choice->operands[0];
+  if (choice->kind != TERM_SELECT || is_known(choice) || !compares(test) ||
+      choice->type == unsigned_long_type)
+    return tidy(counting, term_wide(algebra, OPERATOR_SUBTRACT, end, start));
+  const struct term *arms[2], *sides[2] = {0};
+  for (size_t arm = 0; arm < 2; arm++) {
+    arms[arm] = difference(counting, choice->operands[1 + arm], start);
+    for (size_t side = 0; side < 2; side++)
+      sides[side] = test->operands[side] == choice->operands[1 + arm] ? arms[arm] : sides[side];
+  }
+  if (sides[0] && sides[1])
+    test = term_binary(algebra, test->operator_kind, sides[0], sides[1]);
+  return term_select(algebra, test, arms[0], arms[1]);
+}
+
+static bool require(struct counting *counting, const struct term *value, const struct range *limits) {
+  const struct assumption assumption = {range_of(counting->algebra, value, counting->loop->facts),
+                                        limits, "a loop's variable wraps, or misses its end"};
+  return add_assumption(counting->algebra, &counting->assumptions, assumption,
+                        value->traits & TRAIT_DATA);
+}
+
+/* A value that moves one way stays within limits if it starts and ends within them. */
+static bool stays_on_course(struct counting *counting, const struct loop *counted) {
+  struct algebra *algebra = counting->algebra;
+  const struct term *trips = is_number(counted->pace, 1) && !is_known(counted->trips)
+                                 ? counted->distance
+                                 : counted->trips;
+  EACH (each, counting->limited) {
+    const struct term *way = term_binary(algebra, OPERATOR_MULTIPLY, each->course.step, trips);
+    const struct term *end = term_binary(algebra, OPERATOR_ADD, each->course.start, way);
+    if (!require(counting, each->course.start, each->limits) ||
+        !require(counting, tidy(counting, end), each->limits))
+      return false;
+  }
+  return true;
+}
+
+/* The loop goes on while `low` is below `high`. */
+static bool count_approach(struct counting *counting, struct loop *counted, struct course low,
+                           struct course high, enum operator_kind kind) {
+  struct algebra *algebra = counting->algebra;
+  const struct term *zero = term_long(algebra, 0), *one = term_long(algebra, 1);
+  const struct term *pace = term_binary(algebra, OPERATOR_SUBTRACT, low.step, high.step);
+  const struct term *start =
+      kind == OPERATOR_AT_MOST ? term_binary(algebra, OPERATOR_SUBTRACT, low.start, one) : low.start;
+  const struct term *distance = difference(counting, high.start, start);
+  if (!require(counting, pace, range_between(algebra, 1, INT64_MAX)))
+    return false;
+  if (kind == OPERATOR_UNEQUAL &&
+      (!require(counting, distance, range_between(algebra, 0, INT64_MAX)) ||
+       (pace != one && !require(counting, term_binary(algebra, OPERATOR_REMAINDER, distance, pace),
+                                range_between(algebra, 0, 0)))))
+    return false;
+  const struct term *padded = term_binary(algebra, OPERATOR_ADD, distance,
+                                          term_binary(algebra, OPERATOR_SUBTRACT, pace, one));
+  counted->pace = pace;
+  counted->distance = distance;
+  counted->trips = term_select(algebra, term_binary(algebra, OPERATOR_GREATER, distance, zero),
+                               term_binary(algebra, OPERATOR_DIVIDE, padded, pace), zero);
+  return stays_on_course(counting, counted);
+}
+
+void count_trips(struct tracer *tracer, struct loop *loop, const struct term *condition) {
+  struct algebra *algebra = tracer->algebra;
+  struct counting counting = {.tracer = tracer, .algebra = algebra, .loop = loop};
+  struct course sides[2];
+  if (!compares(condition) || condition->operator_kind == OPERATOR_EQUAL ||
+      !find_course(&counting, condition->operands[0], &sides[0]) ||
+      !find_course(&counting, condition->operands[1], &sides[1]))
+    return;
+  enum operator_kind kind = condition->operator_kind;
+  for (size_t side = 0; side < 2; side++)
+    if (condition->operands[0]->type == unsigned_long_type && kind != OPERATOR_UNEQUAL)
+      APPEND(algebra->arena, &counting.limited,
+             (struct limited){sides[side], range_between(algebra, 0, INT64_MAX)});
+  const struct term *pace = term_binary(algebra, OPERATOR_SUBTRACT, sides[0].step, sides[1].step);
+  const bool falls = kind == OPERATOR_UNEQUAL ? pace->kind == TERM_INTEGER && pace->integer < 0
+                                              : kind == OPERATOR_GREATER || kind == OPERATOR_AT_LEAST;
+  struct loop counted = *loop;
+  if (!count_approach(&counting, &counted, sides[falls], sides[!falls],
+                      falls ? mirrored(kind) : kind))
+    return;
+  *loop = counted;
+  EACH (assumption, counting.assumptions)
+    add_assumption(algebra, &tracer->trace->assumptions, *assumption, false);
+}
