@@ -1,0 +1,139 @@
+/* The analysis takes accesses with different bases to be apart. The guard tests that on extents, so
+ * each access needs one, or a promise in its place. */
+#include "transforms/tasks/passes.h"
+
+#include "analyzer/loops/polynomial.h"
+
+static struct memory_accesses all_accesses(struct task_plan *plan) {
+  struct memory_accesses all = {0};
+  EACH (cell, plan->cells)
+    APPEND(plan->arena, &all, &cell->access);
+  EACH (access, plan->trace->accesses)
+    APPEND(plan->arena, &all, *access);
+  return all;
+}
+
+/* ---- Accesses without bounds ---- */
+
+static bool is_original(const struct given *given) {
+  return given && (given->kind == GIVEN_ADDRESS ||
+                   (given->kind == GIVEN_VALUE && given->variable->storage == STORAGE_PARAMETER &&
+                    !given->variable->is_assigned));
+}
+
+/* Neither pointer was made from the other, so `restrict` on one of them speaks for both. */
+static bool are_promised_apart(const struct memory_access *read, const struct memory_access *write) {
+  const struct given *first = given_of(read->at.base), *second = given_of(write->at.base);
+  if (!read->at.base || read->row || write->row)
+    return false;
+  if (first && (first == second || is_own_memory(second)))
+    return true;
+  return is_original(first) && is_original(second) &&
+         (first->variable->type->is_restrict || second->variable->type->is_restrict);
+}
+
+static bool is_harmless(const struct memory_accesses *all, const struct memory_access *access) {
+  EACH (other, *all)
+    if ((*other)->is_written && !are_promised_apart(access, *other))
+      return false;
+  return !access->is_written;
+}
+
+/* ---- Tables of rows ---- */
+
+static bool is_aligned(struct task_plan *plan, const struct memory_access *access) {
+  const struct polynomial offset = expand(
+      &(struct expansion){&plan->code->algebra, access->facts, &plan->trace->assumptions, NULL},
+      access->at.offset);
+  EACH (monomial, offset)
+    if (monomial->coefficient % access->at.size)
+      return false;
+  return true;
+}
+
+/* The guard reads the table, so it must stay as it is, and the entries must be there. */
+static bool can_inspect(struct task_plan *plan, const struct memory_accesses *all,
+                        const struct memory_access *row) {
+  struct algebra *algebra = &plan->code->algebra;
+  const struct range *read = range_between(algebra, 1, 0);
+  EACH (other, *all) {
+    const struct memory_access *sure = (*other)->row;
+    if ((*other)->is_written && !are_apart(plan->prover, *other, row))
+      return false;
+    if (sure && sure->at.base == row->at.base && sure->is_sure)
+      read = RANGE(algebra, join, sure->at.bytes, read);
+  }
+  const struct assumption is_read = {row->at.bytes, read, "a row may lie outside its table"};
+  return is_aligned(plan, row) && !weft_is_empty(read->sure) &&
+         add_assumption(algebra, &plan->trace->assumptions, is_read, false);
+}
+
+/* Once a pointer has become a local, an access may turn out to reach an earlier cell. */
+static bool meets_cell(struct task_plan *plan, const struct memory_access *access) {
+  EACH (cell, plan->cells)
+    if (access != &cell->access && access->at.base == cell->access.at.base &&
+        (access->is_written || cell->access.is_written) &&
+        !are_apart(plan->prover, access, &cell->access))
+      return true;
+  return false;
+}
+
+const struct memory_access *find_unbounded(struct task_plan *plan, const char **reason) {
+  const struct memory_accesses all = all_accesses(plan);
+  EACH (each, all) {
+    const struct memory_access *access = *each;
+    const char *name = access->step->memory.name;
+    if (access->is_unbounded && !is_harmless(&all, access))
+      *reason = format(plan->arena, "data decides where '%s' is %s, and nothing bounds that%s", name,
+                       access->is_written ? "written" : "read",
+                       access->is_written || !access->at.base
+                           ? ""
+                           : "; 'restrict' or a declared length would");
+    else if (access->row && !can_inspect(plan, &all, access->row))
+      *reason = format(plan->arena, "the rows of '%s' cannot be inspected beforehand", name);
+    else if (meets_cell(plan, access))
+      *reason = format(plan->arena, "'%s' is reached in more than one way", name);
+    else
+      continue;
+    return access;
+  }
+  return NULL;
+}
+
+/* ---- Extents ---- */
+
+static void add_extent(struct task_plan *plan, const struct memory_access *access) {
+  struct algebra *algebra = &plan->code->algebra;
+  const struct extent added = {access->step->memory.name,
+                               access->at.base,
+                               access->row ? NULL : access->array,
+                               access->at.bytes,
+                               access->row ? access->row->at.bytes : NULL,
+                               access->is_written};
+  EACH (extent, plan->extents)
+    if (extent->base == added.base && extent->array == added.array &&
+        !extent->entries == !added.entries &&
+        (added.entries || extent->is_written == added.is_written)) {
+      extent->bytes = RANGE(algebra, join, extent->bytes, added.bytes);
+      extent->entries = added.entries ? RANGE(algebra, join, extent->entries, added.entries) : NULL;
+      extent->is_written |= added.is_written;
+      return;
+    }
+  APPEND(plan->arena, &plan->extents, added);
+}
+
+void find_extents(struct task_plan *plan) {
+  const struct memory_accesses all = all_accesses(plan);
+  bool has_pointer = false, has_write = false;
+  EACH (each, all) {
+    const struct memory_access *access = *each;
+    const struct given *base = given_of(access->at.base);
+    if (access->is_unbounded || is_own_memory(base))
+      continue;
+    has_pointer |= access->row || !base || base->kind != GIVEN_ADDRESS;
+    has_write |= access->is_written;
+    add_extent(plan, access);
+  }
+  if (!has_pointer || !has_write) /* different variables are apart */
+    plan->extents.count = 0;
+}

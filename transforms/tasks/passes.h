@@ -1,0 +1,67 @@
+/* The passes over a task plan, in the order in which plan.c runs them. Those that return true have
+ * changed the code, which must then be traced again. */
+#ifndef TRANSFORMS_TASKS_PASSES_H
+#define TRANSFORMS_TASKS_PASSES_H
+
+#include "transforms/tasks/plan.h"
+
+/* cells.c */
+bool promote_cells(struct task_plan *plan);
+
+/* unroll.c */
+bool unroll_short_loops(struct task_plan *plan);
+
+/* extents.c: NULL, or an access that the guard could not tell apart from the others. */
+const struct memory_access *find_unbounded(struct task_plan *plan, const char **reason);
+void find_extents(struct task_plan *plan);
+
+/* pieces.c */
+void cut_pieces(struct task_plan *plan);
+
+/* costs.c */
+struct cost cost_of(const struct trace *trace, const struct steps *steps);
+void estimate_pieces(struct task_plan *plan);
+void apply_profile(struct task_plan *plan);
+/* Whether it is sure to take less than this share of the grain. */
+bool is_small(const struct task_plan *plan, struct cost cost, double share);
+
+/* parallel.c */
+struct splitting judge_loop(struct task_plan *plan, const struct loop *loop);
+void mark_independent_loops(struct task_plan *plan);
+
+/* coverage.c */
+/* The access, and all of `others` that are linked to it by possible overlaps; in their order. */
+struct memory_accesses linked_accesses(struct task_plan *plan, struct memory_accesses others,
+                                       const struct memory_access *access);
+/* The bytes that the accesses surely write, if they touch no others and read none before they have
+ * written it; otherwise NULL. They are those of one iteration of `loop`, unless that is NULL. */
+const struct range *scratch_bytes(struct task_plan *plan, struct memory_accesses accesses,
+                                  const struct loop *loop, struct assumptions *assumptions);
+void move_accesses(struct task_plan *plan, struct memory_accesses accesses,
+                   const struct given *memory);
+
+/* rename.c */
+bool rename_scratch(struct task_plan *plan);
+
+/* edges.c */
+void connect_pieces(struct task_plan *plan);
+void order_pieces(struct task_plan *plan);
+/* The name of some memory that one piece writes and the other touches, or NULL. */
+const char *shared_memory(struct task_plan *plan, const struct piece *first,
+                          const struct piece *second, bool only_if_first_writes);
+
+/* repeats.c: an earlier piece whose results this one would compute again, with `outputs` filled. */
+const struct piece *find_repeated(struct task_plan *plan, const struct piece *piece,
+                                  struct ports *outputs);
+
+/* clusters.c */
+void form_clusters(struct task_plan *plan);
+
+/* parts.c */
+void divide_loop(struct task_plan *plan, struct piece *piece);
+
+/* lanes.c */
+void weigh_plan(struct task_plan *plan);
+void schedule_plan(struct task_plan *plan);
+
+#endif

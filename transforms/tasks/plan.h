@@ -1,0 +1,174 @@
+/* A run of statements on its way to a task graph. */
+#ifndef TRANSFORMS_TASKS_PLAN_H
+#define TRANSFORMS_TASKS_PLAN_H
+
+#include "analyzer/loops/dependence.h"
+#include "analyzer/loops/lower.h"
+#include "transforms/tasks/model.h"
+#include "transforms/tasks/wishes.h"
+
+/* A scalar in memory that the region keeps in a local. */
+struct memory_cell {
+  struct local *local;
+  const struct given *given; /* NULL in the region's own memory */
+  struct memory_access access;
+  struct terms trips; /* it may be read only if these loops run */
+  bool is_surely_written;
+};
+
+/* One value of a local on its way between pieces. Giving each its own place renames the local. */
+struct slot {
+  struct piece *producer;
+  const struct local *local;
+  int number;
+};
+
+/* The value is known, or it is in a slot, or nothing needs it. */
+struct port {
+  struct local *local;
+  const struct term *value;
+  const struct slot *slot;
+};
+
+struct ports {
+  LIST(struct port);
+};
+
+/* Memory of which each part of a split loop has its own copy. */
+struct private_memory {
+  const char *name;
+  const struct term *base;
+  const struct range *bytes;
+  const struct type *counted; /* the type of a histogram's bins; NULL for scratch */
+  struct memory_accesses accesses;
+  const struct given *given;
+};
+
+/* How a loop can be split, or why not. */
+struct splitting {
+  const char *obstacle;
+  bool is_late; /* a region that began at the loop would know more */
+  struct separations tests;
+  struct assumptions assumptions;
+  struct {
+    LIST(struct private_memory);
+  } privates;
+};
+
+struct cost {
+  const struct range *picoseconds; /* the guard takes its upper end */
+  double microseconds;             /* with a guess at whatever is not constant */
+};
+
+/* The code around a split loop's body. */
+struct parts {
+  struct local *first;
+  struct steps start;  /* before a part's first iteration */
+  struct steps resume; /* before iteration `first` */
+  struct {
+    LIST(struct kept { struct local *local, *partial; });
+  } kept;              /* what a part leaves, and its name when that is merged */
+  struct steps merge;  /* for each part in turn */
+  struct steps finish; /* after the last */
+};
+
+/* Steps that stay together: one outermost loop, or a statement's others. */
+struct piece {
+  const char *name;
+  struct place place;
+  const struct clauses *clauses;
+  size_t statement; /* in the run */
+  size_t top;       /* of its first step */
+  struct steps steps;
+  struct memory_accesses accesses;
+  const struct loop *loop;
+  struct splitting splitting;
+  bool is_split;
+  struct parts parts;
+  struct cost cost;
+  const struct range *trip_bytes;
+  struct ports inputs, outputs;
+  bool may_restrict; /* all that it touches is reached from the givens */
+  int number;
+  struct cluster *cluster;
+};
+
+struct pieces {
+  LIST(struct piece *);
+};
+
+struct piece_edge {
+  const struct piece *from, *to;
+  const char *variable;
+};
+
+/* A task: pieces that run on one thread, or loops that are split together. */
+struct cluster {
+  struct pieces pieces;
+  struct separations tests; /* unless they pass, it runs on one thread */
+  bool is_split;
+  bool is_off_path; /* the longest chain of serial tasks does not hold it */
+  double microseconds;
+  int number;
+  struct task_numbers followers;
+};
+
+/* For the guard's test of overlap. With `entries`, the base is a table, and the bytes are those of
+ * each row that it points to. */
+struct extent {
+  const char *name;
+  const struct term *base, *array;
+  const struct range *bytes, *entries;
+  bool is_written;
+};
+
+struct remark_on_code {
+  struct place place;
+  const char *text;
+};
+
+struct task_plan {
+  struct arena *arena;
+  const struct task_wishes *wishes;
+  struct run run;
+  struct code *code;
+  struct trace *trace;
+  struct prover *prover;
+  struct {
+    LIST(struct memory_cell);
+  } cells;
+  struct pieces pieces;
+  struct ports results; /* the locals that are needed afterwards */
+  int slot_count;
+  struct {
+    LIST(struct piece_edge);
+  } edges;
+  bool *precedes; /* [a * pieces.count + b]: a chain of edges leads from a to b */
+  struct {
+    LIST(struct cluster *);
+  } clusters; /* each after those that it needs */
+  struct {
+    LIST(struct remark_on_code);
+  } remarks;
+  const char *key; /* for profiles */
+  bool is_measured;
+  const char *why_serial; /* NULL if it is worth a region */
+
+  /* Once it is finished: */
+  struct {
+    LIST(struct extent);
+  } extents;
+  struct task_model model;
+  struct task_numbers *lanes;
+  int lane_count;
+};
+
+/* NULL, with the refusal filled in, if the run must be cut at a statement. */
+struct task_plan *plan_tasks(struct arena *arena, struct lowering_request request,
+                             const struct task_wishes *wishes, struct refusal *refusal);
+/* Makes the schedule and, if the plan is worth a region, the code that is to be printed. */
+void finish_tasks(struct task_plan *plan, const char *name);
+
+PRINTF_LIKE(3) void remark_on(struct task_plan *plan, struct place place, const char *pattern, ...);
+
+#endif
