@@ -42,15 +42,15 @@ const char *name_end(const char *at) {
 /* The first `wanted` that is outside brackets, quotes and any `? :`; otherwise the phrase's end. */
 static const char *find_outside(struct phrase phrase, char wanted) {
   int depth = 0, questions = 0;
-  char quote = 0;
+  int quote = 0;
   for (const char *at = phrase.begin; at < phrase.end; at++) {
     if (quote) {
-      quote = *at == quote ? '\0' : quote;
+      quote = *at == quote ? 0 : quote;
       at += *at == '\\' && at + 1 < phrase.end;
     } else if (*at == wanted && !depth && !(wanted == ':' && questions)) {
       return at;
     } else if (*at == '"' || *at == '\'') {
-      quote = *at;
+      quote = (unsigned char)*at;
     } else {
       depth += (strchr("([{", *at) != NULL) - (strchr(")]}", *at) != NULL);
       questions += depth ? 0 : (*at == '?') - (*at == ':');

@@ -225,7 +225,7 @@ struct search {
 static void take_task(const struct search *search, struct written_task *task, CXCursor block) {
   struct reader *reader = search->reader;
   const struct cursors parts = children_of(reader->arena, block);
-  bool is_sound = parts.count == expression_count(task->pragma);
+  bool is_sound = parts.items && parts.count == expression_count(task->pragma);
   EACH (part, parts)
     is_sound &= clang_isExpression(part->kind) != 0;
   if (!is_sound)

@@ -100,3 +100,45 @@ def test_flags_about_arithmetic_reach_the_generated_code(project, app):
     project.weft("cc", *flags, "-c", "app.c", env={"WEFT_CC": "./spy"})
     commands = (project / "commands").read_text().splitlines()
     assert set(flags) <= set(next(line for line in commands if "app.weft.c" in line).split())
+
+
+CALLER = """\
+int helper(int);
+#pragma weft tasks
+int step(int n) { return helper(n); }
+"""
+
+
+def write_database(project, names):
+    entries = [
+        {"directory": str(project.folder), "file": name, "arguments": ["cc", "-c", name]}
+        for name in names
+    ]
+    project.write("compile_commands.json", json.dumps(entries))
+
+
+def test_the_helpers_of_tasks_are_followed_through_a_project(project):
+    project.write("step.c", CALLER + "int idle(int);\nint main(void) { return idle(0); }\n")
+    project.write("helper.c", "int deep(int);\nint helper(int n) { return deep(n); }\n")
+    for name in ("deep", "idle"):
+        project.write(f"{name}.c", UNPARSED.replace("NAME", name))
+    project.write("step.cpp", REAL_CPP)
+    write_database(project, ["step.c", "helper.c", "deep.c", "idle.c", "step.cpp"])
+    messages = project.weft("diff", "-p", ".").stderr
+    assert "deep.c" in messages and "idle.c" not in messages and "step.cpp" not in messages
+
+
+@pytest.mark.parametrize("suffix", ["c", "cpp"])
+def test_a_helper_that_is_compiled_apart_vouches_for_its_text(project, suffix):
+    project.write("step.c", CALLER)
+    linkage = '#ifdef __cplusplus\nextern "C" {\n#endif\n%s\n#ifdef __cplusplus\n}\n#endif\n'
+    types = "typedef struct { int bits : 3; } small;\nenum { ONE = 1 };\ntypedef float real;"
+    project.write("helper.h", linkage % f"{types}\nint helper(int);")
+    body = "int helper(int n) { small s = {ONE}; return (real)n + s.bits; }"
+    project.write(f"helper.{suffix}", f'#include "helper.h"\n{body}\n')
+    project.write("idle.c", "int idle(void) { return 0; }\n")
+    write_database(project, ["step.c", f"helper.{suffix}", "idle.c"])
+    for name in (f"helper.{suffix}", "idle.c"):
+        assert not project.weft("cc", "--build-dir=.", "-Wall", "-pedantic", "-c", name).stderr
+    assert "weft_source" not in project.run("nm", "idle.o").stdout
+    assert "weft_source" in project.run("nm", "helper.o").stdout

@@ -207,8 +207,8 @@ static void find_task_helpers(const struct job *job, struct members all) {
   EACH (member, all)
     APPEND(job->arena, &files, (struct project_file){(*member)->translation->file, false});
   mark_task_helpers(&files, &job->request->tasks.functions);
-  EACH (file, files)
-    all.items[file - files.items]->helps_tasks = file->helps_tasks;
+  for (size_t index = 0; index < all.count && index < files.count; index++)
+    all.items[index]->helps_tasks = files.items[index].helps_tasks;
 }
 
 /* ---- Which files ---- */
