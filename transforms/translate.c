@@ -2,11 +2,16 @@
 #include "transforms/translate.h"
 
 #include "transforms/emit/cpu/cpu.h"
-#include "transforms/emit/guard.h"
+#include "transforms/emit/tasks/tasks.h"
 #include "transforms/project/members.h"
+#include "transforms/project/task_scopes.h"
+#include "transforms/report/contraction.h"
 #include "transforms/report/explain.h"
 #include "transforms/report/leftovers.h"
+#include "transforms/report/tasks.h"
 #include "transforms/rewrite/files.h"
+
+#include <stdlib.h>
 
 /* ---- Regions ---- */
 
@@ -27,13 +32,6 @@ static void find_candidates(void *subject) {
   }
 }
 
-static struct member *member_of(const struct job *job, const struct unit *unit) {
-  struct member **member = job->members.items;
-  while ((*member)->unit != unit)
-    member++;
-  return *member;
-}
-
 static void choose_candidates(void *subject) {
   const struct job *job = subject;
   struct program_candidates all = {0};
@@ -52,13 +50,23 @@ static struct cut top_of(const struct file *file) {
   return (struct cut){.exists = true, .offset = text_start(file)};
 }
 
+static bool has_regions(const struct member *member, const struct function *function) {
+  EACH (images, member->functions)
+    if ((*images)->findings.function == function && (*images)->chosen.count)
+      return true;
+  EACH (tasks, member->tasks)
+    if ((*tasks)->function == function && (*tasks)->region_count)
+      return true;
+  return false;
+}
+
 /* The header goes before the first function that needs it, and again where that one may be left out
  * by a conditional. With no place for a line there, it goes at the top of the file. */
 static void place_includes(struct member *member) {
   const struct cut top = top_of(member->unit->file);
-  EACH (each, member->functions) {
-    const struct cut wanted = (*each)->findings.function->before;
-    bool is_included = !(*each)->chosen.count;
+  EACH (function, member->unit->functions) {
+    const struct cut wanted = (*function)->before;
+    bool is_included = !has_regions(member, *function);
     EACH (include, member->includes)
       is_included |= !include->arm || (wanted.exists && include->arm == wanted.arm);
     if (!is_included && !wanted.exists)
@@ -94,6 +102,8 @@ static void configure(void *subject) {
   EACH (function, member->functions)
     EACH (plan, (*function)->plans)
       reliance.on_plain_char |= (*plan)->region->evaluation.uses_plain_char;
+  EACH (tasks, member->tasks)
+    reliance.on_plain_char |= (*tasks)->uses_plain_char;
   member->configuration =
       find_configuration(member->arena, member->unit, member->includes.items[0].offset, reliance);
   /* At the top of the file, nothing has been hidden yet. */
@@ -106,9 +116,9 @@ static void configure(void *subject) {
 }
 
 /* NULL, or why a function's regions cannot be guarded: the flags of some file cannot be tested. */
-static const struct refusal *find_obstacle(struct member *member, const struct findings *findings) {
+static const struct refusal *find_obstacle(struct member *member, const struct units *relied_on) {
   const struct configuration *worst = &member->configuration;
-  EACH (unit, findings->relied_on)
+  EACH (unit, *relied_on)
     if (!worst->reason)
       worst = &member_of(member->job, *unit)->configuration;
   return worst->reason
@@ -119,10 +129,10 @@ static const struct refusal *find_obstacle(struct member *member, const struct f
 /* ---- Printing ---- */
 
 /* Returns the fingerprints of the other files that a function's regions hold parts of. */
-static struct strings rely_on_files(struct member *member, const struct findings *findings) {
+static struct strings rely_on_files(struct member *member, const struct units *relied_on) {
   struct translation *translation = member->translation;
   struct strings fingerprints = {0};
-  EACH (unit, findings->relied_on) {
+  EACH (unit, *relied_on) {
     const struct member *other = member_of(member->job, *unit);
     if (other == member)
       continue;
@@ -163,57 +173,90 @@ static struct strings linked_helpers(const struct member *member) {
   return linking.names;
 }
 
-static void emit_regions(struct member *member, const struct candidates *function,
-                         struct region_codes *codes) {
-  struct translation *translation = member->translation;
-  const struct strings fingerprints = rely_on_files(member, &function->findings);
-  for (size_t index = 0; index < function->chosen.count; index++) {
-    struct region_plan *plan = function->chosen.items[index];
-    plan->name = format(member->arena, "weft_%s_%zu", function->findings.function->name, index + 1);
-    APPEND(member->arena, codes, emit_region(member->arena, plan, &fingerprints));
-    APPEND(member->arena, translation->regions, plan);
-    emit_guard(member->arena, plan, &translation->insertions);
-    warn_of_contraction(&translation->diagnostics, plan, &translation->flags);
-    explain_region(&translation->diagnostics, plan);
-  }
+static const char *next_name(const struct member *member, const struct region_codes *codes,
+                             const struct function *function) {
+  int number = 1;
+  EACH (code, *codes)
+    number += code->guard.run.function == function;
+  return format(member->arena, "weft_%s_%d", function->name, number);
 }
 
-static void add_includes(const struct member *member) {
+static void emit_images(struct member *member, const struct candidates *function, struct region_codes *codes) {
   struct translation *translation = member->translation;
-  const char *line = format(member->arena, "#include \"%s.weft.h\"", translation->stem);
-  const struct insertions guards = translation->insertions;
-  translation->insertions = (struct insertions){0};
+  const struct refusal *obstacle = find_obstacle(member, &function->findings.relied_on);
+  for (size_t index = 0; index < function->chosen.count && !obstacle; index++) {
+    const struct strings fingerprints = rely_on_files(member, &function->findings.relied_on);
+    struct region_plan *plan = function->chosen.items[index];
+    plan->name = next_name(member, codes, function->findings.function);
+    APPEND(member->arena, codes, emit_region(member->arena, plan, &fingerprints));
+    APPEND(member->arena, translation->regions, plan);
+    warn_of_contraction(&translation->diagnostics, first_real_product(plan), &translation->flags);
+    explain_region(&translation->diagnostics, plan);
+  }
+  explain_leftovers(translation, &member->job->program, function, obstacle);
+}
+
+static void emit_tasks(struct member *member, const struct task_findings *findings, struct region_codes *codes) {
+  struct translation *translation = member->translation;
+  const struct refusal *obstacle = findings->region_count ? find_obstacle(member, &findings->relied_on) : NULL;
+  if (obstacle) {
+    diagnose(&translation->diagnostics, SEVERITY_UNMET, obstacle->place.file ? obstacle->place : findings->function->place,
+             "the tasks of '%s' stay serial: %s", findings->function->name, obstacle->reason);
+    return;
+  }
+  const struct strings fingerprints = rely_on_files(member, &findings->relied_on);
+  EACH (each, findings->plans) {
+    struct task_plan *plan = *each;
+    const bool is_region = is_task_region(plan);
+    const char *name = is_region ? next_name(member, codes, findings->function) : findings->function->name;
+    APPEND(member->arena, &translation->task_models, finish_tasks(plan, name));
+    if (is_region) {
+      APPEND(member->arena, codes, emit_task_region(member->arena, plan, &fingerprints));
+      explain_task_region(translation, plan);
+    }
+  }
+  explain_task_findings(&translation->diagnostics, findings);
+}
+
+static int compare_guards(const void *first, const void *second) {
+  const size_t a = ((const struct guard *)first)->run.statements[0]->before.offset;
+  const size_t b = ((const struct guard *)second)->run.statements[0]->before.offset;
+  return (a > b) - (a < b);
+}
+
+static void add_insertions(const struct member *member, const struct guards *guards) {
+  struct insertions *insertions = &member->translation->insertions;
+  const char *line = format(member->arena, "#include \"%s.weft.h\"", member->translation->stem);
   size_t next = 0;
   EACH (include, member->includes) {
-    while (next < guards.count && guards.items[next].offset < include->offset)
-      APPEND(member->arena, &translation->insertions, guards.items[next++]);
-    APPEND(member->arena, &translation->insertions, (struct insertion){include->offset, line});
+    while (next < guards->count && guards->items[next].run.statements[0]->before.offset < include->offset)
+      emit_guard(member->arena, &guards->items[next++], insertions);
+    APPEND(member->arena, insertions, (struct insertion){include->offset, line});
   }
-  while (next < guards.count)
-    APPEND(member->arena, &translation->insertions, guards.items[next++]);
+  while (next < guards->count)
+    emit_guard(member->arena, &guards->items[next++], insertions);
 }
 
 static void emit_file(void *subject) {
   struct member *member = subject;
   struct translation *translation = member->translation;
-  const struct program *program = &member->job->program;
   struct region_codes codes = {0};
-  EACH (each, member->functions) {
-    const struct refusal *obstacle = find_obstacle(member, &(*each)->findings);
-    if ((*each)->chosen.count && !obstacle)
-      emit_regions(member, *each, &codes);
-    explain_leftovers(translation, program, *each, obstacle);
-  }
-  explain_unseen_helpers(translation, program, member->unit);
+  EACH (function, member->functions)
+    emit_images(member, *function, &codes);
+  explain_unseen_helpers(translation, &member->job->program, member->unit);
+  EACH (findings, member->tasks)
+    emit_tasks(member, *findings, &codes);
   if (member->configuration.reason || (!codes.count && !member->is_relied_on))
     return;
   struct header header = {.configuration = &member->configuration,
-                          .plans = translation->regions,
+                          .is_cpp = member->unit->is_cpp,
                           .linked_helpers = linked_helpers(member),
                           .is_relied_on = member->is_relied_on};
   EACH (code, codes)
-    APPEND(member->arena, &header.symbols, code->symbol);
-  add_includes(member);
+    APPEND(member->arena, &header.guards, code->guard);
+  if (header.guards.items)
+    qsort(header.guards.items, header.guards.count, sizeof(struct guard), compare_guards);
+  add_insertions(member, &header.guards);
   translation->header = emit_header(member->arena, &header);
   translation->code = codes.count ? emit_code_file(member->arena, translation->stem, &codes) : NULL;
 }
@@ -226,6 +269,7 @@ void translate(struct arena *arena, struct translations *translations,
   gather_members(&job, translations);
   for_members(&job, "analysing", find_candidates);
   for_job(&job, "choosing", choose_candidates);
+  for_job(&job, "finding tasks", find_tasks_of_job);
   for_members(&job, "testing flags", configure);
   for_members(&job, "generating", emit_file);
   forget_giving_up();

@@ -52,8 +52,8 @@ static const struct library_function FUNCTIONS[] = {
     ARITHMETIC("__builtin_expect"),
 };
 
-#define EXACT(function, limits) {function, false, 500, limits}
-#define SLOW(function) {function, true, 10000, MATH_UNBOUNDED}
+#define EXACT(function, limits) {function, false, false, 500, limits}
+#define SLOW(function) {function, true, true, 10000, MATH_UNBOUNDED}
 
 static const struct math_function MATH_FUNCTIONS[] = {
     EXACT("floor", MATH_ROUNDS),
@@ -79,9 +79,9 @@ static const struct math_function MATH_FUNCTIONS[] = {
     EXACT("isgreaterequal", MATH_UNBOUNDED),
     EXACT("islessequal", MATH_UNBOUNDED),
     EXACT("isunordered", MATH_UNBOUNDED),
-    {"lround", true, 3000, MATH_ROUNDS},
-    {"lrint", true, 1000, MATH_ROUNDS},
-    {"sqrt", true, 2000, MATH_UNBOUNDED},
+    {"lround", true, false, 3000, MATH_ROUNDS},
+    {"lrint", true, false, 1000, MATH_ROUNDS},
+    {"sqrt", true, false, 2000, MATH_UNBOUNDED},
     SLOW("sin"),
     SLOW("cos"),
     SLOW("tan"),

@@ -44,6 +44,7 @@ enum { MATH_ARGUMENT_LIMIT = 3 };
 struct math_function {
   const char *name;
   bool sets_errno;
+  bool is_inexact; /* libm may round it otherwise than the compiler does */
   int picoseconds;
   enum math_bounds bounds;
 };

@@ -64,7 +64,6 @@ struct region {
   uint32_t operation_count;
   size_t first_operator, last_operator; /* the statements of the run that operate */
   struct refusal end;                   /* why it stops where it does, if it was stopped */
-  bool keeps_scope;                     /* something that it declares is named after it */
 };
 
 /* A statement with image operations that no region holds. */

@@ -68,8 +68,7 @@ static const struct term *find_operand(struct combination *combination, const st
 const struct term *operand_combined(struct algebra *algebra, const struct term *value,
                                     const struct term *start, enum operator_kind operation,
                                     bool *may_wrap) {
-  struct combination combination = {algebra, start, operation,
-                                    start->type->kind == TYPE_REAL ? double_type : long_type};
+  struct combination combination = {.algebra = algebra, .start = start, .operation = operation, .type = start->type->kind == TYPE_REAL ? double_type : long_type};
   const struct term *combined = find_operand(&combination, value);
   *may_wrap = combination.may_wrap;
   return combined;
@@ -134,8 +133,8 @@ static struct update update_of(struct algebra *algebra, const struct carried *ca
       choice = choice->operands[0];
     if (choice->kind != TERM_SELECT)
       return update;
-    const bool keeps_first = unwidened(choice->operands[1]) == carried->head;
-    if (!keeps_first && unwidened(choice->operands[2]) != carried->head)
+    const bool keeps_first = without_widening(choice->operands[1]) == carried->head;
+    if (!keeps_first && without_widening(choice->operands[2]) != carried->head)
       return update;
     add_literal(algebra->arena, &update, choice->operands[0], !keeps_first);
     update.value = term_convert(algebra, carried->head->type, choice->operands[1 + keeps_first]);
@@ -154,12 +153,12 @@ static bool read_contest(struct carried *best, struct literal literal, const str
   const struct term *test = literal.condition;
   if (!compares(test) || test->operator_kind <= OPERATOR_UNEQUAL)
     return false;
-  const size_t side = unwidened(test->operands[0]) == best->head;
+  const size_t side = without_widening(test->operands[0]) == best->head;
   const enum operator_kind kind = side ? mirrored(test->operator_kind) : test->operator_kind;
   best->operation = literal.holds ? kind : opposite(kind);
   best->is_negated = !literal.holds && value->type->kind == TYPE_REAL;
-  return unwidened(test->operands[!side]) == best->head &&
-         unwidened(test->operands[side]) == unwidened(value);
+  return without_widening(test->operands[!side]) == best->head &&
+         without_widening(test->operands[side]) == without_widening(value);
 }
 
 static bool find_contest(struct algebra *algebra, struct carried *best, const struct update *update) {

@@ -21,10 +21,6 @@ struct question {
   struct weft_range goal; /* the differences at which they overlap */
 };
 
-struct prover *open_prover(struct trace *trace) {
-  return NEW(trace->code->algebra.arena, struct prover, .trace = trace);
-}
-
 void close_prover(struct prover *prover) {
   if (prover->isl)
     isl_ctx_free(prover->isl);

@@ -20,13 +20,13 @@ struct separations {
   LIST(struct separation);
 };
 
+/* Start with the trace. */
 struct prover {
   struct trace *trace;
   struct isl_ctx *isl;
   struct map answers; /* by question */
 };
 
-struct prover *open_prover(struct trace *trace);
 void close_prover(struct prover *prover);
 
 /* Whatever the iterations. What a proof assumes is added to the trace. */

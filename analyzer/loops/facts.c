@@ -6,7 +6,7 @@ bool is_never_nan(const struct term *term) {
     return true;
   if (term->kind == TERM_REAL)
     return __builtin_isfinite(term->real);
-  if (is_operation(term, OPERATOR_ADD) || is_operation(term, OPERATOR_SUBTRACT))
+  if (is_binary(term, OPERATOR_ADD) || is_binary(term, OPERATOR_SUBTRACT))
     return term->operands[1]->kind == TERM_REAL && is_never_nan(term->operands[1]) &&
            is_never_nan(term->operands[0]);
   return term->kind == TERM_CONVERT && is_never_nan(term->operands[0]);
@@ -46,7 +46,7 @@ static void add_bound(struct algebra *algebra, struct facts *facts, struct bound
     add_bound(algebra, facts,
               (struct bound){inner, term_convert(algebra, signed_twin(type), bound.limit),
                              bound.comparison, true});
-  } else if ((is_operation(subject, OPERATOR_ADD) || is_operation(subject, OPERATOR_SUBTRACT)) &&
+  } else if ((is_binary(subject, OPERATOR_ADD) || is_binary(subject, OPERATOR_SUBTRACT)) &&
              type->kind == TYPE_INTEGER && type->is_signed && !algebra->wraps_signed &&
              !bound.is_unsigned) {
     bound_addend(algebra, facts, bound);
@@ -84,7 +84,7 @@ static void add_condition(struct algebra *algebra, struct facts *facts,
 const struct facts *add_fact(struct algebra *algebra, const struct facts *facts,
                              const struct term *condition, bool holds) {
   struct facts *added =
-      NEW(algebra->arena, struct facts, facts, condition, holds, facts ? facts->choice_count : 0);
+      NEW(algebra->arena, struct facts, .earlier = facts, .condition = condition, .holds = holds, .choice_count = facts ? facts->choice_count : 0);
   add_condition(algebra, added, condition, holds);
   return added;
 }

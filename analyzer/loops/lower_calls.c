@@ -131,7 +131,7 @@ static void pass_arguments(struct lowering *lowering, const struct expression *c
     lowering->activation = inner;
     const struct home home = declare_variable(lowering, parameter);
     lowering->activation = inner->caller;
-    initialize(lowering, home, operand(call, index + 1));
+    initialize_home(lowering, home, operand(call, index + 1));
     if (home.local)
       emit_set(lowering, home.local, as_declared(lowering, parameter, home.local->term));
     check_order(lowering, start, middle);

@@ -100,7 +100,7 @@ static void move_members(struct lowering *lowering, const struct transfer *trans
 static bool is_multiple(const struct term *size, int64_t unit) {
   if (size->kind == TERM_CONVERT && size->operands[0]->type->kind == TYPE_INTEGER)
     return !size->type->is_bool && is_multiple(size->operands[0], unit);
-  if (is_operation(size, OPERATOR_MULTIPLY))
+  if (is_binary(size, OPERATOR_MULTIPLY))
     return is_multiple(size->operands[0], unit) || is_multiple(size->operands[1], unit);
   return unit == 1 || (size->kind == TERM_INTEGER && size->integer % unit == 0);
 }
@@ -108,7 +108,7 @@ static bool is_multiple(const struct term *size, int64_t unit) {
 /* The count of units, as simply as the size allows: a loop over them may then be fused. */
 static const struct term *unit_count(struct algebra *algebra, const struct term *size,
                                      int64_t unit) {
-  for (size_t side = 0; side < 2 && is_operation(size, OPERATOR_MULTIPLY); side++)
+  for (size_t side = 0; side < 2 && is_binary(size, OPERATOR_MULTIPLY); side++)
     if (is_number(size->operands[side], unit) && size->type->size == long_type->size)
       return size->operands[!side];
   return term_wide(algebra, OPERATOR_DIVIDE, size, term_long(algebra, unit));
@@ -161,13 +161,13 @@ static void initialize_parts(struct lowering *lowering, struct home home,
     const struct field part = braces->parts.items[index];
     if (part.width != 8 * part.type->size || part.offset % 8)
       give_up(lowering, "it sets the bit-field '%s'", part.name);
-    initialize(lowering,
+    initialize_home(lowering,
                part_at(lowering, home, part.type, term_long(lowering->algebra, part.offset / 8)),
                operand(braces, index));
   }
 }
 
-void initialize(struct lowering *lowering, struct home home, const struct expression *value) {
+void initialize_home(struct lowering *lowering, struct home home, const struct expression *value) {
   if (home.type->kind == TYPE_VOID)
     lower_value(lowering, value);
   else if (value->kind == EXPRESSION_BRACES && home.address)

@@ -2,6 +2,7 @@
  * that the guard cannot name cannot be used. */
 #include "analyzer/loops/lowering.h"
 
+#include "analyzer/eval/sequence.h"
 #include "analyzer/loops/range.h"
 #include "analyzer/source/parse.h"
 
@@ -124,7 +125,7 @@ static struct home copy_constant(struct lowering *lowering, const struct variabl
   lowering->loop = NULL;
   const struct home home = new_home(lowering, variable->name, variable->type, true);
   keep(lowering, &lowering->outer_homes, variable, home);
-  initialize(lowering, home, variable->initializer);
+  initialize_home(lowering, home, variable->initializer);
   lowering->loop = loop;
   divert(lowering, outer);
   return home;
@@ -218,7 +219,7 @@ static struct home find_home(struct lowering *lowering, const struct expression 
     if (!is_local(lvalue->variable) || (!lowering->activation->caller && !lowering->loop))
       give_up(lowering, "it holds a compound literal that may outlive it");
     const struct home home = new_home(lowering, "literal", lvalue->type, true);
-    initialize(lowering, home, lvalue->variable->initializer);
+    initialize_home(lowering, home, lvalue->variable->initializer);
     return home;
   }
   default:

@@ -87,7 +87,7 @@ static void lower_jump(struct lowering *lowering, const struct statement *jump) 
   if (jump->kind == STATEMENT_RETURN && !activation->exit)
     give_up(lowering, "it returns from the function");
   if (jump->kind == STATEMENT_RETURN && jump->expression)
-    initialize(lowering, activation->result, jump->expression);
+    initialize_home(lowering, activation->result, jump->expression);
   if (jump->kind == STATEMENT_RETURN)
     emit_leave(lowering, activation->exit);
   else if (jump->jump.kind == JUMP_GOTO)
@@ -211,7 +211,7 @@ static void lower_declaration(struct lowering *lowering, const struct statement 
       continue;
     const struct home home = declare_variable(lowering, variable);
     if (variable->initializer)
-      initialize(lowering, home, variable->initializer);
+      initialize_home(lowering, home, variable->initializer);
     else if (home.local)
       emit_set(lowering, home.local, term_zero(lowering->algebra, home.type));
   }

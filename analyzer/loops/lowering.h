@@ -74,7 +74,7 @@ const struct term *as_declared(struct lowering *lowering, const struct variable 
 const struct term *fetch(struct lowering *lowering, struct home home);
 void put(struct lowering *lowering, struct home home, const struct term *value);
 /* Gives a home of any type the value of an expression, or of an initializer. */
-void initialize(struct lowering *lowering, struct home home, const struct expression *value);
+void initialize_home(struct lowering *lowering, struct home home, const struct expression *value);
 void copy_object(struct lowering *lowering, struct home target, struct home source);
 /* memcpy and memset. */
 const struct term *lower_block_call(struct lowering *lowering, const struct expression *call,

@@ -100,7 +100,7 @@ static bool wraps(const struct algebra *algebra, const struct term *term) {
   if (term->kind == TERM_CONVERT)
     return term->operands[0]->type->kind == TYPE_INTEGER &&
            !holds_all(type, term->operands[0]->type);
-  if (is_operation(term, OPERATOR_SHIFT_LEFT))
+  if (is_binary(term, OPERATOR_SHIFT_LEFT))
     return term->operands[1]->kind == TERM_INTEGER;
   if (term->kind == TERM_BINARY)
     return term->operator_kind <= OPERATOR_MULTIPLY && may_wrap(algebra, type);

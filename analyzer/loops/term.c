@@ -70,7 +70,7 @@ bool is_number(const struct term *term, int64_t value) {
   return term->kind == TERM_INTEGER && term->integer == value;
 }
 
-bool is_operation(const struct term *term, enum operator_kind kind) {
+bool is_binary(const struct term *term, enum operator_kind kind) {
   return term->kind == TERM_BINARY && term->operator_kind == kind;
 }
 
@@ -98,7 +98,7 @@ bool holds_all(const struct type *wide, const struct type *narrow) {
   return wide->is_signed && wide->size > narrow->size;
 }
 
-const struct term *unwidened(const struct term *term) {
+const struct term *without_widening(const struct term *term) {
   while (term->kind == TERM_CONVERT && holds_all(term->type, term->operands[0]->type))
     term = term->operands[0];
   return term;
@@ -147,7 +147,7 @@ static bool is_truth_value(const struct term *term) {
 }
 
 const struct term *term_truth(struct algebra *algebra, const struct term *value) {
-  value = unwidened(value);
+  value = without_widening(value);
   if (value->kind == TERM_CONVERT && is_truth_value(value->operands[0]))
     return value->operands[0];
   if (value->type->size < int_type->size)
@@ -179,8 +179,8 @@ const struct term *term_convert(struct algebra *algebra, const struct type *type
     return term_real(algebra, type, (double)value->integer);
   if (value->kind == TERM_REAL && type->kind == TYPE_REAL && (float)value->real == value->real)
     return term_real(algebra, type, value->real);
-  if (type->kind == TYPE_INTEGER && !is_real(value) && !type->is_bool && unwidened(value) != value)
-    return term_convert(algebra, type, unwidened(value));
+  if (type->kind == TYPE_INTEGER && !is_real(value) && !type->is_bool && without_widening(value) != value)
+    return term_convert(algebra, type, without_widening(value));
   return term_like(algebra, (struct term){.kind = TERM_CONVERT, .type = type, .operands = {value}});
 }
 

@@ -89,7 +89,7 @@ const struct term *term_with(struct algebra *algebra, const struct term *term,
 
 bool is_known(const struct term *term);
 bool is_number(const struct term *term, int64_t value);
-bool is_operation(const struct term *term, enum operator_kind kind);
+bool is_binary(const struct term *term, enum operator_kind kind);
 bool compares(const struct term *term);
 /* a < b for b > a, and for !(a >= b). */
 enum operator_kind mirrored(enum operator_kind comparison);
@@ -97,7 +97,7 @@ enum operator_kind opposite(enum operator_kind comparison);
 /* Whether every value of one type is one of the other's. */
 bool holds_all(const struct type *wide, const struct type *narrow);
 /* Without the conversions around it that keep its value. */
-const struct term *unwidened(const struct term *term);
+const struct term *without_widening(const struct term *term);
 /* Whether arithmetic in this type, narrower than an address, goes round when it overflows. */
 bool may_wrap(const struct algebra *algebra, const struct type *type);
 

@@ -62,7 +62,7 @@ static bool find_course(struct counting *counting, const struct term *term, stru
   const bool keeps_value = term->kind == TERM_WITHIN || term->kind == TERM_DECLARED ||
                            term->kind == TERM_INDUCTION ||
                            (term->kind == TERM_CONVERT && !term->type->is_bool &&
-                            (term->type->size == long_type->size || unwidened(term) != term));
+                            (term->type->size == long_type->size || without_widening(term) != term));
   return !exact && keeps_value && find_course(counting, term->operands[0], course);
 }
 
@@ -76,7 +76,7 @@ static const struct term *tidy(struct counting *counting, const struct term *ter
 static const struct term *difference(struct counting *counting, const struct term *end,
                                      const struct term *start) {
   struct algebra *algebra = counting->algebra;
-  const struct term *choice = unwidened(end), *test = choice->operands[0];
+  const struct term *choice = without_widening(end), *test = choice->operands[0];
   if (choice->kind != TERM_SELECT || is_known(choice) || !compares(test) ||
       choice->type == unsigned_long_type)
     return tidy(counting, term_wide(algebra, OPERATOR_SUBTRACT, end, start));

@@ -63,6 +63,16 @@ struct weft_extent {
 /* No written extent overlaps one of another group. */
 bool weft_claim_extents(struct weft_run *run, const struct weft_extent *extents, size_t count);
 
+/* Rows that the pointers in a table lead to. */
+struct weft_table {
+  struct weft_extent rows;   /* the base is the table's, and the offsets are from each row's start */
+  struct weft_range entries; /* the bytes of the table that hold the pointers */
+};
+
+/* The same, where each row is a group of its own too. */
+bool weft_claim_rows(struct weft_run *run, const struct weft_extent *extents, size_t count,
+                     const struct weft_table *tables, size_t table_count);
+
 /* Memory until the run ends, aligned to 64 bytes and with any contents; NULL if there is none. */
 void *weft_scratch(struct weft_run *run, size_t size);
 

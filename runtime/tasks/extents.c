@@ -1,6 +1,7 @@
 /* Sorts the extents by address, and sweeps over them once. */
 #include "runtime/regions/run.h"
 
+#include <string.h>
 #include <weft/tasks.h>
 
 struct span {
@@ -97,6 +98,42 @@ bool weft_claim_extents(struct weft_run *run, const struct weft_extent *extents,
     if (!weft_is_empty(extents[index].offsets))
       spans[kept++] = span_of(&extents[index]);
   const bool are_apart = sweep(run, sort(spans, spans + kept, kept), kept);
+  weft_release_block(block);
+  return are_apart;
+}
+
+enum { ENTRY_SIZE = sizeof(void *), ROW_LIMIT = 1 << 24 };
+
+/* Which pointers of a table may be used, by their numbers. */
+static struct weft_range rows_of(const struct weft_table *table) {
+  const struct weft_range bytes = table->entries;
+  if (weft_is_empty(bytes) || weft_is_empty(table->rows.offsets))
+    return WEFT_NONE;
+  return (struct weft_range){bytes.low / ENTRY_SIZE + (bytes.low % ENTRY_SIZE > 0),
+                             bytes.high / ENTRY_SIZE - (bytes.high % ENTRY_SIZE < 0)};
+}
+
+bool weft_claim_rows(struct weft_run *run, const struct weft_extent *extents, size_t count,
+                     const struct weft_table *tables, size_t table_count) {
+  size_t total = count;
+  for (const struct weft_table *table = tables; table < tables + table_count; table++) {
+    total += (size_t)(rows_of(table).high - rows_of(table).low + 1);
+    if (total > ROW_LIMIT)
+      return weft_give_up(run, "%s has too many rows to inspect", table->rows.name);
+  }
+  struct weft_block *const block = weft_allocate_block(run, total * sizeof *extents);
+  if (!block)
+    return false;
+  struct weft_extent *const all = memcpy(block->bytes, extents, count * sizeof *extents);
+  for (const struct weft_table *table = tables; table < tables + table_count; table++) {
+    const struct weft_range rows = rows_of(table);
+    for (long row = rows.low; row <= rows.high; row++, count++) {
+      all[count] = table->rows;
+      all[count].group = -1 - (int)count;
+      all[count].base = WEFT_AT(weft_address, table->rows.base, row * ENTRY_SIZE);
+    }
+  }
+  const bool are_apart = weft_claim_extents(run, all, count);
   weft_release_block(block);
   return are_apart;
 }

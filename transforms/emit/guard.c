@@ -1,6 +1,8 @@
 #include "transforms/emit/guard.h"
 
+#include "analyzer/eval/sequence.h"
 #include "analyzer/source/parse.h"
+#include "transforms/outline/spelling.h"
 
 #include <string.h>
 
@@ -19,84 +21,42 @@ static const char *builtin_name(const struct type *type) {
 
 /* ---- The guard ---- */
 
-static const char *result_text(struct arena *arena, const struct node *exit, size_t index) {
-  const struct node *value = input(exit, index);
-  const enum type_kind kind = value->type->kind;
-  if (is_literal(value))
-    return format(arena, "%ld", value->integer);
-  if (kind == TYPE_POINTER)
-    return format(arena, "weft_pointer(%zu)", index + 1);
-  const struct type *type = value->type->is_bool ? int_type : value->type; /* for C89 */
-  return format(arena, "(%s)weft_%s(%zu)", builtin_name(type),
-                kind == TYPE_REAL ? "real" : "integer", index + 1);
-}
-
-static const char *exit_text(struct arena *arena, const struct node *node) {
-  const struct exit *exit = node->exit;
-  struct text text = {.arena = arena};
-  for (size_t index = 0; index < exit->assigned.count; index++)
-    text_join(&text, " ", "%s = %s;", exit->assigned.items[index]->name,
-              result_text(arena, node, index));
-  if (exit->jump == JUMP_RETURN && node->operands.count > exit->assigned.count)
-    text_join(&text, " ", "return %s;", result_text(arena, node, exit->assigned.count));
-  else if (exit->jump == JUMP_GOTO)
-    text_join(&text, " ", "goto %s;", exit->target->label);
-  else if (exit->jump)
-    text_join(&text, " ", "%s;",
-              exit->jump == JUMP_RETURN  ? "return"
-              : exit->jump == JUMP_BREAK ? "break"
-                                         : "continue");
-  return text_string(&text);
-}
-
-/* What the program does once the region has run. */
-static const char *continuation(struct arena *arena, const struct region_plan *plan) {
-  if (plan->exits.count == 1)
-    return exit_text(arena, plan->exits.items[0]);
-  struct text text = {.arena = arena};
-  bool has_plain_exit = false;
-  for (size_t number = 0; number < plan->exits.count; number++) {
-    const char *action = exit_text(arena, plan->exits.items[number]);
-    has_plain_exit |= !*action;
-    if (*action && number + 1 == plan->exits.count && !has_plain_exit)
-      text_join(&text, " else ", "{ %s }", action);
-    else if (*action)
-      text_join(&text, " else ", "if (weft_integer(0) == %zu) { %s }", number, action);
-  }
-  return text_string(&text);
+const char *result_text(struct arena *arena, const struct unit *unit, const struct variable *target,
+                        const struct type *type, size_t number) {
+  const char *value = format(arena, "weft_%s(%zu)", result_member(type), number);
+  if (unit->is_cpp && target) /* which converts neither to a pointer nor to an enumeration */
+    return format(arena, "(__typeof__(%s))%s", target->name, value);
+  if (type->kind == TYPE_POINTER)
+    return value;
+  return format(arena, "(%s)%s", builtin_name(type->is_bool ? int_type : type), value); /* for C89 */
 }
 
 /* Whether other flags may take away a variable or a label that the continuation names. */
-static bool names_conditional_text(const struct region_plan *plan) {
-  const struct function *function = plan->region->run.function;
-  EACH (node, plan->exits)
-    if ((*node)->exit->assigned.count || (*node)->exit->jump)
-      return has_conditional(function->unit,
-                             (struct span){function->place.offset, function->body->end});
-  return false;
+static bool names_conditional_text(const struct guard *guard) {
+  const struct function *function = guard->run.function;
+  return *guard->continuation &&
+         has_conditional(function->unit, (struct span){function->place.offset, function->body->end});
 }
 
-static const char *call_text(struct arena *arena, const struct region_plan *plan) {
+static const char *call_text(struct arena *arena, const struct guard *guard) {
   struct text arguments = {.arena = arena};
-  EACH (each, plan->arguments)
-    text_join(&arguments, ", ", "%s%s", (*each)->argument.is_address ? "&" : "",
-              (*each)->argument.variable->name);
-  return format(arena, "%s(%s)", plan->name, text_string(&arguments));
+  EACH (argument, guard->arguments)
+    text_join(&arguments, ", ", "%s", argument->text);
+  return format(arena, "%s(%s)", guard->name, text_string(&arguments));
 }
 
-void emit_guard(struct arena *arena, const struct region_plan *plan,
-                struct insertions *insertions) {
-  const struct run run = plan->region->run;
+void emit_guard(struct arena *arena, const struct guard *guard, struct insertions *insertions) {
+  const struct run run = guard->run;
   const struct statement *first = run.statements[0], *last = run.statements[run.count - 1];
-  const char *call = call_text(arena, plan), *then = continuation(arena, plan);
-  if (names_conditional_text(plan))
+  const char *call = call_text(arena, guard), *then = guard->continuation;
+  if (names_conditional_text(guard))
     then = format(arena, "weft_then(%s)", then);
   const char *opener = *then ? format(arena, "if (%s) { %s } else {", call, then)
                              : format(arena, "if (!%s) {", call);
   const char *closer = "}";
-  if (plan->region->keeps_scope) { /* braces would end the life of a declaration */
-    opener = format(arena, "if (%s) goto %s_done;", call, plan->name);
-    closer = format(arena, "if (0) { %s_done: %s }", plan->name, *then ? then : ";");
+  if (keeps_scope(run)) { /* braces would end the life of a declaration */
+    opener = format(arena, "if (%s) goto %s_done;", call, guard->name);
+    closer = format(arena, "if (0) { %s_done: %s }", guard->name, *then ? then : ";");
   } else if (first->parent->kind != STATEMENT_BLOCK || first->parent->is_unwritten) {
     opener = format(arena, "{ %s", opener);
     closer = "} }";
@@ -172,11 +132,12 @@ static void print_tests(struct text *text, const struct header *header) {
 
 /* Under other conditions the arguments may not even be declared, so they are dropped. The call is
  * then plainly false, or the compiler would warn of what the guard skips. */
-static void print_region(struct text *text, const struct region_plan *plan, const char *symbol) {
+static void print_region(struct text *text, const struct guard *guard) {
   struct text types = {.arena = text->arena}, names = {.arena = text->arena};
   struct text values = {.arena = text->arena}, zeros = {.arena = text->arena};
-  for (size_t index = 0; index < plan->arguments.count; index++) {
-    const char *type = builtin_name(plan->arguments.items[index]->type);
+  for (size_t index = 0; index < guard->arguments.count; index++) {
+    const struct type *own = guard->arguments.items[index].type;
+    const char *type = own->is_bool && guard->run.function->unit->is_cpp ? "bool" : builtin_name(own);
     text_print(&types, ", %s", type);
     text_join(&names, ", ", "weft_%zu", index + 1);
     /* A plain cast of a pointer to const would draw -Wcast-qual. */
@@ -186,36 +147,28 @@ static void print_region(struct text *text, const struct region_plan *plan, cons
   }
   const char *start =
       format(text->arena, "#define %s(%s) \\\n  (%s(__FILE__, __LINE__, weft_obstacle()",
-             plan->name, text_string(&names), symbol);
-  text_line(text, "\nint %s(const char *, int, const char *%s);", symbol, text_string(&types));
+             guard->name, text_string(&names), guard->symbol);
+  text_line(text, "\nint %s(const char *, int, const char *%s);", guard->symbol, text_string(&types));
   text_line(text, "#ifdef weft_same_conditions\n%s%s))\n#else\n%s%s) && 0)\n#endif", start,
             text_string(&values), start, text_string(&zeros));
 }
 
-static void print_continuation_macro(struct text *text, const struct region_plans *plans) {
-  EACH (plan, *plans)
-    if (names_conditional_text(*plan)) {
+static void print_continuation_macro(struct text *text, const struct guards *guards) {
+  EACH (guard, *guards)
+    if (names_conditional_text(guard)) {
       text_line(text, "#ifdef weft_same_conditions\n#define weft_then(weft_1) weft_1");
       text_line(text, "#else\n#define weft_then(weft_1) ;\n#endif");
       return;
     }
 }
 
-static bool hands_back_pointer(const struct region_plan *plan) {
-  EACH (exit, plan->exits)
-    for (size_t index = 0; index < (*exit)->operands.count; index++)
-      if (input(*exit, index)->type->kind == TYPE_POINTER)
-        return true;
-  return false;
-}
-
 /* Two of gcc's optional warnings object to guards, which under -Werror would stop the build. */
-static void print_exemptions(struct text *text, const struct region_plans *plans) {
+static void print_exemptions(struct text *text, const struct guards *guards) {
   struct strings warnings = {0};
-  EACH (plan, *plans) {
-    if ((*plan)->region->keeps_scope)
+  EACH (guard, *guards) {
+    if (keeps_scope(guard->run))
       add_string(text->arena, &warnings, "jump-misses-init");
-    if (hands_back_pointer(*plan))
+    if (guard->hands_back_pointer)
       add_string(text->arena, &warnings, "c++-compat");
   }
   EACH (warning, warnings)
@@ -227,6 +180,8 @@ const char *emit_header(struct arena *arena, const struct header *header) {
   text_line(&text, GENERATED_BANNER ". Do not edit: change the source, and rewrite it. */");
   text_line(&text, "#ifndef weft_header_included\n#define weft_header_included");
   text_line(&text, "#pragma GCC system_header\n");
+  if (header->is_cpp)
+    text_line(&text, "#ifdef __cplusplus\nextern \"C\" {\n#endif");
   text_line(&text,
             "/* Under other flags the source may mean something else, and runs as it is. */");
   print_tests(&text, header);
@@ -236,12 +191,14 @@ const char *emit_header(struct arena *arena, const struct header *header) {
     text_line(&text, "__attribute__((__weak__, __visibility__(\"default\"))) int %s(void);", name);
     text_line(&text, "int %s(void) { return !weft_obstacle(); }", name);
   }
-  if (header->plans->count)
+  if (header->guards.count)
     text_line(&text, "\nlong weft_integer(int);\ndouble weft_real(int);\nvoid *weft_pointer(int);");
-  print_exemptions(&text, header->plans);
-  print_continuation_macro(&text, header->plans);
-  for (size_t index = 0; index < header->plans->count; index++)
-    print_region(&text, header->plans->items[index], header->symbols.items[index]);
+  print_exemptions(&text, &header->guards);
+  print_continuation_macro(&text, &header->guards);
+  EACH (guard, header->guards)
+    print_region(&text, guard);
+  if (header->is_cpp)
+    text_line(&text, "#ifdef __cplusplus\n}\n#endif");
   text_line(&text, "\n#endif");
   return text_string(&text);
 }

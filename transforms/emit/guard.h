@@ -2,17 +2,38 @@
 #ifndef TRANSFORMS_EMIT_GUARD_H
 #define TRANSFORMS_EMIT_GUARD_H
 
+#include "analyzer/eval/evaluate.h"
 #include "analyzer/source/configuration.h"
-#include "transforms/image/rewriting.h"
 #include "transforms/translate.h"
 
+struct guard {
+  const char *name;
+  const char *symbol; /* of its function; the same only for regions whose code is the same */
+  struct run run;
+  struct {
+    LIST(struct guard_argument {
+      const char *text;
+      const struct type *type;
+    });
+  } arguments;
+  const char *continuation; /* what the program does once the region has run; it may be "" */
+  bool hands_back_pointer;
+};
+
+struct guards {
+  LIST(struct guard);
+};
+
+/* How a continuation reads one of weft_results(). `target` is the variable that gets it, or NULL. */
+const char *result_text(struct arena *arena, const struct unit *unit, const struct variable *target,
+                        const struct type *type, size_t number);
 /* Adds the line before the region's statements and the line after them. */
-void emit_guard(struct arena *arena, const struct region_plan *plan, struct insertions *insertions);
+void emit_guard(struct arena *arena, const struct guard *guard, struct insertions *insertions);
 
 struct header {
   const struct configuration *configuration;
-  const struct region_plans *plans;
-  struct strings symbols;        /* of their functions */
+  struct guards guards;
+  bool is_cpp;
   struct strings linked_helpers; /* inlined, though the linker's --wrap could divert their calls */
   bool is_relied_on;             /* other files' regions hold its helpers */
 };

@@ -23,6 +23,13 @@ static struct chores chores_for(struct arena *arena, struct members members, dou
   return chores;
 }
 
+struct member *member_of(const struct job *job, const struct unit *unit) {
+  struct member **member = job->members.items;
+  while ((*member)->unit != unit)
+    member++;
+  return *member;
+}
+
 void for_members(const struct job *job, const char *activity, void (*work)(void *member)) {
   run_chores(&job->request->crew, activity, chores_for(job->arena, job->members, 0), work);
 }

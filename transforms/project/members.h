@@ -22,6 +22,9 @@ struct member {
 
   struct program_candidates functions;
   struct {
+ LIST(struct task_findings *);
+ } tasks; /* in the order of the functions */
+  struct {
     LIST(struct cut);
   } includes;
   struct configuration configuration;
@@ -43,6 +46,8 @@ struct job {
 /* Parses the files that may matter, and makes the members and the program of them. There are none
  * if nothing calls FREIA or has tasks, and no advice is wanted. */
 void gather_members(struct job *job, struct translations *translations);
+
+struct member *member_of(const struct job *job, const struct unit *unit);
 
 /* Runs `work` on each member, in parallel. */
 void for_members(const struct job *job, const char *activity, void (*work)(void *member));

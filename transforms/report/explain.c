@@ -122,27 +122,9 @@ void explain_region(struct diagnostics *diagnostics, const struct region_plan *p
              region->end.reason);
 }
 
-static bool may_contract(const struct strings *flags) {
-#ifdef __aarch64__
-  bool has_instruction = true;
-#else
-  bool has_instruction = false;
-#endif
-  EACH (flag, *flags)
-    has_instruction |= starts_with(*flag, "-march=") || starts_with(*flag, "-mfma") ||
-                       starts_with(*flag, "-mavx512");
-  return has_string(flags, "-ffast-math") || has_string(flags, "-Ofast") ||
-         (has_instruction && !has_string(flags, "-ffp-contract=off"));
-}
-
-void warn_of_contraction(struct diagnostics *diagnostics, const struct region_plan *plan,
-                         const struct strings *flags) {
+struct place first_real_product(const struct region_plan *plan) {
   EACH (node, plan->nodes)
-    if ((*node)->kind == NODE_BINARY && (*node)->type->kind == TYPE_REAL &&
-        (*node)->operator_kind == OPERATOR_MULTIPLY && may_contract(flags)) {
-      diagnose(diagnostics, SEVERITY_WARNING, (*node)->place,
-               "these flags let the compiler round this otherwise than Weft does; use "
-               "-ffp-contract=off, and no -ffast-math, for equal results");
-      return;
-    }
+    if ((*node)->kind == NODE_BINARY && (*node)->type->kind == TYPE_REAL && (*node)->operator_kind == OPERATOR_MULTIPLY)
+      return (*node)->place;
+  return (struct place){0};
 }

@@ -9,8 +9,6 @@ const char *describe_region(struct arena *arena, const struct region_plan *plan,
                             const char *separator);
 
 void explain_region(struct diagnostics *diagnostics, const struct region_plan *plan);
-/* Warns if the flags let the compiler round the region's original arithmetic in another way. */
-void warn_of_contraction(struct diagnostics *diagnostics, const struct region_plan *plan,
-                         const struct strings *flags);
+struct place first_real_product(const struct region_plan *plan);
 
 #endif

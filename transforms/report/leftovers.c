@@ -140,7 +140,9 @@ void explain_unseen_helpers(struct translation *translation, const struct progra
 
 void explain_share(struct diagnostics *diagnostics, const struct translations *translations) {
   struct share all = {0};
+  bool has_tasks = false;
   EACH (translation, *translations) {
+    has_tasks |= translation->task_models.count;
     all.operations += translation->share.operations;
     all.rewritten += translation->share.rewritten;
   }
@@ -148,6 +150,6 @@ void explain_share(struct diagnostics *diagnostics, const struct translations *t
     diagnose(diagnostics, SEVERITY_REMARK, (struct place){0}, "%d of %s rewritten (%d%%)",
              all.rewritten, counted(diagnostics->arena, all.operations, "image operation"),
              100 * all.rewritten / all.operations);
-  else
+  else if (!has_tasks)
     diagnose(diagnostics, SEVERITY_REMARK, (struct place){0}, "no image operations to rewrite");
 }

@@ -8,8 +8,9 @@
 
 /* What emit/guard.c prints, less its white space. Anything more on such a line is the user's. */
 #define NAME "([^[:punct:]]|[_$])+"
-#define CALL "weft_" NAME "\\((&?" NAME ",?)*\\)"
-#define VALUE "(-?[0-9]+|(\\(" NAME "\\))?weft_(integer|real|pointer)\\([0-9]+\\))"
+#define CALL "weft_" NAME "\\(((&|sizeof\\*+)?" NAME ",?)*\\)"
+#define CAST "\\((" NAME "|__typeof__\\(" NAME "\\))\\)"
+#define VALUE "(-?[0-9]+|(" CAST ")?weft_(integer|real|pointer)\\([0-9]+\\))"
 #define EXIT "((" NAME "=" VALUE "|return" VALUE "?|goto" NAME "|break|continue);)+"
 #define EXITS "(" EXIT "|((else)?(if\\(weft_integer\\(0\\)==[0-9]+\\))?\\{" EXIT "\\})+)"
 #define THEN "(weft_then\\(" EXITS "\\)|" EXITS ")"

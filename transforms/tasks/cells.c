@@ -34,7 +34,7 @@ static struct candidates_for_cells find_candidates(struct task_plan *plan) {
     const void *const key[] = {access->at.base, access->at.offset, type_of(access->step)};
     struct candidate **slot = (struct candidate **)map_slot(plan->arena, &known, key, sizeof key);
     if (!*slot) {
-      *slot = NEW(plan->arena, struct candidate, access->at.offset, type_of(access->step));
+      *slot = NEW(plan->arena, struct candidate, .offset = access->at.offset, .type = type_of(access->step));
       APPEND(plan->arena, &candidates, *slot);
     }
     APPEND(plan->arena, &(*slot)->accesses, access);

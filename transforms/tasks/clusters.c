@@ -122,7 +122,7 @@ static bool try_fusing(struct task_plan *plan, struct cluster *cluster, struct p
     }
   join_cluster(plan, cluster, piece);
   close_precedence(plan, cluster->number);
-  remark_on(plan, piece->place, "this loop is fused with the one at line %zu", line_number(sharer->place));
+  diagnose(&plan->remarks, SEVERITY_NOTE, piece->place, "this loop is fused with the one at line %zu", line_number(sharer->place));
   return true;
 }
 

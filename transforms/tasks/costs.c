@@ -25,7 +25,7 @@ static int64_t cost_of_term(const struct term *term) {
   if (!term || is_known(term) || !term->operands[0])
     return 0;
   const bool divides =
-      (is_operation(term, OPERATOR_DIVIDE) || is_operation(term, OPERATOR_REMAINDER)) &&
+      (is_binary(term, OPERATOR_DIVIDE) || is_binary(term, OPERATOR_REMAINDER)) &&
       term->operands[1]->kind != TERM_INTEGER;
   const int64_t own = divides                         ? DIVISION_COST
                       : term->type->kind == TYPE_REAL ? REAL_COST

@@ -39,7 +39,6 @@ void move_accesses(struct task_plan *plan, struct memory_accesses accesses,
 /* ---- Coverage ---- */
 
 struct coverage {
-  struct task_plan *plan;
   struct algebra *algebra;
   const struct loop *loop;
   struct assumptions *assumptions;
@@ -162,7 +161,7 @@ static void complete_fillings(struct coverage *coverage) {
 const struct range *scratch_bytes(struct task_plan *plan, struct memory_accesses accesses,
                                   const struct loop *loop, struct assumptions *assumptions) {
   struct algebra *algebra = &plan->code->algebra;
-  struct coverage coverage = {plan, algebra, loop, assumptions, range_between(algebra, 1, 0)};
+  struct coverage coverage = {.algebra = algebra, .loop = loop, .assumptions = assumptions, .done = range_between(algebra, 1, 0)};
   const struct loop *nest = NULL;
   EACH (each, accesses) {
     const struct memory_access *access = *each;

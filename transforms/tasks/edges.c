@@ -68,7 +68,7 @@ void connect_pieces(struct task_plan *plan) {
     piece->may_restrict = may_restrict(piece);
     const struct piece *repeated = find_repeated(plan, piece, &piece->outputs);
     if (repeated)
-      remark_on(plan, piece->place, "this repeats line %zu, and is computed once",
+      diagnose(&plan->remarks, SEVERITY_NOTE, piece->place, "this repeats line %zu, and is computed once",
                 line_number(repeated->place));
     EACH (output, piece->outputs)
       current[output->local->number] = *output;

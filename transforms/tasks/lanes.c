@@ -23,8 +23,8 @@ static void mark_longest_path(struct task_plan *plan) {
     plan->clusters.items[start]->is_off_path = false;
 }
 
-static bool has_work(const struct piece *piece) {
-  return piece->is_split || piece->cost.microseconds >= 1 || has_step(&piece->steps, STEP_LOOP);
+bool is_shared_work(const struct piece *piece) {
+  return piece->is_split || (piece->cluster->is_off_path && (piece->cost.microseconds >= 1 || has_step(&piece->steps, STEP_LOOP)));
 }
 
 void weigh_plan(struct task_plan *plan) {
@@ -38,9 +38,10 @@ void weigh_plan(struct task_plan *plan) {
     whole += piece->cost.microseconds;
     if (piece->is_split || piece->cluster->is_off_path) {
       shared.picoseconds = RANGE(algebra, add, piece->cost.picoseconds, shared.picoseconds);
-      has_any |= has_work(piece);
+      has_any |= is_shared_work(piece);
     }
   }
+  plan->shared_work = shared.picoseconds;
   const bool is_short = !has_any ? whole < plan->wishes->grain : is_small(plan, shared, 1);
   if (has_any && (!is_short || plan->wishes->instruments))
     return;

@@ -64,4 +64,9 @@ void divide_loop(struct task_plan *plan, struct piece *piece);
 void weigh_plan(struct task_plan *plan);
 void schedule_plan(struct task_plan *plan);
 
+/* remarks.c */
+void remark_on_plan(struct diagnostics *remarks, const struct task_plan *plan);
+/* Returns whether it may have kept work from the cores. */
+bool remark_on_barrier(struct diagnostics *remarks, const struct statement *statement, const struct refusal *why);
+
 #endif

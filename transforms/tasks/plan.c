@@ -5,11 +5,6 @@
 
 enum { ROUND_LIMIT = 12 };
 
-void remark_on(struct task_plan *plan, struct place place, const char *pattern, ...) {
-  APPEND(plan->arena, &plan->remarks,
-         (struct remark_on_code){place, FORMATTED(plan->arena, pattern)});
-}
-
 static bool trace_again(struct task_plan *plan) {
   plan->trace = trace_code(plan->code);
   plan->prover->trace = plan->trace;
@@ -80,21 +75,26 @@ struct task_plan *plan_tasks(struct arena *arena, struct lowering_request reques
   if (!code)
     return NULL;
   struct task_plan *plan = NEW(arena, struct task_plan, .arena = arena, .wishes = wishes,
-                               .run = request.run, .code = code, .prover = NEW(arena, struct prover, 0));
+                               .run = request.run, .remarks.arena = arena, .code = code, .prover = NEW(arena, struct prover, 0));
   const bool is_planned = run_passes(plan, refusal);
   close_prover(plan->prover);
   return is_planned ? plan : NULL;
 }
 
-void finish_tasks(struct task_plan *plan, const char *name) {
+bool is_task_region(const struct task_plan *plan) {
+  return !plan->why_serial;
+}
+
+struct task_model finish_tasks(struct task_plan *plan, const char *name) {
   plan->model.name = name;
   schedule_plan(plan);
   if (plan->why_serial)
-    return;
+    return plan->model;
   mark_independent_loops(plan);
   close_prover(plan->prover);
   find_extents(plan);
   EACH (piece, plan->pieces)
     if ((*piece)->is_split)
       divide_loop(plan, *piece);
+  return plan->model;
 }

@@ -4,8 +4,7 @@
 
 #include "analyzer/loops/dependence.h"
 #include "analyzer/loops/lower.h"
-#include "transforms/tasks/model.h"
-#include "transforms/tasks/wishes.h"
+#include "transforms/tasks/find.h"
 
 /* A scalar in memory that the region keeps in a local. */
 struct memory_cell {
@@ -122,11 +121,6 @@ struct extent {
   bool is_written;
 };
 
-struct remark_on_code {
-  struct place place;
-  const char *text;
-};
-
 struct task_plan {
   struct arena *arena;
   const struct task_wishes *wishes;
@@ -147,9 +141,8 @@ struct task_plan {
   struct {
     LIST(struct cluster *);
   } clusters; /* each after those that it needs */
-  struct {
-    LIST(struct remark_on_code);
-  } remarks;
+  struct diagnostics remarks;
+  const struct range *shared_work; /* in picoseconds */
   const char *key; /* for profiles */
   bool is_measured;
   const char *why_serial; /* NULL if it is worth a region */
@@ -163,12 +156,10 @@ struct task_plan {
   int lane_count;
 };
 
+/* Whether it gives other cores something to do. */
+bool is_shared_work(const struct piece *piece);
+
 /* NULL, with the refusal filled in, if the run must be cut at a statement. */
 struct task_plan *plan_tasks(struct arena *arena, struct lowering_request request,
                              const struct task_wishes *wishes, struct refusal *refusal);
-/* Makes the schedule and, if the plan is worth a region, the code that is to be printed. */
-void finish_tasks(struct task_plan *plan, const char *name);
-
-PRINTF_LIKE(3) void remark_on(struct task_plan *plan, struct place place, const char *pattern, ...);
-
 #endif

@@ -4,7 +4,7 @@
  * Loops that are split keep every core busy anyway, and are better off with the one array. */
 #include "transforms/tasks/passes.h"
 
-struct use {
+struct array_use {
   struct memory_accesses accesses;
   const struct range *bytes;
   bool has_serial_work;
@@ -19,9 +19,9 @@ static const struct piece *piece_of(const struct task_plan *plan, const struct m
 
 /* The shortest tail of the accesses, in whole pieces, that writes all that `whole` may touch before
  * it reads any. Only what is proved counts: renaming is not worth a fallback. */
-static struct use last_use(struct task_plan *plan, struct memory_accesses accesses,
+static struct array_use last_use(struct task_plan *plan, struct memory_accesses accesses,
                            const struct range *whole) {
-  struct use use = {0};
+  struct array_use use = {0};
   for (size_t first = accesses.count; first--;) {
     const struct piece *piece = piece_of(plan, accesses.items[first]);
     use.has_serial_work |= !piece->is_split && !is_small(plan, piece->cost, 1);
@@ -34,7 +34,7 @@ static struct use last_use(struct task_plan *plan, struct memory_accesses access
         weft_lies_in(whole->sure, use.bytes->sure))
       return use;
   }
-  return (struct use){0};
+  return (struct array_use){0};
 }
 
 static bool rename_array(struct task_plan *plan, struct memory_accesses accesses) {
@@ -44,16 +44,16 @@ static bool rename_array(struct task_plan *plan, struct memory_accesses accesses
   if (whole->kind != RANGE_FIXED)
     return false;
   bool has_changed = false;
-  struct use later = last_use(plan, accesses, whole);
+  struct array_use later = last_use(plan, accesses, whole);
   while (later.bytes) {
     accesses.count -= later.accesses.count;
-    const struct use use = last_use(plan, accesses, whole);
+    const struct array_use use = last_use(plan, accesses, whole);
     if (!use.bytes || !(use.has_serial_work || later.has_serial_work))
       break;
     const struct step *start = use.accesses.items[0]->step;
     const struct given scratch = {.kind = GIVEN_SCRATCH, .name = start->memory.name, .bytes = whole};
     move_accesses(plan, use.accesses, add_given(plan->code, address_type, scratch));
-    remark_on(plan, start->place, "'%s' is renamed for the use that starts here", scratch.name);
+    diagnose(&plan->remarks, SEVERITY_NOTE, start->place, "'%s' is renamed for the use that starts here", scratch.name);
     has_changed = true;
     later = use;
   }

@@ -2,7 +2,9 @@
 #ifndef TRANSFORMS_EMIT_CPU_PRINTER_H
 #define TRANSFORMS_EMIT_CPU_PRINTER_H
 
+#include "transforms/emit/code_file.h"
 #include "transforms/image/rewriting.h"
+#include "transforms/outline/spelling.h"
 
 /* Things of one kind, numbered from 1 as they are first printed. */
 struct numbering {
@@ -20,7 +22,6 @@ struct printer {
 int number_of(struct printer *printer, struct numbering *numbering, const void *key, size_t index);
 
 /* scalars.c */
-const char *type_name(const struct type *type);
 /* The C for a scalar: a literal, or a variable. */
 const char *scalar(struct printer *printer, const struct node *node);
 /* The variable of a node's result, or of a loop's carried value, before its node is met. */
@@ -30,6 +31,9 @@ void print_scalar(struct printer *printer, const struct node *node);
 void print_write(struct printer *printer, const struct node *write);
 /* Gives up unless the call answers true. */
 PRINTF_LIKE(2) void print_attempt(struct printer *printer, const char *pattern, ...);
+
+/* exits.c */
+struct guard guard_of_images(struct arena *arena, const struct region_plan *plan);
 
 /* stages.c */
 int frame_of(struct printer *printer, const struct node *image);

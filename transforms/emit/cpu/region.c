@@ -2,7 +2,6 @@
 #include "transforms/emit/cpu/cpu.h"
 #include "transforms/emit/cpu/printer.h"
 #include "transforms/report/explain.h"
-#include "transforms/translate.h"
 
 static void print_block(struct printer *printer, const struct block_plan *plan);
 
@@ -155,13 +154,8 @@ static void print_exit(struct printer *printer, const struct node *exit) {
     text_line(&printer->text, "weft_results()[0].integer = %zu;", exit_number(printer->plan, exit));
   for (size_t index = 0; index < exit->operands.count; index++) {
     const struct node *value = input(exit, index);
-    const enum type_kind kind = value->type->kind;
     if (!is_literal(value))
-      text_line(&printer->text, "weft_results()[%zu].%s%s;", index + 1,
-                kind == TYPE_POINTER ? "pointer = "
-                : kind == TYPE_REAL  ? "real = "
-                                     : "integer = (long)",
-                scalar(printer, value));
+      print_result(&printer->text, index + 1, value->type, scalar(printer, value));
   }
   text_line(&printer->text, "return true;");
 }
@@ -213,19 +207,15 @@ static void print_block(struct printer *printer, const struct block_plan *plan) 
   }
 }
 
-/* ---- The functions and the file ---- */
+/* ---- The functions ---- */
 
 static void print_body(struct printer *printer, const char *parameters,
                        const struct strings *fingerprints) {
   struct text *text = &printer->text;
-  EACH (name, *fingerprints)
-    text_line(text, "__attribute__((__weak__)) int %s(void);\n", *name);
+  declare_fingerprints(text, fingerprints);
   text_line(text, "static bool %s_body(struct weft_run *run%s) {", printer->plan->name, parameters);
   print_declarations(printer);
-  EACH (name, *fingerprints)
-    text_line(text,
-              "if (!%s || !%s()) return weft_fall_back(run, \"a helper's file has changed\");",
-              *name, *name);
+  test_fingerprints(text, fingerprints);
   print_block(printer, printer->plan->plan.top);
   text_line(text, "}\n");
 }
@@ -233,58 +223,17 @@ static void print_body(struct printer *printer, const char *parameters,
 struct region_code emit_region(struct arena *arena, const struct region_plan *plan,
                                const struct strings *fingerprints) {
   struct printer printer = {.arena = arena, .plan = plan, .text.arena = arena};
-  struct text kernels = {.arena = arena}, types = {.arena = arena};
-  struct text parameters = {.arena = arena}, arguments = {.arena = arena};
+  struct text kernels = {.arena = arena};
+  struct region_code code = {.guard = guard_of_images(arena, plan), .description = describe_region(arena, plan, "\n * ")};
   EACH (kernel, plan->kernels) {
     print_kernel(&kernels, kernel_name(arena, plan, *kernel), *kernel);
     print_kernel_table(&printer.text, kernel_name(arena, plan, *kernel), *kernel);
   }
-  EACH (each, plan->arguments) {
-    const char *separator = (each - plan->arguments.items) % 3 ? ", " : ",\n    ";
-    text_print(&types, ", %s", type_name((*each)->type));
-    text_print(&parameters, "%s%s %s", separator, type_name((*each)->type),
-               argument_name(arena, *each));
-    text_print(&arguments, "%s%s", separator, argument_name(arena, *each));
-  }
-  struct text *text = &printer.text;
-  print_body(&printer, text_string(&parameters), fingerprints);
-
-  /* Weak, so that two files may each have the very same region. */
-  const char *all = format(arena, "%s%s", text_string(&kernels), text_string(text));
-  const char *symbol =
-      format(arena, "%s_%016lx", plan->name, fingerprint(all, kernels.length + text->length));
-  text_line(text, "__attribute__((__weak__)) int %s(const char *, int, const char *%s);", symbol,
-            text_string(&types));
-  text_line(text, "int %s(const char *file, int line, const char *obstacle%s) {", symbol,
-            text_string(&parameters));
-  text_line(text, "static struct weft_region region = {%s, NULL};", c_literal(arena, plan->name));
-  text_line(text, "struct weft_run *const run = weft_enter(&region, file, line, obstacle);");
-  text_line(text, "return run && weft_leave(run, %s_body(run%s));", plan->name,
-            text_string(&arguments));
-  text_line(text, "}");
-  return (struct region_code){describe_region(arena, plan, "\n * "), text_string(&kernels),
-                              text_string(text), symbol};
-}
-
-const char *emit_code_file(struct arena *arena, const char *stem,
-                           const struct region_codes *codes) {
-  struct text text = {.arena = arena}, kernels = {.arena = arena}, functions = {.arena = arena};
-  EACH (code, *codes) {
-    text_print(&kernels, "%s", code->kernels);
-    text_print(&functions, "\n%s", code->functions);
-  }
-  text_print(&text, GENERATED_BANNER ". Do not edit: change the source, and rewrite it. */\n");
-  EACH (code, *codes)
-    text_print(&text, "\n/* %s */\n", code->description);
-  text_print(&text, "\n");
-  if (!kernels.length)
-    return format(arena, "%s#include <weft/stage.h>\n%s", text_string(&text),
-                  text_string(&functions));
-  text_print(&text, "#include <weft/variant.h>\n\n");
-  text_print(
-      &text,
-      "#ifdef WEFT_VARIANT /* the pixel loops, once for each instruction set and depth */\n\n");
-  text_print(&text, "%s#include \"%s.weft.c\"\n", text_string(&kernels), stem);
-  text_print(&text, "#else\n%s\n#endif\n", text_string(&functions));
-  return text_string(&text);
+  struct strings names = {0};
+  EACH (argument, plan->arguments)
+    APPEND(arena, &names, argument_name(arena, *argument));
+  print_body(&printer, parameter_list(arena, &code.guard, &names), fingerprints);
+  code.kernels = text_string(&kernels);
+  finish_region_code(&code, &printer.text, &names, "");
+  return code;
 }

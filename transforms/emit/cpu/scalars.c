@@ -1,8 +1,6 @@
 /* Scalar code, one operation a line. */
 #include "transforms/emit/cpu/printer.h"
 
-#include <math.h>
-
 int number_of(struct printer *printer, struct numbering *numbering, const void *key, size_t index) {
   const uintptr_t pair[] = {(uintptr_t)key, index};
   int **slot = (int **)map_slot(printer->arena, &numbering->numbers, pair, sizeof pair);
@@ -11,32 +9,11 @@ int number_of(struct printer *printer, struct numbering *numbering, const void *
   return **slot;
 }
 
-const char *type_name(const struct type *type) {
-  static const char *const integers[][2] = {[1] = {"uint8_t", "int8_t"},
-                                            [2] = {"uint16_t", "int16_t"},
-                                            [4] = {"uint32_t", "int32_t"},
-                                            [8] = {"uint64_t", "int64_t"}};
-  if (type->kind == TYPE_POINTER)
-    return "weft_address";
-  if (type->kind == TYPE_REAL)
-    return type->size == 8 ? "double" : "float";
-  return type->is_bool ? "bool" : integers[type->size][type->is_signed];
-}
-
 static const char *literal(struct arena *arena, const struct node *constant) {
   const struct type *type = constant->type;
   if (type->kind == TYPE_POINTER || constant->is_undefined)
     return type->kind == TYPE_POINTER ? "NULL" : "0";
-  if (type->kind == TYPE_REAL)
-    return isinf(constant->real)
-               ? "__builtin_inff()"
-               : format(arena, "%a%s", constant->real, type->size == 4 ? "f" : "");
-  const char *suffix = type->size == 8 ? "L" : "";
-  if (!type->is_signed)
-    return format(arena, "%lu%s%s", (uint64_t)constant->integer, type->size < 4 ? "" : "U", suffix);
-  if (constant->integer == INT64_MIN || (type->size == 4 && constant->integer == INT32_MIN))
-    return format(arena, "INT%ld_MIN", 8 * type->size);
-  return format(arena, "%ld%s", constant->integer, suffix);
+  return type->kind == TYPE_REAL ? real_literal(arena, type, constant->real) : integer_literal(arena, type, constant->integer);
 }
 
 const char *value_name(struct printer *printer, const void *owner, size_t index) {
@@ -67,22 +44,11 @@ const char *scalar(struct printer *printer, const struct node *node) {
 
 /* Signed arithmetic is done unsigned, so that it wraps as the original does in practice. */
 static const char *binary_text(struct printer *printer, const struct node *node) {
-  static const struct {
-    const char *spelling;
-    bool may_overflow;
-  } operators[] = {[OPERATOR_ADD] = {"+", true},           [OPERATOR_SUBTRACT] = {"-", true},
-                   [OPERATOR_MULTIPLY] = {"*", true},      [OPERATOR_DIVIDE] = {"/", false},
-                   [OPERATOR_REMAINDER] = {"%", false},    [OPERATOR_SHIFT_LEFT] = {"<<", true},
-                   [OPERATOR_SHIFT_RIGHT] = {">>", false}, [OPERATOR_AND] = {"&", false},
-                   [OPERATOR_OR] = {"|", false},           [OPERATOR_XOR] = {"^", false},
-                   [OPERATOR_EQUAL] = {"==", false},       [OPERATOR_UNEQUAL] = {"!=", false},
-                   [OPERATOR_LESS] = {"<", false},         [OPERATOR_AT_LEAST] = {">=", false},
-                   [OPERATOR_GREATER] = {">", false},      [OPERATOR_AT_MOST] = {"<=", false}};
   struct arena *arena = printer->arena;
   const enum operator_kind kind = node->operator_kind;
   const struct type *type = input(node, 0)->type;
   const char *left = scalar(printer, input(node, 0)), *right = scalar(printer, input(node, 1));
-  const char *spelling = operators[kind].spelling;
+  const char *spelling = operator_spelling(kind);
   if (type->kind == TYPE_REAL && kind == OPERATOR_XOR)
     return format(arena, "-(%s)", left);
   if (type->kind == TYPE_POINTER && !is_integer(input(node, 1), 0))
@@ -91,7 +57,7 @@ static const char *binary_text(struct printer *printer, const struct node *node)
   const bool is_shift = kind == OPERATOR_SHIFT_LEFT || kind == OPERATOR_SHIFT_RIGHT;
   if (is_shift && !is_constant(input(node, 1))) /* it may run before its check */
     right = format(arena, "(%s & %ld)", right, 8 * type->size - 1);
-  if (type->is_signed && operators[kind].may_overflow)
+  if (type->is_signed && may_overflow(kind))
     return format(arena, "(%s)((u%s)%s %s %s)", type_name(type), type_name(type), left, spelling,
                   right);
   return format(arena, "%s %s %s", left, spelling, right);

@@ -1,0 +1,16 @@
+/* How generated code spells types, numbers and operators. */
+#ifndef TRANSFORMS_OUTLINE_SPELLING_H
+#define TRANSFORMS_OUTLINE_SPELLING_H
+
+#include "analyzer/ir/tree.h"
+
+/* Of a scalar. Every pointer is a weft_address. */
+const char *type_name(const struct type *type);
+const char *integer_literal(struct arena *arena, const struct type *type, int64_t value);
+const char *real_literal(struct arena *arena, const struct type *type, double value);
+const char *operator_spelling(enum operator_kind kind);
+bool may_overflow(enum operator_kind kind);
+/* The member of a weft_result that holds this type. */
+const char *result_member(const struct type *type);
+
+#endif
