@@ -181,7 +181,8 @@ static const char *next_name(const struct member *member, const struct region_co
   return format(member->arena, "weft_%s_%d", function->name, number);
 }
 
-static void emit_images(struct member *member, const struct candidates *function, struct region_codes *codes) {
+static void emit_images(struct member *member, const struct candidates *function,
+                        struct region_codes *codes) {
   struct translation *translation = member->translation;
   const struct refusal *obstacle = find_obstacle(member, &function->findings.relied_on);
   for (size_t index = 0; index < function->chosen.count && !obstacle; index++) {
@@ -196,11 +197,14 @@ static void emit_images(struct member *member, const struct candidates *function
   explain_leftovers(translation, &member->job->program, function, obstacle);
 }
 
-static void emit_tasks(struct member *member, const struct task_findings *findings, struct region_codes *codes) {
+static void emit_tasks(struct member *member, const struct task_findings *findings,
+                       struct region_codes *codes) {
   struct translation *translation = member->translation;
-  const struct refusal *obstacle = findings->region_count ? find_obstacle(member, &findings->relied_on) : NULL;
+  const struct refusal *obstacle =
+      findings->region_count ? find_obstacle(member, &findings->relied_on) : NULL;
   if (obstacle) {
-    diagnose(&translation->diagnostics, SEVERITY_UNMET, obstacle->place.file ? obstacle->place : findings->function->place,
+    diagnose(&translation->diagnostics, SEVERITY_UNMET,
+             obstacle->place.file ? obstacle->place : findings->function->place,
              "the tasks of '%s' stay serial: %s", findings->function->name, obstacle->reason);
     return;
   }
@@ -208,7 +212,8 @@ static void emit_tasks(struct member *member, const struct task_findings *findin
   EACH (each, findings->plans) {
     struct task_plan *plan = *each;
     const bool is_region = is_task_region(plan);
-    const char *name = is_region ? next_name(member, codes, findings->function) : findings->function->name;
+    const char *name =
+        is_region ? next_name(member, codes, findings->function) : findings->function->name;
     APPEND(member->arena, &translation->task_models, finish_tasks(plan, name));
     if (is_region) {
       APPEND(member->arena, codes, emit_task_region(member->arena, plan, &fingerprints));
@@ -229,7 +234,8 @@ static void add_insertions(const struct member *member, const struct guards *gua
   const char *line = format(member->arena, "#include \"%s.weft.h\"", member->translation->stem);
   size_t next = 0;
   EACH (include, member->includes) {
-    while (next < guards->count && guards->items[next].run.statements[0]->before.offset < include->offset)
+    while (next < guards->count &&
+           guards->items[next].run.statements[0]->before.offset < include->offset)
       emit_guard(member->arena, &guards->items[next++], insertions);
     APPEND(member->arena, insertions, (struct insertion){include->offset, line});
   }

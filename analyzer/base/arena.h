@@ -29,8 +29,8 @@ void arena_free(struct arena *arena);
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
 /* The members of a growing array: struct names { LIST(const char *); }. Zero is an empty list. */
-#define LIST(...)                                                                                 \
-  __typeof__(__VA_ARGS__) *items;                                                                         \
+#define LIST(...)                                                                                  \
+  __typeof__(__VA_ARGS__) *items;                                                                  \
   size_t count, capacity
 
 __attribute__((returns_nonnull)) void *list_reserve(struct arena *arena, void *items, size_t count,

@@ -7,7 +7,8 @@ struct run run_of(const struct sequence *sequence, struct stretch stretch) {
                       stretch.end - stretch.begin};
 }
 
-void bar_statement(struct sequence *sequence, size_t index, const char *reason, const char *advice) {
+void bar_statement(struct sequence *sequence, size_t index, const char *reason,
+                   const char *advice) {
   sequence->barriers[index] =
       (struct refusal){index, sequence->statements[index]->place, reason, true, advice};
 }
@@ -37,8 +38,10 @@ static bool can_end(const struct sequence *sequence, struct stretch stretch) {
   return after.exists && after.arm == sequence->statements[stretch.begin]->before.arm;
 }
 
-/* Widens a stretch to where lines can be inserted. Failing that, narrows the limits for a new try. */
-static bool fit_to_lines(struct sequence *sequence, struct stretch limits, struct stretch *stretch) {
+/* Widens a stretch to where lines can be inserted. Failing that, narrows the limits for a new try.
+ */
+static bool fit_to_lines(struct sequence *sequence, struct stretch limits,
+                         struct stretch *stretch) {
   static const char shares[] = "a guard cannot enclose it: it shares a line, a macro or a pragma";
   const struct stretch wanted = *stretch;
   while (stretch->begin > limits.begin && !sequence->statements[stretch->begin]->before.exists)
@@ -49,12 +52,14 @@ static bool fit_to_lines(struct sequence *sequence, struct stretch limits, struc
   if (can_begin && can_end(sequence, *stretch))
     return true;
   size_t end = wanted.end - 1;
-  while (can_begin && end > stretch->begin && !can_end(sequence, (struct stretch){stretch->begin, end}))
+  while (can_begin && end > stretch->begin &&
+         !can_end(sequence, (struct stretch){stretch->begin, end}))
     end--;
   if (can_begin && end > stretch->begin)
     split_before(sequence, end, shares);
   else
-    bar_statement(sequence, wanted.begin, shares, "put the statement on lines of its own, inside braces");
+    bar_statement(sequence, wanted.begin, shares,
+                  "put the statement on lines of its own, inside braces");
   return false;
 }
 
@@ -94,11 +99,12 @@ bool keeps_scope(struct run run) {
 static bool fit_to_scopes(struct sequence *sequence, struct stretch stretch) {
   const struct run run = run_of(sequence, stretch);
   const bool precedes_declaration =
-      stretch.end < sequence->count && sequence->statements[stretch.end]->kind == STATEMENT_DECLARATION;
+      stretch.end < sequence->count &&
+      sequence->statements[stretch.end]->kind == STATEMENT_DECLARATION;
   if (run.function->unit->is_c89 && run.statements[0]->kind == STATEMENT_DECLARATION &&
       (precedes_declaration || keeps_scope(run))) {
     bar_statement(sequence, stretch.begin, "C89 allows no guard before this declaration",
-        "declare the variable first, and assign it in a statement");
+                  "declare the variable first, and assign it in a statement");
     return false;
   }
   const struct statement *label = side_entrance(run);

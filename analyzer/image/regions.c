@@ -72,7 +72,7 @@ static bool returns_declared(const struct statement *statement, struct run run) 
 
 /* The part of `limits` that is worth a guard; empty if there is no operation in it. */
 static struct stretch useful_stretch(struct finder *finder, const struct sequence *sequence,
-                                 struct stretch limits) {
+                                     struct stretch limits) {
   struct stretch stretch = {limits.end, limits.end};
   bool has_operation = false;
   for (size_t index = limits.begin; index < limits.end; index++)
@@ -119,7 +119,7 @@ static void apply_refusals(struct finder *finder, struct sequence *sequence, str
 static bool try_stretch(struct finder *finder, struct sequence *sequence, struct stretch stretch) {
   if (finder->steps > FUNCTION_STEP_LIMIT) {
     bar_statement(sequence, stretch.begin, "the function takes too many steps to evaluate",
-        "split the function");
+                  "split the function");
     return false;
   }
   const struct run run = run_of(sequence, stretch);
@@ -186,7 +186,8 @@ static void mark_closed_statements(struct sequence *sequence) {
 
 static void search_sequence(struct finder *finder, const struct statement *const *statements,
                             size_t count) {
-  struct sequence sequence = open_sequence(finder->arena, (struct run){finder->findings.function, statements, count});
+  struct sequence sequence =
+      open_sequence(finder->arena, (struct run){finder->findings.function, statements, count});
   mark_closed_statements(&sequence);
   for (size_t begin = 0; begin < count;) {
     if (sequence.barriers[begin].reason) {
@@ -197,8 +198,7 @@ static void search_sequence(struct finder *finder, const struct statement *const
     const struct stretch limits = free_stretch(&sequence, begin);
     struct stretch stretch = useful_stretch(finder, &sequence, limits);
     if (stretch.begin == stretch.end ||
-        (fit_guard(&sequence, limits, &stretch) &&
-         try_stretch(finder, &sequence, stretch)))
+        (fit_guard(&sequence, limits, &stretch) && try_stretch(finder, &sequence, stretch)))
       begin = limits.end;
   }
 }

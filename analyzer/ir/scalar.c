@@ -97,8 +97,9 @@ struct node *binary(struct residual *residual, enum operator_kind kind, struct n
   const struct type *type = is_comparison(kind) ? int_type : left->type;
   const bool is_real = left->type->kind == TYPE_REAL;
   if (!is_real && is_constant(left) && is_constant(right))
-    return integer_constant(residual, type,
-                            folded_integers(kind, left->integer, right->integer, left->type->is_signed));
+    return integer_constant(
+        residual, type,
+        folded_integers(kind, left->integer, right->integer, left->type->is_signed));
   if (!is_real && left == right && is_comparison(kind))
     return integer_constant(residual, type, folded_integers(kind, 0, 0, false));
   const bool is_unsigned = left->type->kind == TYPE_INTEGER && !left->type->is_signed;

@@ -66,7 +66,8 @@ static void keep_inside(struct tracer *tracer, struct memory_access *access, str
 static void locate(struct tracer *tracer, struct memory_access *access, struct pointer pointer) {
   struct algebra *algebra = tracer->algebra;
   access->row = map_find_address(&tracer->rows, pointer.base);
-  const bool has_base = is_known(pointer.base) && (given_of(pointer.base) || !(pointer.base->traits & TRAIT_STORAGE));
+  const bool has_base =
+      is_known(pointer.base) && (given_of(pointer.base) || !(pointer.base->traits & TRAIT_STORAGE));
   access->at.base = access->row ? access->row->at.base : has_base ? pointer.base : NULL;
   access->at.offset = pointer.offset;
   access->at.bytes = RANGE(algebra, add, range_of(algebra, pointer.offset, access->facts),

@@ -25,7 +25,8 @@ static const struct term *operand_of_binary(struct combination *combination,
   const size_t side = has_start(combination, value->operands[1]);
   const bool subtracts = kind == OPERATOR_SUBTRACT && combination->operation == OPERATOR_ADD;
   if ((kind != combination->operation && !(subtracts && !side)) ||
-      has_start(combination, value->operands[!side]) || value->operands[!side]->type == address_type)
+      has_start(combination, value->operands[!side]) ||
+      value->operands[!side]->type == address_type)
     return NULL;
   const struct term *earlier = find_operand(combination, value->operands[side]);
   return earlier ? term_binary(combination->algebra, kind, earlier,
@@ -53,8 +54,9 @@ static const struct term *operand_of(struct combination *combination, const stru
       arms[arm] = find_operand(combination, value->operands[1 + arm]);
     return arms[0] && arms[1] ? term_select(algebra, first, arms[0], arms[1]) : NULL;
   }
-  combination->may_wrap |= value->kind == TERM_CONVERT ? !holds_all(type, first->type)
-                                                       : value->kind == TERM_INDUCTION && value->integer;
+  combination->may_wrap |= value->kind == TERM_CONVERT
+                               ? !holds_all(type, first->type)
+                               : value->kind == TERM_INDUCTION && value->integer;
   const bool passes = value->kind == TERM_CONVERT || value->kind == TERM_INDUCTION ||
                       value->kind == TERM_WITHIN || value->kind == TERM_DECLARED;
   return passes ? find_operand(combination, first) : NULL;
@@ -68,7 +70,11 @@ static const struct term *find_operand(struct combination *combination, const st
 const struct term *operand_combined(struct algebra *algebra, const struct term *value,
                                     const struct term *start, enum operator_kind operation,
                                     bool *may_wrap) {
-  struct combination combination = {.algebra = algebra, .start = start, .operation = operation, .type = start->type->kind == TYPE_REAL ? double_type : long_type};
+  struct combination combination = {.algebra = algebra,
+                                    .start = start,
+                                    .operation = operation,
+                                    .type =
+                                        start->type->kind == TYPE_REAL ? double_type : long_type};
   const struct term *combined = find_operand(&combination, value);
   *may_wrap = combination.may_wrap;
   return combined;
@@ -161,7 +167,8 @@ static bool read_contest(struct carried *best, struct literal literal, const str
          without_widening(test->operands[side]) == without_widening(value);
 }
 
-static bool find_contest(struct algebra *algebra, struct carried *best, const struct update *update) {
+static bool find_contest(struct algebra *algebra, struct carried *best,
+                         const struct update *update) {
   int contests = 0;
   best->feeds = (struct terms){0};
   APPEND(algebra->arena, &best->feeds, update->value);
@@ -206,7 +213,8 @@ static void try_best(struct tracer *tracer, struct loop *loop, struct carried *b
   if (can_combine(loop, best, update.literals.count))
     best->kind = CARRIES_BEST;
   else
-    best->obstacle = "in parts, a tie or a NaN could give another result; 'if (x > best)' would not";
+    best->obstacle =
+        "in parts, a tie or a NaN could give another result; 'if (x > best)' would not";
 }
 
 /* ---- All together ---- */

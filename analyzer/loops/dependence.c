@@ -42,8 +42,9 @@ static void subtract_offsets(struct question *question, bool keeps_inner_variabl
   question->shared = (struct polynomial){0};
   for (size_t side = 0; side < 2; side++) {
     const struct occurrence occurrence = question->sides[side];
-    const struct polynomial offset = expand_on(question, side, occurrence.access->at.offset,
-                                               keeps_inner_variables ? occurrence.loop->counter : NULL);
+    const struct polynomial offset =
+        expand_on(question, side, occurrence.access->at.offset,
+                  keeps_inner_variables ? occurrence.loop->counter : NULL);
     question->own[side] = (struct polynomial){0};
     EACH (each, offset) {
       struct monomial monomial = *each;
@@ -96,29 +97,27 @@ static void add_product(struct system *system, struct text *sum, size_t side,
     text_print(sum, "*v%zu", variable_number(system, factors_key(sum->arena, monomial.factors)));
 }
 
-static void bound_counter(struct system *system, size_t side, const struct loop *loop,
-                          size_t number) {
+/* Adds `left`, and the limit after it, unless the limit is not affine. */
+static void add_limit(struct system *system, size_t side, const char *left,
+                      const struct term *limit, const struct facts *facts) {
   struct question *question = system->question;
-  if (!loop->trips || loop->pace->kind != TERM_INTEGER)
-    return;
-  const struct polynomial distance = expand(
-      &(struct expansion){question->algebra, loop->facts, &question->assumptions, NULL},
-      loop->distance);
+  const struct polynomial terms =
+      expand(&(struct expansion){question->algebra, facts, &question->assumptions, NULL}, limit);
   struct text sum = {.arena = question->algebra->arena};
-  EACH (monomial, distance)
+  EACH (monomial, terms)
     if (monomial->atom && monomial->factors[0])
       return;
-  EACH (monomial, distance)
+  EACH (monomial, terms)
     add_product(system, &sum, side, *monomial);
-  text_print(&system->constraints, " and %ld*v%zu < 0%s", loop->pace->integer, number,
-             text_string(&sum));
+  text_print(&system->constraints, " and %s 0%s", left, text_string(&sum));
 }
 
 static size_t atom_number(struct system *system, size_t side, const struct term *atom) {
   struct question *question = system->question;
+  struct arena *arena = question->algebra->arena;
   const size_t count = system->keys.count;
   const size_t number = variable_number(
-      system, format(question->algebra->arena, "%zu:%d", is_common(question, atom) ? 2 : side, atom->id));
+      system, format(arena, "%zu:%d", is_common(question, atom) ? 2 : side, atom->id));
   if (number < count)
     return number;
   const struct weft_range bounds =
@@ -127,8 +126,13 @@ static size_t atom_number(struct system *system, size_t side, const struct term 
     text_print(&system->constraints, " and v%zu >= %ld", number, bounds.low);
   if (bounds.high < INT32_MAX / 2)
     text_print(&system->constraints, " and v%zu <= %ld", number, bounds.high);
-  if (atom->kind == TERM_COUNTER)
-    bound_counter(system, side, atom->loop, number);
+  const struct loop *loop = atom->kind == TERM_COUNTER ? atom->loop : NULL;
+  if (loop && loop->trips && loop->pace->kind == TERM_INTEGER)
+    add_limit(system, side, format(arena, "%ld*v%zu <", loop->pace->integer, number),
+              loop->distance, loop->facts);
+  if (atom->kind == TERM_UNKNOWN && atom->type == long_type && atom->operands[1])
+    add_limit(system, side, format(arena, "v%zu <=", number), atom->operands[1],
+              question->sides[side].access->facts);
   return number;
 }
 
@@ -190,7 +194,8 @@ static const char *system_text(struct system *system) {
   for (size_t number = 0; number < system->keys.count; number++)
     text_join(&names, ", ", "v%zu", number);
   for (size_t index = 1; index < system->dimensions.count; index++)
-    text_print(&system->constraints, " and 0%s = 0", text_string(&system->dimensions.items[index].sum));
+    text_print(&system->constraints, " and 0%s = 0",
+               text_string(&system->dimensions.items[index].sum));
   return format(arena, "{ [%s] : %ld <= 0%s <= %ld%s }", text_string(&names), question->goal.low,
                 text_string(&system->dimensions.items[0].sum), question->goal.high,
                 text_string(&system->constraints));
@@ -252,7 +257,8 @@ static struct separation separation_of(struct question *question, int64_t direct
   struct separation test = {.goal = question->goal};
   add_multiples(question, &test, 0, question->shared, NULL);
   for (size_t side = 0; side < 2; side++)
-    add_multiples(question, &test, side, question->own[side], is_level ? loops[side]->counter : NULL);
+    add_multiples(question, &test, side, question->own[side],
+                  is_level ? loops[side]->counter : NULL);
   if (is_level)
     APPEND(algebra->arena, &test.terms,
            (struct multiples){
@@ -264,7 +270,8 @@ static struct separation separation_of(struct question *question, int64_t direct
 
 static bool passes_typically(struct algebra *algebra, const struct separation *test,
                              bool *is_decided) {
-  struct weft_multiples *terms = NEW_ARRAY(algebra->arena, struct weft_multiples, test->terms.count);
+  struct weft_multiples *terms =
+      NEW_ARRAY(algebra->arena, struct weft_multiples, test->terms.count);
   for (size_t index = 0; index < test->terms.count; index++) {
     const struct multiples multiples = test->terms.items[index];
     terms[index] = (struct weft_multiples){range_of(algebra, multiples.stride, NULL)->typical.low,

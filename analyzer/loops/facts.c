@@ -83,8 +83,8 @@ static void add_condition(struct algebra *algebra, struct facts *facts,
 
 const struct facts *add_fact(struct algebra *algebra, const struct facts *facts,
                              const struct term *condition, bool holds) {
-  struct facts *added =
-      NEW(algebra->arena, struct facts, .earlier = facts, .condition = condition, .holds = holds, .choice_count = facts ? facts->choice_count : 0);
+  struct facts *added = NEW(algebra->arena, struct facts, .earlier = facts, .condition = condition,
+                            .holds = holds, .choice_count = facts ? facts->choice_count : 0);
   add_condition(algebra, added, condition, holds);
   return added;
 }

@@ -78,14 +78,13 @@ static void find_steps(struct tracer *tracer, struct loop *loop) {
   const struct checkpoint start = begin_trial(tracer);
   finish_iteration(tracer, loop, start_iteration(tracer, loop));
   EACH (carried, loop->carried) {
-    const struct term *step =
-        carried->head->type->kind == TYPE_REAL || tracer->path.target
-            ? NULL
-            : operand_combined(tracer->algebra, carried->end, carried->head, OPERATOR_ADD,
-                               &carried->may_wrap);
+    const struct term *step = carried->head->type->kind == TYPE_REAL || tracer->path.target
+                                  ? NULL
+                                  : operand_combined(tracer->algebra, carried->end, carried->head,
+                                                     OPERATOR_ADD, &carried->may_wrap);
     /* A step that is data makes no index, and a total needs no closed form. */
-    if (step && step->depth < loop->depth && (loop->parent || is_known(step) ||
-                                              carried->head->type == address_type)) {
+    if (step && step->depth < loop->depth &&
+        (loop->parent || is_known(step) || carried->head->type == address_type)) {
       carried->kind = CARRIES_STEPS;
       carried->step = step;
     }
@@ -160,9 +159,9 @@ static void leave_counted(struct tracer *tracer, const struct loop *loop) {
 static struct loop *new_loop(struct tracer *tracer, struct step *step,
                              const struct loop_locals *locals) {
   struct arena *arena = tracer->algebra->arena;
-  struct loop *loop = NEW(arena, struct loop, .step = step, .parent = tracer->loop,
-                          .depth = tracer->loop ? tracer->loop->depth + 1 : 1,
-                          .facts = tracer->path.facts);
+  struct loop *loop =
+      NEW(arena, struct loop, .step = step, .parent = tracer->loop,
+          .depth = tracer->loop ? tracer->loop->depth + 1 : 1, .facts = tracer->path.facts);
   EACH (local, tracer->trace->code->locals)
     if (has_local(locals->assigned, *local) && has_local(locals->at_head, *local))
       APPEND(arena, &loop->carried,

@@ -118,7 +118,8 @@ struct local_set read_by(struct code *code, const struct steps *steps) {
 
 struct liveness find_liveness(struct code *code) {
   const size_t count = code->steps.count;
-  struct liveness liveness = {.before = NEW_ARRAY(code->algebra.arena, struct local_set, count + 1)};
+  struct liveness liveness = {.before =
+                                  NEW_ARRAY(code->algebra.arena, struct local_set, count + 1)};
   struct sweep sweep = {.code = code, .loops = &liveness.loops};
   liveness.before[count] = empty_set(code);
   EACH (local, code->locals)

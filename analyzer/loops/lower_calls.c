@@ -66,20 +66,20 @@ static const struct term *lower_nan(struct lowering *lowering, const struct expr
   return term_real(lowering->algebra, call->type, NAN);
 }
 
-static const struct expansion {
+static const struct builtin {
   const char *name;
   size_t argument_count;
   const struct term *(*lower)(struct lowering *lowering, const struct expression *call);
-} EXPANSIONS[] = {{"abs", 1, lower_absolute},   {"labs", 1, lower_absolute},
-                  {"llabs", 1, lower_absolute}, {"expect", 2, lower_hinted},
-                  {"memcpy", 3, lower_copy},    {"memset", 3, lower_fill},
-                  {"nanf", 1, lower_nan}};
+} BUILTINS[] = {{"abs", 1, lower_absolute},   {"labs", 1, lower_absolute},
+                {"llabs", 1, lower_absolute}, {"expect", 2, lower_hinted},
+                {"memcpy", 3, lower_copy},    {"memset", 3, lower_fill},
+                {"nanf", 1, lower_nan}};
 
-static const struct expansion *find_expansion(const char *name, const struct expression *call) {
-  for (size_t index = 0; name && index < COUNT(EXPANSIONS); index++)
-    if (equal(EXPANSIONS[index].name, name) &&
-        EXPANSIONS[index].argument_count + 1 == call->operands.count)
-      return &EXPANSIONS[index];
+static const struct builtin *find_builtin(const char *name, const struct expression *call) {
+  for (size_t index = 0; name && index < COUNT(BUILTINS); index++)
+    if (equal(BUILTINS[index].name, name) &&
+        BUILTINS[index].argument_count + 1 == call->operands.count)
+      return &BUILTINS[index];
   return NULL;
 }
 
@@ -163,9 +163,9 @@ struct home lower_call(struct lowering *lowering, const struct expression *call)
   const struct program *program = lowering->request.effects->program;
   const struct function *function = callee(call);
   const char *standard = function ? standard_name(program, function) : NULL;
-  const struct expansion *expansion = find_expansion(standard, call);
-  if (expansion)
-    return holding(lowering, call, expansion->lower(lowering, call));
+  const struct builtin *builtin = find_builtin(standard, call);
+  if (builtin)
+    return holding(lowering, call, builtin->lower(lowering, call));
   const struct math_function *math = standard ? find_math_function(standard) : NULL;
   if (math)
     return emit_call(lowering, call,

@@ -27,10 +27,9 @@ static const struct term *advance(struct lowering *lowering, enum operator_kind 
   struct algebra *algebra = lowering->algebra;
   const struct term *bytes =
       term_wide(algebra, OPERATOR_MULTIPLY, count, pointee_size(lowering, pointer));
-  return term_binary(algebra, OPERATOR_ADD, address,
-                     kind == OPERATOR_ADD
-                         ? bytes
-                         : term_binary(algebra, kind, term_long(algebra, 0), bytes));
+  return term_binary(
+      algebra, OPERATOR_ADD, address,
+      kind == OPERATOR_ADD ? bytes : term_binary(algebra, kind, term_long(algebra, 0), bytes));
 }
 
 /* `expression` has the operands whose values these are. */

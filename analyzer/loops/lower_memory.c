@@ -161,9 +161,9 @@ static void initialize_parts(struct lowering *lowering, struct home home,
     const struct field part = braces->parts.items[index];
     if (part.width != 8 * part.type->size || part.offset % 8)
       give_up(lowering, "it sets the bit-field '%s'", part.name);
-    initialize_home(lowering,
-               part_at(lowering, home, part.type, term_long(lowering->algebra, part.offset / 8)),
-               operand(braces, index));
+    initialize_home(
+        lowering, part_at(lowering, home, part.type, term_long(lowering->algebra, part.offset / 8)),
+        operand(braces, index));
   }
 }
 
@@ -181,9 +181,9 @@ void initialize_home(struct lowering *lowering, struct home home, const struct e
 }
 
 static struct home pointed_home(struct lowering *lowering, const struct expression *pointer) {
-  const struct expression *target = NEW(lowering->algebra->arena, struct expression,
-                                        .kind = EXPRESSION_DEREFERENCE, .type = void_type,
-                                        .operands = {.items = &pointer, .count = 1});
+  const struct expression *target =
+      NEW(lowering->algebra->arena, struct expression, .kind = EXPRESSION_DEREFERENCE,
+          .type = void_type, .operands = {.items = &pointer, .count = 1});
   return lower_place(lowering, target);
 }
 

@@ -7,8 +7,8 @@
 #include "analyzer/source/parse.h"
 
 enum {
-  LONGEST_TAIL = 16,       /* an array so short at the end of a struct may be allocated longer */
-  STACK_LIMIT = 256 << 10, /* of one array, on a worker */
+  LONGEST_TAIL = 16,     /* an array so short at the end of a struct may be allocated longer */
+  STACK_LIMIT = 1 << 20, /* of all arrays that are declared in loops, on a worker */
 };
 
 static const struct term *bounded(struct lowering *lowering, enum term_kind kind,
@@ -34,7 +34,8 @@ struct home new_home(struct lowering *lowering, const char *name, const struct t
     home.local = add_local(lowering->code, name, type);
     return home;
   }
-  if (type->size <= 0 || (lowering->loop && type->size > STACK_LIMIT))
+  lowering->stack_size += lowering->loop ? type->size : 0;
+  if (type->size <= 0 || lowering->stack_size > STACK_LIMIT)
     give_up(lowering, "the size of '%s' is unknown, or too large for a worker's stack", name);
   const struct given *memory =
       add_given(lowering->code, address_type,
@@ -71,8 +72,8 @@ struct home declare_variable(struct lowering *lowering, const struct variable *v
     give_up(lowering, "'%s' is volatile, or has an attribute", variable->name);
   const struct home home =
       new_home(lowering, variable->name, variable->type, is_addressed(lowering, variable));
-  const bool outlives_run = !lowering->activation->caller &&
-                            variable->declaration->parent == run.statements[0]->parent;
+  const bool outlives_run =
+      !lowering->activation->caller && variable->declaration->parent == run.statements[0]->parent;
   /* The guard jumps past the declaration, and can then only assign to it. */
   if (outlives_run && is_needed_later(lowering, variable)) {
     if (!home.local || is_const(variable->type))
@@ -242,7 +243,8 @@ static bool bounds_accesses(const struct expression *array) {
   if (array->kind != EXPRESSION_MEMBER || array->type->kind != TYPE_ARRAY)
     return false;
   const struct type *record = operand(array, 0)->type;
-  const bool is_last = array->member.offset >= record->fields.items[record->fields.count - 1].offset;
+  const bool is_last =
+      array->member.offset >= record->fields.items[record->fields.count - 1].offset;
   return record->kind == TYPE_STRUCT && (!is_last || part_count(array->type) > LONGEST_TAIL);
 }
 
@@ -280,7 +282,8 @@ const struct term *pointee_size(struct lowering *lowering, const struct expressi
     give_up(lowering, "it indexes an array whose variable length is not known here");
   const int levels = rank_of(variable->type) - rank_of(element);
   EACH (given, lowering->code->givens)
-    if ((*given)->kind == GIVEN_SIZE && (*given)->variable == variable && (*given)->levels == levels)
+    if ((*given)->kind == GIVEN_SIZE && (*given)->variable == variable &&
+        (*given)->levels == levels)
       return (*given)->term;
   const struct given size = {
       .kind = GIVEN_SIZE, .name = variable->name, .variable = variable, .levels = levels};

@@ -127,7 +127,8 @@ static void lower_iteration(struct lowering *lowering, const struct statement *l
 }
 
 static bool runs_once(const struct statement *loop) {
-  const struct expression *condition = loop->loop.tests_first ? NULL : unconverted(loop->expression);
+  const struct expression *condition =
+      loop->loop.tests_first ? NULL : unconverted(loop->expression);
   return condition && condition->kind == EXPRESSION_INTEGER && !condition->integer;
 }
 

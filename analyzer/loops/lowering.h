@@ -44,6 +44,7 @@ struct lowering {
   struct place place;
   struct traffic traffic;
   int step_count;
+  int64_t stack_size;
   bool trusts_calls;
   struct refusal *refusal;
   jmp_buf escape;

@@ -17,8 +17,8 @@ static const int64_t TRIP_LIMIT = INT64_C(1) << 50;
 
 static const struct range *shared_range(struct algebra *algebra, struct range range) {
   const bool is_fixed = range.kind == RANGE_FIXED;
-  const int64_t key[] = {is_fixed ? range.sure.low : 0,   is_fixed ? range.sure.high : 0,
-                         (intptr_t)range.term,            (intptr_t)range.operands[0],
+  const int64_t key[] = {is_fixed ? range.sure.low : 0, is_fixed ? range.sure.high : 0,
+                         (intptr_t)range.term, (intptr_t)range.operands[0],
                          (intptr_t)range.operands[1]};
   const char *name = range.operation.name ? range.operation.name : "";
   struct map **family = (struct map **)map_name_slot(algebra->arena, &algebra->ranges, name);
@@ -157,17 +157,17 @@ static const struct range *in_type(struct algebra *algebra, const struct range *
 
 static const struct range *range_of_binary(struct algebra *algebra, const struct term *term,
                                            const struct facts *facts) {
-  const struct range_operation operations[] = {
-      [OPERATOR_ADD] = RANGE_OPERATION(add),
-      [OPERATOR_SUBTRACT] = RANGE_OPERATION(subtract),
-      [OPERATOR_MULTIPLY] = RANGE_OPERATION(multiply),
-      [OPERATOR_DIVIDE] = RANGE_OPERATION(divide),
-      [OPERATOR_REMAINDER] = RANGE_OPERATION(remainder),
-      [OPERATOR_SHIFT_LEFT] = RANGE_OPERATION(shift_left),
-      [OPERATOR_SHIFT_RIGHT] = RANGE_OPERATION(shift_right),
-      [OPERATOR_AND] = RANGE_OPERATION(and),
-      [OPERATOR_OR] = RANGE_OPERATION(bits),
-      [OPERATOR_XOR] = RANGE_OPERATION(bits)};
+  const struct range_operation operations[] = {[OPERATOR_ADD] = RANGE_OPERATION(add),
+                                               [OPERATOR_SUBTRACT] = RANGE_OPERATION(subtract),
+                                               [OPERATOR_MULTIPLY] = RANGE_OPERATION(multiply),
+                                               [OPERATOR_DIVIDE] = RANGE_OPERATION(divide),
+                                               [OPERATOR_REMAINDER] = RANGE_OPERATION(remainder),
+                                               [OPERATOR_SHIFT_LEFT] = RANGE_OPERATION(shift_left),
+                                               [OPERATOR_SHIFT_RIGHT] =
+                                                   RANGE_OPERATION(shift_right),
+                                               [OPERATOR_AND] = RANGE_OPERATION(and),
+                                               [OPERATOR_OR] = RANGE_OPERATION(bits),
+                                               [OPERATOR_XOR] = RANGE_OPERATION(bits)};
   const enum operator_kind kind = term->operator_kind;
   const bool is_real = term->type->kind == TYPE_REAL;
   if (compares(term) || (is_real && kind == OPERATOR_DIVIDE))
@@ -175,8 +175,8 @@ static const struct range *range_of_binary(struct algebra *algebra, const struct
   const struct range *a = range_of(algebra, term->operands[0], facts);
   const struct range *b = range_of(algebra, term->operands[1], facts);
   if (is_real)
-    return as_real(algebra,
-                   range_apply(algebra, operations[kind], as_real(algebra, a), as_real(algebra, b)));
+    return as_real(
+        algebra, range_apply(algebra, operations[kind], as_real(algebra, a), as_real(algebra, b)));
   if (term->type == unsigned_long_type && kind == OPERATOR_REMAINDER)
     a = RANGE(algebra, wrap, a, range_between(algebra, 0, INT64_MAX));
   const struct range *result = range_apply(algebra, operations[kind], a, b);
@@ -223,17 +223,19 @@ static const struct range *range_of_counter(struct algebra *algebra, const struc
 static const struct range *range_of_given(struct algebra *algebra, const struct term *term) {
   const struct weft_range sure = range_of_type(algebra, term->type)->sure;
   const int64_t typical = term->type == address_type ? (int64_t)term->id << 32 : TYPICAL_VALUE;
-  return shared_range(algebra, (struct range){.kind = RANGE_OF_KNOWN_TERM,
-                                              .term = term,
-                                              .sure = sure,
-                                              .typical = weft_only(weft_least(typical, sure.high))});
+  return shared_range(algebra,
+                      (struct range){.kind = RANGE_OF_KNOWN_TERM,
+                                     .term = term,
+                                     .sure = sure,
+                                     .typical = weft_only(weft_least(typical, sure.high))});
 }
 
 static const struct range *range_of_parts(struct algebra *algebra, const struct term *term,
                                           const struct facts *facts) {
   const struct term *first = term->operands[0], *exact = unwrapped(algebra, term, facts);
   if (exact)
-    return RANGE(algebra, wrap, range_of(algebra, exact, facts), range_of_type(algebra, term->type));
+    return RANGE(algebra, wrap, range_of(algebra, exact, facts),
+                 range_of_type(algebra, term->type));
   switch (term->kind) {
   case TERM_INTEGER:
     return range_between(algebra, term->integer, term->integer);

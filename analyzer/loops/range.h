@@ -13,7 +13,9 @@ struct range_operation {
 };
 
 #define RANGE_OPERATION(suffix)                                                                    \
-  (struct range_operation){"weft_range_" #suffix, weft_range_##suffix}
+  (struct range_operation) {                                                                       \
+    "weft_range_" #suffix, weft_range_##suffix                                                     \
+  }
 #define RANGE(algebra, suffix, a, b) range_apply(algebra, RANGE_OPERATION(suffix), a, b)
 
 struct range {

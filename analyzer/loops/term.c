@@ -179,7 +179,8 @@ const struct term *term_convert(struct algebra *algebra, const struct type *type
     return term_real(algebra, type, (double)value->integer);
   if (value->kind == TERM_REAL && type->kind == TYPE_REAL && (float)value->real == value->real)
     return term_real(algebra, type, value->real);
-  if (type->kind == TYPE_INTEGER && !is_real(value) && !type->is_bool && without_widening(value) != value)
+  if (type->kind == TYPE_INTEGER && !is_real(value) && !type->is_bool &&
+      without_widening(value) != value)
     return term_convert(algebra, type, without_widening(value));
   return term_like(algebra, (struct term){.kind = TERM_CONVERT, .type = type, .operands = {value}});
 }
@@ -190,8 +191,8 @@ static const struct term *fold(struct algebra *algebra, enum operator_kind kind,
                                const struct term *right) {
   const bool divides = kind == OPERATOR_DIVIDE || kind == OPERATOR_REMAINDER;
   if (left->kind == TERM_INTEGER && right->kind == TERM_INTEGER && (!divides || right->integer > 0))
-    return term_integer(algebra, type,
-                        folded_integers(kind, left->integer, right->integer, left->type->is_signed));
+    return term_integer(
+        algebra, type, folded_integers(kind, left->integer, right->integer, left->type->is_signed));
   if (right->kind == TERM_INTEGER && is_right_identity(kind, right->integer))
     return left;
   if (left->kind == TERM_INTEGER && is_left_identity(kind, left->integer) && right->type == type)

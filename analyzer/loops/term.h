@@ -1,5 +1,5 @@
-/* Pure scalar expressions. Equal ones are one object. In code their leaves are locals; once the code
- * is traced, they are what the region was given, the loops' counters, and unknowns. */
+/* Pure scalar expressions. Equal ones are one object. In code their leaves are locals; once the
+ * code is traced, they are what the region was given, the loops' counters, and unknowns. */
 #ifndef ANALYZER_LOOPS_TERM_H
 #define ANALYZER_LOOPS_TERM_H
 

@@ -58,8 +58,7 @@ bool reaches_sink(const struct trace *trace, const struct loop *loop, const stru
                   const struct step *except) {
   for (size_t index = loop->sinks.begin; index < loop->sinks.end; index++) {
     const struct sink sink = trace->sinks.items[index];
-    if ((!except || sink.step != except) &&
-        term_mentions(&trace->code->algebra, sink.value, value))
+    if ((!except || sink.step != except) && term_mentions(&trace->code->algebra, sink.value, value))
       return true;
   }
   return false;

@@ -42,7 +42,8 @@ struct loop {
   const struct term *counter;
   /* NULL if it is not counted; else at most this many, and just so many unless it stops early. */
   const struct term *trips;
-  const struct term *distance; /* which the iterations cover, `pace` at a time; it may be negative */
+  const struct term
+      *distance; /* which the iterations cover, `pace` at a time; it may be negative */
   const struct term *pace;
   bool stops_early;
   struct {

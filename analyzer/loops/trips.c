@@ -47,8 +47,9 @@ static bool find_course(struct counting *counting, const struct term *term, stru
     return false;
   if (term->depth < loop->depth || term == loop->counter) {
     const bool counts = term == loop->counter;
-    *course = (struct course){counts ? term_long(algebra, 0) : term_convert(algebra, long_type, term),
-                              term_long(algebra, counts)};
+    *course =
+        (struct course){counts ? term_long(algebra, 0) : term_convert(algebra, long_type, term),
+                        term_long(algebra, counts)};
     return true;
   }
   const struct term *exact = unwrapped(algebra, term, NULL);
@@ -59,17 +60,17 @@ static bool find_course(struct counting *counting, const struct term *term, stru
   }
   if (term->kind == TERM_BINARY)
     return !exact && course_of_binary(counting, term, course);
-  const bool keeps_value = term->kind == TERM_WITHIN || term->kind == TERM_DECLARED ||
-                           term->kind == TERM_INDUCTION ||
-                           (term->kind == TERM_CONVERT && !term->type->is_bool &&
-                            (term->type->size == long_type->size || without_widening(term) != term));
+  const bool keeps_value =
+      term->kind == TERM_WITHIN || term->kind == TERM_DECLARED || term->kind == TERM_INDUCTION ||
+      (term->kind == TERM_CONVERT && !term->type->is_bool &&
+       (term->type->size == long_type->size || without_widening(term) != term));
   return !exact && keeps_value && find_course(counting, term->operands[0], course);
 }
 
 static const struct term *tidy(struct counting *counting, const struct term *term) {
-  return simplified(&(struct expansion){counting->algebra, counting->loop->facts,
-                                        &counting->assumptions, NULL},
-                    term);
+  return simplified(
+      &(struct expansion){counting->algebra, counting->loop->facts, &counting->assumptions, NULL},
+      term);
 }
 
 /* Goes into a least or a greatest, so that a tile's length is seen to be bounded by its size. */
@@ -91,7 +92,8 @@ static const struct term *difference(struct counting *counting, const struct ter
   return term_select(algebra, test, arms[0], arms[1]);
 }
 
-static bool require(struct counting *counting, const struct term *value, const struct range *limits) {
+static bool require(struct counting *counting, const struct term *value,
+                    const struct range *limits) {
   const struct assumption assumption = {range_of(counting->algebra, value, counting->loop->facts),
                                         limits, "a loop's variable wraps, or misses its end"};
   return add_assumption(counting->algebra, &counting->assumptions, assumption,
@@ -101,9 +103,8 @@ static bool require(struct counting *counting, const struct term *value, const s
 /* A value that moves one way stays within limits if it starts and ends within them. */
 static bool stays_on_course(struct counting *counting, const struct loop *counted) {
   struct algebra *algebra = counting->algebra;
-  const struct term *trips = is_number(counted->pace, 1) && !is_known(counted->trips)
-                                 ? counted->distance
-                                 : counted->trips;
+  const struct term *trips =
+      is_number(counted->pace, 1) && !is_known(counted->trips) ? counted->distance : counted->trips;
   EACH (each, counting->limited) {
     const struct term *way = term_binary(algebra, OPERATOR_MULTIPLY, each->course.step, trips);
     const struct term *end = term_binary(algebra, OPERATOR_ADD, each->course.start, way);
@@ -120,8 +121,9 @@ static bool count_approach(struct counting *counting, struct loop *counted, stru
   struct algebra *algebra = counting->algebra;
   const struct term *zero = term_long(algebra, 0), *one = term_long(algebra, 1);
   const struct term *pace = term_binary(algebra, OPERATOR_SUBTRACT, low.step, high.step);
-  const struct term *start =
-      kind == OPERATOR_AT_MOST ? term_binary(algebra, OPERATOR_SUBTRACT, low.start, one) : low.start;
+  const struct term *start = kind == OPERATOR_AT_MOST
+                                 ? term_binary(algebra, OPERATOR_SUBTRACT, low.start, one)
+                                 : low.start;
   const struct term *distance = difference(counting, high.start, start);
   if (!require(counting, pace, range_between(algebra, 1, INT64_MAX)))
     return false;
@@ -153,8 +155,9 @@ void count_trips(struct tracer *tracer, struct loop *loop, const struct term *co
       APPEND(algebra->arena, &counting.limited,
              (struct limited){sides[side], range_between(algebra, 0, INT64_MAX)});
   const struct term *pace = term_binary(algebra, OPERATOR_SUBTRACT, sides[0].step, sides[1].step);
-  const bool falls = kind == OPERATOR_UNEQUAL ? pace->kind == TERM_INTEGER && pace->integer < 0
-                                              : kind == OPERATOR_GREATER || kind == OPERATOR_AT_LEAST;
+  const bool falls = kind == OPERATOR_UNEQUAL
+                         ? pace->kind == TERM_INTEGER && pace->integer < 0
+                         : kind == OPERATOR_GREATER || kind == OPERATOR_AT_LEAST;
   struct loop counted = *loop;
   if (!count_approach(&counting, &counted, sides[falls], sides[!falls],
                       falls ? mirrored(kind) : kind))

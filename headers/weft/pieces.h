@@ -49,38 +49,34 @@
 
 /* NAME_variants holds NAME_body(), compiled for each weft_instruction_set(). */
 // NOLINTBEGIN(bugprone-macro-parentheses): the lists bring their own
-#define WEFT_PIECE_VARIANT(name, set, parameters, arguments) \
-  WEFT_APART void name##_##set parameters { name##_body arguments; }
+#define WEFT_PIECE_VARIANT(name, set, parameters, arguments)                                       \
+  WEFT_APART void name##_##set parameters {                                                        \
+    name##_body arguments;                                                                         \
+  }
 #ifdef __x86_64__
-#define WEFT_PIECE_VARIANTS(name, parameters, arguments) \
-  WEFT_PIECE_VARIANT(name, sse2, parameters, arguments) \
-  __attribute__((__target__("avx2"))) WEFT_PIECE_VARIANT(name, avx2, parameters, arguments) \
-  __attribute__((__target__("avx512f,avx512bw,avx512dq,avx512vl"))) \
-  WEFT_PIECE_VARIANT(name, avx512, parameters, arguments) \
-  static void (*const name##_variants[]) parameters = {name##_sse2, name##_avx2, name##_avx512};
+#define WEFT_PIECE_VARIANTS(name, parameters, arguments)                                           \
+  WEFT_PIECE_VARIANT(name, sse2, parameters, arguments)                                            \
+  __attribute__((__target__("avx2"))) WEFT_PIECE_VARIANT(name, avx2, parameters, arguments)        \
+      __attribute__((__target__("avx512f,avx512bw,avx512dq,avx512vl"))) WEFT_PIECE_VARIANT(        \
+          name, avx512, parameters, arguments) static void(*const name##_variants[])               \
+          parameters = {name##_sse2, name##_avx2, name##_avx512};
 #else
-#define WEFT_PIECE_VARIANTS(name, parameters, arguments) \
-  WEFT_PIECE_VARIANT(name, neon, parameters, arguments) \
-  static void (*const name##_variants[]) parameters = {name##_neon};
+#define WEFT_PIECE_VARIANTS(name, parameters, arguments)                                           \
+  WEFT_PIECE_VARIANT(name, neon, parameters, arguments)                                            \
+  static void(*const name##_variants[]) parameters = {name##_neon};
 #endif
 
 /* ---- Scalars ---- */
 
-/* An lvalue, at any alignment and whatever type the memory was declared with. */
-#define WEFT_IN(type, address) \
-  (*__extension__({ \
-    typedef type __attribute__((__may_alias__, __aligned__(1))) weft_loose; \
-    (weft_loose *)(address); \
-  }))
-
-#define WEFT_DIFFER(type, first, second) __builtin_memcmp(&(type){first}, &(type){second}, sizeof(type))
+#define WEFT_DIFFER(type, first, second)                                                           \
+  __builtin_memcmp(&(type){first}, &(type){second}, sizeof(type))
 
 /* The same value, which the compiler no longer knows. */
-#define WEFT_HIDDEN(value) \
-  __extension__({ \
-    __auto_type weft_value = (value); \
-    __asm__("" : "+r"(weft_value)); \
-    weft_value; \
+#define WEFT_HIDDEN(value)                                                                         \
+  __extension__({                                                                                  \
+    __auto_type weft_value = (value);                                                              \
+    __asm__("" : "+r"(weft_value));                                                                \
+    weft_value;                                                                                    \
   })
 
 /* These never trap. */
@@ -108,7 +104,8 @@ struct weft_private {
 };
 
 /* Too large a part is refused when the tasks are run. */
-static inline struct weft_private weft_add_private(struct weft_load *load, struct weft_range bytes) {
+static inline struct weft_private weft_add_private(struct weft_load *load,
+                                                   struct weft_range bytes) {
   const size_t limit = (size_t)1 << 46, length = (size_t)bytes.high - (size_t)bytes.low;
   const size_t start = (load->part_size + 63) / 64 * 64;
   load->part_size = start + (weft_is_empty(bytes) ? 0 : length < limit ? length + 1 : limit);
@@ -121,16 +118,17 @@ static inline void *weft_private_base(void *part, struct weft_private memory) {
 
 static inline void weft_keep_private(void *base, const char *part, struct weft_private memory) {
   if (!weft_is_empty(memory.bytes))
-    __builtin_memcpy((char *)base + memory.bytes.low, part + memory.start, (size_t)(memory.bytes.high - memory.bytes.low + 1));
+    __builtin_memcpy((char *)base + memory.bytes.low, part + memory.start,
+                     (size_t)(memory.bytes.high - memory.bytes.low + 1));
 }
 
 /* A bin that the part did not count in may not exist. */
-#define WEFT_ADD_BINS(type, base, part, memory) \
+#define WEFT_ADD_BINS(type, base, part, memory)                                                    \
   for (long weft_size = sizeof(type), weft_at = ((memory).bytes.low + weft_size - 1) & -weft_size; \
-       weft_at + weft_size - 1 <= (memory).bytes.high; weft_at += weft_size) { \
-    const type weft_count = WEFT_IN(type, (char *)weft_private_base(part, memory) + weft_at); \
-    if (weft_count) \
-      WEFT_IN(type, (char *)(base) + weft_at) += weft_count; \
+       weft_at + weft_size - 1 <= (memory).bytes.high; weft_at += weft_size) {                     \
+    const type weft_count = WEFT_AT(type, (char *)weft_private_base(part, memory) + weft_at);      \
+    if (weft_count)                                                                                \
+      WEFT_AT(type, (char *)(base) + weft_at) += weft_count;                                       \
   }
 // NOLINTEND(bugprone-macro-parentheses)
 

@@ -72,10 +72,11 @@ typedef void *weft_address;
 
 /* An lvalue, at any alignment and whatever type the memory was declared with. */
 // NOLINTBEGIN(bugprone-macro-parentheses): `type` is one
-#define WEFT_AT(type, base, offset)                                                                \
-  (((struct __attribute__((__packed__, __may_alias__)) { type weft_value; } *)((char *)(base) +    \
-                                                                               (offset)))          \
-       ->weft_value)
+#define WEFT_AT(type, address)                                                                     \
+  (*__extension__({                                                                                \
+    typedef type __attribute__((__may_alias__, __aligned__(1))) weft_loose;                        \
+    (weft_loose *)(address);                                                                       \
+  }))
 // NOLINTEND(bugprone-macro-parentheses)
 
 uint64_t weft_read_bits(const void *base, ptrdiff_t first, int count);

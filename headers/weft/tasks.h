@@ -16,7 +16,8 @@ struct weft_piece {
    * own that starts as zero; one part's iterations may come in several calls, in order. There is
    * always a part, though it may have no iterations. */
   void (*run)(void *context, void *part, long first, long end);
-  /* Once all have run: combines the parts, which lie in order, `stride` bytes apart. May be NULL. */
+  /* Once all have run: combines the parts, which lie in order, `stride` bytes apart. May be NULL.
+   */
   void (*merge)(void *context, char *parts, size_t count, size_t stride);
 };
 
@@ -65,7 +66,7 @@ bool weft_claim_extents(struct weft_run *run, const struct weft_extent *extents,
 
 /* Rows that the pointers in a table lead to. */
 struct weft_table {
-  struct weft_extent rows;   /* the base is the table's, and the offsets are from each row's start */
+  struct weft_extent rows; /* the base is the table's, and the offsets are from each row's start */
   struct weft_range entries; /* the bytes of the table that hold the pointers */
 };
 

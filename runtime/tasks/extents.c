@@ -130,7 +130,7 @@ bool weft_claim_rows(struct weft_run *run, const struct weft_extent *extents, si
     for (long row = rows.low; row <= rows.high; row++, count++) {
       all[count] = table->rows;
       all[count].group = -1 - (int)count;
-      all[count].base = WEFT_AT(weft_address, table->rows.base, row * ENTRY_SIZE);
+      all[count].base = WEFT_AT(weft_address, (const char *)table->rows.base + row * ENTRY_SIZE);
     }
   }
   const bool are_apart = weft_claim_extents(run, all, count);

@@ -20,12 +20,13 @@ void declare_fingerprints(struct text *text, const struct strings *names);
 void test_fingerprints(struct text *text, const struct strings *names);
 
 /* The guard's arguments under these names, each after a comma. */
-const char *parameter_list(struct arena *arena, const struct guard *guard, const struct strings *names);
+const char *parameter_list(struct arena *arena, const struct guard *guard,
+                           const struct strings *names);
 void print_result(struct text *text, size_t number, const struct type *type, const char *value);
 /* To `functions`, which define NAME_body(), adds the one that the guard calls; and fills in the
  * code. `preamble` is statements that may set `obstacle`. */
-void finish_region_code(struct region_code *code, struct text *functions, const struct strings *names,
-                        const char *preamble);
+void finish_region_code(struct region_code *code, struct text *functions,
+                        const struct strings *names, const char *preamble);
 
 const char *emit_code_file(struct arena *arena, const char *stem, const struct region_codes *codes);
 

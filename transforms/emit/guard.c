@@ -28,14 +28,16 @@ const char *result_text(struct arena *arena, const struct unit *unit, const stru
     return format(arena, "(__typeof__(%s))%s", target->name, value);
   if (type->kind == TYPE_POINTER)
     return value;
-  return format(arena, "(%s)%s", builtin_name(type->is_bool ? int_type : type), value); /* for C89 */
+  return format(arena, "(%s)%s", builtin_name(type->is_bool ? int_type : type),
+                value); /* for C89 */
 }
 
 /* Whether other flags may take away a variable or a label that the continuation names. */
 static bool names_conditional_text(const struct guard *guard) {
   const struct function *function = guard->run.function;
   return *guard->continuation &&
-         has_conditional(function->unit, (struct span){function->place.offset, function->body->end});
+         has_conditional(function->unit,
+                         (struct span){function->place.offset, function->body->end});
 }
 
 static const char *call_text(struct arena *arena, const struct guard *guard) {
@@ -137,7 +139,8 @@ static void print_region(struct text *text, const struct guard *guard) {
   struct text values = {.arena = text->arena}, zeros = {.arena = text->arena};
   for (size_t index = 0; index < guard->arguments.count; index++) {
     const struct type *own = guard->arguments.items[index].type;
-    const char *type = own->is_bool && guard->run.function->unit->is_cpp ? "bool" : builtin_name(own);
+    const char *type =
+        own->is_bool && guard->run.function->unit->is_cpp ? "bool" : builtin_name(own);
     text_print(&types, ", %s", type);
     text_join(&names, ", ", "weft_%zu", index + 1);
     /* A plain cast of a pointer to const would draw -Wcast-qual. */
@@ -148,7 +151,8 @@ static void print_region(struct text *text, const struct guard *guard) {
   const char *start =
       format(text->arena, "#define %s(%s) \\\n  (%s(__FILE__, __LINE__, weft_obstacle()",
              guard->name, text_string(&names), guard->symbol);
-  text_line(text, "\nint %s(const char *, int, const char *%s);", guard->symbol, text_string(&types));
+  text_line(text, "\nint %s(const char *, int, const char *%s);", guard->symbol,
+            text_string(&types));
   text_line(text, "#ifdef weft_same_conditions\n%s%s))\n#else\n%s%s) && 0)\n#endif", start,
             text_string(&values), start, text_string(&zeros));
 }

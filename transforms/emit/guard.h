@@ -24,7 +24,8 @@ struct guards {
   LIST(struct guard);
 };
 
-/* How a continuation reads one of weft_results(). `target` is the variable that gets it, or NULL. */
+/* How a continuation reads one of weft_results(). `target` is the variable that gets it, or NULL.
+ */
 const char *result_text(struct arena *arena, const struct unit *unit, const struct variable *target,
                         const struct type *type, size_t number);
 /* Adds the line before the region's statements and the line after them. */

@@ -22,7 +22,8 @@ const char *given_name(struct outline *outline, const struct given *given);
 /* A known term is defined for all values, since it may be computed where the source would not. */
 const char *term_text(struct outline *outline, const struct term *term);
 /* An lvalue. */
-const char *memory_text(struct outline *outline, const struct type *type, const struct term *address);
+const char *memory_text(struct outline *outline, const struct type *type,
+                        const struct term *address);
 
 void print_steps(struct outline *outline, const struct steps *steps);
 /* The line before a loop that tells the compiler what is known of its iterations, if anything. */

@@ -27,16 +27,18 @@ const char *real_literal(struct arena *arena, const struct type *type, double va
   const char *suffix = type->size == 4 ? "f" : "";
   if (isfinite(value))
     return format(arena, "%a%s", value, suffix);
-  return format(arena, "%s__builtin_%s%s(%s)", signbit(value) ? "-" : "", isnan(value) ? "nan" : "inf",
-                suffix, isnan(value) ? "\"\"" : "");
+  return format(arena, "%s__builtin_%s%s(%s)", signbit(value) ? "-" : "",
+                isnan(value) ? "nan" : "inf", suffix, isnan(value) ? "\"\"" : "");
 }
 
 const char *operator_spelling(enum operator_kind kind) {
   static const char *const spellings[] = {
-      [OPERATOR_ADD] = "+", [OPERATOR_SUBTRACT] = "-", [OPERATOR_MULTIPLY] = "*", [OPERATOR_DIVIDE] = "/",
-      [OPERATOR_REMAINDER] = "%", [OPERATOR_SHIFT_LEFT] = "<<", [OPERATOR_SHIFT_RIGHT] = ">>", [OPERATOR_AND] = "&",
-      [OPERATOR_OR] = "|", [OPERATOR_XOR] = "^", [OPERATOR_EQUAL] = "==", [OPERATOR_UNEQUAL] = "!=",
-      [OPERATOR_LESS] = "<", [OPERATOR_AT_LEAST] = ">=", [OPERATOR_GREATER] = ">", [OPERATOR_AT_MOST] = "<="};
+      [OPERATOR_ADD] = "+",          [OPERATOR_SUBTRACT] = "-",  [OPERATOR_MULTIPLY] = "*",
+      [OPERATOR_DIVIDE] = "/",       [OPERATOR_REMAINDER] = "%", [OPERATOR_SHIFT_LEFT] = "<<",
+      [OPERATOR_SHIFT_RIGHT] = ">>", [OPERATOR_AND] = "&",       [OPERATOR_OR] = "|",
+      [OPERATOR_XOR] = "^",          [OPERATOR_EQUAL] = "==",    [OPERATOR_UNEQUAL] = "!=",
+      [OPERATOR_LESS] = "<",         [OPERATOR_AT_LEAST] = ">=", [OPERATOR_GREATER] = ">",
+      [OPERATOR_AT_MOST] = "<="};
   return spellings[kind];
 }
 

@@ -17,12 +17,15 @@ static const char *call_text(struct outline *outline, const struct step *call) {
   EACH (each, call->call.arguments) {
     const struct term *argument = *each;
     text_join(&types, ", ", "%s", type_name(argument->type));
-    text_join(&arguments, ", ", hides && argument->kind != TERM_REAL ? "WEFT_HIDDEN(%s)" : "%s", term_text(outline, argument));
+    text_join(&arguments, ", ", hides && argument->kind != TERM_REAL ? "WEFT_HIDDEN(%s)" : "%s",
+              term_text(outline, argument));
   }
   if (call->call.math)
     return format(arena, "__builtin_%s(%s)", call->call.name, text_string(&arguments));
-  return format(arena, "((%s (*)(%s))(uintptr_t)%s)(%s)", call->local ? type_name(call->local->term->type) : "void",
-                types.length ? text_string(&types) : "void", term_text(outline, call->address), text_string(&arguments));
+  return format(arena, "((%s (*)(%s))(uintptr_t)%s)(%s)",
+                call->local ? type_name(call->local->term->type) : "void",
+                types.length ? text_string(&types) : "void", term_text(outline, call->address),
+                text_string(&arguments));
 }
 
 static void print_if(struct outline *outline, const struct step *step) {
@@ -66,7 +69,8 @@ static const char *value_text(struct outline *outline, const struct step *step) 
 static void print_assignment(struct outline *outline, const struct step *step) {
   const char *value = value_text(outline, step);
   if (step->kind == STEP_STORE)
-    text_line(&outline->text, "%s = %s;", memory_text(outline, step->value->type, step->address), value);
+    text_line(&outline->text, "%s = %s;", memory_text(outline, step->value->type, step->address),
+              value);
   else if (step->local)
     text_line(&outline->text, "%s = %s;", local_name(outline, step->local), value);
   else

@@ -43,8 +43,8 @@ static const char *operand_text(struct outline *outline, const struct term *term
 
 static const char *conversion_text(struct outline *outline, const struct term *term) {
   const bool has_address = term->type == address_type || term->operands[0]->type == address_type;
-  return format(outline->text.arena, "(%s)%s%s", type_name(term->type), has_address ? "(uintptr_t)" : "",
-                operand_text(outline, term->operands[0]));
+  return format(outline->text.arena, "(%s)%s%s", type_name(term->type),
+                has_address ? "(uintptr_t)" : "", operand_text(outline, term->operands[0]));
 }
 
 static const char *binary_text(struct outline *outline, const struct term *term) {
@@ -54,15 +54,18 @@ static const char *binary_text(struct outline *outline, const struct term *term)
   const char *left = operand_text(outline, term->operands[0]);
   const char *right = operand_text(outline, term->operands[1]);
   const bool is_total = is_known(term) && term->type->kind == TYPE_INTEGER;
-  const bool is_by_number = term->operands[1]->kind == TERM_INTEGER && term->operands[1]->integer > 0;
+  const bool is_by_number =
+      term->operands[1]->kind == TERM_INTEGER && term->operands[1]->integer > 0;
   if (term->type == address_type)
     return format(arena, "(char *)%s + %s", left, right);
   if (is_total && !is_by_number && (kind == OPERATOR_DIVIDE || kind == OPERATOR_REMAINDER))
-    return format(arena, "(%s)weft_%s_%s(%s, %s)", type, term->type->is_signed ? "signed" : "unsigned",
+    return format(arena, "(%s)weft_%s_%s(%s, %s)", type,
+                  term->type->is_signed ? "signed" : "unsigned",
                   kind == OPERATOR_DIVIDE ? "quotient" : "remainder", left, right);
   if (is_total && !is_by_number && (kind == OPERATOR_SHIFT_LEFT || kind == OPERATOR_SHIFT_RIGHT))
     right = format(arena, "(%s & %ld)", right, 8 * term->type->size - 1);
-  if ((is_total || outline->wraps) && term->type->kind == TYPE_INTEGER && term->type->is_signed && may_overflow(kind))
+  if ((is_total || outline->wraps) && term->type->kind == TYPE_INTEGER && term->type->is_signed &&
+      may_overflow(kind))
     return format(arena, "(%s)((u%s)%s %s %s)", type, type, left, spelling, right);
   return format(arena, "%s %s %s", left, spelling, right);
 }
@@ -73,7 +76,8 @@ static const char *triple_text(struct outline *outline, const struct term *term)
   const char *third = operand_text(outline, term->operands[2]);
   return term->kind == TERM_SELECT
              ? format(outline->text.arena, "%s ? %s : %s", first, second, third)
-             : format(outline->text.arena, "(char *)%s + ((char *)%s - (char *)%s)", third, first, second);
+             : format(outline->text.arena, "(char *)%s + ((char *)%s - (char *)%s)", third, first,
+                      second);
 }
 
 const char *term_text(struct outline *outline, const struct term *term) {
@@ -106,6 +110,8 @@ const char *term_text(struct outline *outline, const struct term *term) {
   }
 }
 
-const char *memory_text(struct outline *outline, const struct type *type, const struct term *address) {
-  return format(outline->text.arena, "WEFT_IN(%s, %s)", type_name(type), term_text(outline, address));
+const char *memory_text(struct outline *outline, const struct type *type,
+                        const struct term *address) {
+  return format(outline->text.arena, "WEFT_AT(%s, %s)", type_name(type),
+                term_text(outline, address));
 }

@@ -22,8 +22,8 @@ struct member {
 
   struct program_candidates functions;
   struct {
- LIST(struct task_findings *);
- } tasks; /* in the order of the functions */
+    LIST(struct task_findings *);
+  } tasks; /* in the order of the functions */
   struct {
     LIST(struct cut);
   } includes;

@@ -27,7 +27,8 @@ static const char *obstacle_in(const struct function *function) {
 }
 
 /* A file that is compiled apart does not know its callers, so only its own lead into it. */
-static bool may_enter(const struct task_search *search, const struct function *caller, const struct function *callee) {
+static bool may_enter(const struct task_search *search, const struct function *caller,
+                      const struct function *callee) {
   const struct job *job = search->context;
   return callee->body && !callee->unit->is_library && !obstacle_in(callee) &&
          (callee->unit == caller->unit ||
@@ -44,7 +45,8 @@ static void choose(struct scoping *scoping, struct task_findings *findings, bool
     choose(scoping, find_tasks(&scoping->search, *callee), true);
 }
 
-static bool leads_to_region(struct scoping *scoping, const struct task_findings *findings, struct map *visited) {
+static bool leads_to_region(struct scoping *scoping, const struct task_findings *findings,
+                            struct map *visited) {
   void **slot = map_address_slot(scoping->job->arena, visited, findings);
   if (*slot)
     return false;
@@ -55,7 +57,8 @@ static bool leads_to_region(struct scoping *scoping, const struct task_findings 
   return is_found;
 }
 
-static void search_function(struct scoping *scoping, struct member *member, const struct function *function) {
+static void search_function(struct scoping *scoping, struct member *member,
+                            const struct function *function) {
   const bool is_whole = function->has_tasks || CONTAINS(member->task_functions, function);
   bool is_marked = is_whole;
   EACH (statement, function->statements)
@@ -64,7 +67,8 @@ static void search_function(struct scoping *scoping, struct member *member, cons
     return;
   const char *obstacle = obstacle_in(function);
   if (!obstacle) {
-    struct task_findings *findings = (is_whole ? find_tasks : find_marked_tasks)(&scoping->search, function);
+    struct task_findings *findings =
+        (is_whole ? find_tasks : find_marked_tasks)(&scoping->search, function);
     choose(scoping, findings, is_whole);
     if (findings->is_hindered && !leads_to_region(scoping, findings, &(struct map){0}))
       obstacle = "nothing in it can run in parallel; --explain says why";
@@ -76,7 +80,8 @@ static void search_function(struct scoping *scoping, struct member *member, cons
 
 /* A helper's clauses count wherever it is inlined, so only those of a function with no caller, or
  * outside its marked blocks, are surely idle. */
-static void warn_of_stray_tasks(const struct scoping *scoping, struct member *member, const struct function *function) {
+static void warn_of_stray_tasks(const struct scoping *scoping, struct member *member,
+                                const struct function *function) {
   const bool is_searched = map_find_address(&scoping->search.bodies, function);
   if (is_searched || function->has_tasks || CONTAINS(member->task_functions, function))
     return;
@@ -98,7 +103,8 @@ static void advise(struct scoping *scoping, struct member *member) {
   EACH (function, member->unit->functions)
     if (!obstacle_in(*function) && has_own_parallel_work(find_tasks(&scoping->search, *function)))
       diagnose(&member->translation->diagnostics, SEVERITY_REMARK, (*function)->place,
-               "'%s' has work for several cores: try --tasks %s", (*function)->name, (*function)->name);
+               "'%s' has work for several cores: try --tasks %s", (*function)->name,
+               (*function)->name);
 }
 
 static void hand_over(const struct scoping *scoping, struct member *member) {
@@ -117,7 +123,8 @@ void find_tasks_of_job(void *subject) {
   struct scoping scoping = {
       .job = job,
       .search = {.arena = job->arena,
-                 .effects = NEW(job->arena, struct effects, .arena = job->arena, .program = &job->program),
+                 .effects =
+                     NEW(job->arena, struct effects, .arena = job->arena, .program = &job->program),
                  .wishes = &job->request->tasks,
                  .is_taken = is_in_image_region,
                  .may_enter = may_enter,

@@ -13,7 +13,8 @@ static bool may_contract(const struct strings *flags) {
          (has_instruction && !has_string(flags, "-ffp-contract=off"));
 }
 
-void warn_of_contraction(struct diagnostics *diagnostics, struct place product, const struct strings *flags) {
+void warn_of_contraction(struct diagnostics *diagnostics, struct place product,
+                         const struct strings *flags) {
   if (product.file && may_contract(flags))
     diagnose(diagnostics, SEVERITY_WARNING, product,
              "these flags let the compiler round this otherwise than Weft does; use "

@@ -124,7 +124,8 @@ void explain_region(struct diagnostics *diagnostics, const struct region_plan *p
 
 struct place first_real_product(const struct region_plan *plan) {
   EACH (node, plan->nodes)
-    if ((*node)->kind == NODE_BINARY && (*node)->type->kind == TYPE_REAL && (*node)->operator_kind == OPERATOR_MULTIPLY)
+    if ((*node)->kind == NODE_BINARY && (*node)->type->kind == TYPE_REAL &&
+        (*node)->operator_kind == OPERATOR_MULTIPLY)
       return (*node)->place;
   return (struct place){0};
 }

@@ -7,22 +7,26 @@ static struct strings fallback_reasons(struct arena *arena, const struct task_pl
   struct strings reasons = {0};
   add_string(arena, &reasons, "there is too little work");
   if (plan->extents.count)
-    add_string(arena, &reasons, "what it writes through one name overlaps what it touches through another");
+    add_string(arena, &reasons,
+               "what it writes through one name overlaps what it touches through another");
   EACH (assumption, plan->trace->assumptions)
     add_string(arena, &reasons, assumption->failure);
   return reasons;
 }
 
-const char *describe_tasks(struct arena *arena, const struct task_plan *plan, const char *separator) {
+const char *describe_tasks(struct arena *arena, const struct task_plan *plan,
+                           const char *separator) {
   struct text text = {.arena = arena};
   text_print(&text, "%s: %s.", plan->model.name, counted(arena, (int)plan->clusters.count, "task"));
   EACH (task, plan->model.tasks)
     text_print(&text, "%s  %s: %s, %s %.3g microseconds", separator, c_literal(arena, task->name),
-               task->is_split ? "split" : "on one core", plan->is_measured ? "measured at" : "about", task->cost);
+               task->is_split ? "split" : "on one core",
+               plan->is_measured ? "measured at" : "about", task->cost);
   text_print(&text, "%sFalls back if:", separator);
   const struct strings reasons = fallback_reasons(arena, plan);
   EACH (reason, reasons)
-    text_print(&text, "%s  %s%s", separator, *reason, reason + 1 < reasons.items + reasons.count ? ";" : ".");
+    text_print(&text, "%s  %s%s", separator, *reason,
+               reason + 1 < reasons.items + reasons.count ? ";" : ".");
   return text_string(&text);
 }
 
@@ -47,17 +51,20 @@ void explain_task_region(struct translation *translation, const struct task_plan
   any_step_in(&plan->code->steps, find_real_product, &product);
   warn_of_contraction(diagnostics, product, &translation->flags);
   if (wishes->profile && !wishes->instruments && !plan->is_measured)
-    diagnose(diagnostics, SEVERITY_WARNING, start,
-             "%s has no times for this code, which has changed or did not run; its costs are estimates",
-             wishes->profile->path);
-  diagnose(diagnostics, SEVERITY_REMARK, start, "rewritten as %s", describe_tasks(diagnostics->arena, plan, "\n    "));
+    diagnose(
+        diagnostics, SEVERITY_WARNING, start,
+        "%s has no times for this code, which has changed or did not run; its costs are estimates",
+        wishes->profile->path);
+  diagnose(diagnostics, SEVERITY_REMARK, start, "rewritten as %s",
+           describe_tasks(diagnostics->arena, plan, "\n    "));
 }
 
 /* A helper that is inlined several times has the same things said of it. */
 void explain_task_findings(struct diagnostics *diagnostics, const struct task_findings *findings) {
   struct map said = {0};
   EACH (remark, findings->remarks) {
-    const char *key = format(diagnostics->arena, "%p %zu %s", (const void *)remark->place.file, remark->place.offset, remark->message);
+    const char *key = format(diagnostics->arena, "%p %zu %s", (const void *)remark->place.file,
+                             remark->place.offset, remark->message);
     void **slot = map_name_slot(diagnostics->arena, &said, key);
     if (!*slot)
       APPEND(diagnostics->arena, diagnostics, *remark);

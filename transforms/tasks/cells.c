@@ -34,7 +34,8 @@ static struct candidates_for_cells find_candidates(struct task_plan *plan) {
     const void *const key[] = {access->at.base, access->at.offset, type_of(access->step)};
     struct candidate **slot = (struct candidate **)map_slot(plan->arena, &known, key, sizeof key);
     if (!*slot) {
-      *slot = NEW(plan->arena, struct candidate, .offset = access->at.offset, .type = type_of(access->step));
+      *slot = NEW(plan->arena, struct candidate, .offset = access->at.offset,
+                  .type = type_of(access->step));
       APPEND(plan->arena, &candidates, *slot);
     }
     APPEND(plan->arena, &(*slot)->accesses, access);
@@ -84,6 +85,34 @@ static bool is_in_variable(const struct memory_access *access) {
          offset->integer >= 0 && offset->integer + access->at.size <= base->variable->type->size;
 }
 
+static bool may_change(const struct memory_access *write, const struct memory_cell *cell) {
+  const struct given *ours = given_of(cell->access.at.base), *theirs = given_of(write->at.base);
+  const bool are_variables =
+      ours && theirs && ours->kind == GIVEN_ADDRESS && theirs->kind == GIVEN_ADDRESS;
+  return write->is_written && write->at.base != cell->access.at.base && !is_own_memory(theirs) &&
+         !are_variables && write->step->kind != STEP_TOUCH &&
+         type_of(write->step) == cell->local->term->type;
+}
+
+/* The guard tests for overlap only after it has read the cells. Until then, a pointer or an index
+ * that the region may set by another name before it is used must not be followed. */
+static bool may_be_stale(struct task_plan *plan, const struct memory_access *access) {
+  struct algebra *algebra = &plan->code->algebra;
+  EACH (cell, plan->cells) {
+    if (!cell->given || (!term_mentions(algebra, access->at.base, cell->given->term) &&
+                         !term_mentions(algebra, access->at.offset, cell->given->term)))
+      continue;
+    EACH (other, plan->cells)
+      if (may_change(&other->access, cell))
+        return true;
+    for (struct memory_access **earlier = plan->trace->accesses.items; *earlier != access;
+         earlier++)
+      if (may_change(*earlier, cell))
+        return true;
+  }
+  return false;
+}
+
 /* If one member of a struct is there, so are the others. The fewer loops must run, the better. */
 static bool may_read_early(struct task_plan *plan, const struct candidate *candidate,
                            struct terms *trips) {
@@ -91,7 +120,8 @@ static bool may_read_early(struct task_plan *plan, const struct candidate *candi
   bool is_there = is_in_variable(own);
   EACH (cell, plan->cells)
     is_there |= cell->given && is_same_record(own, &cell->access);
-  for (size_t index = 0; index < plan->trace->accesses.count && !(is_there && !trips->count); index++) {
+  for (size_t index = 0; index < plan->trace->accesses.count && !(is_there && !trips->count);
+       index++) {
     struct memory_access *other = plan->trace->accesses.items[index];
     struct terms needed;
     if ((is_same_record(own, other) || CONTAINS(candidate->accesses, other)) &&
@@ -100,7 +130,7 @@ static bool may_read_early(struct task_plan *plan, const struct candidate *candi
       *trips = needed;
     }
   }
-  return is_there;
+  return is_there && !may_be_stale(plan, own);
 }
 
 /* ---- The change ---- */
@@ -147,7 +177,8 @@ static struct memory_cell *add_cell(struct task_plan *plan, const struct candida
   cell.access.facts = NULL;
   cell.local = add_local(plan->code, cell.access.step->memory.name, candidate->type);
   if (is_own) {
-    any_step_in(&plan->code->steps, clear_at_declaration, &(struct declaration_search){plan, &cell});
+    any_step_in(&plan->code->steps, clear_at_declaration,
+                &(struct declaration_search){plan, &cell});
   } else {
     const struct term *address =
         term_binary(&plan->code->algebra, OPERATOR_ADD, cell.access.at.base, candidate->offset);
@@ -174,8 +205,13 @@ static void use_cell(struct memory_cell *cell, const struct memory_access *acces
   step->address = NULL;
 }
 
-/* An array of the region's own stays whole if an index reaches into it. */
+/* An array of the region's own stays whole if an index reaches into it, and a statement that the
+ * user made a task keeps its store. */
 static bool is_promotable(struct task_plan *plan, const struct candidate *candidate) {
+  EACH (access, candidate->accesses)
+    if ((*access)->is_written && !(*access)->loop && (*access)->step->source.clauses &&
+        candidate->accesses.count == 1)
+      return false;
   const struct memory_access *own = candidate->accesses.items[0];
   if (is_own_memory(given_of(own->at.base)))
     EACH (other, plan->trace->accesses)

@@ -81,8 +81,8 @@ static bool is_merged_later(const struct piece *piece, struct memory_access *acc
 
 /* Strip by strip, the later loop runs after the earlier. That is legal if only iterations with the
  * same number depend on each other, and on nothing that is complete only when the parts merge. */
-static bool may_follow(struct task_plan *plan, const struct piece *earlier, const struct piece *later,
-                       struct separations *tests) {
+static bool may_follow(struct task_plan *plan, const struct piece *earlier,
+                       const struct piece *later, struct separations *tests) {
   EACH (input, later->inputs)
     if (input->slot && input->slot->producer == earlier)
       return false;
@@ -122,7 +122,8 @@ static bool try_fusing(struct task_plan *plan, struct cluster *cluster, struct p
     }
   join_cluster(plan, cluster, piece);
   close_precedence(plan, cluster->number);
-  diagnose(&plan->remarks, SEVERITY_NOTE, piece->place, "this loop is fused with the one at line %zu", line_number(sharer->place));
+  diagnose(&plan->remarks, SEVERITY_NOTE, piece->place,
+           "this loop is fused with the one at line %zu", line_number(sharer->place));
   return true;
 }
 
@@ -186,7 +187,8 @@ static void link_clusters(struct task_plan *plan) {
 
 static void sort_clusters(struct task_plan *plan) {
   const size_t count = plan->clusters.count;
-  struct task_graph graph = {.tasks = NEW_ARRAY(plan->arena, struct task, count), .task_count = (int)count};
+  struct task_graph graph = {.tasks = NEW_ARRAY(plan->arena, struct task, count),
+                             .task_count = (int)count};
   number_clusters(plan);
   EACH (edge, plan->edges)
     if (edge->from->cluster != edge->to->cluster)

@@ -24,9 +24,8 @@ struct meter {
 static int64_t cost_of_term(const struct term *term) {
   if (!term || is_known(term) || !term->operands[0])
     return 0;
-  const bool divides =
-      (is_binary(term, OPERATOR_DIVIDE) || is_binary(term, OPERATOR_REMAINDER)) &&
-      term->operands[1]->kind != TERM_INTEGER;
+  const bool divides = (is_binary(term, OPERATOR_DIVIDE) || is_binary(term, OPERATOR_REMAINDER)) &&
+                       term->operands[1]->kind != TERM_INTEGER;
   const int64_t own = divides                         ? DIVISION_COST
                       : term->type->kind == TYPE_REAL ? REAL_COST
                       : term->kind == TERM_BINARY     ? INTEGER_COST
@@ -38,7 +37,8 @@ static int64_t cost_of_term(const struct term *term) {
 static int64_t time_of(const struct step *step) {
   if (step->kind == STEP_CALL)
     return step->call.math ? step->call.math->picoseconds : UNSEEN_CALL_COST;
-  return cost_of_term(step->value) + (step->kind == STEP_LOAD || step->kind == STEP_STORE) * (int64_t)ACCESS_COST;
+  return cost_of_term(step->value) +
+         (step->kind == STEP_LOAD || step->kind == STEP_STORE) * (int64_t)ACCESS_COST;
 }
 
 static int64_t bytes_of(const struct step *step) {
@@ -58,8 +58,8 @@ static struct cost repeated(struct algebra *algebra, struct cost body, const str
     const int64_t guess = weft_least(GUESSED_TRIPS, trips ? trips->sure.high : INT64_MAX);
     trips = range_between(algebra, guess, guess);
   }
-  const int64_t guess = trips->kind == RANGE_FIXED ? trips->sure.high
-                                                   : weft_least(trips->sure.high, GUESSED_SIZE);
+  const int64_t guess =
+      trips->kind == RANGE_FIXED ? trips->sure.high : weft_least(trips->sure.high, GUESSED_SIZE);
   return (struct cost){RANGE(algebra, multiply, body.picoseconds,
                              RANGE(algebra, join, trips, range_between(algebra, 0, 0))),
                        body.microseconds * (double)guess};
@@ -137,7 +137,8 @@ static const char *key_of(const struct task_plan *plan) {
   const size_t begin = run.statements[0]->place.offset;
   struct text text = {.arena = plan->arena};
   text_print(&text, "%s", run.function->name);
-  text_append(&text, run.function->unit->file->bytes + begin, run.statements[run.count - 1]->end - begin);
+  text_append(&text, run.function->unit->file->bytes + begin,
+              run.statements[run.count - 1]->end - begin);
   EACH (piece, plan->pieces)
     text_print(&text, " %a", (*piece)->cost.microseconds);
   return format(plan->arena, "%016lx", fingerprint(text.bytes, text.length));
@@ -150,8 +151,9 @@ static struct cost measured_cost(struct algebra *algebra, struct cost cost, stru
     return fixed_cost(algebra, timing.measured * PICOSECONDS);
   const struct range *scaled = RANGE(algebra, multiply, cost.picoseconds,
                                      range_between(algebra, (int64_t)ratio, (int64_t)ratio + 1));
-  return (struct cost){RANGE(algebra, divide, scaled, range_between(algebra, RATIO_UNIT, RATIO_UNIT)),
-                       timing.measured};
+  return (struct cost){
+      RANGE(algebra, divide, scaled, range_between(algebra, RATIO_UNIT, RATIO_UNIT)),
+      timing.measured};
 }
 
 void apply_profile(struct task_plan *plan) {

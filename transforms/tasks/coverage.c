@@ -28,11 +28,11 @@ void move_accesses(struct task_plan *plan, struct memory_accesses accesses,
                    const struct given *memory) {
   EACH (access, accesses) {
     struct step *step = (*access)->step;
-    step->address = term_like(
-        &plan->code->algebra,
-        (struct term){.kind = TERM_MOVED,
-                      .type = address_type,
-                      .operands = {step->address, (*access)->at.base, memory->term}});
+    step->address =
+        term_like(&plan->code->algebra,
+                  (struct term){.kind = TERM_MOVED,
+                                .type = address_type,
+                                .operands = {step->address, (*access)->at.base, memory->term}});
   }
 }
 
@@ -58,11 +58,13 @@ static struct polynomial polynomial_of(const struct coverage *coverage, const st
 }
 
 static bool are_equal(const struct coverage *coverage, const struct term *a, const struct term *b) {
-  return !polynomial_of(coverage, term_wide(coverage->algebra, OPERATOR_SUBTRACT, a, b), NULL).count;
+  return !polynomial_of(coverage, term_wide(coverage->algebra, OPERATOR_SUBTRACT, a, b), NULL)
+              .count;
 }
 
 /* The loop directly inside the coverage's that holds an access, or NULL. */
-static const struct loop *nest_of(const struct coverage *coverage, const struct memory_access *access) {
+static const struct loop *nest_of(const struct coverage *coverage,
+                                  const struct memory_access *access) {
   const struct loop *nest = access->loop == coverage->loop ? NULL : access->loop;
   while (nest && nest->parent != coverage->loop)
     nest = nest->parent;
@@ -102,7 +104,8 @@ static const struct range *filled_by(const struct coverage *coverage,
     if (monomial->atom && !CONTAINS(counters, monomial->atom))
       return NULL;
   const struct term *first = stride_of(algebra, offset, NULL);
-  const struct term *last = term_offset(algebra, term_binary(algebra, OPERATOR_ADD, first, length), -1);
+  const struct term *last =
+      term_offset(algebra, term_binary(algebra, OPERATOR_ADD, first, length), -1);
   return range_spanning(algebra, range_of(algebra, first, NULL), range_of(algebra, last, NULL));
 }
 
@@ -119,7 +122,8 @@ static bool follows_filling(const struct coverage *coverage, const struct memory
                             struct filling filling) {
   const struct memory_access *write = filling.access;
   const struct polynomial lag = polynomial_of(
-      coverage, term_binary(coverage->algebra, OPERATOR_SUBTRACT, write->at.offset, read->at.offset),
+      coverage,
+      term_binary(coverage->algebra, OPERATOR_SUBTRACT, write->at.offset, read->at.offset),
       write->facts);
   const struct term *bytes = stride_of(coverage->algebra, lag, NULL);
   if (read->loop != write->loop || read->at.size != write->at.size || read->is_in_head)
@@ -161,7 +165,10 @@ static void complete_fillings(struct coverage *coverage) {
 const struct range *scratch_bytes(struct task_plan *plan, struct memory_accesses accesses,
                                   const struct loop *loop, struct assumptions *assumptions) {
   struct algebra *algebra = &plan->code->algebra;
-  struct coverage coverage = {.algebra = algebra, .loop = loop, .assumptions = assumptions, .done = range_between(algebra, 1, 0)};
+  struct coverage coverage = {.algebra = algebra,
+                              .loop = loop,
+                              .assumptions = assumptions,
+                              .done = range_between(algebra, 1, 0)};
   const struct loop *nest = NULL;
   EACH (each, accesses) {
     const struct memory_access *access = *each;

@@ -61,19 +61,16 @@ void connect_pieces(struct task_plan *plan) {
     current[(*local)->number] = (struct port){*local, (*local)->start, NULL};
   const struct pieces all = plan->pieces;
   plan->pieces = (struct pieces){0};
+  plan->results = (struct ports){0};
   EACH (each, all) {
     struct piece *piece = *each;
     find_inputs(plan, piece, current);
     piece->outputs = outputs_of(plan, piece);
     piece->may_restrict = may_restrict(piece);
-    const struct piece *repeated = find_repeated(plan, piece, &piece->outputs);
-    if (repeated)
-      diagnose(&plan->remarks, SEVERITY_NOTE, piece->place, "this repeats line %zu, and is computed once",
-                line_number(repeated->place));
     EACH (output, piece->outputs)
       current[output->local->number] = *output;
     piece->number = (int)plan->pieces.count;
-    if (!repeated && has_effect(piece))
+    if (has_effect(piece))
       APPEND(plan->arena, &plan->pieces, piece);
   }
   EACH (local, plan->code->locals)

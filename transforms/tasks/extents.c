@@ -22,7 +22,8 @@ static bool is_original(const struct given *given) {
 }
 
 /* Neither pointer was made from the other, so `restrict` on one of them speaks for both. */
-static bool are_promised_apart(const struct memory_access *read, const struct memory_access *write) {
+static bool are_promised_apart(const struct memory_access *read,
+                               const struct memory_access *write) {
   const struct given *first = given_of(read->at.base), *second = given_of(write->at.base);
   if (!read->at.base || read->row || write->row)
     return false;
@@ -51,6 +52,13 @@ static bool is_aligned(struct task_plan *plan, const struct memory_access *acces
   return true;
 }
 
+static bool is_in_every_iteration(const struct memory_access *access) {
+  for (const struct loop *loop = access->loop; loop; loop = loop->parent)
+    if (loop->stops_early || !loop->trips || loop->trips->traits & TRAIT_DATA)
+      return false;
+  return access->is_sure;
+}
+
 /* The guard reads the table, so it must stay as it is, and the entries must be there. */
 static bool can_inspect(struct task_plan *plan, const struct memory_accesses *all,
                         const struct memory_access *row) {
@@ -60,7 +68,7 @@ static bool can_inspect(struct task_plan *plan, const struct memory_accesses *al
     const struct memory_access *sure = (*other)->row;
     if ((*other)->is_written && !are_apart(plan->prover, *other, row))
       return false;
-    if (sure && sure->at.base == row->at.base && sure->is_sure)
+    if (sure && sure->at.base == row->at.base && is_in_every_iteration(sure))
       read = RANGE(algebra, join, sure->at.bytes, read);
   }
   const struct assumption is_read = {row->at.bytes, read, "a row may lie outside its table"};
@@ -84,11 +92,10 @@ const struct memory_access *find_unbounded(struct task_plan *plan, const char **
     const struct memory_access *access = *each;
     const char *name = access->step->memory.name;
     if (access->is_unbounded && !is_harmless(&all, access))
-      *reason = format(plan->arena, "data decides where '%s' is %s, and nothing bounds that%s", name,
-                       access->is_written ? "written" : "read",
-                       access->is_written || !access->at.base
-                           ? ""
-                           : "; 'restrict' or a declared length would");
+      *reason = format(
+          plan->arena, "data decides where '%s' is %s, and nothing bounds that%s", name,
+          access->is_written ? "written" : "read",
+          access->is_written || !access->at.base ? "" : "; 'restrict' or a declared length would");
     else if (access->row && !can_inspect(plan, &all, access->row))
       *reason = format(plan->arena, "the rows of '%s' cannot be inspected beforehand", name);
     else if (meets_cell(plan, access))

@@ -14,7 +14,8 @@ struct hunt {
   struct map *insides; /* findings, by statement */
 };
 
-static void search_sequence(struct hunt hunt, const struct statement *const *statements, size_t count);
+static void search_sequence(struct hunt hunt, const struct statement *const *statements,
+                            size_t count);
 
 static struct task_findings *new_findings(struct arena *arena, const struct function *function) {
   return NEW(arena, struct task_findings, .function = function, .remarks.arena = arena);
@@ -52,7 +53,8 @@ static bool note_callee(const struct expression *expression, void *context) {
   const struct hunt *hunt = context;
   const struct task_search *search = hunt->search;
   const struct function *named = expression->kind == EXPRESSION_CALL ? callee(expression) : NULL;
-  const struct function *helper = named ? function_definition(search->effects->program, named) : NULL;
+  const struct function *helper =
+      named ? function_definition(search->effects->program, named) : NULL;
   if (helper && search->may_enter(search, hunt->findings->function, helper))
     APPEND(search->arena, &hunt->findings->callees, helper);
   return false;
@@ -67,7 +69,8 @@ static struct task_findings *search_inside(struct hunt hunt, const struct statem
   if (statement->kind == STATEMENT_BLOCK)
     search_sequence(hunt, children->items, children->count);
   else
-    for (size_t index = statement->kind == STATEMENT_LOOP ? children->count - 1 : 0; index < children->count; index++)
+    for (size_t index = statement->kind == STATEMENT_LOOP ? children->count - 1 : 0;
+         index < children->count; index++)
       search_sequence(hunt, &children->items[index], 1);
   return hunt.findings;
 }
@@ -87,7 +90,8 @@ struct prospect {
 
 static bool splits_at(const struct task_plan *plan, struct place place) {
   EACH (piece, plan->pieces)
-    if ((*piece)->is_split && (*piece)->place.file == place.file && (*piece)->place.offset == place.offset)
+    if ((*piece)->is_split && (*piece)->place.file == place.file &&
+        (*piece)->place.offset == place.offset)
       return true;
   return false;
 }
@@ -131,7 +135,8 @@ static bool has_parallel_tasks(const struct task_plan *plan) {
 }
 
 /* Bars the statements that are better searched inside. False if there are none. */
-static bool open_long_tasks(struct hunt hunt, struct sequence *sequence, size_t begin, const struct task_plan *plan) {
+static bool open_long_tasks(struct hunt hunt, struct sequence *sequence, size_t begin,
+                            const struct task_plan *plan) {
   const double least = has_parallel_tasks(plan) ? INNER_MICROSECONDS : 0;
   bool has_opened = false;
   EACH (each, plan->pieces) {
@@ -143,8 +148,11 @@ static bool open_long_tasks(struct hunt hunt, struct sequence *sequence, size_t 
     weigh_findings(&prospect, inside_of(hunt, sequence->statements[index]));
     if (prospect.microseconds <= least)
       continue;
-    const bool is_itself = piece->loop && piece->loop->step->source.statement == sequence->statements[index];
-    bar_statement(sequence, index, is_itself ? format(hunt.search->arena, "%s", piece->splitting.obstacle) : "", NULL);
+    const bool is_itself =
+        piece->loop && piece->loop->step->source.statement == sequence->statements[index];
+    bar_statement(sequence, index,
+                  is_itself ? format(hunt.search->arena, "%s", piece->splitting.obstacle) : "",
+                  NULL);
     has_opened = true;
   }
   return has_opened;
@@ -199,7 +207,8 @@ static void accept_plan(struct hunt hunt, struct task_plan *plan) {
   bool has_loop = false;
   EACH (piece, plan->pieces) {
     has_loop |= has_step(&(*piece)->steps, STEP_LOOP);
-    hunt.findings->is_hindered |= (*piece)->loop && !(*piece)->is_split && !is_small(plan, (*piece)->cost, 1);
+    hunt.findings->is_hindered |=
+        (*piece)->loop && !(*piece)->is_split && !is_small(plan, (*piece)->cost, 1);
   }
   if (plan->why_serial && !has_loop && plan->pieces.count < 2)
     return;
@@ -207,16 +216,18 @@ static void accept_plan(struct hunt hunt, struct task_plan *plan) {
   remark_on_plan(&hunt.findings->remarks, plan);
   EACH (piece, plan->pieces) {
     const struct task_findings *inside =
-        may_hide_work(plan, *piece) ? inside_of(hunt, plan->run.statements[(*piece)->statement]) : NULL;
+        may_hide_work(plan, *piece) ? inside_of(hunt, plan->run.statements[(*piece)->statement])
+                                    : NULL;
     if (inside && !inside->region_count)
       add_remarks(&hunt.findings->remarks, &inside->remarks);
   }
 }
 
-static bool try_stretch(struct hunt hunt, struct sequence *sequence, struct stretch stretch, bool *is_vouched) {
+static bool try_stretch(struct hunt hunt, struct sequence *sequence, struct stretch stretch,
+                        bool *is_vouched) {
   struct arena *arena = child_arena(hunt.search->arena);
-  const struct lowering_request request = {hunt.search->effects, hunt.flow, run_of(sequence, stretch),
-                                           is_vouched + stretch.begin};
+  const struct lowering_request request = {hunt.search->effects, hunt.flow,
+                                           run_of(sequence, stretch), is_vouched + stretch.begin};
   struct refusal refusal;
   struct task_plan *plan = plan_tasks(arena, request, hunt.search->wishes, &refusal);
   if (plan && !open_long_tasks(hunt, sequence, stretch.begin, plan)) {
@@ -229,16 +240,19 @@ static bool try_stretch(struct hunt hunt, struct sequence *sequence, struct stre
   return false;
 }
 
-static void pass_barrier(struct hunt hunt, const struct statement *statement, const struct refusal *why) {
+static void pass_barrier(struct hunt hunt, const struct statement *statement,
+                         const struct refusal *why) {
   if (hunt.search->is_taken(hunt.search, hunt.findings->function, statement))
     return;
   hunt.findings->is_hindered |= remark_on_barrier(&hunt.findings->remarks, statement, why);
   add_findings(hunt, inside_of(hunt, statement));
 }
 
-static void search_sequence(struct hunt hunt, const struct statement *const *statements, size_t count) {
+static void search_sequence(struct hunt hunt, const struct statement *const *statements,
+                            size_t count) {
   struct task_search *search = hunt.search;
-  struct sequence sequence = open_sequence(search->arena, (struct run){hunt.findings->function, statements, count});
+  struct sequence sequence =
+      open_sequence(search->arena, (struct run){hunt.findings->function, statements, count});
   bool *is_vouched = NEW_ARRAY(search->arena, bool, count);
   for (size_t index = 0; index < count; index++)
     if (search->is_taken(search, sequence.function, statements[index]))
@@ -253,8 +267,9 @@ static void search_sequence(struct hunt hunt, const struct statement *const *sta
     struct stretch stretch = limits;
     while (stretch.begin < stretch.end && is_better_outside(run_of(&sequence, stretch)))
       stretch.begin++;
-    if (stretch.begin == stretch.end || (fit_guard(&sequence, limits, &stretch) && fit_to_cpp(&sequence, stretch) &&
-                                         try_stretch(hunt, &sequence, stretch, is_vouched)))
+    if (stretch.begin == stretch.end ||
+        (fit_guard(&sequence, limits, &stretch) && fit_to_cpp(&sequence, stretch) &&
+         try_stretch(hunt, &sequence, stretch, is_vouched)))
       begin = limits.end;
   }
 }
@@ -263,8 +278,8 @@ static void search_sequence(struct hunt hunt, const struct statement *const *sta
 
 static struct hunt start_hunt(struct task_search *search, const struct function *function) {
   const struct flow flow = build_flow(search->effects, function);
-  return (struct hunt){search, arena_copy(search->arena, &flow, sizeof flow), new_findings(search->arena, function),
-                       NEW(search->arena, struct map, 0)};
+  return (struct hunt){search, arena_copy(search->arena, &flow, sizeof flow),
+                       new_findings(search->arena, function), NEW(search->arena, struct map, 0)};
 }
 
 /* A recursive call meets findings that are still empty. */
@@ -278,7 +293,8 @@ struct task_findings *find_tasks(struct task_search *search, const struct functi
   return *slot;
 }
 
-struct task_findings *find_marked_tasks(struct task_search *search, const struct function *function) {
+struct task_findings *find_marked_tasks(struct task_search *search,
+                                        const struct function *function) {
   const struct hunt hunt = start_hunt(search, function);
   for (size_t number = 0; number < function->statements.count; number++) {
     const struct statement *statement = function->statements.items[number];
@@ -296,7 +312,8 @@ bool has_own_parallel_work(const struct task_findings *findings) {
     EACH (each, (*plan)->pieces) {
       const struct piece *piece = *each;
       const bool is_own = piece->place.file == function->place.file &&
-                          function->place.offset <= piece->place.offset && piece->place.offset < function->body->end;
+                          function->place.offset <= piece->place.offset &&
+                          piece->place.offset < function->body->end;
       if (!(*plan)->why_serial && is_shared_work(piece) && (is_own || !piece->is_split))
         return true;
     }

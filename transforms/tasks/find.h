@@ -39,12 +39,14 @@ struct task_search {
 /* In the whole body. */
 struct task_findings *find_tasks(struct task_search *search, const struct function *function);
 /* In the blocks that follow `#pragma weft tasks`. */
-struct task_findings *find_marked_tasks(struct task_search *search, const struct function *function);
+struct task_findings *find_marked_tasks(struct task_search *search,
+                                        const struct function *function);
 
 bool is_task_region(const struct task_plan *plan);
 /* Makes the schedule and, for a region, the code that is to be printed. */
 struct task_model finish_tasks(struct task_plan *plan, const char *name);
-/* Whether the work that its regions share is written in the function, rather than in its helpers. */
+/* Whether the work that its regions share is written in the function, rather than in its helpers.
+ */
 bool has_own_parallel_work(const struct task_findings *findings);
 
 #endif

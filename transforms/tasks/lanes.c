@@ -14,8 +14,10 @@ static void mark_longest_path(struct task_plan *plan) {
     struct cluster *cluster = plan->clusters.items[index];
     next[index] = -1;
     EACH (follower, cluster->followers)
-      next[index] = next[index] < 0 || tails[*follower] > tails[next[index]] ? *follower : next[index];
-    tails[index] = (cluster->is_split ? 0 : cluster->microseconds) + (next[index] < 0 ? 0 : tails[next[index]]);
+      next[index] =
+          next[index] < 0 || tails[*follower] > tails[next[index]] ? *follower : next[index];
+    tails[index] = (cluster->is_split ? 0 : cluster->microseconds) +
+                   (next[index] < 0 ? 0 : tails[next[index]]);
     start = start < 0 || tails[index] >= tails[start] ? (int)index : start;
     cluster->is_off_path = !cluster->is_split;
   }
@@ -24,7 +26,8 @@ static void mark_longest_path(struct task_plan *plan) {
 }
 
 bool is_shared_work(const struct piece *piece) {
-  return piece->is_split || (piece->cluster->is_off_path && (piece->cost.microseconds >= 1 || has_step(&piece->steps, STEP_LOOP)));
+  return piece->is_split || (piece->cluster->is_off_path &&
+                             (piece->cost.microseconds >= 1 || has_step(&piece->steps, STEP_LOOP)));
 }
 
 void weigh_plan(struct task_plan *plan) {
@@ -46,15 +49,18 @@ void weigh_plan(struct task_plan *plan) {
   if (has_any && (!is_short || plan->wishes->instruments))
     return;
   plan->why_serial =
-      is_short ? format(plan->arena,
-                        "it takes about %.2g microseconds, and threads pay only for %d that they can share",
-                        whole, plan->wishes->grain)
-               : "no loop of it can be split, and each task needs the one before";
+      is_short
+          ? format(
+                plan->arena,
+                "it takes about %.2g microseconds, and threads pay only for %d that they can share",
+                whole, plan->wishes->grain)
+          : "no loop of it can be split, and each task needs the one before";
 }
 
 /* ---- The model ---- */
 
-static const char *unique_name(struct task_plan *plan, struct map *names, const struct cluster *cluster) {
+static const char *unique_name(struct task_plan *plan, struct map *names,
+                               const struct cluster *cluster) {
   struct strings parts = {0};
   struct text name = {.arena = plan->arena};
   EACH (piece, cluster->pieces)
@@ -89,8 +95,9 @@ static void show_tasks(struct task_plan *plan) {
   plan->model.why_serial = plan->why_serial;
   EACH (cluster, plan->clusters)
     APPEND(plan->arena, &plan->model.tasks,
-           (struct shown_task){unique_name(plan, &names, *cluster), (*cluster)->pieces.items[0]->place,
-                               (*cluster)->microseconds, (*cluster)->is_split});
+           (struct shown_task){unique_name(plan, &names, *cluster),
+                               (*cluster)->pieces.items[0]->place, (*cluster)->microseconds,
+                               (*cluster)->is_split});
   EACH (edge, plan->edges)
     show_edge(plan, edge);
 }
@@ -110,7 +117,8 @@ static int *add_parts(struct task_plan *plan, struct task_graph *graph, int core
     const int parts = firsts[task + 1] - firsts[task];
     for (int part = 0; part < parts; part++)
       graph->tasks[firsts[task] + part] = (struct task){
-          .name = parts > 1 ? format(plan->arena, "%s [%d/%d]", shown->name, part + 1, parts) : shown->name,
+          .name = parts > 1 ? format(plan->arena, "%s [%d/%d]", shown->name, part + 1, parts)
+                            : shown->name,
           .on_core = shown->cost / parts,
           .on_gpu = __builtin_inf()};
   }

@@ -52,15 +52,17 @@ static bool is_count(struct task_plan *plan, const struct loop *loop, struct mem
   EACH (carried, loop->carried)
     if (term_mentions(&plan->code->algebra, carried->end, access->loaded))
       return false;
-  const struct polynomial offset = expand(
-      &(struct expansion){&plan->code->algebra, access->facts, assumptions, NULL}, access->at.offset);
+  const struct polynomial offset =
+      expand(&(struct expansion){&plan->code->algebra, access->facts, assumptions, NULL},
+             access->at.offset);
   EACH (monomial, offset)
     if (monomial->coefficient % access->at.size)
       return false;
   return true;
 }
 
-/* Integers that are only added to can be counted from zero in each part, and added up afterwards. */
+/* Integers that are only added to can be counted from zero in each part, and added up afterwards.
+ */
 static const struct range *histogram_bytes(struct task_plan *plan, const struct loop *loop,
                                            struct memory_accesses linked,
                                            struct assumptions *assumptions) {
@@ -133,8 +135,9 @@ struct splitting judge_loop(struct task_plan *plan, const struct loop *loop) {
       continue;
     splitting.tests.count = test_count;
     if (!(*write)->at.base || !make_private(plan, loop, *write, &splitting))
-      splitting.obstacle = format(plan->arena, "one iteration may touch what another writes to '%s'",
-                                  (*write)->step->memory.name);
+      splitting.obstacle =
+          format(plan->arena, "one iteration may touch what another writes to '%s'",
+                 (*write)->step->memory.name);
   }
   splitting.is_late = splitting.obstacle && is_late(plan->trace, loop);
   return splitting;
@@ -145,7 +148,8 @@ struct splitting judge_loop(struct task_plan *plan, const struct loop *loop) {
 static bool mark_if_independent(struct step *step, void *context) {
   struct task_plan *plan = context;
   const struct loop *loop = loop_of(plan->trace, step);
-  if (!loop || !loop->trips || has_step(&step->body, STEP_LOOP) || any_step(step, calls_abroad, NULL))
+  if (!loop || !loop->trips || has_step(&step->body, STEP_LOOP) ||
+      any_step(step, calls_abroad, NULL))
     return false;
   const struct memory_accesses accesses = accesses_in(plan->trace, loop);
   const size_t assumption_count = plan->trace->assumptions.count;

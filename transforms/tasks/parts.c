@@ -154,7 +154,8 @@ static const struct term *part_wins(const struct divider *divider, const struct 
     return wins;
   const struct carried *witness = find_witness(divider->piece->loop, best);
   if (witness)
-    return term_select(algebra, term_truth(algebra, watch(divider, witness->local, false)), wins, no);
+    return term_select(algebra, term_truth(algebra, watch(divider, witness->local, false)), wins,
+                       no);
   if (own->type->kind == TYPE_REAL)
     add_set(divider, &divider->parts->start, best->local,
             term_real(algebra, own->type, kind == OPERATOR_AT_LEAST ? -INFINITY : INFINITY));
@@ -186,8 +187,9 @@ static void divide_carried(const struct divider *divider, const struct carried *
   case CARRIES_STEPS:
     add_set(divider, &parts->resume, local,
             stepped_value(divider->algebra, local->term, carried->step, parts->first->term));
-    add_set(divider, &parts->finish, local,
-            stepped_value(divider->algebra, local->term, carried->step, divider->piece->loop->trips));
+    add_set(
+        divider, &parts->finish, local,
+        stepped_value(divider->algebra, local->term, carried->step, divider->piece->loop->trips));
     break;
   case CARRIES_LAST: {
     struct steps *taking = add_if(divider, watch(divider, local, false));

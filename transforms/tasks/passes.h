@@ -50,9 +50,8 @@ void order_pieces(struct task_plan *plan);
 const char *shared_memory(struct task_plan *plan, const struct piece *first,
                           const struct piece *second, bool only_if_first_writes);
 
-/* repeats.c: an earlier piece whose results this one would compute again, with `outputs` filled. */
-const struct piece *find_repeated(struct task_plan *plan, const struct piece *piece,
-                                  struct ports *outputs);
+/* repeats.c */
+bool merge_repeat(struct task_plan *plan);
 
 /* clusters.c */
 void form_clusters(struct task_plan *plan);
@@ -67,6 +66,7 @@ void schedule_plan(struct task_plan *plan);
 /* remarks.c */
 void remark_on_plan(struct diagnostics *remarks, const struct task_plan *plan);
 /* Returns whether it may have kept work from the cores. */
-bool remark_on_barrier(struct diagnostics *remarks, const struct statement *statement, const struct refusal *why);
+bool remark_on_barrier(struct diagnostics *remarks, const struct statement *statement,
+                       const struct refusal *why);
 
 #endif

@@ -29,9 +29,9 @@ void cut_pieces(struct task_plan *plan) {
   for (size_t top = 0; top < plan->code->steps.count; top++) {
     struct step *step = plan->code->steps.items[top];
     if (starts_piece(last, step)) {
-      last = NEW(plan->arena, struct piece, .name = name_of(plan->arena, step), .place = step->place,
-                 .clauses = step->source.clauses, .statement = step->source.index, .top = top,
-                 .loop = loop_of(plan->trace, step));
+      last = NEW(plan->arena, struct piece, .name = name_of(plan->arena, step),
+                 .place = step->place, .clauses = step->source.clauses,
+                 .statement = step->source.index, .top = top, .loop = loop_of(plan->trace, step));
       APPEND(plan->arena, &plan->pieces, last);
     }
     APPEND(plan->arena, &last->steps, step);

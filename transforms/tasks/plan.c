@@ -43,6 +43,16 @@ static bool find_pieces(struct task_plan *plan, struct refusal *refusal) {
   return true;
 }
 
+/* The change to the code may rest on what its proofs assumed. */
+static bool start_again(struct task_plan *plan, struct refusal *refusal) {
+  const struct assumptions earlier = plan->trace->assumptions;
+  if (!trace_again(plan))
+    return false;
+  EACH (assumption, earlier)
+    add_assumption(&plan->code->algebra, &plan->trace->assumptions, *assumption, false);
+  return find_pieces(plan, refusal);
+}
+
 static bool count_results(const struct task_plan *plan, struct refusal *refusal) {
   int count = 0;
   EACH (local, plan->code->locals)
@@ -59,9 +69,11 @@ static bool run_passes(struct task_plan *plan, struct refusal *refusal) {
   refusal->reason = "it never ends, or its loops are nested too deep";
   if (!simplify(plan) || !find_pieces(plan, refusal))
     return false;
-  if (rename_scratch(plan) && !(trace_again(plan) && find_pieces(plan, refusal)))
+  if (rename_scratch(plan) && !start_again(plan, refusal))
     return false;
-  connect_pieces(plan); /* after renaming: it drops the pieces that repeat, or that nothing needs */
+  for (connect_pieces(plan); merge_repeat(plan); connect_pieces(plan))
+    if (!start_again(plan, refusal))
+      return false;
   apply_profile(plan);
   order_pieces(plan);
   form_clusters(plan);
@@ -74,8 +86,9 @@ struct task_plan *plan_tasks(struct arena *arena, struct lowering_request reques
   struct code *code = lower_run(arena, request, refusal);
   if (!code)
     return NULL;
-  struct task_plan *plan = NEW(arena, struct task_plan, .arena = arena, .wishes = wishes,
-                               .run = request.run, .remarks.arena = arena, .code = code, .prover = NEW(arena, struct prover, 0));
+  struct task_plan *plan =
+      NEW(arena, struct task_plan, .arena = arena, .wishes = wishes, .run = request.run,
+          .remarks.arena = arena, .code = code, .prover = NEW(arena, struct prover, 0));
   const bool is_planned = run_passes(plan, refusal);
   close_prover(plan->prover);
   return is_planned ? plan : NULL;

@@ -143,7 +143,7 @@ struct task_plan {
   } clusters; /* each after those that it needs */
   struct diagnostics remarks;
   const struct range *shared_work; /* in picoseconds */
-  const char *key; /* for profiles */
+  const char *key;                 /* for profiles */
   bool is_measured;
   const char *why_serial; /* NULL if it is worth a region */
 

@@ -3,7 +3,8 @@
 
 void remark_on_plan(struct diagnostics *remarks, const struct task_plan *plan) {
   if (plan->why_serial)
-    diagnose(remarks, SEVERITY_REMARK, plan->run.statements[0]->place, "this code stays serial: %s", plan->why_serial);
+    diagnose(remarks, SEVERITY_REMARK, plan->run.statements[0]->place, "this code stays serial: %s",
+             plan->why_serial);
   else
     EACH (remark, plan->remarks)
       APPEND(remarks->arena, remarks, *remark);
@@ -11,7 +12,8 @@ void remark_on_plan(struct diagnostics *remarks, const struct task_plan *plan) {
     const struct piece *piece = *each;
     const char *obstacle = piece->splitting.obstacle ? piece->splitting.obstacle : plan->why_serial;
     if (piece->clauses && piece->clauses->placement == PLACED_ON_GPU)
-      diagnose(remarks, SEVERITY_UNMET, piece->clauses->place, "this target has no GPU, so the task runs on a core");
+      diagnose(remarks, SEVERITY_UNMET, piece->clauses->place,
+               "this target has no GPU, so the task runs on a core");
     if (!piece->loop || (obstacle && !piece->loop->step->scope.is_written))
       continue;
     if (obstacle)
@@ -22,13 +24,15 @@ void remark_on_plan(struct diagnostics *remarks, const struct task_plan *plan) {
   }
 }
 
-bool remark_on_barrier(struct diagnostics *remarks, const struct statement *statement, const struct refusal *why) {
+bool remark_on_barrier(struct diagnostics *remarks, const struct statement *statement,
+                       const struct refusal *why) {
   const bool is_loop = statement->kind == STATEMENT_LOOP;
   if (!*why->reason || (!is_loop && statement->kind != STATEMENT_EXPRESSION))
     return false;
   diagnose(remarks, SEVERITY_NOTE, statement->place, "this %s: %s",
            is_loop ? "loop stays serial" : "statement keeps its place in the order", why->reason);
-  if (why->place.file && (why->place.file != statement->place.file || why->place.offset != statement->place.offset))
+  if (why->place.file &&
+      (why->place.file != statement->place.file || why->place.offset != statement->place.offset))
     diagnose(remarks, SEVERITY_NOTE, why->place, "that is here");
   return statement->marking != MARKING_OFF;
 }

@@ -10,7 +10,8 @@ struct array_use {
   bool has_serial_work;
 };
 
-static const struct piece *piece_of(const struct task_plan *plan, const struct memory_access *access) {
+static const struct piece *piece_of(const struct task_plan *plan,
+                                    const struct memory_access *access) {
   const struct piece *found = plan->pieces.items[0];
   EACH (piece, plan->pieces)
     found = (*piece)->top <= access->top ? *piece : found;
@@ -20,7 +21,7 @@ static const struct piece *piece_of(const struct task_plan *plan, const struct m
 /* The shortest tail of the accesses, in whole pieces, that writes all that `whole` may touch before
  * it reads any. Only what is proved counts: renaming is not worth a fallback. */
 static struct array_use last_use(struct task_plan *plan, struct memory_accesses accesses,
-                           const struct range *whole) {
+                                 const struct range *whole) {
   struct array_use use = {0};
   for (size_t first = accesses.count; first--;) {
     const struct piece *piece = piece_of(plan, accesses.items[first]);
@@ -28,7 +29,8 @@ static struct array_use last_use(struct task_plan *plan, struct memory_accesses 
     if (first && piece_of(plan, accesses.items[first - 1]) == piece)
       continue;
     struct assumptions assumptions = {0};
-    use.accesses = (struct memory_accesses){.items = accesses.items + first, .count = accesses.count - first};
+    use.accesses =
+        (struct memory_accesses){.items = accesses.items + first, .count = accesses.count - first};
     use.bytes = scratch_bytes(plan, use.accesses, NULL, &assumptions);
     if (use.bytes && !assumptions.count && use.bytes->kind == RANGE_FIXED &&
         weft_lies_in(whole->sure, use.bytes->sure))
@@ -51,9 +53,11 @@ static bool rename_array(struct task_plan *plan, struct memory_accesses accesses
     if (!use.bytes || !(use.has_serial_work || later.has_serial_work))
       break;
     const struct step *start = use.accesses.items[0]->step;
-    const struct given scratch = {.kind = GIVEN_SCRATCH, .name = start->memory.name, .bytes = whole};
+    const struct given scratch = {
+        .kind = GIVEN_SCRATCH, .name = start->memory.name, .bytes = whole};
     move_accesses(plan, use.accesses, add_given(plan->code, address_type, scratch));
-    diagnose(&plan->remarks, SEVERITY_NOTE, start->place, "'%s' is renamed for the use that starts here", scratch.name);
+    diagnose(&plan->remarks, SEVERITY_NOTE, start->place,
+             "'%s' is renamed for the use that starts here", scratch.name);
     has_changed = true;
     later = use;
   }

@@ -67,7 +67,8 @@ bool unroll_short_loops(struct task_plan *plan) {
       append_copy(code, &output, &(*step)->body);
     }
     append_copy(code, &output, &(*step)->other);
-    diagnose(&plan->remarks, SEVERITY_NOTE, (*step)->place, "this loop is split over the cores by way of the loops in it");
+    diagnose(&plan->remarks, SEVERITY_NOTE, (*step)->place,
+             "this loop is split over the cores by way of the loops in it");
     has_changed = true;
   }
   code->steps = output;

@@ -72,7 +72,8 @@ static void counters_in_fields(void) {
   }
 }
 
-/* says: is renamed */
+/* Split loops keep every core busy, and are better off with the one array.
+ * never says: is renamed */
 static void three_channels(void) {
   int32_T k;
   memcpy(&m_B.scratch[0], &m_U.red[0], sizeof(real_T) << 12U);

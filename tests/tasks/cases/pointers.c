@@ -13,6 +13,7 @@ static void strided(float *out, const float *in, int w, int h, int stride) {
       out[y * stride + x] = in[y * stride + x] + in[(y + 1) * stride + x + 1];
 }
 
+/* may fall back: a loop has no iterations */
 #pragma weft tasks
 static void described(const struct image *out, const struct image *in) {
   for (int y = 0; y < out->height; y++) /* split */

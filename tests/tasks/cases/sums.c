@@ -31,12 +31,14 @@ static long into_static(const int *a, int n) {
   return sum;
 }
 
+/* may fall back: a loop has no iterations */
 #pragma weft tasks
 static void into_field(struct totals *totals, const int *a, int n) {
   for (int i = 0; i < n; i++) /* split */
     totals->sum -= a[i];
 }
 
+/* may fall back: a loop has no iterations */
 #pragma weft tasks
 static void into_element(int *sums, int k, const int *a, int n) {
   for (int i = 0; i < n; i++) /* split */

@@ -1,15 +1,18 @@
 /* What an image region's guard passes, and how it goes on from each exit. */
 #include "transforms/emit/cpu/printer.h"
 
-static const char *value_text(struct arena *arena, const struct region_plan *plan, const struct node *exit, size_t index) {
+static const char *value_text(struct arena *arena, const struct region_plan *plan,
+                              const struct node *exit, size_t index) {
   const struct node *value = input(exit, index);
   const struct variables *assigned = &exit->exit->assigned;
   return is_literal(value) ? format(arena, "%ld", value->integer)
                            : result_text(arena, plan->region->run.function->unit,
-                                         index < assigned->count ? assigned->items[index] : NULL, value->type, index + 1);
+                                         index < assigned->count ? assigned->items[index] : NULL,
+                                         value->type, index + 1);
 }
 
-static const char *exit_text(struct arena *arena, const struct region_plan *plan, const struct node *node) {
+static const char *exit_text(struct arena *arena, const struct region_plan *plan,
+                             const struct node *node) {
   const struct exit *exit = node->exit;
   struct text text = {.arena = arena};
   for (size_t index = 0; index < exit->assigned.count; index++)
@@ -52,10 +55,13 @@ static bool hands_back_pointer(const struct region_plan *plan) {
 }
 
 struct guard guard_of_images(struct arena *arena, const struct region_plan *plan) {
-  struct guard guard = {.name = plan->name, .run = plan->region->run,
-                        .continuation = continuation(arena, plan), .hands_back_pointer = hands_back_pointer(plan)};
+  struct guard guard = {.name = plan->name,
+                        .run = plan->region->run,
+                        .continuation = continuation(arena, plan),
+                        .hands_back_pointer = hands_back_pointer(plan)};
   EACH (each, plan->arguments) {
-    const char *text = format(arena, "%s%s", (*each)->argument.is_address ? "&" : "", (*each)->argument.variable->name);
+    const char *text = format(arena, "%s%s", (*each)->argument.is_address ? "&" : "",
+                              (*each)->argument.variable->name);
     APPEND(arena, &guard.arguments, (struct guard_argument){text, (*each)->type});
   }
   return guard;

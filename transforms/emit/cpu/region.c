@@ -224,7 +224,8 @@ struct region_code emit_region(struct arena *arena, const struct region_plan *pl
                                const struct strings *fingerprints) {
   struct printer printer = {.arena = arena, .plan = plan, .text.arena = arena};
   struct text kernels = {.arena = arena};
-  struct region_code code = {.guard = guard_of_images(arena, plan), .description = describe_region(arena, plan, "\n * ")};
+  struct region_code code = {.guard = guard_of_images(arena, plan),
+                             .description = describe_region(arena, plan, "\n * ")};
   EACH (kernel, plan->kernels) {
     print_kernel(&kernels, kernel_name(arena, plan, *kernel), *kernel);
     print_kernel_table(&printer.text, kernel_name(arena, plan, *kernel), *kernel);

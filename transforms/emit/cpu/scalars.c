@@ -13,7 +13,8 @@ static const char *literal(struct arena *arena, const struct node *constant) {
   const struct type *type = constant->type;
   if (type->kind == TYPE_POINTER || constant->is_undefined)
     return type->kind == TYPE_POINTER ? "NULL" : "0";
-  return type->kind == TYPE_REAL ? real_literal(arena, type, constant->real) : integer_literal(arena, type, constant->integer);
+  return type->kind == TYPE_REAL ? real_literal(arena, type, constant->real)
+                                 : integer_literal(arena, type, constant->integer);
 }
 
 const char *value_name(struct printer *printer, const void *owner, size_t index) {
@@ -68,7 +69,7 @@ static bool is_bit_field(struct field field) {
 }
 
 static const char *memory_text(struct printer *printer, const struct node *access) {
-  return format(printer->arena, "WEFT_AT(%s, %s, %ld)", type_name(access->field.type),
+  return format(printer->arena, "WEFT_AT(%s, (char *)%s + %ld)", type_name(access->field.type),
                 scalar(printer, input(access, 0)), access->field.offset / 8);
 }
 

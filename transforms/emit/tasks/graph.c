@@ -8,12 +8,15 @@ void print_context(const struct task_printer *printer, struct text *text) {
   text_line(text, "size_t instruction_set;");
   EACH (given, plan->code->givens)
     if (printer->is_in_context[(*given)->number])
-      text_line(text, "%s %s;", (*given)->kind == GIVEN_PRIVATE ? "struct weft_private" : type_name((*given)->term->type),
+      text_line(text, "%s %s;",
+                (*given)->kind == GIVEN_PRIVATE ? "struct weft_private"
+                                                : type_name((*given)->term->type),
                 given_name(&names, *given));
   EACH (piece, plan->pieces)
     EACH (output, (*piece)->outputs)
       if (output->slot)
-        text_line(text, "%s %s;", type_name(output->local->term->type), slot_name(printer->arena, output->slot));
+        text_line(text, "%s %s;", type_name(output->local->term->type),
+                  slot_name(printer->arena, output->slot));
   EACH (cluster, plan->clusters)
     if ((*cluster)->tests.count)
       text_line(text, "bool is_whole%d;", (*cluster)->number);
@@ -24,7 +27,9 @@ static const char *numbers_text(struct arena *arena, const struct task_numbers *
   struct text list = {.arena = arena};
   EACH (number, *numbers)
     text_join(&list, ", ", "%d", *number);
-  return numbers->count ? format(arena, "{(const int[]){%s}, %zu}", text_string(&list), numbers->count) : "{NULL, 0}";
+  return numbers->count
+             ? format(arena, "{(const int[]){%s}, %zu}", text_string(&list), numbers->count)
+             : "{NULL, 0}";
 }
 
 static void print_tasks(struct task_printer *printer) {
@@ -48,14 +53,17 @@ void print_graph(struct task_printer *printer) {
   text_line(text, "static const struct weft_piece %s_pieces[] = {", name);
   EACH (piece, plan->pieces)
     text_line(text, "{%s, %s, %s},", c_literal(arena, (*piece)->name), piece_name(printer, *piece),
-              needs_merge(*piece) ? format(arena, "%s_merge", piece_name(printer, *piece)) : "NULL");
+              needs_merge(*piece) ? format(arena, "%s_merge", piece_name(printer, *piece))
+                                  : "NULL");
   text_line(text, "};");
   print_tasks(printer);
   text_line(text, "static const struct weft_numbers %s_lanes[] = {", name);
   for (int lane = 0; lane < plan->lane_count; lane++)
     text_line(text, "%s,", numbers_text(arena, &plan->lanes[lane]));
   text_line(text, "};");
-  text_line(text, "static const struct weft_graph %s_graph = {\n    %s_pieces, %s_tasks, %s_lanes, %zu, %zu, %d, %s};\n",
+  text_line(text,
+            "static const struct weft_graph %s_graph = {\n    %s_pieces, %s_tasks, %s_lanes, %zu, "
+            "%zu, %d, %s};\n",
             name, name, name, name, plan->pieces.count, plan->clusters.count, plan->lane_count,
             plan->wishes->instruments ? c_literal(arena, plan->key) : "NULL");
 }

@@ -6,6 +6,7 @@
 #include "transforms/tasks/find.h"
 
 /* `fingerprints` names a function for each other file whose helpers must be the ones linked. */
-struct region_code emit_task_region(struct arena *arena, const struct task_plan *plan, const struct strings *fingerprints);
+struct region_code emit_task_region(struct arena *arena, const struct task_plan *plan,
+                                    const struct strings *fingerprints);
 
 #endif

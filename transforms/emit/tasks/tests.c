@@ -9,24 +9,28 @@ static const char *compute_range(struct checks *checks, const struct range *rang
   struct text *text = &checks->outline.text;
   const char *value;
   if (range->kind == RANGE_FIXED)
-    return format(text->arena, "WEFT_RANGE(%s, %s)", integer_literal(text->arena, long_type, range->sure.low),
+    return format(text->arena, "WEFT_RANGE(%s, %s)",
+                  integer_literal(text->arena, long_type, range->sure.low),
                   integer_literal(text->arena, long_type, range->sure.high));
   if (range->kind == RANGE_OF_KNOWN_TERM) {
     value = format(text->arena, "weft_only((long)(%s))", term_text(&checks->outline, range->term));
   } else {
     const char *first = range_text(checks, range->operands[0]);
-    value = format(text->arena, "%s(%s, %s)", range->operation.name, first, range_text(checks, range->operands[1]));
+    value = format(text->arena, "%s(%s, %s)", range->operation.name, first,
+                   range_text(checks, range->operands[1]));
   }
   text_line(text, "const struct weft_range range%d = %s;", ++checks->range_count, value);
   return format(text->arena, "range%d", checks->range_count);
 }
 
 const char *range_text(struct checks *checks, const struct range *range) {
-  return REMEMBERED(checks->outline.text.arena, &checks->names, range, compute_range(checks, range));
+  return REMEMBERED(checks->outline.text.arena, &checks->names, range,
+                    compute_range(checks, range));
 }
 
 static int latest_in_term(const struct term *term) {
-  int latest = term->kind == TERM_GIVEN && term->given->kind == GIVEN_CELL ? term->given->number : -1;
+  int latest =
+      term->kind == TERM_GIVEN && term->given->kind == GIVEN_CELL ? term->given->number : -1;
   for (size_t index = 0; index < COUNT(term->operands) && term->operands[index]; index++)
     latest = (int)weft_greatest(latest, latest_in_term(term->operands[index]));
   return latest;
@@ -37,7 +41,8 @@ static int latest_cell(struct checks *checks, const struct range *range) {
   if (range->kind != RANGE_COMPUTED)
     return range->term ? latest_in_term(range->term) : -1;
   return REMEMBERED(checks->outline.text.arena, &checks->latest, range,
-                    (int)weft_greatest(latest_cell(checks, range->operands[0]), latest_cell(checks, range->operands[1])));
+                    (int)weft_greatest(latest_cell(checks, range->operands[0]),
+                                       latest_cell(checks, range->operands[1])));
 }
 
 bool needs_cells(struct checks *checks, const struct range *range) {
@@ -49,19 +54,23 @@ bool needs_cells(struct checks *checks, const struct range *range) {
 void print_work_test(struct checks *checks, const struct task_plan *plan, const char *action) {
   const int64_t least = plan->wishes->grain * PICOSECONDS;
   if (least && !plan->wishes->instruments && plan->shared_work->kind != RANGE_FIXED)
-    text_line(&checks->outline.text, "if (%s.high < %ld) %s;", range_text(checks, plan->shared_work), least, action);
+    text_line(&checks->outline.text, "if (%s.high < %ld) %s;",
+              range_text(checks, plan->shared_work), least, action);
 }
 
 /* ---- Cells and assumptions ---- */
 
 /* Those that need no cell before `from`, or from `to` on, are left out. */
-static void print_assumptions(struct checks *checks, const struct task_plan *plan, int from, int to) {
+static void print_assumptions(struct checks *checks, const struct task_plan *plan, int from,
+                              int to) {
   struct text *text = &checks->outline.text;
   EACH (assumption, plan->trace->assumptions) {
-    const int64_t latest = weft_greatest(latest_cell(checks, assumption->inner), latest_cell(checks, assumption->outer));
+    const int64_t latest = weft_greatest(latest_cell(checks, assumption->inner),
+                                         latest_cell(checks, assumption->outer));
     if (latest < from || latest >= to)
       continue;
-    const char *inner = range_text(checks, assumption->inner), *outer = range_text(checks, assumption->outer);
+    const char *inner = range_text(checks, assumption->inner),
+               *outer = range_text(checks, assumption->outer);
     text_line(text, "if (!weft_lies_in(%s, %s)) return weft_fall_back(run, %s);", inner, outer,
               c_literal(text->arena, assumption->failure));
   }
@@ -80,9 +89,11 @@ static void print_cells(struct checks *checks, const struct task_plan *plan) {
       tested = given->number;
     }
     EACH (trips, cell->trips)
-      text_line(&outline->text, "if (!(%s)) return weft_fall_back(run, \"a loop has no iterations\");", term_text(outline, *trips));
-    text_line(&outline->text, "const %s %s = %s;", type_name(given->term->type), given_name(outline, given),
-              memory_text(outline, given->term->type, given->address));
+      text_line(&outline->text,
+                "if (!(%s)) return weft_fall_back(run, \"a loop has no iterations\");",
+                term_text(outline, *trips));
+    text_line(&outline->text, "const %s %s = %s;", type_name(given->term->type),
+              given_name(outline, given), memory_text(outline, given->term->type, given->address));
   }
   if (needs_cells(checks, plan->shared_work))
     print_work_test(checks, plan, "return weft_fall_back(run, WEFT_LITTLE_WORK)");
@@ -91,15 +102,19 @@ static void print_cells(struct checks *checks, const struct task_plan *plan) {
 
 /* ---- Iterations ---- */
 
-static void print_separation(struct checks *checks, const struct cluster *cluster, const struct separation *test) {
+static void print_separation(struct checks *checks, const struct cluster *cluster,
+                             const struct separation *test) {
   struct outline *outline = &checks->outline;
   struct text terms = {.arena = outline->text.arena};
   EACH (multiples, test->terms) {
     const char *factors = range_text(checks, multiples->factors);
     text_join(&terms, ", ", "{%s, %s}", term_text(outline, multiples->stride), factors);
   }
-  text_line(&outline->text, "context->is_whole%d |= weft_may_sum_to((const struct weft_multiples[]){%s}, %zu, WEFT_RANGE(%ld, %ld));",
-            cluster->number, terms.length ? text_string(&terms) : "{0}", test->terms.count, test->goal.low, test->goal.high);
+  text_line(&outline->text,
+            "context->is_whole%d |= weft_may_sum_to((const struct weft_multiples[]){%s}, %zu, "
+            "WEFT_RANGE(%ld, %ld));",
+            cluster->number, terms.length ? text_string(&terms) : "{0}", test->terms.count,
+            test->goal.low, test->goal.high);
 }
 
 /* A task whose iterations may meet runs on one thread. If all do, the region is of no use. */
@@ -116,19 +131,23 @@ static void print_separations(struct checks *checks, const struct task_plan *pla
       has_sure_work |= is_shared_work(cluster->pieces.items[0]);
   }
   if (all.length && !has_sure_work)
-    text_line(&checks->outline.text, "if (%s) return weft_fall_back(run, \"iterations may overlap at these sizes\");", text_string(&all));
+    text_line(&checks->outline.text,
+              "if (%s) return weft_fall_back(run, \"iterations may overlap at these sizes\");",
+              text_string(&all));
 }
 
 /* ---- Extents ---- */
 
-static const char *extent_text(struct checks *checks, const struct task_plan *plan, const struct extent *extent) {
+static const char *extent_text(struct checks *checks, const struct task_plan *plan,
+                               const struct extent *extent) {
   struct arena *arena = checks->outline.text.arena;
   int group = 0;
   while (plan->extents.items[group].base != extent->base)
     group++;
   const char *bytes = range_text(checks, extent->bytes);
-  return format(arena, "{%s, %d, %s, %s, %s}", c_literal(arena, extent->name), group, extent->is_written ? "true" : "false",
-                term_text(&checks->outline, extent->base), bytes);
+  return format(arena, "{%s, %d, %s, %s, %s}", c_literal(arena, extent->name), group,
+                extent->is_written ? "true" : "false", term_text(&checks->outline, extent->base),
+                bytes);
 }
 
 static void print_array(struct text *text, const char *declaration, const struct strings *items) {
@@ -144,7 +163,9 @@ static void print_extents(struct checks *checks, const struct task_plan *plan) {
   EACH (extent, plan->extents) {
     const char *own = extent_text(checks, plan, extent);
     APPEND(text->arena, extent->entries ? &tables : &extents,
-           extent->entries ? format(text->arena, "{%s, %s}", own, range_text(checks, extent->entries)) : own);
+           extent->entries
+               ? format(text->arena, "{%s, %s}", own, range_text(checks, extent->entries))
+               : own);
   }
   if (!extents.count)
     return;
@@ -153,7 +174,8 @@ static void print_extents(struct checks *checks, const struct task_plan *plan) {
   if (!tables.count)
     return;
   print_array(text, "struct weft_table tables", &tables);
-  text_line(text, "if (!weft_claim_rows(run, extents, %zu, tables, %zu)) return false;", extents.count, tables.count);
+  text_line(text, "if (!weft_claim_rows(run, extents, %zu, tables, %zu)) return false;",
+            extents.count, tables.count);
 }
 
 void print_tests(struct checks *checks, const struct task_plan *plan) {
