@@ -3,6 +3,7 @@
 #include "transforms/schedule/model.h"
 
 #include <math.h>
+#include <setjmp.h>
 
 enum {
   TASK_LIMIT = 30,       /* beyond which the search finds and proves next to nothing */
@@ -104,12 +105,9 @@ static struct schedule read_solution(const struct model *model) {
   return schedule;
 }
 
-void solve_program(struct problem *problem, struct schedule *schedule) {
-  if (problem->graph->task_count > TASK_LIMIT || is_proved(problem, schedule))
-    return;
-  const bool is_exact = problem->is_integral && schedule->makespan <= EXACT_LIMIT;
+static void improve(struct problem *problem, struct schedule *schedule) {
+const bool is_exact = problem->is_integral && schedule->makespan <= EXACT_LIMIT;
   const double step = is_exact ? 1 : schedule->makespan * RESOLUTION;
-  glp_term_out(GLP_OFF);
   const struct model model = build_model(problem, schedule->makespan - step,
                                          is_exact ? 1 : schedule->makespan / SCALED_HORIZON);
   const double bound = solve(&model) * model.unit;
@@ -118,11 +116,31 @@ void solve_program(struct problem *problem, struct schedule *schedule) {
     const struct schedule found = read_solution(&model);
     *schedule = found.makespan < schedule->makespan ? found : *schedule;
   }
-  glp_delete_prob(model.program);
-  glp_free_env();
   const double safe_bound = is_exact ? ceil(bound - 0.01) : bound - step / 2;
   const bool is_closed = safe_bound > schedule->makespan - step;
   problem->lower_bound = is_closed ? schedule->makespan : fmax(problem->lower_bound, safe_bound);
+}
+
+static void escape(void *point) {
+  longjmp(*(jmp_buf *)point, 1);
+}
+
+static int keep_silent(void *context, const char *text) {
+  (void)context;
+  (void)text;
+  return 1;
+}
+
+/* Costs that span many powers of ten can trip GLPK's assertions. The schedule in hand then stands. */
+void solve_program(struct problem *problem, struct schedule *schedule) {
+  if (problem->graph->task_count > TASK_LIMIT || is_proved(problem, schedule))
+    return;
+  jmp_buf point;
+  glp_term_hook(keep_silent, NULL);
+  glp_error_hook(escape, &point);
+  if (!setjmp(point))
+    improve(problem, schedule);
+  glp_free_env();
 }
 
 bool write_model(struct arena *arena, const struct solution *solution, const char *path) {
