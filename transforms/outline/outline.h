@@ -10,6 +10,7 @@ struct outline {
   const struct code *code;
   bool *has_local, *has_given; /* by number */
   bool wraps;                  /* signed arithmetic must not overflow */
+  bool is_in_address;
   struct map labels;
   int label_count;
 };

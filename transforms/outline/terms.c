@@ -41,7 +41,24 @@ static const char *operand_text(struct outline *outline, const struct term *term
   return is_tight ? text : format(outline->text.arena, "(%s)", text);
 }
 
+/* An int that does not overflow is the same when computed in longs. Only then can the compiler see
+ * how an address moves once it has made the branches of a loop into masks. */
+static bool widens_by_parts(const struct outline *outline, const struct term *term) {
+  return term->kind == TERM_BINARY && term->operator_kind <= OPERATOR_MULTIPLY && term->type == int_type &&
+         !is_known(term) && !outline->wraps;
+}
+
+static const char *widened_text(struct outline *outline, const struct term *term) {
+  if (!widens_by_parts(outline, term))
+    return format(outline->text.arena, "(%s)%s", type_name(long_type), operand_text(outline, term));
+  const char *left = widened_text(outline, term->operands[0]);
+  return format(outline->text.arena, "(%s %s %s)", left, operator_spelling(term->operator_kind),
+                widened_text(outline, term->operands[1]));
+}
+
 static const char *conversion_text(struct outline *outline, const struct term *term) {
+  if (outline->is_in_address && term->type == long_type && widens_by_parts(outline, term->operands[0]))
+    return widened_text(outline, term->operands[0]);
   const bool has_address = term->type == address_type || term->operands[0]->type == address_type;
   return format(outline->text.arena, "(%s)%s%s", type_name(term->type),
                 has_address ? "(uintptr_t)" : "", operand_text(outline, term->operands[0]));
@@ -112,6 +129,8 @@ const char *term_text(struct outline *outline, const struct term *term) {
 
 const char *memory_text(struct outline *outline, const struct type *type,
                         const struct term *address) {
-  return format(outline->text.arena, "WEFT_AT(%s, %s)", type_name(type),
-                term_text(outline, address));
+  outline->is_in_address = true;
+  const char *text = term_text(outline, address);
+  outline->is_in_address = false;
+  return format(outline->text.arena, "WEFT_AT(%s, %s)", type_name(type), text);
 }
