@@ -9,6 +9,11 @@ const struct loop *loop_of(const struct trace *trace, const struct step *step) {
   return map_find_address(&trace->loops, step);
 }
 
+struct memory_accesses accesses_in(const struct trace *trace, const struct loop *loop) {
+  return (struct memory_accesses){.items = trace->accesses.items + loop->accesses.begin,
+                                  .count = loop->accesses.end - loop->accesses.begin};
+}
+
 /* ---- Values ---- */
 
 const struct term *evaluate_term(struct tracer *tracer, const struct term *term) {

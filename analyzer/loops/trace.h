@@ -110,6 +110,7 @@ struct trace {
 /* NULL if the loops are nested too deep. */
 struct trace *trace_code(struct code *code);
 const struct loop *loop_of(const struct trace *trace, const struct step *step);
+struct memory_accesses accesses_in(const struct trace *trace, const struct loop *loop);
 /* Whether a value has an effect in a loop, other than through one step, which may be NULL. */
 bool reaches_sink(const struct trace *trace, const struct loop *loop, const struct term *value,
                   const struct step *except);

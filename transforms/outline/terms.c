@@ -97,6 +97,13 @@ static const char *triple_text(struct outline *outline, const struct term *term)
                       second);
 }
 
+static const char *blend_text(struct outline *outline, const struct term *term) {
+  const char *condition = term_text(outline, term->operands[0]);
+  const char *first = term_text(outline, term->operands[1]);
+  return format(outline->text.arena, "WEFT_BLEND(%s, uint%ld_t, %s, %s, %s)", type_name(term->type),
+                8 * term->type->size, condition, first, term_text(outline, term->operands[2]));
+}
+
 const char *term_text(struct outline *outline, const struct term *term) {
   struct arena *arena = outline->text.arena;
   switch (term->kind) {
@@ -119,9 +126,13 @@ const char *term_text(struct outline *outline, const struct term *term) {
   case TERM_SELECT:
   case TERM_MOVED:
     return triple_text(outline, term);
-  case TERM_WITHIN:
-  case TERM_DECLARED:
-    return term_text(outline, term->operands[0]);
+  case TERM_HAS_MASKS:
+ return "has_masks";
+ case TERM_BLEND:
+ return blend_text(outline, term);
+ case TERM_WITHIN:
+ case TERM_DECLARED:
+ return term_text(outline, term->operands[0]);
   default:
     internal_error("a term of the trace is to be printed");
   }
@@ -129,7 +140,7 @@ const char *term_text(struct outline *outline, const struct term *term) {
 
 const char *memory_text(struct outline *outline, const struct type *type,
                         const struct term *address) {
-  outline->is_in_address = true;
+  outline->is_in_address = outline->is_in_branch;
   const char *text = term_text(outline, address);
   outline->is_in_address = false;
   return format(outline->text.arena, "WEFT_AT(%s, %s)", type_name(type), text);

@@ -14,14 +14,20 @@ static struct strings fallback_reasons(struct arena *arena, const struct task_pl
   return reasons;
 }
 
+static const char *duration_text(struct arena *arena, double microseconds) {
+  if (microseconds >= 999500)
+    return format(arena, "%.1f seconds", microseconds / 1e6);
+  return microseconds >= 999.5 ? format(arena, "%.3g milliseconds", microseconds / 1e3) : format(arena, "%.3g microseconds", microseconds);
+}
+
 const char *describe_tasks(struct arena *arena, const struct task_plan *plan,
                            const char *separator) {
   struct text text = {.arena = arena};
   text_print(&text, "%s: %s.", plan->model.name, counted(arena, (int)plan->clusters.count, "task"));
   EACH (task, plan->model.tasks)
-    text_print(&text, "%s  %s: %s, %s %.3g microseconds", separator, c_literal(arena, task->name),
+    text_print(&text, "%s  %s: %s, %s %s", separator, c_literal(arena, task->name),
                task->is_split ? "split" : "on one core",
-               plan->is_measured ? "measured at" : "about", task->cost);
+               plan->is_measured ? "measured at" : "about", duration_text(arena, task->cost));
   text_print(&text, "%sFalls back if:", separator);
   const struct strings reasons = fallback_reasons(arena, plan);
   EACH (reason, reasons)

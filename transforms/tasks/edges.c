@@ -67,6 +67,8 @@ void connect_pieces(struct task_plan *plan) {
     find_inputs(plan, piece, current);
     piece->outputs = outputs_of(plan, piece);
     piece->may_restrict = may_restrict(piece);
+    EACH (access, piece->accesses)
+      piece->gathers |= (*access)->at.offset->traits & TRAIT_DATA && (*access)->at.offset->depth;
     EACH (output, piece->outputs)
       current[output->local->number] = *output;
     piece->number = (int)plan->pieces.count;

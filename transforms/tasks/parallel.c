@@ -7,11 +7,6 @@
 
 enum { HISTOGRAM_LIMIT = 1 << 20 }; /* bytes, which each part must clear and add up */
 
-static struct memory_accesses accesses_in(const struct trace *trace, const struct loop *loop) {
-  return (struct memory_accesses){.items = trace->accesses.items + loop->accesses.begin,
-                                  .count = loop->accesses.end - loop->accesses.begin};
-}
-
 /* ---- Control and locals ---- */
 
 static const char *find_obstacle(struct arena *arena, const struct loop *loop) {

@@ -59,6 +59,16 @@ void form_clusters(struct task_plan *plan);
 /* parts.c */
 void divide_loop(struct task_plan *plan, struct piece *piece);
 
+/* masks.c */
+bool could_vectorise_flat(const struct loop *loop);
+void sink_stores(struct code *code, struct steps *steps);
+bool can_be_masked(struct task_plan *plan, const struct memory_access *access);
+/* Whether a load may be made in the iterations that would skip it, too. */
+bool may_read_always(struct task_plan *plan, const struct memory_access *access);
+
+/* flatten.c */
+void flatten_loops(struct task_plan *plan);
+
 /* lanes.c */
 void weigh_plan(struct task_plan *plan);
 void schedule_plan(struct task_plan *plan);

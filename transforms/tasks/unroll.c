@@ -36,8 +36,9 @@ static void append_copy(struct code *code, struct steps *output, const struct st
 }
 
 static bool has_stack_memory(const struct task_plan *plan, const struct loop *loop) {
-  for (size_t index = loop->accesses.begin; index < loop->accesses.end; index++) {
-    const struct given *base = given_of(plan->trace->accesses.items[index]->at.base);
+  const struct memory_accesses accesses = accesses_in(plan->trace, loop);
+  EACH (access, accesses) {
+    const struct given *base = given_of((*access)->at.base);
     if (base && base->kind == GIVEN_STACK)
       return true;
   }

@@ -132,13 +132,13 @@ static void print_variants(struct task_printer *printer, struct outline *outline
       text_print(&names, ", %s", given_name(outline, *given));
       text_print(&values, ",\n      %s", given_source(printer, outline, *given));
     }
-  text_line(text, "WEFT_BODY void %s_body(%s) {", name, text_string(&parameters));
+  text_line(text, "WEFT_BODY void %s_body(bool has_masks, %s) {", name, text_string(&parameters));
   finish_function(printer, outline, true);
-  text_line(text, "WEFT_PIECE_VARIANTS(%s, (%s),\n    (context, part, first, end%s))\n", name,
+  text_line(text, "WEFT_PIECE_VARIANTS(%s, (%s),\n    context, part, first, end%s)\n", name,
             text_string(&parameters), text_string(&names));
   text_line(text, "static void %s(void *shared, void *part, long first, long end) {", name);
   text_line(text, "struct %s_context *const context = shared;", printer->name);
-  text_line(text, "%s_variants[context->instruction_set](context, part, first, end%s);", name,
+  text_line(text, "%s_variants[context->instruction_set%s](context, part, first, end%s);", name, piece->gathers ? " > 0" : "",
             text_string(&values));
   text_line(text, "}\n");
 }
