@@ -84,7 +84,7 @@ struct step {
   struct local *local;
   const struct term *address, *value;
   struct steps body, other;
- bool is_speculated; /* the source may not compute all of its value, so signed arithmetic wraps */
+  bool is_speculated; /* the source may not compute all of its value, so signed arithmetic wraps */
   union {
     struct {
       const char *name;          /* as the source spells it, less any subscripts */

@@ -14,15 +14,15 @@ enum term_kind {
   TERM_NEGATE, /* of a real */
   TERM_BINARY, /* a pointer may have a long added to it, in bytes */
   TERM_SELECT,
-  TERM_WITHIN,    /* the start of an array of `integer` bytes, which no access through it leaves */
-  TERM_DECLARED,  /* the same, on the word of a parameter's declaration */
-  TERM_MOVED,     /* an address, its base, and the base of the memory that stands in for that */
-  
-  TERM_COUNTER, /* how often a loop has come round */
+  TERM_WITHIN,   /* the start of an array of `integer` bytes, which no access through it leaves */
+  TERM_DECLARED, /* the same, on the word of a parameter's declaration */
+  TERM_MOVED,    /* an address, its base, and the base of the memory that stands in for that */
+
+  TERM_COUNTER,   /* how often a loop has come round */
   TERM_INDUCTION, /* a long, as the variable that steps with a counter; `integer` if it may wrap */
-  TERM_UNKNOWN, /* between its operands, if it has any */
+  TERM_UNKNOWN,   /* between its operands, if it has any */
   /* Only in code that is no longer traced: */
-  TERM_BLEND, /* a selection that computes both arms */
+  TERM_BLEND,     /* a selection that computes both arms */
   TERM_HAS_MASKS, /* whether the instruction set can load and store some lanes of a vector */
 };
 

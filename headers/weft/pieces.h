@@ -50,19 +50,22 @@
 
 /* NAME_variants holds NAME_body(), compiled for each weft_instruction_set(). */
 // NOLINTBEGIN(bugprone-macro-parentheses): the lists bring their own
-#define WEFT_PIECE_VARIANT(name, set, parameters, ...) \
-  WEFT_APART void name##_##set parameters { name##_body(__VA_ARGS__); }
+#define WEFT_PIECE_VARIANT(name, set, parameters, ...)                                             \
+  WEFT_APART void name##_##set parameters {                                                        \
+    name##_body(__VA_ARGS__);                                                                      \
+  }
 #ifdef __x86_64__
-#define WEFT_PIECE_VARIANTS(name, parameters, ...) \
-  WEFT_PIECE_VARIANT(name, sse2, parameters, false, __VA_ARGS__) \
-  __attribute__((__target__("avx2"))) WEFT_PIECE_VARIANT(name, avx2, parameters, true, __VA_ARGS__) \
-  __attribute__((__target__("avx512f,avx512bw,avx512dq,avx512vl"))) \
-  WEFT_PIECE_VARIANT(name, avx512, parameters, true, __VA_ARGS__) \
-  static void (*const name##_variants[]) parameters = {name##_sse2, name##_avx2, name##_avx512};
+#define WEFT_PIECE_VARIANTS(name, parameters, ...)                                                 \
+  WEFT_PIECE_VARIANT(name, sse2, parameters, false, __VA_ARGS__)                                   \
+  __attribute__((__target__("avx2"))) WEFT_PIECE_VARIANT(name, avx2, parameters, true,             \
+                                                         __VA_ARGS__)                              \
+      __attribute__((__target__("avx512f,avx512bw,avx512dq,avx512vl"))) WEFT_PIECE_VARIANT(        \
+          name, avx512, parameters, true, __VA_ARGS__) static void(*const name##_variants[])       \
+          parameters = {name##_sse2, name##_avx2, name##_avx512};
 #else
-#define WEFT_PIECE_VARIANTS(name, parameters, ...) \
-  WEFT_PIECE_VARIANT(name, neon, parameters, false, __VA_ARGS__) \
-  static void (*const name##_variants[]) parameters = {name##_neon};
+#define WEFT_PIECE_VARIANTS(name, parameters, ...)                                                 \
+  WEFT_PIECE_VARIANT(name, neon, parameters, false, __VA_ARGS__)                                   \
+  static void(*const name##_variants[]) parameters = {name##_neon};
 #endif
 
 /* ---- Scalars ---- */
@@ -71,9 +74,16 @@
   __builtin_memcmp(&(type){first}, &(type){second}, sizeof(type))
 
 /* One of two values, by a condition that is 1 or 0. It makes no branch, as `?:` might. */
-#define WEFT_BLEND(type, bits, condition, first, second) \
-  WEFT_AS(type, bits, (WEFT_AS(bits, type, first) & -(bits)(condition)) | (WEFT_AS(bits, type, second) & ((bits)(condition) - 1)))
-#define WEFT_AS(to, from, value) ((union { from given; to taken; }){(from)(value)}.taken)
+#define WEFT_BLEND(type, bits, condition, first, second)                                           \
+  WEFT_AS(type, bits,                                                                              \
+          (WEFT_AS(bits, type, first) & -(bits)(condition)) |                                      \
+              (WEFT_AS(bits, type, second) & ((bits)(condition) - 1)))
+#define WEFT_AS(to, from, value)                                                                   \
+  ((union {                                                                                        \
+     from given;                                                                                   \
+     to taken;                                                                                     \
+   }){(from)(value)}                                                                               \
+       .taken)
 
 /* The same value, which the compiler no longer knows. */
 #define WEFT_HIDDEN(value)                                                                         \

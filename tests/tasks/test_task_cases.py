@@ -135,12 +135,13 @@ def test_a_profile_is_written_and_read(tmp_path, build):
     assert run(tmp_path / "woven").stdout == expected
 
 
-def test_split_loops_vectorise_with_no_test_for_overlap(tmp_path, build):
-    case = TaskCase(CASES["much_work"])
+@pytest.mark.parametrize(("name", "count"), [("much_work", 2), ("branches", 6), ("taps", 3)])
+def test_split_loops_vectorise_with_no_test_for_overlap(name, count, tmp_path, build):
+    case = TaskCase(CASES[name])
     case.write(tmp_path)
     rewrite = [build / "bin/weft", "rewrite", "-i", *case.options, *case.sources]
     compile_in(tmp_path, *rewrite, "--", *FLAGS)
     flags = [*FLAGS, f"-I{build}/include", "-O3", "-fopt-info-vec-optimized"]
-    report = compile_in(tmp_path, "gcc", *flags, "-c", "much_work.weft.c")
-    assert len(set(re.findall(r":(\d+):\d+: optimized: loop vectorized", report))) >= 2
+    report = compile_in(tmp_path, "gcc", *flags, "-c", f"{name}.weft.c")
+    assert len(set(re.findall(r":(\d+):\d+: optimized: loop vectorized", report))) >= count
     assert "because of possible aliasing" not in report

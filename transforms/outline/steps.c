@@ -68,9 +68,9 @@ static const char *value_text(struct outline *outline, const struct step *step) 
 
 static void print_assignment(struct outline *outline, const struct step *step) {
   const bool wraps = outline->wraps;
- outline->wraps |= step->is_speculated;
- const char *value = value_text(outline, step);
- outline->wraps = wraps;
+  outline->wraps |= step->is_speculated;
+  const char *value = value_text(outline, step);
+  outline->wraps = wraps;
   if (step->kind == STEP_STORE)
     text_line(&outline->text, "%s = %s;", memory_text(outline, step->value->type, step->address),
               value);
@@ -82,7 +82,8 @@ static void print_assignment(struct outline *outline, const struct step *step) {
 
 static void print_step(struct outline *outline, const struct step *step) {
   const bool was_in_branch = outline->is_in_branch;
-  outline->is_in_branch = (step->kind == STEP_IF && step->value->kind != TERM_HAS_MASKS) || (was_in_branch && step->kind != STEP_LOOP);
+  outline->is_in_branch = (step->kind == STEP_IF && step->value->kind != TERM_HAS_MASKS) ||
+                          (was_in_branch && step->kind != STEP_LOOP);
   if (step->kind <= STEP_CALL)
     print_assignment(outline, step);
   else if (step->kind == STEP_IF)
@@ -94,7 +95,7 @@ static void print_step(struct outline *outline, const struct step *step) {
   else if (step->kind == STEP_LEAVE)
     text_line(&outline->text, "goto after_%d;", label_of(outline, step->target));
   outline->is_in_branch = was_in_branch;
- if (map_find_address(&outline->labels, step))
+  if (map_find_address(&outline->labels, step))
     text_line(&outline->text, "after_%d:;", label_of(outline, step));
 }
 

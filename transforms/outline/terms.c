@@ -44,8 +44,8 @@ static const char *operand_text(struct outline *outline, const struct term *term
 /* An int that does not overflow is the same when computed in longs. Only then can the compiler see
  * how an address moves once it has made the branches of a loop into masks. */
 static bool widens_by_parts(const struct outline *outline, const struct term *term) {
-  return term->kind == TERM_BINARY && term->operator_kind <= OPERATOR_MULTIPLY && term->type == int_type &&
-         !is_known(term) && !outline->wraps;
+  return term->kind == TERM_BINARY && term->operator_kind <= OPERATOR_MULTIPLY &&
+         term->type == int_type && !is_known(term) && !outline->wraps;
 }
 
 static const char *widened_text(struct outline *outline, const struct term *term) {
@@ -57,7 +57,8 @@ static const char *widened_text(struct outline *outline, const struct term *term
 }
 
 static const char *conversion_text(struct outline *outline, const struct term *term) {
-  if (outline->is_in_address && term->type == long_type && widens_by_parts(outline, term->operands[0]))
+  if (outline->is_in_address && term->type == long_type &&
+      widens_by_parts(outline, term->operands[0]))
     return widened_text(outline, term->operands[0]);
   const bool has_address = term->type == address_type || term->operands[0]->type == address_type;
   return format(outline->text.arena, "(%s)%s%s", type_name(term->type),
@@ -127,12 +128,12 @@ const char *term_text(struct outline *outline, const struct term *term) {
   case TERM_MOVED:
     return triple_text(outline, term);
   case TERM_HAS_MASKS:
- return "has_masks";
- case TERM_BLEND:
- return blend_text(outline, term);
- case TERM_WITHIN:
- case TERM_DECLARED:
- return term_text(outline, term->operands[0]);
+    return "has_masks";
+  case TERM_BLEND:
+    return blend_text(outline, term);
+  case TERM_WITHIN:
+  case TERM_DECLARED:
+    return term_text(outline, term->operands[0]);
   default:
     internal_error("a term of the trace is to be printed");
   }

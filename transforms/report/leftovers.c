@@ -91,8 +91,11 @@ static void explain_calls(struct account *account, const struct candidates *cand
       diagnose(
           diagnostics, SEVERITY_REMARK, (*plan)->region->run.statements[0]->place,
           "left to the regions of the functions that it calls, since fusing would gain nothing");
+  bool has_images = false; /* without them, a call through a pointer is no operation */
+  EACH (unit, *account->program)
+    has_images |= (*unit)->uses_library && !(*unit)->is_library;
   EACH (leftover, candidates->findings.leftovers)
-    if (!any_expression(leftover->statement, is_any_operation, account))
+    if (has_images && !any_expression(leftover->statement, is_any_operation, account))
       explain_refusal(diagnostics, leftover->statement->place, "not rewritten here",
                       &leftover->why);
 }

@@ -17,7 +17,8 @@ static struct strings fallback_reasons(struct arena *arena, const struct task_pl
 static const char *duration_text(struct arena *arena, double microseconds) {
   if (microseconds >= 999500)
     return format(arena, "%.1f seconds", microseconds / 1e6);
-  return microseconds >= 999.5 ? format(arena, "%.3g milliseconds", microseconds / 1e3) : format(arena, "%.3g microseconds", microseconds);
+  return microseconds >= 999.5 ? format(arena, "%.3g milliseconds", microseconds / 1e3)
+                               : format(arena, "%.3g microseconds", microseconds);
 }
 
 const char *describe_tasks(struct arena *arena, const struct task_plan *plan,

@@ -106,7 +106,7 @@ static struct schedule read_solution(const struct model *model) {
 }
 
 static void improve(struct problem *problem, struct schedule *schedule) {
-const bool is_exact = problem->is_integral && schedule->makespan <= EXACT_LIMIT;
+  const bool is_exact = problem->is_integral && schedule->makespan <= EXACT_LIMIT;
   const double step = is_exact ? 1 : schedule->makespan * RESOLUTION;
   const struct model model = build_model(problem, schedule->makespan - step,
                                          is_exact ? 1 : schedule->makespan / SCALED_HORIZON);
@@ -131,7 +131,8 @@ static int keep_silent(void *context, const char *text) {
   return 1;
 }
 
-/* Costs that span many powers of ten can trip GLPK's assertions. The schedule in hand then stands. */
+/* Costs that span many powers of ten can trip GLPK's assertions. The schedule in hand then stands.
+ */
 void solve_program(struct problem *problem, struct schedule *schedule) {
   if (problem->graph->task_count > TASK_LIMIT || is_proved(problem, schedule))
     return;

@@ -1,8 +1,9 @@
-/* Takes the branches out of an innermost loop, so that it vectorises. Compilers leave them in, since
- * arithmetic that the source would have skipped could raise a floating-point flag.
+/* Takes the branches out of an innermost loop, so that it vectorises. Compilers leave them in,
+ * since arithmetic that the source would have skipped could raise a floating-point flag.
  *
  * Here both arms are computed, and their results blended. In an arm that is not taken, reals are
- * masked to values that raise nothing, integers wrap, and memory is touched only if that is safe. */
+ * masked to values that raise nothing, integers wrap, and memory is touched only if that is safe.
+ */
 #include "transforms/tasks/passes.h"
 
 enum { SUBSTITUTED_SIZE = 24 };
@@ -24,8 +25,8 @@ struct flattener {
   } departed;
   struct steps output;
   struct map accesses; /* by step */
-  
-  struct map touched;  /* the type, by address: what every iteration touches */
+
+  struct map touched; /* the type, by address: what every iteration touches */
   bool is_refused, is_needed, needs_masks;
 };
 
@@ -41,7 +42,8 @@ static const struct term *named(struct flattener *flattener, const char *name,
     return value;
   struct local *local = add_local(flattener->code, name, value->type);
   add_flat(flattener, &flattener->output,
-           (struct step){.kind = STEP_SET, .local = local, .value = value, .is_speculated = is_speculated});
+           (struct step){
+               .kind = STEP_SET, .local = local, .value = value, .is_speculated = is_speculated});
   return local->term;
 }
 
@@ -58,13 +60,17 @@ static const struct term *taken_if(struct flattener *flattener, const struct ter
                                    const struct term *condition, bool holds) {
   struct algebra *algebra = flattener->algebra;
   const struct term *literal =
-      holds ? condition : term_binary(algebra, OPERATOR_XOR, condition, term_integer(algebra, int_type, 1));
-  return is_number(taken, 1) ? literal : named(flattener, "taken", term_binary(algebra, OPERATOR_AND, taken, literal), false);
+      holds ? condition
+            : term_binary(algebra, OPERATOR_XOR, condition, term_integer(algebra, int_type, 1));
+  return is_number(taken, 1)
+             ? literal
+             : named(flattener, "taken", term_binary(algebra, OPERATOR_AND, taken, literal), false);
 }
 
 /* ---- Terms ---- */
 
-static const struct term *value_of(const struct flattener *flattener, const struct flat_path *path, size_t number) {
+static const struct term *value_of(const struct flattener *flattener, const struct flat_path *path,
+                                   size_t number) {
   return path->values[number] ? path->values[number] : flattener->code->locals.items[number]->term;
 }
 
@@ -93,25 +99,30 @@ static void mask_operands(struct flattener *flattener, const struct term *term,
                           const struct term *operands[3], const struct term *taken) {
   for (size_t side = 0; side < 2 && operands[side]; side++) {
     const struct term *own = term->operands[side], *other = term->operands[!side];
-    const bool is_tame = own->kind == TERM_REAL && __builtin_isnormal((float)own->real) && other && other->kind != TERM_REAL;
+    const bool is_tame = own->kind == TERM_REAL && __builtin_isnormal((float)own->real) && other &&
+                         other->kind != TERM_REAL;
     const bool divides = side && term->operator_kind == OPERATOR_DIVIDE;
     if (!is_tame || operands[side] != own)
       operands[side] = blend(flattener, taken, operands[side],
-                             divides ? term_real(flattener->algebra, own->type, 1) : term_zero(flattener->algebra, own->type));
+                             divides ? term_real(flattener->algebra, own->type, 1)
+                                     : term_zero(flattener->algebra, own->type));
   }
 }
 
 /* The same value where `taken` holds, and no effect where it does not. */
-static const struct term *harmless(struct flattener *flattener, const struct term *term, const struct term *taken) {
+static const struct term *harmless(struct flattener *flattener, const struct term *term,
+                                   const struct term *taken) {
   if (is_known(term) || !term->operands[0])
     return term;
   const struct term *operands[3] = {harmless(flattener, term->operands[0], taken)};
   flattener->is_refused |= is_undefined_for_some(term);
   flattener->is_needed |= may_raise(term);
   if (term->kind == TERM_SELECT) {
-    const struct term *condition = named(flattener, "holds", term_truth(flattener->algebra, operands[0]), true);
+    const struct term *condition =
+        named(flattener, "holds", term_truth(flattener->algebra, operands[0]), true);
     for (size_t arm = 1; arm <= 2; arm++)
-      operands[arm] = harmless(flattener, term->operands[arm], taken_if(flattener, taken, condition, arm == 1));
+      operands[arm] =
+          harmless(flattener, term->operands[arm], taken_if(flattener, taken, condition, arm == 1));
     return blend(flattener, condition, operands[1], operands[2]);
   }
   for (size_t index = 1; index < COUNT(operands) && term->operands[index]; index++)
@@ -125,11 +136,13 @@ static bool is_plain_index(const struct term *term) {
   for (size_t index = 0; index < COUNT(term->operands) && term->operands[index]; index++)
     if (!is_known(term) && !is_plain_index(term->operands[index]))
       return false;
-  return term->type->kind != TYPE_REAL && (is_known(term) || (term->kind != TERM_SELECT && !is_undefined_for_some(term)));
+  return term->type->kind != TYPE_REAL &&
+         (is_known(term) || (term->kind != TERM_SELECT && !is_undefined_for_some(term)));
 }
 
 /* An index stays a term, so that the compiler sees how it moves. */
-static const struct term *flat_value(struct flattener *flattener, const char *name, const struct term *term) {
+static const struct term *flat_value(struct flattener *flattener, const char *name,
+                                     const struct term *term) {
   const struct term *value = substituted(flattener, term);
   if (value->size <= SUBSTITUTED_SIZE && is_plain_index(value))
     return value;
@@ -158,10 +171,15 @@ static void flatten_access(struct flattener *flattener, const struct step *step)
     flattener->is_needed |= *touched != type;
   } else {
     flattener->is_refused |= !can_be_masked(flattener->plan, access);
- flattener->needs_masks = true;
+    flattener->needs_masks = true;
     if (copy.local)
-      add_flat(flattener, output, (struct step){.kind = STEP_SET, .local = copy.local, .value = term_zero(flattener->algebra, type)});
-    output = &add_flat(flattener, output, (struct step){.kind = STEP_IF, .value = flattener->path.taken})->body;
+      add_flat(flattener, output,
+               (struct step){.kind = STEP_SET,
+                             .local = copy.local,
+                             .value = term_zero(flattener->algebra, type)});
+    output =
+        &add_flat(flattener, output, (struct step){.kind = STEP_IF, .value = flattener->path.taken})
+             ->body;
   }
   add_flat(flattener, output, copy);
 }
@@ -172,7 +190,8 @@ static void flatten_call(struct flattener *flattener, const struct step *step) {
   if (flattener->is_refused)
     return;
   copy.call.arguments = (struct terms){0};
-  APPEND(flattener->algebra->arena, &copy.call.arguments, flat_value(flattener, "argument", step->call.arguments.items[0]));
+  APPEND(flattener->algebra->arena, &copy.call.arguments,
+         flat_value(flattener, "argument", step->call.arguments.items[0]));
   copy.local = add_local(flattener->code, step->local->name, step->local->term->type);
   flattener->path.values[step->local->number] = copy.local->term;
   add_flat(flattener, &flattener->output, copy);
@@ -180,12 +199,14 @@ static void flatten_call(struct flattener *flattener, const struct step *step) {
 
 static struct flat_path fork_path(const struct flattener *flattener) {
   struct flat_path path = flattener->path;
-  path.values = arena_copy(flattener->algebra->arena, path.values, flattener->local_count * sizeof *path.values);
+  path.values = arena_copy(flattener->algebra->arena, path.values,
+                           flattener->local_count * sizeof *path.values);
   return path;
 }
 
 /* The present path becomes `other` where the condition holds. */
-static void join_path(struct flattener *flattener, const struct term *condition, struct flat_path other) {
+static void join_path(struct flattener *flattener, const struct term *condition,
+                      struct flat_path other) {
   struct flat_path *path = &flattener->path;
   if (other.target || path->target) {
     *path = other.target ? *path : other;
@@ -194,14 +215,20 @@ static void join_path(struct flattener *flattener, const struct term *condition,
   for (size_t number = 0; number < flattener->local_count; number++)
     if (other.values[number] != path->values[number])
       path->values[number] = named(flattener, flattener->code->locals.items[number]->name,
-                                   blend(flattener, condition, value_of(flattener, &other, number), value_of(flattener, path, number)), true);
-  path->taken = named(flattener, "taken", term_binary(flattener->algebra, OPERATOR_OR, other.taken, path->taken), false);
+                                   blend(flattener, condition, value_of(flattener, &other, number),
+                                         value_of(flattener, path, number)),
+                                   true);
+  path->taken =
+      named(flattener, "taken",
+            term_binary(flattener->algebra, OPERATOR_OR, other.taken, path->taken), false);
 }
 
 static void flatten_steps(struct flattener *flattener, const struct steps *steps);
 
 static void flatten_if(struct flattener *flattener, const struct step *step) {
-  const struct term *taken = flattener->path.taken, *value = flat_value(flattener, "holds", term_truth(flattener->algebra, step->value));
+  const struct term *taken = flattener->path.taken,
+                    *value =
+                        flat_value(flattener, "holds", term_truth(flattener->algebra, step->value));
   const struct term *condition = named(flattener, "holds", value, true);
   const size_t departures = flattener->departed.count;
   struct flat_path second = fork_path(flattener);
@@ -238,7 +265,8 @@ static void flatten_block(struct flattener *flattener, const struct step *block)
 static void flatten_step(struct flattener *flattener, const struct step *step) {
   switch (step->kind) {
   case STEP_SET:
-    flattener->path.values[step->local->number] = flat_value(flattener, step->local->name, step->value);
+    flattener->path.values[step->local->number] =
+        flat_value(flattener, step->local->name, step->value);
     break;
   case STEP_LOAD:
   case STEP_STORE:
@@ -270,7 +298,8 @@ static void flatten_steps(struct flattener *flattener, const struct steps *steps
 
 /* ---- The loop ---- */
 
-static bool outlives_iteration(const struct piece *piece, const struct loop *loop, const struct local *local) {
+static bool outlives_iteration(const struct piece *piece, const struct loop *loop,
+                               const struct local *local) {
   bool is_found = false;
   EACH (carried, loop->carried)
     is_found |= carried->local == local;
@@ -280,15 +309,19 @@ static bool outlives_iteration(const struct piece *piece, const struct loop *loo
 }
 
 /* One may be another's old value, so all are computed before any is assigned. */
-static void assign_lasting(struct flattener *flattener, const struct piece *piece, const struct loop *loop) {
+static void assign_lasting(struct flattener *flattener, const struct piece *piece,
+                           const struct loop *loop) {
   struct steps assignments = {0};
   for (size_t number = 0; number < flattener->local_count; number++) {
     struct local *local = flattener->code->locals.items[number];
     if (!flattener->path.values[number] || !outlives_iteration(piece, loop, local))
       continue;
     struct local *next = add_local(flattener->code, local->name, local->term->type);
-    add_flat(flattener, &flattener->output, (struct step){.kind = STEP_SET, .local = next, .value = flattener->path.values[number]});
-    add_flat(flattener, &assignments, (struct step){.kind = STEP_SET, .local = local, .value = next->term});
+    add_flat(
+        flattener, &flattener->output,
+        (struct step){.kind = STEP_SET, .local = next, .value = flattener->path.values[number]});
+    add_flat(flattener, &assignments,
+             (struct step){.kind = STEP_SET, .local = local, .value = next->term});
   }
   EACH (step, assignments)
     APPEND(flattener->algebra->arena, &flattener->output, *step);
@@ -306,7 +339,8 @@ static struct steps needed_steps(const struct flattener *flattener) {
   size_t first = all->count;
   for (size_t index = all->count; index--;) {
     struct step *step = all->items[index];
-    if (step->kind == STEP_SET && (size_t)step->local->number >= flattener->local_count && !is_used[step->local->number])
+    if (step->kind == STEP_SET && (size_t)step->local->number >= flattener->local_count &&
+        !is_used[step->local->number])
       continue;
     each_leaf_of_step(algebra, step, note_use, is_used);
     EACH (masked, step->body)
@@ -316,12 +350,18 @@ static struct steps needed_steps(const struct flattener *flattener) {
   return (struct steps){.items = all->items + first, .count = all->count - first};
 }
 
-static void flatten_loop(struct task_plan *plan, const struct piece *piece, const struct loop *loop) {
+static void flatten_loop(struct task_plan *plan, const struct piece *piece,
+                         const struct loop *loop) {
   struct step *step = loop->step;
   sink_stores(plan->code, &step->body);
-struct algebra *algebra = &plan->code->algebra;
-  struct flattener flattener = {.plan = plan, .code = plan->code, .algebra = algebra, .local_count = plan->code->locals.count,
-      .path = {NEW_ARRAY(plan->arena, const struct term *, plan->code->locals.count), term_integer(algebra, int_type, 1)}};
+  struct algebra *algebra = &plan->code->algebra;
+  struct flattener flattener = {
+      .plan = plan,
+      .code = plan->code,
+      .algebra = algebra,
+      .local_count = plan->code->locals.count,
+      .path = {NEW_ARRAY(plan->arena, const struct term *, plan->code->locals.count),
+               term_integer(algebra, int_type, 1)}};
   const struct memory_accesses accesses = accesses_in(plan->trace, loop);
   EACH (access, accesses)
     *map_address_slot(plan->arena, &flattener.accesses, (*access)->step) = *access;
@@ -330,13 +370,16 @@ struct algebra *algebra = &plan->code->algebra;
     return;
   assign_lasting(&flattener, piece, loop);
   const struct steps branching = step->body, flat = needed_steps(&flattener);
-  const struct term *has_masks = term_like(algebra, (struct term){.kind = TERM_HAS_MASKS, .type = int_type});
+  const struct term *has_masks =
+      term_like(algebra, (struct term){.kind = TERM_HAS_MASKS, .type = int_type});
   step->body = flattener.needs_masks ? (struct steps){0} : flat;
   if (flattener.needs_masks)
-    add_flat(&flattener, &step->body, (struct step){.kind = STEP_IF, .value = has_masks, .body = flat, .other = branching});
+    add_flat(&flattener, &step->body,
+             (struct step){.kind = STEP_IF, .value = has_masks, .body = flat, .other = branching});
 }
 
-static void flatten_within(struct task_plan *plan, const struct piece *piece, const struct steps *steps) {
+static void flatten_within(struct task_plan *plan, const struct piece *piece,
+                           const struct steps *steps) {
   EACH (step, *steps) {
     const struct loop *loop = loop_of(plan->trace, *step);
     flatten_within(plan, piece, &(*step)->body);

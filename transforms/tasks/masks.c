@@ -4,7 +4,7 @@
 #include "analyzer/loops/polynomial.h"
 
 enum {
-  STEP_LIMIT = 300,  /* beyond this, computing every arm is unlikely to pay */
+  STEP_LIMIT = 300, /* beyond this, computing every arm is unlikely to pay */
   LEAST_TRIPS = 16,
   LEAST_MASKED_SIZE = 4, /* AVX2 has no masks for less */
 };
@@ -13,7 +13,8 @@ enum {
 
 static bool has_selection(const struct term *term) {
   return term && !is_known(term) &&
-         (term->kind == TERM_SELECT || has_selection(term->operands[0]) || has_selection(term->operands[1]));
+         (term->kind == TERM_SELECT || has_selection(term->operands[0]) ||
+          has_selection(term->operands[1]));
 }
 
 static bool branches(struct step *step, void *unused) {
@@ -33,7 +34,8 @@ static bool assigns(struct step *step, void *local) {
 /* Compilers know a total or a best only in the form that the source gives it. */
 static bool carries_simply(const struct loop *loop, const struct carried *carried) {
   EACH (step, loop->step->body)
-    if (assigns(*step, carried->local) ? has_selection((*step)->value) : any_step(*step, assigns, carried->local))
+    if (assigns(*step, carried->local) ? has_selection((*step)->value)
+                                       : any_step(*step, assigns, carried->local))
       return false;
   return carried->kind == CARRIES_STEPS || carried->kind == CARRIES_LAST ||
          (carried->kind == CARRIES_TOTAL && carried->local->term->type->kind == TYPE_INTEGER);
@@ -47,13 +49,16 @@ bool could_vectorise_flat(const struct loop *loop) {
   EACH (carried, loop->carried)
     if (!carries_simply(loop, carried))
       return false;
-  return any_step_in(&step->body, branches, NULL) && !any_step_in(&step->body, is_beyond_limit, &(int){0});
+  return any_step_in(&step->body, branches, NULL) &&
+         !any_step_in(&step->body, is_beyond_limit, &(int){0});
 }
 
 /* ---- Accesses ---- */
 
 static struct step *last_store(const struct steps *steps) {
-  return steps->count && steps->items[steps->count - 1]->kind == STEP_STORE ? steps->items[steps->count - 1] : NULL;
+  return steps->count && steps->items[steps->count - 1]->kind == STEP_STORE
+             ? steps->items[steps->count - 1]
+             : NULL;
 }
 
 /* If both arms end with a store to one address, one store after them does the same. */
@@ -65,9 +70,12 @@ void sink_stores(struct code *code, struct steps *steps) {
     sink_stores(code, &step->other);
     APPEND(code->algebra.arena, &all, step);
     struct step *first = last_store(&step->body), *second = last_store(&step->other);
-    if (!first || !second || first->address != second->address || first->value->type != second->value->type)
+    if (!first || !second || first->address != second->address ||
+        first->value->type != second->value->type)
       continue;
-    struct step set = {.kind = STEP_SET, .local = add_local(code, "stored", first->value->type), .value = first->value};
+    struct step set = {.kind = STEP_SET,
+                       .local = add_local(code, "stored", first->value->type),
+                       .value = first->value};
     step->body.items[step->body.count - 1] = new_step(code, set);
     set.value = second->value;
     step->other.items[step->other.count - 1] = new_step(code, set);
@@ -79,13 +87,15 @@ void sink_stores(struct code *code, struct steps *steps) {
 
 static struct polynomial offset_of(struct task_plan *plan, const struct memory_access *access,
                                    struct assumptions *assumptions) {
-  return expand(&(struct expansion){&plan->code->algebra, access->facts, assumptions, NULL}, access->at.offset);
+  return expand(&(struct expansion){&plan->code->algebra, access->facts, assumptions, NULL},
+                access->at.offset);
 }
 
 bool can_be_masked(struct task_plan *plan, const struct memory_access *access) {
   const struct polynomial offset = offset_of(plan, access, &(struct assumptions){0});
   EACH (monomial, offset)
-    if (monomial->atom && monomial->atom != access->loop->counter && monomial->atom->depth >= access->loop->depth)
+    if (monomial->atom && monomial->atom != access->loop->counter &&
+        monomial->atom->depth >= access->loop->depth)
       return false;
   return access->at.base && access->at.size >= LEAST_MASKED_SIZE &&
          is_number(stride_of(&plan->code->algebra, offset, access->loop->counter), access->at.size);
@@ -97,17 +107,22 @@ bool may_read_always(struct task_plan *plan, const struct memory_access *access)
   const struct given *base = given_of(access->at.base);
   if (!base || base->kind != GIVEN_ADDRESS || access->row)
     return false;
-  for (const struct facts *facts = access->facts; facts->earlier != access->loop->facts; facts = facts->earlier)
+  for (const struct facts *facts = access->facts; facts->earlier != access->loop->facts;
+       facts = facts->earlier)
     EACH (bound, facts->bounds)
       if (!(bound->subject->traits & TRAIT_DATA))
         return false;
   struct assumptions assumptions = {0};
   const struct polynomial offset = offset_of(plan, access, &assumptions);
   EACH (monomial, offset)
-    if (monomial->factors[0] || (monomial->atom && (monomial->atom->kind != TERM_COUNTER || monomial->atom->traits & TRAIT_DATA)))
+    if (monomial->factors[0] || (monomial->atom && (monomial->atom->kind != TERM_COUNTER ||
+                                                    monomial->atom->traits & TRAIT_DATA)))
       return false;
-  const struct weft_range starts = range_of(&plan->code->algebra, access->at.offset, access->facts)->sure;
-  const struct weft_range bytes = weft_range_add(starts, (struct weft_range){0, access->at.size - 1});
-  return !assumptions.count && !weft_is_empty(bytes) && weft_lies_in(bytes, access->at.bytes->sure) &&
+  const struct weft_range starts =
+      range_of(&plan->code->algebra, access->at.offset, access->facts)->sure;
+  const struct weft_range bytes =
+      weft_range_add(starts, (struct weft_range){0, access->at.size - 1});
+  return !assumptions.count && !weft_is_empty(bytes) &&
+         weft_lies_in(bytes, access->at.bytes->sure) &&
          weft_lies_in(bytes, (struct weft_range){0, base->variable->type->size - 1});
 }

@@ -88,8 +88,8 @@ struct piece {
   const struct range *trip_bytes;
   struct ports inputs, outputs;
   bool may_restrict; /* all that it touches is reached from the givens */
-  bool gathers; /* data decides where, which the widest vectors only slow down */
- int number;
+  bool gathers;      /* data decides where, which the widest vectors only slow down */
+  int number;
   struct cluster *cluster;
 };
 

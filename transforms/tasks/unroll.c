@@ -46,13 +46,14 @@ static bool has_stack_memory(const struct task_plan *plan, const struct loop *lo
 }
 
 static bool is_short(const struct loop *loop, int64_t limit) {
-  return loop->trips && loop->trips->kind == TERM_INTEGER && loop->trips->integer <= limit && !loop->stops_early;
+  return loop->trips && loop->trips->kind == TERM_INTEGER && loop->trips->integer <= limit &&
+         !loop->stops_early;
 }
 
 static bool runs_over_planes(struct task_plan *plan, const struct loop *loop) {
   if (!is_short(loop, PLANE_LIMIT) || has_stack_memory(plan, loop))
     return false;
-const double whole = cost_of(plan->trace, &loop->step->body).microseconds;
+  const double whole = cost_of(plan->trace, &loop->step->body).microseconds;
   double split = 0;
   EACH (step, loop->step->body) {
     const struct loop *inner = loop_of(plan->trace, *step);
@@ -70,8 +71,10 @@ static bool count_tap_step(struct step *step, void *count) {
 
 static bool runs_over_taps(struct task_plan *plan, const struct loop *loop) {
   int64_t count = 0;
-  if (!loop->parent || !is_short(loop, TAP_LIMIT) || any_step_in(&loop->step->body, count_tap_step, &count) ||
-      any_step_in(&loop->step->other, count_tap_step, &count) || count * loop->trips->integer > TAP_STEP_LIMIT)
+  if (!loop->parent || !is_short(loop, TAP_LIMIT) ||
+      any_step_in(&loop->step->body, count_tap_step, &count) ||
+      any_step_in(&loop->step->other, count_tap_step, &count) ||
+      count * loop->trips->integer > TAP_STEP_LIMIT)
     return false;
   while (loop->parent)
     loop = loop->parent;
@@ -79,7 +82,8 @@ static bool runs_over_taps(struct task_plan *plan, const struct loop *loop) {
   return !is_small(plan, cost_of(plan->trace, &(struct steps){.items = &outermost, .count = 1}), 1);
 }
 
-static void find_short_loops(struct task_plan *plan, const struct steps *steps, struct map *chosen) {
+static void find_short_loops(struct task_plan *plan, const struct steps *steps,
+                             struct map *chosen) {
   EACH (step, *steps) {
     const struct loop *loop = loop_of(plan->trace, *step);
     const bool has_planes = loop && steps == &plan->code->steps && runs_over_planes(plan, loop);

@@ -44,6 +44,33 @@ static void repeated(float *sum, float *product, const float *in) {
     product[i] = b[i] * b[SIZE - 1 - i];
 }
 
+static void squares(float *out, const float *in, int n) {
+  for (int i = 0; i < n; i++)
+    out[i] = in[i] * in[i];
+}
+
+/* says: is computed once */
+#pragma weft tasks
+static int repeated_sum(const int *in, int n) {
+  int once, again;
+ once = again = 0;
+  for (int i = 0; i < n; i++) /* split */
+    once += in[i];
+  once /= 2;
+  for (int i = 0; i < n; i++)
+    again += in[i];
+  return once * 3 - again;
+}
+
+/* The second result must not be stored before its place has been read. */
+#pragma weft tasks
+static void repeated_after_a_read(float *a, float *b, float *old, const float *in, int n) {
+  squares(a, in, n);
+  for (int i = 0; i < n; i++) /* split */
+    old[i] = b[n - 1 - i];
+  squares(b, in, n);
+}
+
 /* never says: is computed once */
 #pragma weft tasks
 static void repeated_after_a_change(float *in) {
@@ -109,6 +136,8 @@ static void trial(int w, int h) {
   TRY(partly_overwritten(floats[0], floats[1], n));
   SHOW(scratch);
   TRY(normalise(floats[0], n));
+  TRY_VALUE(repeated_sum(ints[0], n));
+  TRY(repeated_after_a_read(floats[0], floats[1], floats[2], floats[3], n));
   TRY(reduced_bound(ints[0], ints[1], n));
 }
 

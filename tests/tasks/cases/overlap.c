@@ -69,6 +69,41 @@ static void unused_null(int *out, const int *mask, int n) {
     out[i] = mask ? out[i] & mask[i] : -out[i];
 }
 
+struct source {
+  const int *gain;
+};
+
+/* The pointer is null until the region sets it by another name.
+ * may fall back: for any reason */
+#pragma weft tasks
+static void late_pointer(int *out, const struct source *source, const int **same, int n) {
+  *same = &table[0];
+  for (int i = 0; i < n; i++) /* split */
+    out[i] *= *source->gain;
+}
+
+/* The table ends at the first negative row. */
+#pragma weft tasks
+static void short_table(int *out, int *const *rows, int h) {
+  for (int y = 0; y < h; y++) {
+    out[y] = rows[y][0];
+    if (out[y] < 0)
+      break;
+  }
+  for (int i = 100; i < 3000; i++) /* split */
+    out[i]++;
+}
+
+static void with_missing_memory(void) {
+  struct source source = {NULL};
+  const int *other;
+  TRY(late_pointer(ints[0], &source, &source.gain, 3000));
+  TRY(late_pointer(ints[0], &source, &other, 3000));
+  int end = -1;
+  int *const rows[] = {ints[1], &end};
+  TRY(short_table(ints[0], rows, 1 << 23));
+}
+
 static void with_rows(int period) {
   int *rows[60];
   for (int y = 0; y < 60; y++)
@@ -101,6 +136,7 @@ int main(void) {
   with_rows(60);
   with_rows(59);
   with_rows(1);
+  with_missing_memory();
   TRY(unused_null(ints[0], ints[1], SIZE));
   TRY(unused_null(ints[0], NULL, SIZE));
   TRY(shifted(NULL, NULL, 0));

@@ -138,8 +138,8 @@ static void print_variants(struct task_printer *printer, struct outline *outline
             text_string(&parameters), text_string(&names));
   text_line(text, "static void %s(void *shared, void *part, long first, long end) {", name);
   text_line(text, "struct %s_context *const context = shared;", printer->name);
-  text_line(text, "%s_variants[context->instruction_set%s](context, part, first, end%s);", name, piece->gathers ? " > 0" : "",
-            text_string(&values));
+  text_line(text, "%s_variants[context->instruction_set%s](context, part, first, end%s);", name,
+            piece->gathers ? " > 0" : "", text_string(&values));
   text_line(text, "}\n");
 }
 
