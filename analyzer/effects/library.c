@@ -64,7 +64,7 @@ static const struct math_function MATH_FUNCTIONS[] = {
     EXACT("nearbyint", MATH_ROUNDS),
     EXACT("fmin", MATH_LEAST),
     EXACT("fmax", MATH_GREATEST),
-    EXACT("fabs", MATH_UNBOUNDED),
+    EXACT("fabs", MATH_MAGNITUDE),
     EXACT("copysign", MATH_UNBOUNDED),
     EXACT("isnan", MATH_UNBOUNDED),
     EXACT("isinf", MATH_UNBOUNDED),

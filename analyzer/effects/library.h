@@ -37,7 +37,7 @@ const struct library_function *find_library_function(const struct program *progr
 /* The name of a function of the system's, less any __builtin_; NULL if the program defines it. */
 const char *standard_name(const struct program *program, const struct function *function);
 
-enum math_bounds { MATH_UNBOUNDED, MATH_ROUNDS, MATH_LEAST, MATH_GREATEST };
+enum math_bounds { MATH_UNBOUNDED, MATH_ROUNDS, MATH_MAGNITUDE, MATH_LEAST, MATH_GREATEST };
 enum { MATH_ARGUMENT_LIMIT = 3 };
 
 /* One that touches no memory but errno, in its double and its float form. */

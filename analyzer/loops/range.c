@@ -251,7 +251,9 @@ static const struct range *range_of_parts(struct algebra *algebra, const struct 
     return range_of_selection(algebra, term, facts);
   case TERM_COUNTER:
     return range_of_counter(algebra, term->loop);
-  case TERM_UNKNOWN:
+  case TERM_EXTREME:
+ return range_of(algebra, term->operands[2], facts);
+ case TERM_UNKNOWN:
     return first ? range_spanning(algebra, range_of(algebra, first, facts),
                                   range_of(algebra, term->operands[1], facts))
                  : range_of_type(algebra, term->type);

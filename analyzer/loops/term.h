@@ -20,7 +20,8 @@ enum term_kind {
 
   TERM_COUNTER,   /* how often a loop has come round */
   TERM_INDUCTION, /* a long, as the variable that steps with a counter; `integer` if it may wrap */
-  TERM_UNKNOWN,   /* between its operands, if it has any */
+  TERM_UNKNOWN, /* between its operands, if it has any; `operator_kind` is set if it has no sign */
+  TERM_EXTREME, /* fmin or fmax, by `operator_kind`; the third operand only gives it a range */
   /* Only in code that is no longer traced: */
   TERM_BLEND,     /* a selection that computes both arms */
   TERM_HAS_MASKS, /* whether the instruction set can load and store some lanes of a vector */

@@ -46,6 +46,20 @@ const struct term *new_bounded(struct tracer *tracer, const struct term *low,
   return unknown_like(tracer, (struct term){.type = high->type, .operands = {low, high}});
 }
 
+const struct term *new_magnitude(struct tracer *tracer, const struct type *type) {
+  return unknown_like(tracer, (struct term){.type = type, .operator_kind = OPERATOR_AT_LEAST});
+}
+
+const struct term *extreme_of(struct tracer *tracer, enum operator_kind kind, const struct term *first,
+                              const struct term *second) {
+  /* A NaN gives way to the other argument, whose range must then be among the results. */
+  const bool is_second_sure = is_never_nan(second);
+  const struct term *sure = is_second_sure ? second : first, *other = is_second_sure ? first : second;
+  const struct term *like = term_select(tracer->algebra, term_binary(tracer->algebra, kind, other, sure), other, sure);
+  const struct term *bounds = is_never_nan(sure) ? new_bounded(tracer, like, like) : new_unknown(tracer, first->type);
+  return term_like(tracer->algebra, (struct term){.kind = TERM_EXTREME, .type = first->type, .operator_kind = kind, .operands = {first, second, bounds}});
+}
+
 void add_sink(struct tracer *tracer, const struct term *value, const struct step *step) {
   if (value && !is_known(value) && tracer->loop)
     APPEND(tracer->algebra->arena, &tracer->trace->sinks, (struct sink){value, step});
@@ -131,21 +145,24 @@ static const struct term *conjunction(struct algebra *algebra, const struct fact
   return all;
 }
 
-/* A path's facts may omit that no earlier path left, so the earlier ones take precedence. */
+/* A path is taken if its facts hold and no earlier path that still waits is taken. So the earlier
+ * ones take precedence, and one that stops waiting must be ruled out in those after it. */
 static void trace_block(struct tracer *tracer, const struct step *block) {
   const struct facts *facts = tracer->path.facts;
   const size_t first = tracer->departed.count;
   trace_steps(tracer, &block->body);
-  size_t kept = first;
+  struct path *paths = tracer->departed.items;
   for (size_t index = tracer->departed.count; index-- > first;) {
-    const struct path path = tracer->departed.items[index];
-    if (path.target == block)
-      merge_path(tracer, conjunction(tracer->algebra, path.facts, facts), path);
+    if (paths[index].target != block)
+      continue;
+    const struct term *condition = conjunction(tracer->algebra, paths[index].facts, facts);
+    merge_path(tracer, condition, paths[index]);
+    tracer->departed.count--;
+    for (size_t later = index; later < tracer->departed.count; later++) {
+      paths[later] = paths[later + 1];
+      paths[later].facts = add_fact(tracer->algebra, paths[later].facts, condition, false);
+    }
   }
-  for (size_t index = first; index < tracer->departed.count; index++)
-    if (tracer->departed.items[index].target != block)
-      tracer->departed.items[kept++] = tracer->departed.items[index];
-  tracer->departed.count = kept;
   tracer->path.facts = facts;
 }
 
@@ -160,20 +177,11 @@ static const struct term *result_of(struct tracer *tracer, const struct step *ca
                                     const struct term *const *arguments) {
   const enum math_bounds bounds = call->call.math->bounds;
   const struct type *type = call->local->term->type;
-  if (bounds == MATH_UNBOUNDED)
-    return new_unknown(tracer, type);
-  const struct term *like = arguments[0];
-  if (bounds != MATH_ROUNDS) {
-    /* A NaN gives way to the other argument, whose range must then be among the results. */
-    const bool is_second_sure = is_never_nan(arguments[1]);
-    const struct term *sure = arguments[is_second_sure], *other = arguments[!is_second_sure];
-    if (!is_never_nan(sure))
-      return new_unknown(tracer, type);
-    const struct term *wins = term_binary(
-        tracer->algebra, bounds == MATH_LEAST ? OPERATOR_LESS : OPERATOR_GREATER, other, sure);
-    like = term_select(tracer->algebra, wins, other, sure);
-  }
-  like = term_convert(tracer->algebra, type, like);
+  if (bounds >= MATH_LEAST)
+    return extreme_of(tracer, bounds == MATH_LEAST ? OPERATOR_LESS : OPERATOR_GREATER, arguments[0], arguments[1]);
+  if (bounds != MATH_ROUNDS)
+    return (bounds == MATH_MAGNITUDE ? new_magnitude : new_unknown)(tracer, type);
+  const struct term *like = term_convert(tracer->algebra, type, arguments[0]);
   return new_bounded(tracer, like, like);
 }
 
@@ -186,7 +194,8 @@ static void trace_call(struct tracer *tracer, const struct step *call) {
   } key = {math, call->local ? call->local->term->type : NULL, {0}};
   for (size_t index = 0; index < call->call.arguments.count; index++) {
     const struct term *argument = evaluate_term(tracer, call->call.arguments.items[index]);
-    add_sink(tracer, argument, NULL);
+    if (!math || math->bounds < MATH_LEAST)
+ add_sink(tracer, argument, NULL);
     if (index < MATH_ARGUMENT_LIMIT)
       key.arguments[index] = argument;
   }

@@ -10,7 +10,7 @@ enum carrying {
   CARRIES_DEPENDENCE,
   CARRIES_STEPS,     /* it grows by `step` */
   CARRIES_LAST,      /* no iteration reads what another left */
-  CARRIES_TOTAL,     /* iterations only combine something with it, by `operation` */
+  CARRIES_TOTAL,     /* iterations only combine something with it; < is fmin, > fmax */
   CARRIES_BEST,      /* it takes any value that compares with it by `operation` */
   CARRIES_COMPANION, /* it changes just when `leader` does */
 };

@@ -36,6 +36,10 @@ const struct term *new_unknown(struct tracer *tracer, const struct type *type);
 /* One that lies between two values. */
 const struct term *new_bounded(struct tracer *tracer, const struct term *low,
                                const struct term *high);
+/* A real without a sign, so not -0 either. */
+const struct term *new_magnitude(struct tracer *tracer, const struct type *type);
+const struct term *extreme_of(struct tracer *tracer, enum operator_kind kind, const struct term *first,
+                              const struct term *second);
 void add_sink(struct tracer *tracer, const struct term *value, const struct step *step);
 /* The conditions that lead here decide about an effect. */
 void sink_conditions(struct tracer *tracer);

@@ -132,6 +132,7 @@ def test_what_only_a_section_names_is_tested(show):
         ("task in(a,)", 24, "expected a variable"),
         ("task in(w + 1)", 22, "not a variable"),
         ("task in(a[0:w++])", 22, "without calls or assignments"),
+        ("task out(a)", 23, "only the pointer"),
         ("task in(a[1:])", 22, "needs a length"),
         ("task in(a[0:-1])", 22, "negative length"),
         ("task in(a[0:1.5])", 22, "not an integer"),

@@ -21,15 +21,26 @@ static const char *duration_text(struct arena *arena, double microseconds) {
                                : format(arena, "%.3g microseconds", microseconds);
 }
 
-const char *describe_tasks(struct arena *arena, const struct task_plan *plan,
-                           const char *separator) {
+static const char *cost_text(struct arena *arena, const struct task_plan *plan, const struct cluster *cluster) {
+  bool is_fixed = true;
+  EACH (piece, cluster->pieces)
+    is_fixed &= (*piece)->cost.picoseconds->kind == RANGE_FIXED;
+  if (!is_fixed && !plan->is_measured)
+    return "its time depends on the sizes";
+  return format(arena, "%s %s", plan->is_measured ? "measured at" : "about", duration_text(arena, cluster->microseconds));
+}
+
+const char *describe_tasks(struct arena *arena, const struct task_plan *plan, bool is_comment) {
+  const char *separator = is_comment ? "\n * " : "\n    ";
   struct text text = {.arena = arena};
   text_print(&text, "%s: %s.", plan->model.name, counted(arena, (int)plan->clusters.count, "task"));
-  EACH (task, plan->model.tasks)
-    text_print(&text, "%s  %s: %s, %s %s", separator, c_literal(arena, task->name),
-               task->is_split ? "split" : "on one core",
-               plan->is_measured ? "measured at" : "about", duration_text(arena, task->cost));
-  text_print(&text, "%sFalls back if:", separator);
+  EACH (each, plan->clusters) {
+    const struct cluster *cluster = *each;
+    const char *name = is_comment ? lasting_name(arena, cluster->pieces.items[0]) : plan->model.tasks.items[cluster->number].name;
+    text_print(&text, "%s  %s: %s, %s", separator, c_literal(arena, name),
+               cluster->is_split ? "split" : "on one core", cost_text(arena, plan, cluster));
+  }
+text_print(&text, "%sFalls back if:", separator);
   const struct strings reasons = fallback_reasons(arena, plan);
   EACH (reason, reasons)
     text_print(&text, "%s  %s%s", separator, *reason,
@@ -63,7 +74,7 @@ void explain_task_region(struct translation *translation, const struct task_plan
         "%s has no times for this code, which has changed or did not run; its costs are estimates",
         wishes->profile->path);
   diagnose(diagnostics, SEVERITY_REMARK, start, "rewritten as %s",
-           describe_tasks(diagnostics->arena, plan, "\n    "));
+           describe_tasks(diagnostics->arena, plan, false));
 }
 
 /* A helper that is inlined several times has the same things said of it. */

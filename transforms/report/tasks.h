@@ -7,7 +7,7 @@
 
 /* Of a finished plan: its tasks and what it assumes, with `separator` between the lines. */
 const char *describe_tasks(struct arena *arena, const struct task_plan *plan,
-                           const char *separator);
+                           bool is_comment);
 void explain_task_region(struct translation *translation, const struct task_plan *plan);
 void explain_task_findings(struct diagnostics *diagnostics, const struct task_findings *findings);
 

@@ -82,6 +82,24 @@ void connect_pieces(struct task_plan *plan) {
 
 /* ---- Memory ---- */
 
+/* As the region's own function knows it, though the access may be a helper's. */
+static const char *memory_name(struct arena *arena, const struct memory_access *access) {
+  const struct given *base = given_of(access->at.base);
+  if (!base || starts_with(access->step->memory.name, base->name))
+    return access->step->memory.name;
+  const char *name = base->name;
+  const struct type *type = base->kind == GIVEN_ADDRESS ? base->variable->type : void_type;
+  for (int64_t offset = access->at.bytes->sure.low; type->kind == TYPE_STRUCT && type->fields.count;) {
+    struct field holder = type->fields.items[0];
+    EACH (field, type->fields)
+      holder = field->offset / 8 <= offset ? *field : holder;
+    name = holder.name && *holder.name ? format(arena, "%s.%s", name, holder.name) : name;
+    offset -= holder.offset / 8;
+    type = holder.type;
+  }
+  return name;
+}
+
 const char *shared_memory(struct task_plan *plan, const struct piece *first,
                           const struct piece *second, bool only_if_first_writes) {
   EACH (a, first->accesses)
@@ -89,7 +107,7 @@ const char *shared_memory(struct task_plan *plan, const struct piece *first,
       const struct given *base = given_of((*a)->at.base);
       if (((*a)->is_written || ((*b)->is_written && !only_if_first_writes)) &&
           !(base && base->kind == GIVEN_STACK) && !are_apart(plan->prover, *a, *b))
-        return (*a)->step->memory.name;
+        return memory_name(plan->arena, *a);
     }
   return NULL;
 }

@@ -298,8 +298,10 @@ struct task_findings *find_marked_tasks(struct task_search *search,
   const struct hunt hunt = start_hunt(search, function);
   for (size_t number = 0; number < function->statements.count; number++) {
     const struct statement *statement = function->statements.items[number];
-    if (statement->has_tasks)
+    if (statement->has_tasks && statement->kind == STATEMENT_BLOCK)
       add_findings(hunt, inside_of(hunt, statement));
+    else if (statement->has_tasks)
+      search_sequence(hunt, &function->statements.items[number], 1);
     if (statement->has_tasks || statement->marking >= MARKING_FOREIGN)
       number = (size_t)statement->last;
   }

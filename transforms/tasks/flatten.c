@@ -186,7 +186,7 @@ static void flatten_access(struct flattener *flattener, const struct step *step)
 
 static void flatten_call(struct flattener *flattener, const struct step *step) {
   struct step copy = *step;
-  flattener->is_refused |= !starts_with(step->call.name, "fabs") || !step->local;
+  flattener->is_refused |= step->call.math->bounds != MATH_MAGNITUDE || !step->local;
   if (flattener->is_refused)
     return;
   copy.call.arguments = (struct terms){0};

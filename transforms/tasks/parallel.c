@@ -76,12 +76,40 @@ static const struct range *histogram_bytes(struct task_plan *plan, const struct 
 
 /* ---- Memory ---- */
 
+/* The loop directly inside this one that holds all the accesses in its body, or NULL. */
+static const struct loop *loop_around_all(const struct loop *loop, struct memory_accesses accesses) {
+  const struct loop *found = NULL;
+  EACH (access, accesses) {
+    const struct loop *inner = (*access)->loop;
+    while (inner != loop && inner->parent != loop)
+      inner = inner->parent;
+    if (inner == loop || (found && inner != found) || (*access)->is_in_head)
+      return NULL;
+    found = inner;
+  }
+  return found;
+}
+
+/* What is scratch for an inner loop is scratch for this one too, provided that the inner one runs. */
+static const struct range *nested_scratch_bytes(struct task_plan *plan, const struct loop *loop,
+                                                struct memory_accesses accesses, struct assumptions *assumptions) {
+  struct algebra *algebra = &plan->code->algebra;
+  const size_t count = assumptions->count;
+  const struct range *bytes = scratch_bytes(plan, accesses, loop, assumptions);
+  const struct loop *inner = loop_around_all(loop, accesses);
+  if (bytes || !inner || !inner->trips || !is_known(inner->trips) || inner->stops_early)
+    return bytes;
+  const struct assumption runs = {range_of(algebra, inner->trips, NULL), range_between(algebra, 1, INT64_MAX), "a loop has no iterations"};
+  assumptions->count = count;
+  return add_assumption(algebra, assumptions, runs, false) ? nested_scratch_bytes(plan, inner, accesses, assumptions) : NULL;
+}
+
 static bool make_private(struct task_plan *plan, const struct loop *loop,
                          const struct memory_access *access, struct splitting *splitting) {
   struct private_memory memory = {.name = access->step->memory.name, .base = access->at.base};
   struct assumptions assumptions = {0};
   memory.accesses = linked_accesses(plan, accesses_in(plan->trace, loop), access);
-  memory.bytes = scratch_bytes(plan, memory.accesses, loop, &assumptions);
+  memory.bytes = nested_scratch_bytes(plan, loop, memory.accesses, &assumptions);
   if (!memory.bytes) {
     assumptions.count = 0;
     memory.bytes = histogram_bytes(plan, loop, memory.accesses, &assumptions);

@@ -133,6 +133,17 @@ static void divide_total(const struct divider *divider, const struct carried *to
 
 /* ---- The least and the greatest ---- */
 
+/* Each part starts from the loop's first value, which fmin and fmax may meet any number of times. */
+static void divide_extreme(const struct divider *divider, const struct carried *extreme) {
+  struct arena *arena = divider->algebra->arena;
+  const char *name = format(arena, "%s%s", extreme->operation == OPERATOR_LESS ? "fmin" : "fmax",
+                            extreme->local->term->type == double_type ? "" : "f");
+  struct step call = {.kind = STEP_CALL, .local = extreme->local, .call = {find_math_function(name), name}};
+  APPEND(arena, &call.call.arguments, extreme->local->term);
+  APPEND(arena, &call.call.arguments, keep(divider, extreme->local));
+  add_step(divider, &divider->parts->merge, call);
+}
+
 /* A companion that is assigned only with the best. */
 static const struct carried *find_witness(const struct loop *loop, const struct carried *best) {
   EACH (other, loop->carried)
@@ -197,7 +208,7 @@ static void divide_carried(const struct divider *divider, const struct carried *
     break;
   }
   case CARRIES_TOTAL:
-    divide_total(divider, carried);
+    (is_comparison(carried->operation) ? divide_extreme : divide_total)(divider, carried);
     break;
   case CARRIES_BEST:
     divide_best(divider, carried);

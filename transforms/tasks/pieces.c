@@ -7,18 +7,30 @@ static bool starts_piece(const struct piece *last, const struct step *step) {
          step->source.statement != earlier->statement || step->source.index != earlier->index;
 }
 
-static bool find_callee(struct step *step, void *name) {
-  if (calls_abroad(step, NULL))
-    *(const char **)name = step->call.name;
-  return calls_abroad(step, NULL);
+static bool find_title(struct step *step, void *title) {
+  *(const char **)title = step->source.title || !calls_abroad(step, NULL) ? step->source.title : step->call.name;
+  return *(const char **)title;
 }
 
-static const char *name_of(struct arena *arena, struct step *step) {
-  const char *name = step->source.title;
-  if (!name && !any_step(step, find_callee, &name))
-    name = format(arena, "%s at line %zu", step->kind == STEP_LOOP ? "loop" : "statement",
-                  line_number(step->place));
-  return name;
+/* A block's comment may stand inside its loop, or before the statement that prepares for it. */
+static const char *title_of(struct step *step, const struct piece *previous) {
+  const char *title = NULL;
+  if (!any_step(step, find_title, &title) && step->kind == STEP_LOOP && previous && !previous->loop)
+    return previous->title;
+  return title;
+}
+
+static struct piece *start_piece(struct task_plan *plan, size_t top, const struct piece *previous) {
+  struct step *step = plan->code->steps.items[top];
+  const char *title = title_of(step, previous), *kind = step->kind == STEP_LOOP ? "loop" : "statement";
+  return NEW(plan->arena, struct piece, .title = title,
+             .name = title ? title : format(plan->arena, "%s at line %zu", kind, line_number(step->place)),
+             .place = step->place, .clauses = step->source.clauses,
+             .statement = step->source.index, .top = top, .loop = loop_of(plan->trace, step));
+}
+
+const char *lasting_name(struct arena *arena, const struct piece *piece) {
+  return piece->title ? piece->title : format(arena, "%s %d", piece->loop ? "loop" : "statement", piece->number + 1);
 }
 
 void cut_pieces(struct task_plan *plan) {
@@ -29,10 +41,8 @@ void cut_pieces(struct task_plan *plan) {
   for (size_t top = 0; top < plan->code->steps.count; top++) {
     struct step *step = plan->code->steps.items[top];
     if (starts_piece(last, step)) {
-      last = NEW(plan->arena, struct piece, .name = name_of(plan->arena, step),
-                 .place = step->place, .clauses = step->source.clauses,
-                 .statement = step->source.index, .top = top, .loop = loop_of(plan->trace, step));
-      APPEND(plan->arena, &plan->pieces, last);
+      last = start_piece(plan, top, last);
+APPEND(plan->arena, &plan->pieces, last);
     }
     APPEND(plan->arena, &last->steps, step);
     for (; next_access < accesses->count && accesses->items[next_access]->top == top; next_access++)

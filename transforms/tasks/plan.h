@@ -73,7 +73,8 @@ struct parts {
 
 /* Steps that stay together: one outermost loop, or a statement's others. */
 struct piece {
-  const char *name;
+ const char *title; /* from a clause, a comment or a callee; or NULL */
+ const char *name; /* for reports */
   struct place place;
   const struct clauses *clauses;
   size_t statement; /* in the run */
@@ -157,6 +158,8 @@ struct task_plan {
   int lane_count;
 };
 
+/* For generated code. It has no line number, which the guards themselves would change. */
+const char *lasting_name(struct arena *arena, const struct piece *piece);
 /* Whether it gives other cores something to do. */
 bool is_shared_work(const struct piece *piece);
 

@@ -105,7 +105,7 @@ static void finish_function(struct task_printer *printer, struct outline *outlin
     if (!outline->has_given[given->number] || (has_parameters && is_parameter(given)))
       continue;
     if (given->kind == GIVEN_STACK)
-      text_line(text, "_Alignas(64) char %s[%ld];", given_name(outline, given),
+      text_line(text, "char %s[%ld] __attribute__((__aligned__(64)));", given_name(outline, given),
                 given->bytes->sure.high + 1);
     else
       text_line(text, "const %s %s = %s;", type_name(given->term->type), given_name(outline, given),
@@ -205,7 +205,7 @@ static void print_merge(struct task_printer *printer, const struct piece *piece)
 
 void print_piece(struct task_printer *printer, const struct piece *piece) {
   struct text *text = &printer->functions;
-  text_line(text, "/* %s */", c_literal(printer->arena, piece->name));
+  text_line(text, "/* %s */", c_literal(printer->arena, lasting_name(printer->arena, piece)));
   if (has_part_state(piece)) {
     text_line(text, "struct %s_part {", piece_name(printer, piece));
     text_line(text, "bool is_started;");

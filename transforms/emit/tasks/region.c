@@ -148,7 +148,7 @@ struct region_code emit_task_region(struct arena *arena, const struct task_plan 
                                  {.arena = arena},
                                  NEW_ARRAY(arena, bool, plan->code->givens.count)};
   struct region_code code = {.guard = {.name = printer.name, .run = plan->run},
-                             .description = describe_tasks(arena, plan, "\n * ")};
+                             .description = describe_tasks(arena, plan, true)};
   EACH (piece, plan->pieces)
     print_piece(&printer, *piece);
   print_graph(&printer);
