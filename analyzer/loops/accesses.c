@@ -37,17 +37,22 @@ static struct pointer split_address(struct algebra *algebra, const struct term *
     pointer.offset = term_binary(algebra, OPERATOR_ADD, pointer.offset, address->operands[1]);
   else if (address->kind == TERM_MOVED)
     pointer.base = address->operands[2];
+  else if (!address->integer)
+    pointer.within.start = pointer.declared.start = NULL;
   else if (is_known(pointer.offset))
     *(address->kind == TERM_WITHIN ? &pointer.within : &pointer.declared) =
         (struct array){pointer.offset, address->integer};
   return pointer;
 }
 
+// NOLINTBEGIN(clang-analyzer-core.NullDereference): it loses the offset in split_address()
 static bool is_unbounded(const struct memory_access *access) {
   return !access->at.base ||
          (access->at.offset->traits & TRAIT_DATA &&
           !weft_lies_in(access->at.bytes->typical, (struct weft_range){-REACH_LIMIT, REACH_LIMIT}));
 }
+
+// NOLINTEND(clang-analyzer-core.NullDereference)
 
 /* C keeps an access inside its array. Where the code plainly goes on into the next member, which
  * works in practice, that is tested. */
@@ -74,9 +79,25 @@ static void locate(struct tracer *tracer, struct memory_access *access, struct p
                            range_between(algebra, 0, access->at.size - 1));
   if (pointer.within.start)
     keep_inside(tracer, access, pointer.within);
-  else if (pointer.declared.start && is_unbounded(access))
+  else if (pointer.declared.start && !access->is_written && is_unbounded(access))
     keep_inside(tracer, access, pointer.declared);
   access->is_unbounded = !access->at.base || (!access->array && is_unbounded(access));
+}
+
+struct polynomial expanded_offset(struct algebra *algebra, const struct memory_access *access,
+                                  struct assumptions *assumptions) {
+  return expand(&(struct expansion){algebra, access->facts, assumptions, NULL}, access->at.offset);
+}
+
+bool lies_in_variable(struct algebra *algebra, const struct memory_access *access) {
+  const struct given *base = given_of(access->at.base);
+  if (!base || base->kind != GIVEN_ADDRESS || access->row)
+    return false;
+  const struct weft_range bytes =
+      weft_range_add(range_of(algebra, access->at.offset, access->facts)->sure,
+                     (struct weft_range){0, access->at.size - 1});
+  return !weft_is_empty(bytes) && weft_lies_in(bytes, access->at.bytes->sure) &&
+         weft_lies_in(bytes, (struct weft_range){0, base->variable->type->size - 1});
 }
 
 static void **loaded_slot(struct tracer *tracer, const struct term *address,
@@ -91,6 +112,8 @@ static void trace_load(struct tracer *tracer, struct memory_access *access,
   void **slot = loaded_slot(tracer, address, local->term->type);
   *slot = *slot ? *slot : (void *)new_unknown(tracer, local->term->type);
   tracer->path.values[local->number] = access->loaded = *slot;
+  if (!lies_in_variable(tracer->algebra, access))
+    sink_unless_computed(tracer, access->loaded);
   const bool is_table = access->at.base && !access->row && !is_known(access->at.offset) &&
                         !(access->at.offset->traits & TRAIT_DATA) &&
                         !(access->at.base->traits & TRAIT_STORAGE);

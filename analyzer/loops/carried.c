@@ -11,7 +11,7 @@ struct combination {
   const struct type *type; /* of what is combined */
   struct map answers;
   bool may_wrap;
- bool may_tie; /* fmin or fmax may meet zeros of both signs, and C lets it take either */
+  bool may_tie; /* fmin or fmax may meet zeros of both signs, and C lets it take either */
 };
 
 static const struct term *find_operand(struct combination *combination, const struct term *value);
@@ -37,17 +37,22 @@ static const struct term *operand_of_binary(struct combination *combination,
 }
 
 /* Rounding a wider candidate could raise a flag that the whole loop would not. */
-static const struct term *operand_of_extreme(struct combination *combination, const struct term *value) {
+static const struct term *operand_of_extreme(struct combination *combination,
+                                             const struct term *value) {
   const size_t side = has_start(combination, value->operands[1]);
   const struct term *candidate = without_widening(value->operands[!side]);
   if (value->operator_kind != combination->operation || has_start(combination, candidate) ||
       candidate->type->size > combination->start->type->size)
     return NULL;
-  const bool is_square = is_binary(candidate, OPERATOR_MULTIPLY) && candidate->operands[0] == candidate->operands[1];
-  combination->may_tie |= !is_square && !(candidate->kind == TERM_UNKNOWN && candidate->operator_kind);
+  const bool is_square =
+      is_binary(candidate, OPERATOR_MULTIPLY) && candidate->operands[0] == candidate->operands[1];
+  combination->may_tie |=
+      !is_square && !(candidate->kind == TERM_UNKNOWN && candidate->operator_kind);
   const struct term *earlier = find_operand(combination, value->operands[side]);
   /* A sum will do, to show what it is made from. */
-  return earlier ? term_binary(combination->algebra, OPERATOR_ADD, earlier, term_convert(combination->algebra, combination->type, candidate)) : NULL;
+  return earlier ? term_binary(combination->algebra, OPERATOR_ADD, earlier,
+                               term_convert(combination->algebra, combination->type, candidate))
+                 : NULL;
 }
 
 /* Integer totals are right modulo the accumulator's size in any type that is no narrower. */
@@ -62,7 +67,8 @@ static const struct term *operand_of(struct combination *combination, const stru
                         term_long(algebra, identity_of(combination->operation)));
   const struct term *first = value->operands[0];
   if (value->kind == TERM_BINARY || value->kind == TERM_EXTREME)
- return (value->kind == TERM_BINARY ? operand_of_binary : operand_of_extreme)(combination, value);
+    return (value->kind == TERM_BINARY ? operand_of_binary : operand_of_extreme)(combination,
+                                                                                 value);
   if (value->kind == TERM_SELECT) {
     const struct term *arms[2] = {0};
     for (size_t arm = 0; arm < 2 && !has_start(combination, first); arm++)
@@ -82,8 +88,11 @@ static const struct term *find_operand(struct combination *combination, const st
                     operand_of(combination, value));
 }
 
-static struct combination start_combination(struct algebra *algebra, const struct term *start, enum operator_kind operation) {
-  return (struct combination){.algebra = algebra, .start = start, .operation = operation,
+static struct combination start_combination(struct algebra *algebra, const struct term *start,
+                                            enum operator_kind operation) {
+  return (struct combination){.algebra = algebra,
+                              .start = start,
+                              .operation = operation,
                               .type = start->type->kind == TYPE_REAL ? double_type : long_type};
 }
 
@@ -101,18 +110,24 @@ static bool keeps_order(struct step *step, void *local) {
 }
 
 static void try_total(struct tracer *tracer, const struct loop *loop, struct carried *carried) {
-  static const enum operator_kind operations[] = {OPERATOR_ADD, OPERATOR_MULTIPLY, OPERATOR_AND,
-                                                  OPERATOR_OR, OPERATOR_XOR, OPERATOR_LESS, OPERATOR_GREATER};
+  static const enum operator_kind operations[] = {OPERATOR_ADD,    OPERATOR_MULTIPLY, OPERATOR_AND,
+                                                  OPERATOR_OR,     OPERATOR_XOR,      OPERATOR_LESS,
+                                                  OPERATOR_GREATER};
   const struct type *type = carried->head->type;
   for (size_t index = 0; index < COUNT(operations) && type != address_type; index++) {
     const bool is_extreme = is_comparison(operations[index]);
-    struct combination combination = start_combination(tracer->algebra, carried->head, operations[index]);
-    const struct term *combined = is_extreme && type->kind != TYPE_REAL ? NULL : find_operand(&combination, carried->end);
+    struct combination combination =
+        start_combination(tracer->algebra, carried->head, operations[index]);
+    const struct term *combined =
+        is_extreme && type->kind != TYPE_REAL ? NULL : find_operand(&combination, carried->end);
     if (!combined)
       continue;
-    if (type->kind == TYPE_REAL && (!is_extreme || combination.may_tie) && any_step(loop->step, keeps_order, carried->local)) {
-      carried->obstacle = is_extreme ? "in parts, fmin or fmax could take another zero; 'if (x > best)' or 'reassociate' would do"
-                                     : "reordering floating-point arithmetic changes its bits, unless the task says 'reassociate'";
+    if (type->kind == TYPE_REAL && (!is_extreme || combination.may_tie) &&
+        any_step(loop->step, keeps_order, carried->local)) {
+      carried->obstacle = is_extreme ? "in parts, fmin or fmax could take another zero; 'if (x > "
+                                       "best)' or 'reassociate' would do"
+                                     : "reordering floating-point arithmetic changes its bits, "
+                                       "unless the task says 'reassociate'";
       return;
     }
     carried->kind = CARRIES_TOTAL;

@@ -176,7 +176,10 @@ struct home lower_call(struct lowering *lowering, const struct expression *call)
   if (!function)
     give_up(lowering, "it calls through a pointer");
   if (!helper && !function->is_from_system)
-    give_up(lowering, "the body of '%s' is not in sight; name its file too, give --build-dir, or vouch for it with in() and out()", function->name);
+    give_up(lowering,
+            "the body of '%s' is not in sight; name its file too, give --build-dir, or vouch for "
+            "it with in() and out()",
+            function->name);
   if (!helper || helper->unit->is_library)
     give_up(lowering, "it calls '%s', which keeps its place in the order", function->name);
   return inline_helper(lowering, call, helper);

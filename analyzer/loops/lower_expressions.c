@@ -1,10 +1,12 @@
 #include "analyzer/loops/lowering.h"
 
-/* Compilers differ in the order of operands, which shows if a helper in one of them stores. */
+/* Compilers differ in the order of operands, which shows if one stores, and either is a helper. */
 void check_order(struct lowering *lowering, struct traffic start, struct traffic middle) {
   const struct traffic end = lowering->traffic;
   if ((middle.helper_stores > start.helper_stores && end.accesses > middle.accesses) ||
-      (end.helper_stores > middle.helper_stores && middle.accesses > start.accesses))
+      (end.helper_stores > middle.helper_stores && middle.accesses > start.accesses) ||
+      (middle.stores > start.stores && end.helper_accesses > middle.helper_accesses) ||
+      (end.stores > middle.stores && middle.helper_accesses > start.helper_accesses))
     give_up(lowering, "the order of its operands may matter");
 }
 
@@ -166,6 +168,12 @@ static const struct term *lower_conversion(struct lowering *lowering,
   lowering->code->uses_plain_char |= conversion->type->is_plain_char;
   if (conversion->type->kind == TYPE_OTHER)
     give_up(lowering, "it computes in a type that Weft does not model");
+  const struct type *to = conversion->type->element, *from = operand(conversion, 0)->type->element;
+  /* A pointer to a member may be made one to its struct again. */
+  if (value && value->type == address_type && value->kind != TERM_INTEGER && to &&
+      to->kind == TYPE_STRUCT && from && (from->kind != TYPE_STRUCT || from->size != to->size))
+    return term_like(lowering->algebra,
+                     (struct term){.kind = TERM_WITHIN, .type = address_type, .operands = {value}});
   return value && is_scalar(conversion->type)
              ? term_convert(lowering->algebra, conversion->type, value)
              : NULL;

@@ -11,7 +11,11 @@ static void check_type(struct lowering *lowering, struct home home) {
 }
 
 static struct step access_of(struct lowering *lowering, enum step_kind kind, struct home home) {
-  lowering->traffic.accesses += !home.is_unseen;
+  const bool is_helpers = lowering->activation->caller && !home.is_unseen;
+  lowering->traffic.accesses++;
+  lowering->traffic.stores += kind == STEP_STORE && !home.is_unseen;
+  lowering->traffic.helper_accesses += is_helpers;
+  lowering->traffic.helper_stores += kind == STEP_STORE && is_helpers;
   return (struct step){.kind = kind,
                        .address = home.address,
                        .memory = {home.name, home.record, home.record_offset, kind == STEP_LOAD,
@@ -33,7 +37,7 @@ void put(struct lowering *lowering, struct home home, const struct term *value) 
     emit_set(lowering, home.local, value);
     return;
   }
-  lowering->traffic.helper_stores += lowering->activation->caller && !home.is_unseen;
+
   struct step store = access_of(lowering, STEP_STORE, home);
   store.value = term_convert(lowering->algebra, home.type, value);
   emit_step(lowering, store);
@@ -157,13 +161,17 @@ static void initialize_parts(struct lowering *lowering, struct home home,
     width += part->width;
   if (width < 8 * home.type->size)
     move_object(lowering, (struct transfer){home, {0}, term_long(lowering->algebra, 0)});
+  const struct traffic start = lowering->traffic;
+  home.is_unseen = true; /* until it has its value */
   for (size_t index = 0; index < braces->parts.count; index++) {
+    const struct traffic middle = lowering->traffic;
     const struct field part = braces->parts.items[index];
     if (part.width != 8 * part.type->size || part.offset % 8)
       give_up(lowering, "it sets the bit-field '%s'", part.name);
     initialize_home(
         lowering, part_at(lowering, home, part.type, term_long(lowering->algebra, part.offset / 8)),
         operand(braces, index));
+    check_order(lowering, start, middle);
   }
 }
 

@@ -328,6 +328,30 @@ static void find_results(struct code *code) {
   }
 }
 
+static bool inspects_address(const struct term *term) {
+  if (!term || !term->operands[0])
+    return false;
+  const bool is_test =
+      compares(term) && term->operator_kind <= OPERATOR_UNEQUAL && !is_number(term->operands[1], 0);
+  return (is_test && term->operands[0]->type == address_type) ||
+         inspects_address(term->operands[0]) || inspects_address(term->operands[1]) ||
+         inspects_address(term->operands[2]);
+}
+
+/* The copy of a constant has another address than the constant, and ends with the region. */
+static bool refuse_kept_address(struct step *step, void *context) {
+  struct lowering *lowering = context;
+  const bool keeps =
+      (step->kind == STEP_STORE && step->value->type == address_type) ||
+      (step->local && step->local->result && step->local->term->type == address_type);
+  if (!keeps && !calls_abroad(step, NULL) && !inspects_address(step->value))
+    return false;
+  lowering->source = step->source;
+  lowering->place = step->place;
+  give_up(lowering, "it may keep or compare the address of '%s', which cannot be named here",
+          lowering->copied->name);
+}
+
 static void lower_all(struct lowering *lowering) {
   const struct run run = lowering->request.run;
   struct steps steps = {0};
@@ -341,6 +365,8 @@ static void lower_all(struct lowering *lowering) {
     APPEND(lowering->algebra->arena, &lowering->code->steps, *step);
   lowering->output = NULL;
   find_results(lowering->code);
+  if (lowering->copied)
+    any_step_in(&steps, refuse_kept_address, lowering);
 }
 
 struct code *lower_run(struct arena *arena, struct lowering_request request,

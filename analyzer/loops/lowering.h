@@ -14,7 +14,7 @@ struct home {
   const char *name;
   const struct type *record;
   int64_t record_offset;
-  bool is_unseen; /* it is a variable of the helper that is being inlined */
+  bool is_unseen; /* it is new, or a variable of the helper that is being inlined */
 };
 
 /* The run's own function, or one call of a helper. */
@@ -29,7 +29,8 @@ struct activation {
 
 /* Counts of the steps so far, which show what an operand has done. */
 struct traffic {
-  int accesses, helper_stores;
+  int accesses, stores;
+  int helper_accesses, helper_stores; /* of those, the ones that helpers make */
 };
 
 struct lowering {
@@ -46,6 +47,7 @@ struct lowering {
   int step_count;
   int64_t stack_size;
   bool trusts_calls;
+  const struct variable *copied; /* the last constant that was made anew, or NULL */
   struct refusal *refusal;
   jmp_buf escape;
 };

@@ -63,10 +63,12 @@ static bool add_product(struct arena *arena, struct polynomial *sum, struct poly
 }
 
 /* Such as y / 2, where y goes in twos. */
-static struct polynomial expand_quotient(const struct expansion *expansion, const struct term *term, int64_t divisor) {
+static struct polynomial expand_quotient(const struct expansion *expansion, const struct term *term,
+                                         int64_t divisor) {
   struct polynomial dividend = expand(expansion, term->operands[0]);
   EACH (monomial, dividend) {
-    if (monomial->coefficient % divisor || monomial->factors[0] || (monomial->atom && monomial->atom->kind != TERM_COUNTER))
+    if (monomial->coefficient % divisor || monomial->factors[0] ||
+        (monomial->atom && monomial->atom->kind != TERM_COUNTER))
       return whole_term(expansion->algebra->arena, term);
     monomial->coefficient /= divisor;
   }
@@ -78,9 +80,11 @@ static struct polynomial expand_binary(const struct expansion *expansion, const 
   const enum operator_kind kind = term->operator_kind;
   const struct term *right = term->operands[1];
   const bool shifts = kind == OPERATOR_SHIFT_LEFT && right->kind == TERM_INTEGER;
-  if ((kind == OPERATOR_DIVIDE || kind == OPERATOR_SHIFT_RIGHT) && right->kind == TERM_INTEGER && right->integer > 0 &&
-      term->type->size == int_type->size && !is_known(term))
-    return expand_quotient(expansion, term, kind == OPERATOR_DIVIDE ? right->integer : INT64_C(1) << (right->integer & 31));
+  if ((kind == OPERATOR_DIVIDE || kind == OPERATOR_SHIFT_RIGHT) && right->kind == TERM_INTEGER &&
+      right->integer > 0 && term->type->size == int_type->size && !is_known(term))
+    return expand_quotient(expansion, term,
+                           kind == OPERATOR_DIVIDE ? right->integer
+                                                   : INT64_C(1) << (right->integer & 31));
   if (kind > OPERATOR_MULTIPLY && !shifts)
     return whole_term(arena, term);
   struct polynomial left = expand(expansion, term->operands[0]), sum = {0};

@@ -170,7 +170,7 @@ static const struct range *range_of_binary(struct algebra *algebra, const struct
                                                [OPERATOR_XOR] = RANGE_OPERATION(bits)};
   const enum operator_kind kind = term->operator_kind;
   const bool is_real = term->type->kind == TYPE_REAL;
-  if (compares(term) || (is_real && kind == OPERATOR_DIVIDE))
+  if (compares(term) || !operations[kind].apply || (is_real && kind == OPERATOR_DIVIDE))
     return is_real ? everything(algebra) : range_between(algebra, 0, 1);
   const struct range *a = range_of(algebra, term->operands[0], facts);
   const struct range *b = range_of(algebra, term->operands[1], facts);
@@ -252,8 +252,8 @@ static const struct range *range_of_parts(struct algebra *algebra, const struct 
   case TERM_COUNTER:
     return range_of_counter(algebra, term->loop);
   case TERM_EXTREME:
- return range_of(algebra, term->operands[2], facts);
- case TERM_UNKNOWN:
+    return range_of(algebra, term->operands[2], facts);
+  case TERM_UNKNOWN:
     return first ? range_spanning(algebra, range_of(algebra, first, facts),
                                   range_of(algebra, term->operands[1], facts))
                  : range_of_type(algebra, term->type);

@@ -78,6 +78,21 @@ bool compares(const struct term *term) {
   return term->kind == TERM_BINARY && is_comparison(term->operator_kind);
 }
 
+bool may_raise(const struct term *term) {
+  const struct term *first = term->operands[0];
+  if (term->kind == TERM_CONVERT && term->type == double_type &&
+      first->type->size < double_type->size)
+    return is_real(first);
+  return (term->kind == TERM_BINARY || term->kind == TERM_CONVERT) &&
+         (is_real(term) || is_real(first));
+}
+
+bool may_trap(const struct term *term) {
+  return term->kind == TERM_BINARY && !is_real(term) && term->operator_kind >= OPERATOR_DIVIDE &&
+         term->operator_kind <= OPERATOR_SHIFT_RIGHT &&
+         (term->operands[1]->kind != TERM_INTEGER || term->operands[1]->integer <= 0);
+}
+
 enum operator_kind mirrored(enum operator_kind comparison) {
   static const enum operator_kind mirrors[] = {
       [OPERATOR_EQUAL] = OPERATOR_EQUAL,  [OPERATOR_UNEQUAL] = OPERATOR_UNEQUAL,

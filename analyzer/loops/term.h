@@ -14,7 +14,7 @@ enum term_kind {
   TERM_NEGATE, /* of a real */
   TERM_BINARY, /* a pointer may have a long added to it, in bytes */
   TERM_SELECT,
-  TERM_WITHIN,   /* the start of an array of `integer` bytes, which no access through it leaves */
+  TERM_WITHIN,   /* the start of `integer` bytes, which no access through it leaves; 0 lifts that */
   TERM_DECLARED, /* the same, on the word of a parameter's declaration */
   TERM_MOVED,    /* an address, its base, and the base of the memory that stands in for that */
 
@@ -96,6 +96,10 @@ bool is_known(const struct term *term);
 bool is_number(const struct term *term, int64_t value);
 bool is_binary(const struct term *term, enum operator_kind kind);
 bool compares(const struct term *term);
+/* Whether its own operation can set a floating-point flag; and be undefined, other than by
+ * overflow. */
+bool may_raise(const struct term *term);
+bool may_trap(const struct term *term);
 /* a < b for b > a, and for !(a >= b). */
 enum operator_kind mirrored(enum operator_kind comparison);
 enum operator_kind opposite(enum operator_kind comparison);

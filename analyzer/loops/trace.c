@@ -23,10 +23,18 @@ const struct term *evaluate_term(struct tracer *tracer, const struct term *term)
   }
   if (is_known(term) || !term->operands[0])
     return term;
+  const struct facts *facts = tracer->path.facts;
   const struct term *operands[3] = {0};
-  for (size_t index = 0; index < COUNT(operands) && term->operands[index]; index++)
+  for (size_t index = 0; index < COUNT(operands) && term->operands[index]; index++) {
+    if (term->kind == TERM_SELECT && index)
+      tracer->path.facts = add_fact(tracer->algebra, facts, operands[0], index == 1);
     operands[index] = evaluate_term(tracer, term->operands[index]);
-  return term_with(tracer->algebra, term, operands);
+  }
+  tracer->path.facts = facts;
+  const struct term *value = term_with(tracer->algebra, term, operands);
+  if ((may_raise(term) && without_widening(term) == term) || may_trap(term))
+    sink_unless_computed(tracer, value);
+  return value;
 }
 
 static const struct term *unknown_like(struct tracer *tracer, struct term pattern) {
@@ -50,14 +58,20 @@ const struct term *new_magnitude(struct tracer *tracer, const struct type *type)
   return unknown_like(tracer, (struct term){.type = type, .operator_kind = OPERATOR_AT_LEAST});
 }
 
-const struct term *extreme_of(struct tracer *tracer, enum operator_kind kind, const struct term *first,
-                              const struct term *second) {
+const struct term *extreme_of(struct tracer *tracer, enum operator_kind kind,
+                              const struct term *first, const struct term *second) {
   /* A NaN gives way to the other argument, whose range must then be among the results. */
   const bool is_second_sure = is_never_nan(second);
-  const struct term *sure = is_second_sure ? second : first, *other = is_second_sure ? first : second;
-  const struct term *like = term_select(tracer->algebra, term_binary(tracer->algebra, kind, other, sure), other, sure);
-  const struct term *bounds = is_never_nan(sure) ? new_bounded(tracer, like, like) : new_unknown(tracer, first->type);
-  return term_like(tracer->algebra, (struct term){.kind = TERM_EXTREME, .type = first->type, .operator_kind = kind, .operands = {first, second, bounds}});
+  const struct term *sure = is_second_sure ? second : first,
+                    *other = is_second_sure ? first : second;
+  const struct term *like =
+      term_select(tracer->algebra, term_binary(tracer->algebra, kind, other, sure), other, sure);
+  const struct term *bounds =
+      is_never_nan(sure) ? new_bounded(tracer, like, like) : new_unknown(tracer, first->type);
+  return term_like(tracer->algebra, (struct term){.kind = TERM_EXTREME,
+                                                  .type = first->type,
+                                                  .operator_kind = kind,
+                                                  .operands = {first, second, bounds}});
 }
 
 void add_sink(struct tracer *tracer, const struct term *value, const struct step *step) {
@@ -71,6 +85,15 @@ void sink_conditions(struct tracer *tracer) {
   EACH (path, tracer->departed)
     for (const struct facts *facts = path->facts; facts; facts = facts->earlier)
       add_sink(tracer, facts->condition, NULL);
+}
+
+void sink_unless_computed(struct tracer *tracer, const struct term *value) {
+  void **earlier = map_address_slot(tracer->algebra->arena, &tracer->computed, value);
+  for (const struct facts *facts = tracer->path.facts; facts; facts = facts->earlier)
+    if (facts == *earlier || term_mentions(tracer->algebra, facts->condition, value))
+      return;
+  *earlier = (void *)tracer->path.facts;
+  sink_conditions(tracer);
 }
 
 bool reaches_sink(const struct trace *trace, const struct loop *loop, const struct term *value,
@@ -178,7 +201,8 @@ static const struct term *result_of(struct tracer *tracer, const struct step *ca
   const enum math_bounds bounds = call->call.math->bounds;
   const struct type *type = call->local->term->type;
   if (bounds >= MATH_LEAST)
-    return extreme_of(tracer, bounds == MATH_LEAST ? OPERATOR_LESS : OPERATOR_GREATER, arguments[0], arguments[1]);
+    return extreme_of(tracer, bounds == MATH_LEAST ? OPERATOR_LESS : OPERATOR_GREATER, arguments[0],
+                      arguments[1]);
   if (bounds != MATH_ROUNDS)
     return (bounds == MATH_MAGNITUDE ? new_magnitude : new_unknown)(tracer, type);
   const struct term *like = term_convert(tracer->algebra, type, arguments[0]);
@@ -195,11 +219,11 @@ static void trace_call(struct tracer *tracer, const struct step *call) {
   for (size_t index = 0; index < call->call.arguments.count; index++) {
     const struct term *argument = evaluate_term(tracer, call->call.arguments.items[index]);
     if (!math || math->bounds < MATH_LEAST)
- add_sink(tracer, argument, NULL);
+      add_sink(tracer, argument, NULL);
     if (index < MATH_ARGUMENT_LIMIT)
       key.arguments[index] = argument;
   }
-  if (!math || math->sets_errno)
+  if (!math || math->bounds != MATH_MAGNITUDE)
     sink_conditions(tracer);
   tracer->epoch += !math;
   if (!call->local)

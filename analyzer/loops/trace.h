@@ -4,7 +4,7 @@
 #define ANALYZER_LOOPS_TRACE_H
 
 #include "analyzer/loops/liveness.h"
-#include "analyzer/loops/range.h"
+#include "analyzer/loops/polynomial.h"
 
 enum carrying {
   CARRIES_DEPENDENCE,
@@ -111,6 +111,13 @@ struct trace {
 struct trace *trace_code(struct code *code);
 const struct loop *loop_of(const struct trace *trace, const struct step *step);
 struct memory_accesses accesses_in(const struct trace *trace, const struct loop *loop);
+struct polynomial expanded_offset(struct algebra *algebra, const struct memory_access *access,
+                                  struct assumptions *assumptions);
+/* Of a loop with known trips. False if it never does. */
+bool assume_it_runs(struct algebra *algebra, struct assumptions *assumptions,
+                    const struct loop *loop);
+/* Whether its bytes are there, even in an iteration in which the source does not touch them. */
+bool lies_in_variable(struct algebra *algebra, const struct memory_access *access);
 /* Whether a value has an effect in a loop, other than through one step, which may be NULL. */
 bool reaches_sink(const struct trace *trace, const struct loop *loop, const struct term *value,
                   const struct step *except);

@@ -24,9 +24,10 @@ struct tracer {
   size_t top;
   int branch_depth;
   bool is_in_head;
-  int64_t epoch;     /* memory is the same while this is */
-  struct map values; /* of the loads and calls so far */
-  struct map rows;   /* the read that gave it, by pointer */
+  int64_t epoch;       /* memory is the same while this is */
+  struct map values;   /* of the loads and calls so far */
+  struct map computed; /* the facts under which a value last was */
+  struct map rows;     /* the read that gave it, by pointer */
   int64_t unknown_count, work;
 };
 
@@ -38,11 +39,14 @@ const struct term *new_bounded(struct tracer *tracer, const struct term *low,
                                const struct term *high);
 /* A real without a sign, so not -0 either. */
 const struct term *new_magnitude(struct tracer *tracer, const struct type *type);
-const struct term *extreme_of(struct tracer *tracer, enum operator_kind kind, const struct term *first,
-                              const struct term *second);
+const struct term *extreme_of(struct tracer *tracer, enum operator_kind kind,
+                              const struct term *first, const struct term *second);
 void add_sink(struct tracer *tracer, const struct term *value, const struct step *step);
 /* The conditions that lead here decide about an effect. */
 void sink_conditions(struct tracer *tracer);
+/* Computing this may trap or raise a flag, which is an effect unless the path has done so.
+ */
+void sink_unless_computed(struct tracer *tracer, const struct term *value);
 struct path copy_path(struct tracer *tracer, struct path path);
 void drop_path(struct tracer *tracer, struct path path);
 void trace_steps(struct tracer *tracer, const struct steps *steps);

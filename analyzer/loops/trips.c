@@ -166,3 +166,10 @@ void count_trips(struct tracer *tracer, struct loop *loop, const struct term *co
   EACH (assumption, counting.assumptions)
     add_assumption(algebra, &tracer->trace->assumptions, *assumption, false);
 }
+
+bool assume_it_runs(struct algebra *algebra, struct assumptions *assumptions,
+                    const struct loop *loop) {
+  const struct assumption runs = {range_of(algebra, loop->trips, NULL),
+                                  range_between(algebra, 1, INT64_MAX), "a loop has no iterations"};
+  return add_assumption(algebra, assumptions, runs, false);
+}

@@ -217,7 +217,8 @@ static bool note_import(const struct expression *expression, void *context) {
   if (imported_name(expression))
     add_string(survey->arena, &survey->imports, imported_name(expression));
   else if (expression->kind == EXPRESSION_FUNCTION && expression->function->is_from_system &&
-           !starts_with(expression->function->name, "__") && !map_find_name(&survey->source->macros, expression->function->name))
+           !starts_with(expression->function->name, "__") &&
+           !map_find_name(&survey->source->macros, expression->function->name))
     add_string(survey->arena, &survey->imports, expression->function->name);
   return false;
 }

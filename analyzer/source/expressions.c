@@ -168,7 +168,7 @@ static const struct expression *lower_member(struct reader *reader, CXCursor cur
 static const struct expression *convert(struct reader *reader, CXCursor cursor,
                                         const struct expression *value) {
   const bool decays = value->type->kind == TYPE_ARRAY || value->type->kind == TYPE_FUNCTION ||
-  value->kind == EXPRESSION_FUNCTION; /* a builtin has a type of its own */
+                      value->kind == EXPRESSION_FUNCTION; /* a builtin has a type of its own */
   struct expression *converted =
       new_value(reader, decays ? EXPRESSION_ADDRESS : EXPRESSION_CONVERT, cursor);
   if (decays && converted->type->kind != TYPE_POINTER)

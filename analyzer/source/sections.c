@@ -193,7 +193,8 @@ static bool take_section(struct binder *binder, const struct written_section *wr
   if (!is_object(section.first))
     return fail(binder, written->all, "is not a variable, a field or a section of an array");
   if (!written->ranges.count && section.first->type->kind == TYPE_POINTER)
-    return fail(binder, written->all, "is only the pointer; give a section, as in p[0:n], or (&p)[0:1] for the pointer");
+    return fail(binder, written->all,
+                "is only the pointer; give a section, as in p[0:n], or (&p)[0:1] for the pointer");
   if (section.first->type->size < 0)
     return fail(binder, written->all, "has no fixed size; give a section, as in ((char *)p)[0:n]");
   APPEND(binder->reader->arena, &binder->task->clauses->sections, section);

@@ -93,6 +93,13 @@
     weft_value;                                                                                    \
   })
 
+/* The compiler may not compute this ahead of the branch that it is in. */
+#define WEFT_ONLY_HERE(value)                                                                      \
+  __extension__({                                                                                  \
+    __asm__ volatile("");                                                                          \
+    (value);                                                                                       \
+  })
+
 /* These never trap. */
 static inline long weft_signed_quotient(long left, long right) {
   return right == -1 ? (long)-(unsigned long)left : right ? left / right : 0;

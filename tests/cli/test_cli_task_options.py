@@ -142,3 +142,36 @@ def test_a_helper_that_is_compiled_apart_vouches_for_its_text(project, suffix):
         assert not project.weft("cc", "--build-dir=.", "-Wall", "-pedantic", "-c", name).stderr
     assert "weft_source" not in project.run("nm", "idle.o").stdout
     assert "weft_source" in project.run("nm", "helper.o").stdout
+
+
+LOOP = """\
+#include <math.h>
+#include <stdio.h>
+static double values[100000];
+int main(void) {
+#pragma weft tasks
+  for (int i = 0; i < 100000; i++)
+    values[i] = sin(i);
+  printf("%g\\n", values[0]);
+}
+"""
+
+
+def test_a_rewrite_with_tasks_is_up_to_date_at_once(project):
+    project.write("m.c", LOOP)
+    project.weft("rewrite", "-i", "m.c")
+    assert "weft_main_1" in project.weft("graph", "m.c").stdout
+    project.weft("rewrite", "--check", "m.c")
+
+
+def test_a_macro_that_renames_a_function_of_libm_takes_the_original(project, build):
+    project.write("m.c", LOOP)
+    project.weft("rewrite", "-i", "m.c")
+    library = [f"-I{build}/include", f"-L{build}/lib", "-lweft", "-lpng", "-lm"]
+    project.run("cc", "-O2", "-Dsin=cos", "m.c", "m.weft.c", *library)
+    assert project.run("./a.out").stdout == "1\n"
+
+
+def test_explain_names_a_function_that_a_whole_build_lacks(project):
+    project.write("m.c", MODEL + "int main(void) { return 0; }\n")
+    assert "m_stpe: no source" in project.weft("cc", "--explain", "--tasks=m_stpe", "m.c").stderr

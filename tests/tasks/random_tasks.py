@@ -397,6 +397,18 @@ class Generator:
         otherwise = f" else {{\n{self.block()}\n}}" if self.sometimes(0.4) else ""
         return f"if ({test}) {{\n{self.block()}\n}}{otherwise}"
 
+    def choice(self) -> str:
+        """Its cases set a length, which later loops may use."""
+        cases = []
+        for label in ["case 0:", "case 1:", "default:", "case 2:"]:
+            early = f"  if ({self.condition(self.loose_values())})\n    break;\n"
+            body = self.block(most=1) + "\n" if self.sometimes(0.3) else ""
+            length = f"  m = {self.chance.randrange(150)};\n"
+            ending = "  break;\n" * self.sometimes(0.8)
+            cases.append(f"{label} {{\n{early * self.sometimes(0.3)}{length}{body}{ending}}}")
+        subject = self.pick(["n", "w", "(int)(u & 7U)"])
+        return "\n".join([f"switch ({subject} % 4) {{", *cases, "}"])
+
     def time_loop(self) -> str:
         step, body = self.fresh("step"), self.block()
         jump = f"if ({self.condition(self.loose_values())})\n  {self.pick(['break', 'continue'])};"
@@ -451,6 +463,7 @@ class Generator:
             self.block_copy: 2,
         }
         if self.depth < 2 and not self.in_helper:
+            weights[self.choice] = 1
             weights |= {self.branch: 2, self.time_loop: 1, self.alias: 2, self.call: 2}
         return self.chance.choices(list(weights), list(weights.values()))[0]()
 

@@ -4,6 +4,7 @@
 #include "transforms/cli/compiler/identity.h"
 #include "transforms/cli/compiler/words.h"
 #include "transforms/cli/inputs.h"
+#include "transforms/cli/wishes.h"
 #include "transforms/project/glance.h"
 #include "transforms/project/task_files.h"
 #include "transforms/report/leftovers.h"
@@ -163,6 +164,8 @@ static bool choose_replacements(struct build *build) {
                     "nothing is rewritten under -S, which has no place for generated code");
   if (makes_objects && is_worth_parsing(invocation, &inputs))
     translate_sources(invocation, &inputs);
+  if (makes_objects && !(build->arguments.traits & MAKES_OBJECTS) && positions.count)
+    explain_unmet_wishes(invocation, &inputs.translations);
   for (size_t index = 0; index < positions.count; index++) {
     const struct translation *translation = &inputs.translations.items[index];
     build->has_pragmas |= translation->has_pragmas;

@@ -82,6 +82,13 @@ static bool may_be_met(const struct translations *translations, const char *wish
   return false;
 }
 
+void explain_unmet_wishes(struct invocation *invocation, const struct translations *translations) {
+  EACH (wish, invocation->options[OPTION_TASKS].values)
+    if (!may_be_met(translations, *wish))
+      diagnose(&invocation->diagnostics, SEVERITY_REMARK, (struct place){0},
+               "--tasks %s: no source of this command defines it", *wish);
+}
+
 bool find_wished_functions(struct invocation *invocation, const struct translations *translations) {
   EACH (wish, invocation->options[OPTION_TASKS].values)
     if (!may_be_met(translations, *wish))

@@ -11,6 +11,9 @@ enum { PORTABLE_CORES = 4 };
 /* `usual`, but for what --cores and --gpus say. */
 struct platform chosen_platform(const struct invocation *invocation, struct platform usual);
 
+/* For a command that may see only a part of a project. */
+void explain_unmet_wishes(struct invocation *invocation, const struct translations *translations);
+
 /* Each of these is false after an error. */
 
 /* Whether each --tasks has the form [FILE:]FUNCTION. */

@@ -10,7 +10,7 @@ struct outline {
   const struct code *code;
   bool *has_local, *has_given; /* by number */
   bool wraps;                  /* signed arithmetic must not overflow */
-  bool is_in_branch;           /* of the innermost loop */
+  bool is_in_branch;           /* or a selection, or after a jump, in the innermost loop */
   bool is_in_address;          /* in such a branch */
   struct map labels;
   int label_count;

@@ -30,6 +30,7 @@ static const char *call_text(struct outline *outline, const struct step *call) {
 
 static void print_if(struct outline *outline, const struct step *step) {
   text_line(&outline->text, "if (%s) {", term_text(outline, step->value));
+  outline->is_in_branch |= step->value->kind != TERM_HAS_MASKS;
   print_steps(outline, &step->body);
   if (step->other.count)
     text_line(&outline->text, "} else {");
@@ -80,10 +81,17 @@ static void print_assignment(struct outline *outline, const struct step *step) {
     text_line(&outline->text, "%s;", value);
 }
 
-static void print_step(struct outline *outline, const struct step *step) {
+static bool holds_step(struct step *step, void *inner) {
+  return step == inner;
+}
+
+static bool jumps_out(struct step *step, void *outer) {
+  return step->kind == STEP_LEAVE && !any_step(outer, holds_step, step->target);
+}
+
+static void print_step(struct outline *outline, struct step *step) {
   const bool was_in_branch = outline->is_in_branch;
-  outline->is_in_branch = (step->kind == STEP_IF && step->value->kind != TERM_HAS_MASKS) ||
-                          (was_in_branch && step->kind != STEP_LOOP);
+  outline->is_in_branch &= step->kind != STEP_LOOP;
   if (step->kind <= STEP_CALL)
     print_assignment(outline, step);
   else if (step->kind == STEP_IF)
@@ -94,7 +102,7 @@ static void print_step(struct outline *outline, const struct step *step) {
     print_steps(outline, &step->body);
   else if (step->kind == STEP_LEAVE)
     text_line(&outline->text, "goto after_%d;", label_of(outline, step->target));
-  outline->is_in_branch = was_in_branch;
+  outline->is_in_branch = was_in_branch || any_step(step, jumps_out, step);
   if (map_find_address(&outline->labels, step))
     text_line(&outline->text, "after_%d:;", label_of(outline, step));
 }

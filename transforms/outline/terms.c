@@ -90,8 +90,11 @@ static const char *binary_text(struct outline *outline, const struct term *term)
 
 static const char *triple_text(struct outline *outline, const struct term *term) {
   const char *first = operand_text(outline, term->operands[0]);
+  const bool was_in_branch = outline->is_in_branch;
+  outline->is_in_branch |= term->kind == TERM_SELECT;
   const char *second = operand_text(outline, term->operands[1]);
   const char *third = operand_text(outline, term->operands[2]);
+  outline->is_in_branch = was_in_branch;
   return term->kind == TERM_SELECT
              ? format(outline->text.arena, "%s ? %s : %s", first, second, third)
              : format(outline->text.arena, "(char *)%s + ((char *)%s - (char *)%s)", third, first,
@@ -103,6 +106,15 @@ static const char *blend_text(struct outline *outline, const struct term *term) 
   const char *first = term_text(outline, term->operands[1]);
   return format(outline->text.arena, "WEFT_BLEND(%s, uint%ld_t, %s, %s, %s)", type_name(term->type),
                 8 * term->type->size, condition, first, term_text(outline, term->operands[2]));
+}
+
+/* gcc's vectoriser makes these in all lanes, though a NaN in one that is skipped raises a flag. */
+static const char *kept_in_branch(struct outline *outline, const struct term *term,
+                                  const char *text) {
+  const bool is_quiet = term->kind == TERM_BINARY && term->operator_kind <= OPERATOR_UNEQUAL;
+  return outline->is_in_branch && may_raise(term) && term->type->kind != TYPE_REAL && !is_quiet
+             ? format(outline->text.arena, "WEFT_ONLY_HERE(%s)", text)
+             : text;
 }
 
 const char *term_text(struct outline *outline, const struct term *term) {
@@ -119,11 +131,11 @@ const char *term_text(struct outline *outline, const struct term *term) {
     return given_name(outline, term->given);
   case TERM_CONVERT:
   case TERM_INDUCTION:
-    return conversion_text(outline, term);
+    return kept_in_branch(outline, term, conversion_text(outline, term));
   case TERM_NEGATE:
     return format(arena, "-%s", operand_text(outline, term->operands[0]));
   case TERM_BINARY:
-    return binary_text(outline, term);
+    return kept_in_branch(outline, term, binary_text(outline, term));
   case TERM_SELECT:
   case TERM_MOVED:
     return triple_text(outline, term);

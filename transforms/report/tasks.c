@@ -21,13 +21,15 @@ static const char *duration_text(struct arena *arena, double microseconds) {
                                : format(arena, "%.3g microseconds", microseconds);
 }
 
-static const char *cost_text(struct arena *arena, const struct task_plan *plan, const struct cluster *cluster) {
+static const char *cost_text(struct arena *arena, const struct task_plan *plan,
+                             const struct cluster *cluster) {
   bool is_fixed = true;
   EACH (piece, cluster->pieces)
     is_fixed &= (*piece)->cost.picoseconds->kind == RANGE_FIXED;
   if (!is_fixed && !plan->is_measured)
     return "its time depends on the sizes";
-  return format(arena, "%s %s", plan->is_measured ? "measured at" : "about", duration_text(arena, cluster->microseconds));
+  return format(arena, "%s %s", plan->is_measured ? "measured at" : "about",
+                duration_text(arena, cluster->microseconds));
 }
 
 const char *describe_tasks(struct arena *arena, const struct task_plan *plan, bool is_comment) {
@@ -36,11 +38,12 @@ const char *describe_tasks(struct arena *arena, const struct task_plan *plan, bo
   text_print(&text, "%s: %s.", plan->model.name, counted(arena, (int)plan->clusters.count, "task"));
   EACH (each, plan->clusters) {
     const struct cluster *cluster = *each;
-    const char *name = is_comment ? lasting_name(arena, cluster->pieces.items[0]) : plan->model.tasks.items[cluster->number].name;
+    const char *name = is_comment ? lasting_name(arena, cluster->pieces.items[0])
+                                  : plan->model.tasks.items[cluster->number].name;
     text_print(&text, "%s  %s: %s, %s", separator, c_literal(arena, name),
                cluster->is_split ? "split" : "on one core", cost_text(arena, plan, cluster));
   }
-text_print(&text, "%sFalls back if:", separator);
+  text_print(&text, "%sFalls back if:", separator);
   const struct strings reasons = fallback_reasons(arena, plan);
   EACH (reason, reasons)
     text_print(&text, "%s  %s%s", separator, *reason,

@@ -94,13 +94,13 @@ static bool may_change(const struct memory_access *write, const struct memory_ce
          type_of(write->step) == cell->local->term->type;
 }
 
-/* The guard tests for overlap only after it has read the cells. Until then, a pointer or an index
- * that the region may set by another name before it is used must not be followed. */
-static bool may_be_stale(struct task_plan *plan, const struct memory_access *access) {
+/* The guard tests for overlap only after it has read the cells. Until then, a pointer, index or
+ * bound that the region may set by another name before it is used must not be followed. */
+static bool may_be_stale(struct task_plan *plan, const struct memory_access *access,
+                         const struct term *term) {
   struct algebra *algebra = &plan->code->algebra;
   EACH (cell, plan->cells) {
-    if (!cell->given || (!term_mentions(algebra, access->at.base, cell->given->term) &&
-                         !term_mentions(algebra, access->at.offset, cell->given->term)))
+    if (!cell->given || !term_mentions(algebra, term, cell->given->term))
       continue;
     EACH (other, plan->cells)
       if (may_change(&other->access, cell))
@@ -130,7 +130,10 @@ static bool may_read_early(struct task_plan *plan, const struct candidate *candi
       *trips = needed;
     }
   }
-  return is_there && !may_be_stale(plan, own);
+  EACH (count, *trips)
+    is_there &= !may_be_stale(plan, own, *count);
+  return is_there && !may_be_stale(plan, own, own->at.base) &&
+         !may_be_stale(plan, own, own->at.offset);
 }
 
 /* ---- The change ---- */

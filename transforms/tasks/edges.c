@@ -89,7 +89,8 @@ static const char *memory_name(struct arena *arena, const struct memory_access *
     return access->step->memory.name;
   const char *name = base->name;
   const struct type *type = base->kind == GIVEN_ADDRESS ? base->variable->type : void_type;
-  for (int64_t offset = access->at.bytes->sure.low; type->kind == TYPE_STRUCT && type->fields.count;) {
+  for (int64_t offset = access->at.bytes->sure.low;
+       type->kind == TYPE_STRUCT && type->fields.count;) {
     struct field holder = type->fields.items[0];
     EACH (field, type->fields)
       holder = field->offset / 8 <= offset ? *field : holder;

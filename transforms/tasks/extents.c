@@ -2,8 +2,6 @@
  * each access needs one, or a promise in its place. */
 #include "transforms/tasks/passes.h"
 
-#include "analyzer/loops/polynomial.h"
-
 static struct memory_accesses all_accesses(struct task_plan *plan) {
   struct memory_accesses all = {0};
   EACH (cell, plan->cells)
@@ -43,20 +41,27 @@ static bool is_harmless(const struct memory_accesses *all, const struct memory_a
 /* ---- Tables of rows ---- */
 
 static bool is_aligned(struct task_plan *plan, const struct memory_access *access) {
-  const struct polynomial offset = expand(
-      &(struct expansion){&plan->code->algebra, access->facts, &plan->trace->assumptions, NULL},
-      access->at.offset);
+  const struct polynomial offset =
+      expanded_offset(&plan->code->algebra, access, &plan->trace->assumptions);
   EACH (monomial, offset)
     if (monomial->coefficient % access->at.size)
       return false;
   return true;
 }
 
-static bool is_in_every_iteration(const struct memory_access *access) {
+/* Whether the source reads both ends of the access's range. It may add an assumption. */
+static bool reaches_its_ends(struct task_plan *plan, const struct memory_access *access) {
+  struct algebra *algebra = &plan->code->algebra;
+  const struct polynomial offset =
+      expanded_offset(&plan->code->algebra, access, &plan->trace->assumptions);
+  bool does = access->is_sure;
+  EACH (monomial, offset)
+    does &= !monomial->atom || monomial->atom->kind == TERM_COUNTER;
   for (const struct loop *loop = access->loop; loop; loop = loop->parent)
-    if (loop->stops_early || !loop->trips || loop->trips->traits & TRAIT_DATA)
-      return false;
-  return access->is_sure;
+    does &= !loop->stops_early && loop->trips && is_known(loop->trips);
+  for (const struct loop *loop = access->loop; loop && does; loop = loop->parent)
+    does = assume_it_runs(algebra, &plan->trace->assumptions, loop);
+  return does;
 }
 
 /* The guard reads the table, so it must stay as it is, and the entries must be there. */
@@ -68,7 +73,7 @@ static bool can_inspect(struct task_plan *plan, const struct memory_accesses *al
     const struct memory_access *sure = (*other)->row;
     if ((*other)->is_written && !are_apart(plan->prover, *other, row))
       return false;
-    if (sure && sure->at.base == row->at.base && is_in_every_iteration(sure))
+    if (sure && sure->at.base == row->at.base && reaches_its_ends(plan, sure))
       read = RANGE(algebra, join, sure->at.bytes, read);
   }
   const struct assumption is_read = {row->at.bytes, read, "a row may lie outside its table"};

@@ -83,17 +83,6 @@ static const struct term *substituted(const struct flattener *flattener, const s
   return operands[0] ? term_with(flattener->algebra, term, operands) : term;
 }
 
-static bool may_raise(const struct term *term) {
-  return (term->kind == TERM_BINARY || term->kind == TERM_CONVERT) &&
-         (term->type->kind == TYPE_REAL || term->operands[0]->type->kind == TYPE_REAL);
-}
-
-static bool is_undefined_for_some(const struct term *term) {
-  return term->kind == TERM_BINARY && term->type->kind == TYPE_INTEGER &&
-         term->operator_kind >= OPERATOR_DIVIDE && term->operator_kind <= OPERATOR_SHIFT_RIGHT &&
-         (term->operands[1]->kind != TERM_INTEGER || term->operands[1]->integer <= 0);
-}
-
 /* Zero, or one for a divisor, gives an exact result with its like and with any normal constant. */
 static void mask_operands(struct flattener *flattener, const struct term *term,
                           const struct term *operands[3], const struct term *taken) {
@@ -115,7 +104,7 @@ static const struct term *harmless(struct flattener *flattener, const struct ter
   if (is_known(term) || !term->operands[0])
     return term;
   const struct term *operands[3] = {harmless(flattener, term->operands[0], taken)};
-  flattener->is_refused |= is_undefined_for_some(term);
+  flattener->is_refused |= may_trap(term);
   flattener->is_needed |= may_raise(term);
   if (term->kind == TERM_SELECT) {
     const struct term *condition =
@@ -137,7 +126,7 @@ static bool is_plain_index(const struct term *term) {
     if (!is_known(term) && !is_plain_index(term->operands[index]))
       return false;
   return term->type->kind != TYPE_REAL &&
-         (is_known(term) || (term->kind != TERM_SELECT && !is_undefined_for_some(term)));
+         (is_known(term) || (term->kind != TERM_SELECT && !may_trap(term)));
 }
 
 /* An index stays a term, so that the compiler sees how it moves. */

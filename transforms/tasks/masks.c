@@ -1,8 +1,6 @@
 /* What vector code can do with a loop's branches, and with the accesses in them. */
 #include "transforms/tasks/passes.h"
 
-#include "analyzer/loops/polynomial.h"
-
 enum {
   STEP_LIMIT = 300, /* beyond this, computing every arm is unlikely to pay */
   LEAST_TRIPS = 16,
@@ -85,14 +83,9 @@ void sink_stores(struct code *code, struct steps *steps) {
   *steps = all;
 }
 
-static struct polynomial offset_of(struct task_plan *plan, const struct memory_access *access,
-                                   struct assumptions *assumptions) {
-  return expand(&(struct expansion){&plan->code->algebra, access->facts, assumptions, NULL},
-                access->at.offset);
-}
-
 bool can_be_masked(struct task_plan *plan, const struct memory_access *access) {
-  const struct polynomial offset = offset_of(plan, access, &(struct assumptions){0});
+  const struct polynomial offset =
+      expanded_offset(&plan->code->algebra, access, &(struct assumptions){0});
   EACH (monomial, offset)
     if (monomial->atom && monomial->atom != access->loop->counter &&
         monomial->atom->depth >= access->loop->depth)
@@ -104,25 +97,16 @@ bool can_be_masked(struct task_plan *plan, const struct memory_access *access) {
 /* The bytes are in a variable, so they are there. The conditions in the loop say nothing of the
  * index, so the dependences that were found are those of reading always. */
 bool may_read_always(struct task_plan *plan, const struct memory_access *access) {
-  const struct given *base = given_of(access->at.base);
-  if (!base || base->kind != GIVEN_ADDRESS || access->row)
-    return false;
   for (const struct facts *facts = access->facts; facts->earlier != access->loop->facts;
        facts = facts->earlier)
     EACH (bound, facts->bounds)
       if (!(bound->subject->traits & TRAIT_DATA))
         return false;
   struct assumptions assumptions = {0};
-  const struct polynomial offset = offset_of(plan, access, &assumptions);
+  const struct polynomial offset = expanded_offset(&plan->code->algebra, access, &assumptions);
   EACH (monomial, offset)
     if (monomial->factors[0] || (monomial->atom && (monomial->atom->kind != TERM_COUNTER ||
                                                     monomial->atom->traits & TRAIT_DATA)))
       return false;
-  const struct weft_range starts =
-      range_of(&plan->code->algebra, access->at.offset, access->facts)->sure;
-  const struct weft_range bytes =
-      weft_range_add(starts, (struct weft_range){0, access->at.size - 1});
-  return !assumptions.count && !weft_is_empty(bytes) &&
-         weft_lies_in(bytes, access->at.bytes->sure) &&
-         weft_lies_in(bytes, (struct weft_range){0, base->variable->type->size - 1});
+  return !assumptions.count && lies_in_variable(&plan->code->algebra, access);
 }

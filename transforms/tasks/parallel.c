@@ -3,8 +3,6 @@
  * part can have its own. */
 #include "transforms/tasks/passes.h"
 
-#include "analyzer/loops/polynomial.h"
-
 enum { HISTOGRAM_LIMIT = 1 << 20 }; /* bytes, which each part must clear and add up */
 
 /* ---- Control and locals ---- */
@@ -47,9 +45,7 @@ static bool is_count(struct task_plan *plan, const struct loop *loop, struct mem
   EACH (carried, loop->carried)
     if (term_mentions(&plan->code->algebra, carried->end, access->loaded))
       return false;
-  const struct polynomial offset =
-      expand(&(struct expansion){&plan->code->algebra, access->facts, assumptions, NULL},
-             access->at.offset);
+  const struct polynomial offset = expanded_offset(&plan->code->algebra, access, assumptions);
   EACH (monomial, offset)
     if (monomial->coefficient % access->at.size)
       return false;
@@ -77,7 +73,8 @@ static const struct range *histogram_bytes(struct task_plan *plan, const struct 
 /* ---- Memory ---- */
 
 /* The loop directly inside this one that holds all the accesses in its body, or NULL. */
-static const struct loop *loop_around_all(const struct loop *loop, struct memory_accesses accesses) {
+static const struct loop *loop_around_all(const struct loop *loop,
+                                          struct memory_accesses accesses) {
   const struct loop *found = NULL;
   EACH (access, accesses) {
     const struct loop *inner = (*access)->loop;
@@ -90,18 +87,21 @@ static const struct loop *loop_around_all(const struct loop *loop, struct memory
   return found;
 }
 
-/* What is scratch for an inner loop is scratch for this one too, provided that the inner one runs. */
+/* What is scratch for an inner loop is scratch for this one too, provided that the inner one runs.
+ */
 static const struct range *nested_scratch_bytes(struct task_plan *plan, const struct loop *loop,
-                                                struct memory_accesses accesses, struct assumptions *assumptions) {
+                                                struct memory_accesses accesses,
+                                                struct assumptions *assumptions) {
   struct algebra *algebra = &plan->code->algebra;
   const size_t count = assumptions->count;
   const struct range *bytes = scratch_bytes(plan, accesses, loop, assumptions);
   const struct loop *inner = loop_around_all(loop, accesses);
   if (bytes || !inner || !inner->trips || !is_known(inner->trips) || inner->stops_early)
     return bytes;
-  const struct assumption runs = {range_of(algebra, inner->trips, NULL), range_between(algebra, 1, INT64_MAX), "a loop has no iterations"};
   assumptions->count = count;
-  return add_assumption(algebra, assumptions, runs, false) ? nested_scratch_bytes(plan, inner, accesses, assumptions) : NULL;
+  return assume_it_runs(algebra, assumptions, inner)
+             ? nested_scratch_bytes(plan, inner, accesses, assumptions)
+             : NULL;
 }
 
 static bool make_private(struct task_plan *plan, const struct loop *loop,

@@ -133,12 +133,14 @@ static void divide_total(const struct divider *divider, const struct carried *to
 
 /* ---- The least and the greatest ---- */
 
-/* Each part starts from the loop's first value, which fmin and fmax may meet any number of times. */
+/* Each part starts from the loop's first value, which fmin and fmax may meet any number of times.
+ */
 static void divide_extreme(const struct divider *divider, const struct carried *extreme) {
   struct arena *arena = divider->algebra->arena;
   const char *name = format(arena, "%s%s", extreme->operation == OPERATOR_LESS ? "fmin" : "fmax",
                             extreme->local->term->type == double_type ? "" : "f");
-  struct step call = {.kind = STEP_CALL, .local = extreme->local, .call = {find_math_function(name), name}};
+  struct step call = {
+      .kind = STEP_CALL, .local = extreme->local, .call = {find_math_function(name), name}};
   APPEND(arena, &call.call.arguments, extreme->local->term);
   APPEND(arena, &call.call.arguments, keep(divider, extreme->local));
   add_step(divider, &divider->parts->merge, call);
@@ -152,6 +154,17 @@ static const struct carried *find_witness(const struct loop *loop, const struct 
   return NULL;
 }
 
+/* No part may have compared, so a NaN must not raise a flag here. */
+static const struct term *compared_quietly(struct algebra *algebra, enum operator_kind kind,
+                                           const struct term *left, const struct term *right) {
+  const struct term *result = term_binary(algebra, kind, left, right);
+  const struct term *const sides[] = {left, right};
+  for (size_t side = 0; side < COUNT(sides) && left->type->kind == TYPE_REAL; side++)
+    result = term_select(algebra, term_binary(algebra, OPERATOR_EQUAL, sides[side], sides[side]),
+                         result, term_zero(algebra, int_type));
+  return result;
+}
+
 /* Each part starts from the loop's first value, so it takes no value that the loop would have
  * refused at its start. Where a tie between reals matters, since -0 equals 0, it starts from the
  * far end instead, and so shows whether it met one. */
@@ -160,7 +173,7 @@ static const struct term *part_wins(const struct divider *divider, const struct 
   struct algebra *algebra = divider->algebra;
   const struct term *own = best->local->term, *no = term_zero(algebra, int_type);
   const enum operator_kind kind = best->operation;
-  const struct term *wins = term_binary(algebra, kind, partial, own);
+  const struct term *wins = compared_quietly(algebra, kind, partial, own);
   if (kind == OPERATOR_LESS || kind == OPERATOR_GREATER)
     return wins;
   const struct carried *witness = find_witness(divider->piece->loop, best);
@@ -175,7 +188,7 @@ static const struct term *part_wins(const struct divider *divider, const struct 
   const struct term *flags = watch(divider, best->local, true);
   const struct term *met_nan =
       term_binary(algebra, OPERATOR_AT_LEAST, flags, term_integer(algebra, int_type, WAS_NAN));
-  const struct term *loses = term_binary(algebra, opposite(kind), partial, own);
+  const struct term *loses = compared_quietly(algebra, opposite(kind), partial, own);
   return term_select(algebra, met_nan, met_nan,
                      term_select(algebra, loses, no, term_truth(algebra, flags)));
 }

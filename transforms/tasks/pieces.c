@@ -8,7 +8,8 @@ static bool starts_piece(const struct piece *last, const struct step *step) {
 }
 
 static bool find_title(struct step *step, void *title) {
-  *(const char **)title = step->source.title || !calls_abroad(step, NULL) ? step->source.title : step->call.name;
+  *(const char **)title =
+      step->source.title || !calls_abroad(step, NULL) ? step->source.title : step->call.name;
   return *(const char **)title;
 }
 
@@ -22,15 +23,19 @@ static const char *title_of(struct step *step, const struct piece *previous) {
 
 static struct piece *start_piece(struct task_plan *plan, size_t top, const struct piece *previous) {
   struct step *step = plan->code->steps.items[top];
-  const char *title = title_of(step, previous), *kind = step->kind == STEP_LOOP ? "loop" : "statement";
+  const char *title = title_of(step, previous),
+             *kind = step->kind == STEP_LOOP ? "loop" : "statement";
   return NEW(plan->arena, struct piece, .title = title,
-             .name = title ? title : format(plan->arena, "%s at line %zu", kind, line_number(step->place)),
-             .place = step->place, .clauses = step->source.clauses,
-             .statement = step->source.index, .top = top, .loop = loop_of(plan->trace, step));
+             .name = title ? title
+                           : format(plan->arena, "%s at line %zu", kind, line_number(step->place)),
+             .place = step->place, .clauses = step->source.clauses, .statement = step->source.index,
+             .top = top, .loop = loop_of(plan->trace, step));
 }
 
 const char *lasting_name(struct arena *arena, const struct piece *piece) {
-  return piece->title ? piece->title : format(arena, "%s %d", piece->loop ? "loop" : "statement", piece->number + 1);
+  return piece->title
+             ? piece->title
+             : format(arena, "%s %d", piece->loop ? "loop" : "statement", piece->number + 1);
 }
 
 void cut_pieces(struct task_plan *plan) {
@@ -42,7 +47,7 @@ void cut_pieces(struct task_plan *plan) {
     struct step *step = plan->code->steps.items[top];
     if (starts_piece(last, step)) {
       last = start_piece(plan, top, last);
-APPEND(plan->arena, &plan->pieces, last);
+      APPEND(plan->arena, &plan->pieces, last);
     }
     APPEND(plan->arena, &last->steps, step);
     for (; next_access < accesses->count && accesses->items[next_access]->top == top; next_access++)

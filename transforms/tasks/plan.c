@@ -5,10 +5,16 @@
 
 enum { ROUND_LIMIT = 12 };
 
+/* A change to the code may rest on what the last trace assumed. */
 static bool trace_again(struct task_plan *plan) {
-  plan->trace = trace_code(plan->code);
-  plan->prover->trace = plan->trace;
-  return plan->trace;
+  const struct assumptions earlier =
+      plan->trace ? plan->trace->assumptions : (struct assumptions){0};
+  plan->trace = plan->prover->trace = trace_code(plan->code);
+  if (!plan->trace)
+    return false;
+  EACH (assumption, earlier)
+    add_assumption(&plan->code->algebra, &plan->trace->assumptions, *assumption, false);
+  return true;
 }
 
 /* A cell may be a bound or a pointer, so each round can show more of them. */
@@ -43,14 +49,8 @@ static bool find_pieces(struct task_plan *plan, struct refusal *refusal) {
   return true;
 }
 
-/* The change to the code may rest on what its proofs assumed. */
 static bool start_again(struct task_plan *plan, struct refusal *refusal) {
-  const struct assumptions earlier = plan->trace->assumptions;
-  if (!trace_again(plan))
-    return false;
-  EACH (assumption, earlier)
-    add_assumption(&plan->code->algebra, &plan->trace->assumptions, *assumption, false);
-  return find_pieces(plan, refusal);
+  return trace_again(plan) && find_pieces(plan, refusal);
 }
 
 static bool count_results(const struct task_plan *plan, struct refusal *refusal) {

@@ -73,8 +73,8 @@ struct parts {
 
 /* Steps that stay together: one outermost loop, or a statement's others. */
 struct piece {
- const char *title; /* from a clause, a comment or a callee; or NULL */
- const char *name; /* for reports */
+  const char *title; /* from a clause, a comment or a callee; or NULL */
+  const char *name;  /* for reports */
   struct place place;
   const struct clauses *clauses;
   size_t statement; /* in the run */

@@ -53,7 +53,7 @@ static void squares(float *out, const float *in, int n) {
 #pragma weft tasks
 static int repeated_sum(const int *in, int n) {
   int once, again;
- once = 0;
+  once = 0;
   again = 0;
   for (int i = 0; i < n; i++) /* split */
     once += in[i];

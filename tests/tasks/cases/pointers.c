@@ -37,6 +37,7 @@ static void advancing_row(float *row, int w, int h, int stride) {
       row[x] *= (float)y;
 }
 
+/* may fall back: a loop has no iterations */
 #pragma weft tasks
 static void table_of_rows(float **out, float **in, int w, int h) {
   for (int y = 0; y < h; y++) /* split */

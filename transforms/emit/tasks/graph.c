@@ -52,7 +52,8 @@ void print_graph(struct task_printer *printer) {
   const char *name = printer->name;
   text_line(text, "static const struct weft_piece %s_pieces[] = {", name);
   EACH (piece, plan->pieces)
-    text_line(text, "{%s, %s, %s},", c_literal(arena, lasting_name(arena, *piece)), piece_name(printer, *piece),
+    text_line(text, "{%s, %s, %s},", c_literal(arena, lasting_name(arena, *piece)),
+              piece_name(printer, *piece),
               needs_merge(*piece) ? format(arena, "%s_merge", piece_name(printer, *piece))
                                   : "NULL");
   text_line(text, "};");
