@@ -1,5 +1,6 @@
 #include "analyzer/source/configuration.h"
 
+#include "analyzer/effects/library.h"
 #include "analyzer/source/hiding.h"
 #include "analyzer/source/probe.h"
 
@@ -212,13 +213,17 @@ static struct strings suspended_macros(const struct survey *survey) {
   return names;
 }
 
+/* Generated code has its own call of these. Other functions of the system's may become macros. */
+static bool is_computed_by_weft(const struct function *function) {
+  return function->is_from_system &&
+         (find_math_function(function->name) || ends_with(function->name, "abs"));
+}
+
 static bool note_import(const struct expression *expression, void *context) {
   struct survey *survey = context;
   if (imported_name(expression))
     add_string(survey->arena, &survey->imports, imported_name(expression));
-  else if (expression->kind == EXPRESSION_FUNCTION && expression->function->is_from_system &&
-           !starts_with(expression->function->name, "__") &&
-           !map_find_name(&survey->source->macros, expression->function->name))
+  else if (expression->kind == EXPRESSION_FUNCTION && is_computed_by_weft(expression->function))
     add_string(survey->arena, &survey->imports, expression->function->name);
   return false;
 }

@@ -9,12 +9,12 @@ import argparse
 import itertools
 import sys
 import tempfile
-from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from random_programs import RandomProgram, random_program
+from support.campaigns import BatchedCampaign
 from support.suite import (
     DRIVER,
     Builder,
@@ -28,7 +28,6 @@ from support.targets import NATIVE_SETS, ROOT, TARGETS, variant_mask
 BATCH_SIZE = 50
 TRIAL_COUNT = 56  # every size at both depths, in two layouts
 LEAST_SHARE = 0.9
-SHRUNK_LIMIT = 3  # failures in a batch; the rest are saved as they are
 
 DEPTHS = {"8": [8], "16": [16], "mixed": [8, 16]}
 
@@ -87,7 +86,9 @@ class Summary:
         )
 
 
-class Campaign:
+class Campaign(BatchedCampaign):
+    batch_size, generate, summary = BATCH_SIZE, staticmethod(random_program), Summary
+
     def __init__(self, builder: Builder, folder: Path, optimisation: str = "-Og") -> None:
         """The folder receives the programs that fail."""
         folder.mkdir(parents=True, exist_ok=True)
@@ -152,25 +153,6 @@ class Campaign:
         run = " ".join([*variables, "./a.out", *map(str, setting.arguments(seed))])
         build = f"{self.builder.weft} cc -I{ROOT} {path} {self.driver}"
         return f"seed {seed}: {failure.fault}\n  {build}\n  {run}  # and with WEFT_OFF=1"
-
-    def run_batch(self, seeds: list[int]) -> Summary:
-        summary = Summary(list(self.check([random_program(seed) for seed in seeds])))
-        for index, failure in enumerate(each for each in summary.outcomes if each.fault):
-            report = self.save(self.shrink(failure) if index < SHRUNK_LIMIT else failure)
-            print(report, flush=True)
-            summary.failures.append(report)
-        return summary
-
-    def run(self, seeds: Iterable[int], jobs: int = 1) -> Summary:
-        batches = [list(each) for _, each in itertools.groupby(seeds, lambda s: s // BATCH_SIZE)]
-        total = Summary()
-        with ThreadPoolExecutor(jobs) as pool:
-            for number, summary in enumerate(pool.map(self.run_batch, batches), 1):
-                total.outcomes += summary.outcomes
-                total.failures += summary.failures
-                if number % 10 == 0 or number == len(batches):
-                    print(total, flush=True)
-        return total
 
 
 def main() -> int:

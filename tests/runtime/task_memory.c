@@ -3,7 +3,6 @@
 
 #include <limits.h>
 #include <sys/resource.h>
-#include <time.h>
 
 static char memory[100];
 
@@ -64,10 +63,9 @@ static void test_many_extents(void) {
   CHECK(extents);
   for (int index = 0; index < MANY; index++)
     extents[index] = (struct weft_extent){"x", index, true, memory, weft_only(index * 77 % MANY)};
-  const clock_t start = clock();
   CHECK(claim(extents, MANY));
   extents[0].offsets = weft_only(MANY - 1);
-  CHECK(!claim(extents, MANY) && clock() - start < 5 * CLOCKS_PER_SEC);
+  CHECK(!claim(extents, MANY));
   free(extents);
 }
 

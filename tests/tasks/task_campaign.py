@@ -11,12 +11,12 @@ import subprocess
 import sys
 import tempfile
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from random_tasks import PARALLEL, TaskProgram, file_source, random_tasks
+from support.campaigns import BatchedCampaign
 from support.suite import BuildError, differences
 from support.targets import ROOT, TARGETS
 from task_reports import SPLIT, messages, tallies
@@ -26,7 +26,6 @@ FLAGS = ["-ffp-contract=off", "-w"]
 LAYOUTS = ("apart", "overlapping")
 BATCH_SIZE = 20
 LEAST_SHARE = 0.9
-SHRUNK_LIMIT = 2  # failures in a batch; the rest are saved as they are
 
 
 def options_for(seed: int) -> list[str]:
@@ -95,7 +94,9 @@ def judge_loops(outcomes: list[Outcome], source: str, explanation: str) -> None:
             owner.loops.append("" if any(SPLIT in text for text in texts) else missed)
 
 
-class TaskCampaign:
+class TaskCampaign(BatchedCampaign):
+    batch_size, generate, summary = BATCH_SIZE, staticmethod(random_tasks), Summary
+
     def __init__(self, weft: Path, trees: dict[str, Path], folder: Path) -> None:
         """`trees` has the library for each of TARGETS to run; `folder` gets what fails."""
         folder.mkdir(parents=True, exist_ok=True)
@@ -184,25 +185,6 @@ class TaskCampaign:
         build = f"{self.weft} cc {options} -I{ROOT} {path} {DRIVER} -lm"
         run = "./a.out program apart  # or overlapping; and with WEFT_OFF=1"
         return f"seed {seed}: {failure.fault}\n  {build}\n  {run}"
-
-    def run_batch(self, seeds: list[int]) -> Summary:
-        summary = Summary(list(self.check([random_tasks(seed) for seed in seeds])))
-        for index, failure in enumerate(each for each in summary.outcomes if each.fault):
-            report = self.save(self.shrink(failure) if index < SHRUNK_LIMIT else failure)
-            print(report, flush=True)
-            summary.failures.append(report)
-        return summary
-
-    def run(self, seeds: Iterable[int], jobs: int = 1) -> Summary:
-        batches = [list(each) for _, each in itertools.groupby(seeds, lambda s: s // BATCH_SIZE)]
-        total = Summary()
-        with ThreadPoolExecutor(jobs) as pool:
-            for number, summary in enumerate(pool.map(self.run_batch, batches), 1):
-                total.outcomes += summary.outcomes
-                total.failures += summary.failures
-                if number % 5 == 0 or number == len(batches):
-                    print(total, flush=True)
-        return total
 
 
 def main() -> int:

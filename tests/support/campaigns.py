@@ -1,0 +1,37 @@
+"""What the campaigns of random programs share: batches, and reports on what fails."""
+
+import itertools
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+SHRUNK_LIMIT = 3  # failures in a batch
+
+
+class BatchedCampaign:
+    batch_size: int
+    generate: Callable[[int], Any]  # a program from a seed
+    summary: type  # of `outcomes`, and of `failures` as text
+    check: Callable[[list], Iterator]
+    shrink: Callable[[Any], Any]
+    save: Callable[[Any], str]
+
+    def run_batch(self, seeds: list[int]) -> Any:
+        summary = self.summary(list(self.check([self.generate(seed) for seed in seeds])))
+        for index, failure in enumerate(each for each in summary.outcomes if each.fault):
+            report = self.save(self.shrink(failure) if index < SHRUNK_LIMIT else failure)
+            print(report, flush=True)
+            summary.failures.append(report)
+        return summary
+
+    def run(self, seeds: Iterable[int], jobs: int = 1) -> Any:
+        groups = itertools.groupby(seeds, lambda seed: seed // self.batch_size)
+        batches = [list(each) for _, each in groups]
+        total = self.summary()
+        with ThreadPoolExecutor(jobs) as pool:
+            for number, summary in enumerate(pool.map(self.run_batch, batches), 1):
+                total.outcomes += summary.outcomes
+                total.failures += summary.failures
+                if number % 5 == 0 or number == len(batches):
+                    print(total, flush=True)
+        return total
