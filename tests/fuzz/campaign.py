@@ -86,7 +86,7 @@ class Summary:
         )
 
 
-class Campaign(BatchedCampaign):
+class Campaign(BatchedCampaign[Summary]):
     batch_size, generate, summary = BATCH_SIZE, staticmethod(random_program), Summary
 
     def __init__(self, builder: Builder, folder: Path, optimisation: str = "-Og") -> None:

@@ -3,20 +3,21 @@
 import itertools
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from typing import Any, Generic, TypeVar
 
-SHRUNK_LIMIT = 3  # failures in a batch
+SHRUNK_LIMIT = 3  # failures in a batch; the rest are saved as they are
+Summary = TypeVar("Summary")
 
 
-class BatchedCampaign:
+class BatchedCampaign(Generic[Summary]):
     batch_size: int
     generate: Callable[[int], Any]  # a program from a seed
-    summary: type  # of `outcomes`, and of `failures` as text
+    summary: type[Summary]  # of `outcomes`, and of `failures` as text
     check: Callable[[list], Iterator]
     shrink: Callable[[Any], Any]
     save: Callable[[Any], str]
 
-    def run_batch(self, seeds: list[int]) -> Any:
+    def run_batch(self, seeds: list[int]) -> Summary:
         summary = self.summary(list(self.check([self.generate(seed) for seed in seeds])))
         for index, failure in enumerate(each for each in summary.outcomes if each.fault):
             report = self.save(self.shrink(failure) if index < SHRUNK_LIMIT else failure)
@@ -24,7 +25,7 @@ class BatchedCampaign:
             summary.failures.append(report)
         return summary
 
-    def run(self, seeds: Iterable[int], jobs: int = 1) -> Any:
+    def run(self, seeds: Iterable[int], jobs: int = 1) -> Summary:
         groups = itertools.groupby(seeds, lambda seed: seed // self.batch_size)
         batches = [list(each) for _, each in groups]
         total = self.summary()

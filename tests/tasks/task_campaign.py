@@ -91,10 +91,11 @@ def judge_loops(outcomes: list[Outcome], source: str, explanation: str) -> None:
         elif line.endswith(PARALLEL):
             texts = [each.text for each in said if (each.file, each.line) == ("batch.c", number)]
             missed = f"seed {owner.program.seed}: {line.strip()} {texts}"
-            owner.loops.append("" if any(SPLIT in text for text in texts) else missed)
+            if not any("computed once" in text for text in texts):  # then it is gone
+                owner.loops.append("" if any(SPLIT in text for text in texts) else missed)
 
 
-class TaskCampaign(BatchedCampaign):
+class TaskCampaign(BatchedCampaign[Summary]):
     batch_size, generate, summary = BATCH_SIZE, staticmethod(random_tasks), Summary
 
     def __init__(self, weft: Path, trees: dict[str, Path], folder: Path) -> None:

@@ -146,7 +146,10 @@ static bool open_long_tasks(struct hunt hunt, struct sequence *sequence, size_t 
     const size_t index = begin + piece->statement;
     struct prospect prospect = {.search = hunt.search, .outer = plan};
     weigh_findings(&prospect, inside_of(hunt, sequence->statements[index]));
-    if (prospect.microseconds <= least)
+    /* Sizes may be guesses, so a branch is also opened if most of its work would be shared. */
+    const bool is_mostly_shared =
+        !piece->loop && prospect.microseconds > piece->cost.microseconds / 2;
+    if (prospect.microseconds <= least && !is_mostly_shared)
       continue;
     const bool is_itself =
         piece->loop && piece->loop->step->source.statement == sequence->statements[index];

@@ -76,6 +76,9 @@ static bool runs_over_taps(struct task_plan *plan, const struct loop *loop) {
       any_step_in(&loop->step->other, count_tap_step, &count) ||
       count * loop->trips->integer > TAP_STEP_LIMIT)
     return false;
+  EACH (carried, loop->carried)
+    if (carried->kind == CARRIES_BEST)
+      return false; /* the loops around it know a best only by its one contest */
   while (loop->parent)
     loop = loop->parent;
   struct step *outermost = loop->step;
