@@ -5,7 +5,8 @@
 #include "transforms/project/members.h"
 #include "transforms/tasks/find.h"
 
-/* Fills in the members' tasks, once their image regions are chosen. For for_job(). */
-void find_tasks_of_job(void *job);
+/* Fills in the members' tasks, once their image regions are chosen. For for_job(): the subject is a
+ * job. */
+void find_tasks_of_job(void *subject);
 
 #endif

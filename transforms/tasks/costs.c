@@ -112,7 +112,7 @@ static void apply_clauses(struct task_plan *plan) {
   }
   for (size_t index = 0; index < plan->pieces.count; index++) {
     struct piece *piece = plan->pieces.items[index];
-    if (shares[index] > 0)
+    if (piece->clauses && shares[index] > 0)
       piece->cost = fixed_cost(&plan->code->algebra,
                                shares[index] * piece->clauses->microseconds * PICOSECONDS);
   }

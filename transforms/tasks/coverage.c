@@ -75,7 +75,7 @@ static const struct loop *nest_of(const struct coverage *coverage,
 static const struct loop *loop_with_stride(const struct coverage *coverage,
                                            const struct memory_access *access,
                                            struct polynomial offset, const struct term *stride) {
-  for (const struct loop *loop = access->loop; loop != coverage->loop; loop = loop->parent)
+  for (const struct loop *loop = access->loop; loop && loop != coverage->loop; loop = loop->parent)
     if (loop->trips && is_known(loop->trips) && !is_number(loop->trips, 1) && !loop->stops_early &&
         are_equal(coverage, stride_of(coverage->algebra, offset, loop->counter), stride))
       return loop;
@@ -132,7 +132,8 @@ static bool follows_filling(const struct coverage *coverage, const struct memory
     return write->step->kind == STEP_STORE && CONTAINS(coverage->fillings, filling);
   const int64_t start = filling.bytes->sure.low;
   return lag.count == 1 && bytes->kind == TERM_INTEGER && bytes->integer >= write->at.size &&
-         write->loop->parent == coverage->loop && filling.bytes->kind == RANGE_FIXED &&
+         write->loop && write->loop->parent == coverage->loop &&
+         filling.bytes->kind == RANGE_FIXED &&
          is_done(coverage, range_between(coverage->algebra, start - bytes->integer, start - 1));
 }
 

@@ -350,7 +350,7 @@ static void flatten_loop(struct task_plan *plan, const struct piece *piece,
       .algebra = algebra,
       .local_count = plan->code->locals.count,
       .path = {NEW_ARRAY(plan->arena, const struct term *, plan->code->locals.count),
-               term_integer(algebra, int_type, 1)}};
+               term_integer(algebra, int_type, 1), NULL}};
   const struct memory_accesses accesses = accesses_in(plan->trace, loop);
   EACH (access, accesses)
     *map_address_slot(plan->arena, &flattener.accesses, (*access)->step) = *access;

@@ -139,8 +139,9 @@ static void divide_extreme(const struct divider *divider, const struct carried *
   struct arena *arena = divider->algebra->arena;
   const char *name = format(arena, "%s%s", extreme->operation == OPERATOR_LESS ? "fmin" : "fmax",
                             extreme->local->term->type == double_type ? "" : "f");
-  struct step call = {
-      .kind = STEP_CALL, .local = extreme->local, .call = {find_math_function(name), name}};
+  struct step call = {.kind = STEP_CALL,
+                      .local = extreme->local,
+                      .call = {.math = find_math_function(name), .name = name}};
   APPEND(arena, &call.call.arguments, extreme->local->term);
   APPEND(arena, &call.call.arguments, keep(divider, extreme->local));
   add_step(divider, &divider->parts->merge, call);
