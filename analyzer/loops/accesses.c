@@ -89,6 +89,22 @@ struct polynomial expanded_offset(struct algebra *algebra, const struct memory_a
   return expand(&(struct expansion){algebra, access->facts, assumptions, NULL}, access->at.offset);
 }
 
+bool is_aligned(struct algebra *algebra, const struct memory_access *access,
+                struct assumptions *assumptions) {
+  const struct polynomial offset = expanded_offset(algebra, access, assumptions);
+  EACH (monomial, offset)
+    if (monomial->coefficient % access->at.size)
+      return false;
+  return true;
+}
+
+const struct loop *nest_of(const struct loop *outer, const struct memory_access *access) {
+  const struct loop *nest = access->loop == outer ? NULL : access->loop;
+  while (nest && nest->parent != outer)
+    nest = nest->parent;
+  return nest;
+}
+
 bool lies_in_variable(struct algebra *algebra, const struct memory_access *access) {
   const struct given *base = given_of(access->at.base);
   if (!base || base->kind != GIVEN_ADDRESS || access->row)

@@ -34,6 +34,11 @@ struct step *new_step(struct code *code, struct step step) {
   return arena_copy(code->algebra.arena, &step, sizeof step);
 }
 
+struct step *append_step(struct code *code, struct steps *steps, struct step step) {
+  APPEND(code->algebra.arena, steps, new_step(code, step));
+  return steps->items[steps->count - 1];
+}
+
 bool any_step(struct step *step, step_visitor *visit, void *context) {
   return visit(step, context) || any_step_in(&step->other, visit, context) ||
          any_step_in(&step->body, visit, context);

@@ -118,6 +118,7 @@ struct code {
 struct given *add_given(struct code *code, const struct type *type, struct given given);
 struct local *add_local(struct code *code, const char *name, const struct type *type);
 struct step *new_step(struct code *code, struct step step);
+struct step *append_step(struct code *code, struct steps *steps, struct step step);
 bool is_own_memory(const struct given *given);
 /* The given that a term is, or NULL. */
 const struct given *given_of(const struct term *term);

@@ -113,6 +113,11 @@ const struct loop *loop_of(const struct trace *trace, const struct step *step);
 struct memory_accesses accesses_in(const struct trace *trace, const struct loop *loop);
 struct polynomial expanded_offset(struct algebra *algebra, const struct memory_access *access,
                                   struct assumptions *assumptions);
+/* Whether its offset is a multiple of its size. */
+bool is_aligned(struct algebra *algebra, const struct memory_access *access,
+                struct assumptions *assumptions);
+/* The loop directly inside `outer`, which may be NULL, that holds an access; or NULL. */
+const struct loop *nest_of(const struct loop *outer, const struct memory_access *access);
 /* Of a loop with known trips. False if it never does. */
 bool assume_it_runs(struct algebra *algebra, struct assumptions *assumptions,
                     const struct loop *loop);

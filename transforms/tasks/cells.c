@@ -211,11 +211,9 @@ static void use_cell(struct memory_cell *cell, const struct memory_access *acces
 /* An array of the region's own stays whole if an index reaches into it, and a statement that the
  * user made a task keeps its store. */
 static bool is_promotable(struct task_plan *plan, const struct candidate *candidate) {
-  EACH (access, candidate->accesses)
-    if ((*access)->is_written && !(*access)->loop && (*access)->step->source.clauses &&
-        candidate->accesses.count == 1)
-      return false;
   const struct memory_access *own = candidate->accesses.items[0];
+  if (candidate->accesses.count == 1 && own->is_written && !own->loop && own->step->source.clauses)
+    return false;
   if (is_own_memory(given_of(own->at.base)))
     EACH (other, plan->trace->accesses)
       if ((*other)->at.base == own->at.base && !is_fixed(*other))

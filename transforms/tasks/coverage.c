@@ -62,15 +62,6 @@ static bool are_equal(const struct coverage *coverage, const struct term *a, con
               .count;
 }
 
-/* The loop directly inside the coverage's that holds an access, or NULL. */
-static const struct loop *nest_of(const struct coverage *coverage,
-                                  const struct memory_access *access) {
-  const struct loop *nest = access->loop == coverage->loop ? NULL : access->loop;
-  while (nest && nest->parent != coverage->loop)
-    nest = nest->parent;
-  return nest;
-}
-
 /* The loop around an access whose counter moves it by this many bytes, or NULL. */
 static const struct loop *loop_with_stride(const struct coverage *coverage,
                                            const struct memory_access *access,
@@ -173,9 +164,9 @@ const struct range *scratch_bytes(struct task_plan *plan, struct memory_accesses
   const struct loop *nest = NULL;
   EACH (each, accesses) {
     const struct memory_access *access = *each;
-    if (!nest || nest_of(&coverage, access) != nest)
+    if (!nest || nest_of(loop, access) != nest)
       complete_fillings(&coverage);
-    nest = nest_of(&coverage, access);
+    nest = nest_of(loop, access);
     if (access->row || access->step->kind == STEP_TOUCH ||
         (access->is_read && !is_fed(&coverage, accesses, access)))
       return NULL;

@@ -40,20 +40,10 @@ static bool is_harmless(const struct memory_accesses *all, const struct memory_a
 
 /* ---- Tables of rows ---- */
 
-static bool is_aligned(struct task_plan *plan, const struct memory_access *access) {
-  const struct polynomial offset =
-      expanded_offset(&plan->code->algebra, access, &plan->trace->assumptions);
-  EACH (monomial, offset)
-    if (monomial->coefficient % access->at.size)
-      return false;
-  return true;
-}
-
 /* Whether the source reads both ends of the access's range. It may add an assumption. */
 static bool reaches_its_ends(struct task_plan *plan, const struct memory_access *access) {
   struct algebra *algebra = &plan->code->algebra;
-  const struct polynomial offset =
-      expanded_offset(&plan->code->algebra, access, &plan->trace->assumptions);
+  const struct polynomial offset = expanded_offset(algebra, access, &plan->trace->assumptions);
   bool does = access->is_sure;
   EACH (monomial, offset)
     does &= !monomial->atom || monomial->atom->kind == TERM_COUNTER;
@@ -77,7 +67,7 @@ static bool can_inspect(struct task_plan *plan, const struct memory_accesses *al
       read = RANGE(algebra, join, sure->at.bytes, read);
   }
   const struct assumption is_read = {row->at.bytes, read, "a row may lie outside its table"};
-  return is_aligned(plan, row) && !weft_is_empty(read->sure) &&
+  return is_aligned(algebra, row, &plan->trace->assumptions) && !weft_is_empty(read->sure) &&
          add_assumption(algebra, &plan->trace->assumptions, is_read, false);
 }
 

@@ -25,15 +25,9 @@ struct flattener {
   } departed;
   struct steps output;
   struct map accesses; /* by step */
-
-  struct map touched; /* the type, by address: what every iteration touches */
+  struct map touched;  /* the type, by address: what every iteration touches */
   bool is_refused, is_needed, needs_masks;
 };
-
-static struct step *add_flat(struct flattener *flattener, struct steps *steps, struct step step) {
-  APPEND(flattener->algebra->arena, steps, new_step(flattener->code, step));
-  return steps->items[steps->count - 1];
-}
 
 /* New locals are assigned once, so a term over them means the same wherever it stands. */
 static const struct term *named(struct flattener *flattener, const char *name,
@@ -41,9 +35,10 @@ static const struct term *named(struct flattener *flattener, const char *name,
   if (!value->operands[0])
     return value;
   struct local *local = add_local(flattener->code, name, value->type);
-  add_flat(flattener, &flattener->output,
-           (struct step){
-               .kind = STEP_SET, .local = local, .value = value, .is_speculated = is_speculated});
+  append_step(
+      flattener->code, &flattener->output,
+      (struct step){
+          .kind = STEP_SET, .local = local, .value = value, .is_speculated = is_speculated});
   return local->term;
 }
 
@@ -91,7 +86,7 @@ static void mask_operands(struct flattener *flattener, const struct term *term,
     const bool is_tame = own->kind == TERM_REAL && __builtin_isnormal((float)own->real) && other &&
                          other->kind != TERM_REAL;
     const bool divides = side && term->operator_kind == OPERATOR_DIVIDE;
-    if (!is_tame || operands[side] != own)
+    if (!is_tame)
       operands[side] = blend(flattener, taken, operands[side],
                              divides ? term_real(flattener->algebra, own->type, 1)
                                      : term_zero(flattener->algebra, own->type));
@@ -162,15 +157,15 @@ static void flatten_access(struct flattener *flattener, const struct step *step)
     flattener->is_refused |= !can_be_masked(flattener->plan, access);
     flattener->needs_masks = true;
     if (copy.local)
-      add_flat(flattener, output,
-               (struct step){.kind = STEP_SET,
-                             .local = copy.local,
-                             .value = term_zero(flattener->algebra, type)});
-    output =
-        &add_flat(flattener, output, (struct step){.kind = STEP_IF, .value = flattener->path.taken})
-             ->body;
+      append_step(flattener->code, output,
+                  (struct step){.kind = STEP_SET,
+                                .local = copy.local,
+                                .value = term_zero(flattener->algebra, type)});
+    output = &append_step(flattener->code, output,
+                          (struct step){.kind = STEP_IF, .value = flattener->path.taken})
+                  ->body;
   }
-  add_flat(flattener, output, copy);
+  append_step(flattener->code, output, copy);
 }
 
 static void flatten_call(struct flattener *flattener, const struct step *step) {
@@ -183,7 +178,7 @@ static void flatten_call(struct flattener *flattener, const struct step *step) {
          flat_value(flattener, "argument", step->call.arguments.items[0]));
   copy.local = add_local(flattener->code, step->local->name, step->local->term->type);
   flattener->path.values[step->local->number] = copy.local->term;
-  add_flat(flattener, &flattener->output, copy);
+  append_step(flattener->code, &flattener->output, copy);
 }
 
 static struct flat_path fork_path(const struct flattener *flattener) {
@@ -306,11 +301,11 @@ static void assign_lasting(struct flattener *flattener, const struct piece *piec
     if (!flattener->path.values[number] || !outlives_iteration(piece, loop, local))
       continue;
     struct local *next = add_local(flattener->code, local->name, local->term->type);
-    add_flat(
-        flattener, &flattener->output,
+    append_step(
+        flattener->code, &flattener->output,
         (struct step){.kind = STEP_SET, .local = next, .value = flattener->path.values[number]});
-    add_flat(flattener, &assignments,
-             (struct step){.kind = STEP_SET, .local = local, .value = next->term});
+    append_step(flattener->code, &assignments,
+                (struct step){.kind = STEP_SET, .local = local, .value = next->term});
   }
   EACH (step, assignments)
     APPEND(flattener->algebra->arena, &flattener->output, *step);
@@ -363,8 +358,9 @@ static void flatten_loop(struct task_plan *plan, const struct piece *piece,
       term_like(algebra, (struct term){.kind = TERM_HAS_MASKS, .type = int_type});
   step->body = flattener.needs_masks ? (struct steps){0} : flat;
   if (flattener.needs_masks)
-    add_flat(&flattener, &step->body,
-             (struct step){.kind = STEP_IF, .value = has_masks, .body = flat, .other = branching});
+    append_step(
+        plan->code, &step->body,
+        (struct step){.kind = STEP_IF, .value = has_masks, .body = flat, .other = branching});
 }
 
 static void flatten_within(struct task_plan *plan, const struct piece *piece,

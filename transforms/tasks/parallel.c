@@ -45,11 +45,7 @@ static bool is_count(struct task_plan *plan, const struct loop *loop, struct mem
   EACH (carried, loop->carried)
     if (term_mentions(&plan->code->algebra, carried->end, access->loaded))
       return false;
-  const struct polynomial offset = expanded_offset(&plan->code->algebra, access, assumptions);
-  EACH (monomial, offset)
-    if (monomial->coefficient % access->at.size)
-      return false;
-  return true;
+  return is_aligned(&plan->code->algebra, access, assumptions);
 }
 
 /* Integers that are only added to can be counted from zero in each part, and added up afterwards.
@@ -77,10 +73,8 @@ static const struct loop *loop_around_all(const struct loop *loop,
                                           struct memory_accesses accesses) {
   const struct loop *found = NULL;
   EACH (access, accesses) {
-    const struct loop *inner = (*access)->loop;
-    while (inner != loop && inner->parent != loop)
-      inner = inner->parent;
-    if (inner == loop || (found && inner != found) || (*access)->is_in_head)
+    const struct loop *inner = nest_of(loop, *access);
+    if (!inner || (found && inner != found) || (*access)->is_in_head)
       return NULL;
     found = inner;
   }

@@ -12,22 +12,18 @@ struct divider {
   struct parts *parts;
 };
 
-static struct step *add_step(const struct divider *divider, struct steps *steps, struct step step) {
-  APPEND(divider->algebra->arena, steps, new_step(divider->code, step));
-  return steps->items[steps->count - 1];
-}
-
 static void add_set(const struct divider *divider, struct steps *steps, struct local *local,
                     const struct term *value) {
-  add_step(divider, steps,
-           (struct step){.kind = STEP_SET,
-                         .local = local,
-                         .value = term_convert(divider->algebra, local->term->type, value)});
+  append_step(divider->code, steps,
+              (struct step){.kind = STEP_SET,
+                            .local = local,
+                            .value = term_convert(divider->algebra, local->term->type, value)});
 }
 
 static struct steps *add_if(const struct divider *divider, const struct term *condition) {
-  return &add_step(divider, &divider->parts->merge,
-                   (struct step){.kind = STEP_IF, .value = term_truth(divider->algebra, condition)})
+  return &append_step(
+              divider->code, &divider->parts->merge,
+              (struct step){.kind = STEP_IF, .value = term_truth(divider->algebra, condition)})
               ->body;
 }
 
@@ -48,7 +44,7 @@ static void insert_marks(const struct divider *divider, struct steps *steps,
     insert_marks(divider, &(*step)->other, watched, mark);
     APPEND(divider->algebra->arena, &marked, *step);
     if ((*step)->local == watched)
-      add_step(divider, &marked, mark);
+      append_step(divider->code, &marked, mark);
   }
   *steps = marked;
 }
@@ -144,7 +140,7 @@ static void divide_extreme(const struct divider *divider, const struct carried *
                       .call = {.math = find_math_function(name), .name = name}};
   APPEND(arena, &call.call.arguments, extreme->local->term);
   APPEND(arena, &call.call.arguments, keep(divider, extreme->local));
-  add_step(divider, &divider->parts->merge, call);
+  append_step(divider->code, &divider->parts->merge, call);
 }
 
 /* A companion that is assigned only with the best. */
@@ -247,7 +243,7 @@ static void make_totals_wrap(struct task_plan *plan, struct piece *piece) {
 static struct steps copy_of_head(const struct divider *divider, const struct steps *head) {
   struct steps copy = {0};
   EACH (step, *head) {
-    struct step *added = add_step(divider, &copy, **step);
+    struct step *added = append_step(divider->code, &copy, **step);
     added->body = copy_of_head(divider, &(*step)->body);
     added->other = copy_of_head(divider, &(*step)->other);
   }

@@ -106,7 +106,6 @@ struct task_model finish_tasks(struct task_plan *plan, const char *name) {
   mark_independent_loops(plan);
   close_prover(plan->prover);
   find_extents(plan);
-
   EACH (piece, plan->pieces)
     if ((*piece)->is_split)
       divide_loop(plan, *piece);

@@ -174,7 +174,7 @@ static void append_set(struct code *code, struct steps *steps, const struct piec
                            .place = piece->place,
                            .local = local,
                            .value = from->term};
-  APPEND(code->algebra.arena, steps, new_step(code, set));
+  append_step(code, steps, set);
 }
 
 static void append_steps(struct arena *arena, struct steps *output, const struct steps *steps,
