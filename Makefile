@@ -50,7 +50,7 @@ sources = $(sort $(shell find $(1) -name '*.c'))
 TOOL_OBJECTS := $(patsubst %.c,$(BUILD)/objects/%.o,$(call sources,analyzer transforms))
 RUNTIME_SOURCES ?= $(call sources,runtime)
 RUNTIME_OBJECTS := $(patsubst %.c,$(BUILD)/objects/%.o,$(RUNTIME_SOURCES))
-HEADERS := $(patsubst headers/%,$(BUILD)/include/%,$(shell find headers -name '*.h'))
+HEADERS := $(patsubst headers/%,$(BUILD)/include/%,$(shell find headers -name '*.h' -o -name '*.cuh'))
 
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings \
   -Wformat=2 -Wundef -Wvla
@@ -102,7 +102,7 @@ $(BUILD)/shared/$(SHARED_LIBRARY): $(RUNTIME_OBJECTS) $(BUILD)/shared/exports
 	$(CC) $(CFLAGS) $(INSTRUMENT) $(LDFLAGS) -shared -pthread $(RUNTIME_OBJECTS) -o $@ -lpng \
 	  -Wl,-soname,$(SONAME),--version-script,$(@D)/exports,-z,nodelete
 
-$(BUILD)/include/%.h: headers/%.h
+$(BUILD)/include/%: headers/%
 	@install -D -m 644 $< $@
 
 runtime: $(BUILD)/lib/libweft.a $(HEADERS)

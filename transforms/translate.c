@@ -265,6 +265,7 @@ static void emit_file(void *subject) {
   add_insertions(member, &header.guards);
   translation->header = emit_header(member->arena, &header);
   translation->code = codes.count ? emit_code_file(member->arena, translation->stem, &codes) : NULL;
+  translation->device_code = emit_device_file(member->arena, &codes);
 }
 
 void translate(struct arena *arena, struct translations *translations,

@@ -37,6 +37,7 @@ struct translation {
   struct insertions insertions;   /* in order; none if there is an error or nothing to rewrite */
   const char *header;             /* NAME.weft.h, if there are insertions */
   const char *code;               /* NAME.weft.c, if there are regions */
+  const char *device_code;        /* NAME.weft.cu, if some region has kernels for a GPU */
   struct strings dependencies;    /* the other files that were read, system headers aside */
   struct {
     LIST(struct translation *);
@@ -52,7 +53,10 @@ struct translations {
   LIST(struct translation);
 };
 
+enum target { TARGET_CPU, TARGET_CUDA };
+
 struct request {
+  enum target target;
   const char *include_folder; /* holds freia.h and weft/ */
   bool is_out_of_sight;       /* only the compiler will see the rewrite */
   /* Each file that is not named is rewritten by another command, which sees the same project. */

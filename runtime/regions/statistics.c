@@ -83,17 +83,40 @@ void weft_count_fallback(struct weft_tally *tally, const char *reason) {
   weft_journal_region(tally, reason);
 }
 
+void weft_count_offload(struct weft_tally *tally, struct weft_gpu_counts counts) {
+  count(&tally->gpu.runs);
+  tally->gpu.kernels += counts.kernels;
+  tally->gpu.bytes_in += counts.bytes_in;
+  tally->gpu.bytes_out += counts.bytes_out;
+}
+
+void weft_count_refusal(struct weft_tally *tally, const char *reason) {
+  if (count(&tally->gpu.refusals))
+    atomic_store(&tally->gpu.reason, strdup(reason));
+}
+
 void weft_count_library_operation(void) {
   count(&library_operations);
 }
 
-static void print_tally(const struct weft_tally *tally) {
-  const char *const reason = tally->reason;
-  fprintf(stderr, "weft: %s:%d: %s: ran %llu, fell back %llu", tally->file, tally->line,
-          tally->name, tally->runs, tally->fallbacks);
+static void end_line(const char *reason) {
   if (reason)
     fprintf(stderr, " (%s)", reason);
   fputc('\n', stderr);
+}
+
+static void print_tally(const struct weft_tally *tally) {
+  fprintf(stderr, "weft: %s:%d: %s: ran %llu, fell back %llu", tally->file, tally->line,
+          tally->name, tally->runs, tally->fallbacks);
+  end_line(tally->reason);
+  if (!tally->gpu.runs && !tally->gpu.refusals)
+    return;
+  fprintf(stderr,
+          "weft: %s:%d: %s: on GPUs %llu, with %llu kernels, %llu bytes in and %llu out; on cores "
+          "%llu",
+          tally->file, tally->line, tally->name, tally->gpu.runs, tally->gpu.kernels,
+          tally->gpu.bytes_in, tally->gpu.bytes_out, tally->gpu.refusals);
+  end_line(tally->gpu.reason);
 }
 
 /* A destructor runs after the program's own exit handlers, which may reach regions too. */

@@ -9,6 +9,10 @@
 
 struct weft_region;
 
+struct weft_gpu_counts {
+  unsigned long long kernels, bytes_in, bytes_out;
+};
+
 /* What libweft knows of a region that has been reached. */
 struct weft_tally {
   const char *name, *file;
@@ -17,6 +21,10 @@ struct weft_tally {
   bool switched_off;
   atomic_ullong runs, fallbacks;
   _Atomic(char *) reason; /* of the first fallback */
+  struct {
+    atomic_ullong runs, refusals, kernels, bytes_in, bytes_out;
+    _Atomic(char *) reason; /* of the first refusal */
+  } gpu;
   _Atomic(struct weft_tally *) next;
   struct weft_tally *twin; /* equal regions of several files are linked as one function */
 };
@@ -27,6 +35,10 @@ struct weft_tally *weft_tally(struct weft_region *region, const char *file, int 
 
 void weft_count_run(struct weft_tally *tally);
 void weft_count_fallback(struct weft_tally *tally, const char *reason);
+
+/* Of a region with kernels: it ran on GPUs, or `reason` sent it to the cores. */
+void weft_count_offload(struct weft_tally *tally, struct weft_gpu_counts counts);
+void weft_count_refusal(struct weft_tally *tally, const char *reason);
 
 /* The plain FREIA library calls this once for each atomic operation. */
 void weft_count_library_operation(void);

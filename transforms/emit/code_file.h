@@ -9,6 +9,7 @@ struct region_code {
   const char *description;
   const char *kernels; /* compiled once for each instruction set and depth; NULL for tasks */
   const char *functions;
+  const char *device_code; /* its part of NAME.weft.cu, or NULL */
 };
 
 struct region_codes {
@@ -29,5 +30,7 @@ void finish_region_code(struct region_code *code, struct text *functions,
                         const struct strings *names, const char *preamble);
 
 const char *emit_code_file(struct arena *arena, const char *stem, const struct region_codes *codes);
+/* NULL if no region has device code. */
+const char *emit_device_file(struct arena *arena, const struct region_codes *codes);
 
 #endif
