@@ -27,13 +27,15 @@ struct weft_gpu {
   struct weft_staging *staging;
 };
 
+enum weft_phase { WEFT_UNSEEN, WEFT_VISIBLE, WEFT_FAILED };
+
 struct weft_offload {
   struct weft_run *run;
   const struct weft_module *module;
   struct weft_gpu *gpus[WEFT_GPU_LIMIT];
   int count;
   int callers_device; /* to put back; negative until CUDA has been asked */
-  _Atomic enum { WEFT_UNSEEN, WEFT_VISIBLE, WEFT_FAILED } phase;
+  _Atomic enum weft_phase phase;
   char reason[WEFT_GPU_REASON_SIZE];
 };
 
@@ -105,5 +107,10 @@ bool weft_upload(struct weft_gpu *gpu, struct weft_copy copy);
  * is read only then, so an earlier download may bring it. */
 bool weft_download(struct weft_gpu *gpu, struct weft_copy copy);
 bool weft_land(struct weft_gpu *gpu);
+/* Only the oldest part that is under way; false if there is none. */
+bool weft_land_one(struct weft_gpu *gpu);
+/* A ticket stands for all downloads so far. */
+size_t weft_download_ticket(const struct weft_gpu *gpu);
+bool weft_has_landed(const struct weft_gpu *gpu, size_t ticket);
 
 #endif
