@@ -37,6 +37,20 @@ static const struct translation *empty_translation(struct arena *arena, const ch
              .stem = without_suffix(arena, base_name(path)));
 }
 
+/* So is that of a committed NAME.weft.cu. The compiler takes its stand-in for C only by that name.
+ */
+static void replace_device_files(struct build *build) {
+  struct arena *arena = build->invocation->arena;
+  EACH (position, build->arguments.device_files) {
+    const struct file *stored = read_file(arena, build->arguments.words.items[*position]);
+    if (!stored || !is_generated(stored))
+      continue;
+    const char *path = format(arena, "%s.c", without_suffix(arena, stored->path));
+    APPEND(arena, &build->replacements,
+           (struct replacement){*position, empty_translation(arena, path)});
+  }
+}
+
 /* $WEFT_CC may hold flags too, as in "gcc -std=gnu99". */
 static struct strings flags_of_compiler(struct arena *arena) {
   return read_arguments(arena, "", compiler_words(arena)).for_parser;
@@ -155,6 +169,7 @@ static bool choose_replacements(struct build *build) {
   struct positions positions = {0};
   if (!load_sources(build, &inputs, &positions))
     return false;
+  replace_device_files(build);
   const bool makes_objects = !(build->arguments.traits & MAKES_NO_OBJECT);
   if (build->arguments.has_standard_input && makes_objects)
     report_unparsed(invocation, "standard input is not rewritten; put the source in a file");
@@ -181,6 +196,7 @@ static bool choose_replacements(struct build *build) {
 
 int run_cc(struct invocation *invocation) {
   struct build build = {.invocation = invocation,
+                        .wants_cuda = wants_cuda(invocation),
                         .compiler = compiler_words(invocation->arena),
                         .arguments =
                             read_arguments(invocation->arena, "", invocation->compiler_arguments)};

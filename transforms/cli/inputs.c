@@ -121,7 +121,10 @@ bool make_request(struct invocation *invocation, int usual_cores, struct request
   *request = (struct request){.include_folder = invocation->include_folder,
                               .disguise = pass_for_compiler,
                               .crew.command = invocation->command};
-  return read_wishes(invocation, usual_cores, &request->tasks);
+  if (!read_wishes(invocation, usual_cores, &request->tasks))
+    return false;
+  request->target = request->tasks.platform.gpus ? TARGET_CUDA : TARGET_CPU;
+  return true;
 }
 
 void report_leniently(struct invocation *invocation, const struct translation *translation,
@@ -194,6 +197,18 @@ static bool is_bystander(const struct translation *translation) {
          !translation->insertions.count && !translation->file->hidden_lines.count;
 }
 
+/* A forgotten option must not silently take a project off its GPUs. */
+static void warn_of_lost_kernels(struct invocation *invocation, const struct changes *changes) {
+  if (invocation->options[OPTION_TO].given || invocation->options[OPTION_UNDO].given)
+    return;
+  EACH (change, *changes)
+    if (change->generated && ends_with(change->path, ".weft.cu"))
+      diagnose(
+          &invocation->diagnostics, SEVERITY_WARNING, (struct place){0},
+          "this rewrite has no %s; give --to cuda to keep the kernels, or --to cpu to drop them",
+          change->path);
+}
+
 bool plan_inputs(struct invocation *invocation, const struct inputs *inputs, const char *folder,
                  struct changes *changes) {
   struct arena *arena = invocation->arena;
@@ -210,5 +225,6 @@ bool plan_inputs(struct invocation *invocation, const struct inputs *inputs, con
       plan_rewrite(&plan, stored, &inputs->translations.items[index]);
   }
   *changes = plan.changes;
+  warn_of_lost_kernels(invocation, changes);
   return !has_errors(&invocation->diagnostics);
 }

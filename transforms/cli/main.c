@@ -6,7 +6,7 @@
 #include <string.h>
 
 #define COMMON_OPTIONS                                                                             \
-  (WITH(TASKS) | WITH(CORES) | WITH(GRAIN) | WITH(INSTRUMENT) | WITH(PROFILE) |                    \
+  (WITH(TASKS) | WITH(CORES) | WITH(GPUS) | WITH(GRAIN) | WITH(INSTRUMENT) | WITH(PROFILE) |       \
    WITH(BUILD_FOLDER) | WITH(TO) | WITH(EXPLAIN) | WITH(REQUIRE_REGIONS) | WITH(HELP))
 
 static const struct command {
@@ -28,7 +28,7 @@ static const struct command {
      COMMON_OPTIONS | WITH(FORMAT) | WITH(PASSES) | WITH(OUTPUT), OPERANDS_FILES},
     {"map", "GRAPH.json | FILE... [-- CFLAGS]", "Schedule a task graph on cores and GPUs",
      "weft map --cores 4 --gpus 1 graph.json", run_map,
-     COMMON_OPTIONS | WITH(GPUS) | WITH(CHART_FORMAT) | WITH(MODEL) | WITH(OUTPUT), OPERANDS_FILES},
+     COMMON_OPTIONS | WITH(CHART_FORMAT) | WITH(MODEL) | WITH(OUTPUT), OPERANDS_FILES},
     {"verify", "-- PROGRAM [ARGS]", "Run a built program with and without its regions, and compare",
      "weft verify --output result.txt -- ./app result.txt", run_verify,
      WITH(COMPARED) | WITH(REPORT_FORMAT) | WITH(HELP), OPERANDS_PROGRAM},
@@ -37,7 +37,7 @@ static const struct command {
 static void describe_weft(FILE *stream) {
   fputs("usage: weft COMMAND [OPTIONS] ...\n\n"
         "Weft rewrites FREIA image programs into fused vector code, and C with tasks into\n"
-        "threads, by only inserting lines.\n\n"
+        "threads, or either into CUDA kernels, by only inserting lines.\n\n"
         "commands:\n",
         stream);
   for (size_t index = 0; index < COUNT(commands); index++)
@@ -72,7 +72,9 @@ static int run_command(struct invocation *invocation, const struct command *comm
     return STATUS_FINE;
   }
   locate_installation(invocation);
-  return check_wishes(invocation) ? command->run(invocation) : STATUS_ERROR;
+  if (!check_wishes(invocation) || !check_gpus(invocation, command->run == run_map))
+    return STATUS_ERROR;
+  return command->run(invocation);
 }
 
 static int run_without_command(struct strings words) {

@@ -58,7 +58,7 @@ static bool chart_graph(struct invocation *invocation, struct charts *charts) {
 
 static bool names_sources(const struct invocation *invocation) {
   EACH (path, invocation->files)
-    if (!ends_with(*path, ".c") && !is_cpp_source(*path, "none"))
+    if (!ends_with(*path, ".c") && !ends_with(*path, ".weft.cu") && !is_cpp_source(*path, "none"))
       return false;
   return invocation->files.count || invocation->options[OPTION_BUILD_FOLDER].given;
 }

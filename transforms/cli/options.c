@@ -3,6 +3,7 @@
 #include "analyzer/platform/platform.h"
 #include "transforms/cli/compiler/arguments.h"
 #include "transforms/report/graph.h"
+#include "transforms/translate.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -15,7 +16,7 @@ struct choice {
   int meaning;
 };
 
-static const struct choice targets[] = {{"cpu", 0}, {0}};
+static const struct choice targets[] = {{"cpu", TARGET_CPU}, {"cuda", TARGET_CUDA}, {0}};
 static const struct choice formats[] = {
     {"text", GRAPH_TEXT}, {"json", GRAPH_JSON}, {"dot", GRAPH_DOT}, {"svg", GRAPH_SVG}, {0}};
 static const struct choice report_formats[] = {{"text", REPORT_TEXT}, {"json", REPORT_JSON}, {0}};
@@ -36,11 +37,10 @@ static const struct option_form {
     [OPTION_IN_PLACE] = {"-i", .purpose = "rewrite in place"},
     [OPTION_CHECK] = {"--check", .purpose = "write nothing; exit 1 if -i would change a file"},
     [OPTION_UNDO] = {"--undo", .purpose = "restore the sources and remove the generated files"},
-    [OPTION_GENERATED] = {"--generated", .purpose = "also show NAME.weft.h and NAME.weft.c"},
+    [OPTION_GENERATED] = {"--generated", .purpose = "also show NAME.weft.h, .weft.c and .weft.cu"},
     [OPTION_FORMAT] = {"--format", "how to print (default: text)", "FORMAT", .choices = formats},
     [OPTION_PASSES] = {"--passes", "which graphs (default: both; for dot and svg, after)", "WHEN",
                        .choices = moments},
-    [OPTION_GPUS] = {"--gpus", "plan for N GPUs (default: 0)", "N", .most = PROCESSOR_LIMIT},
     [OPTION_CHART_FORMAT] = {"--format", "how to print (default: text)", "FORMAT",
                              .choices = chart_formats},
     [OPTION_MODEL] = {"--lp", "also write the integer program to FILE", .value = "FILE"},
@@ -54,6 +54,8 @@ static const struct option_form {
     [OPTION_CORES] = {"--cores",
                       "plan for N cores (default: this machine's; 4 for diff and rewrite)", "N",
                       .least = 1, .most = PROCESSOR_LIMIT},
+    [OPTION_GPUS] = {"--gpus", "plan for N GPUs (default: 1 under --to cuda, else 0)", "N",
+                     .most = PROCESSOR_LIMIT},
     [OPTION_GRAIN] = {"--grain", "the least work that threads share (default: 20)", "MICROSECONDS",
                       .most = GRAIN_LIMIT},
     [OPTION_INSTRUMENT] = {"--instrument",
@@ -63,7 +65,8 @@ static const struct option_form {
     [OPTION_BUILD_FOLDER] = {"--build-dir",
                              "take files, flags and helpers from DIR/compile_commands.json", "DIR",
                              .short_name = "-p"},
-    [OPTION_TO] = {"--to", "what to generate code for", "TARGET", .choices = targets},
+    [OPTION_TO] = {"--to", "what to generate code for (default: cpu)", "TARGET",
+                   .choices = targets},
     [OPTION_EXPLAIN] = {"--explain", .purpose = "say what was rewritten, what was not, and why"},
     [OPTION_REQUIRE_REGIONS] = {"--require-regions",
                                 .purpose =

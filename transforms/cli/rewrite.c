@@ -19,7 +19,8 @@ static int report_stale(struct invocation *invocation, struct changes changes) {
   if (!changes.count)
     return STATUS_FINE;
   diagnose(&invocation->diagnostics, SEVERITY_NOTE, (struct place){0},
-           "`weft rewrite -i` brings the rewrite up to date");
+           "`weft rewrite -i%s` brings the rewrite up to date",
+           wants_cuda(invocation) ? " --to cuda" : "");
   return STATUS_FINDING;
 }
 

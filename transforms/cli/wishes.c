@@ -7,11 +7,19 @@
 
 #include <string.h>
 
+enum { GPU_LIMIT = 16 }; /* the most that libweft drives */
+
+bool wants_cuda(const struct invocation *invocation) {
+  return invocation->options[OPTION_TO].choice == TARGET_CUDA;
+}
+
 static int number_or(const struct setting *setting, int usual) {
   return setting->given ? setting->choice : usual;
 }
 
 struct platform chosen_platform(const struct invocation *invocation, struct platform usual) {
+  if (!usual.gpus && wants_cuda(invocation))
+    usual.gpus = 1;
   return (struct platform){number_or(&invocation->options[OPTION_CORES], usual.cores),
                            number_or(&invocation->options[OPTION_GPUS], usual.gpus)};
 }
@@ -23,6 +31,15 @@ bool check_wishes(struct invocation *invocation) {
       return reject(invocation, "--tasks takes one [FILE:]FUNCTION, not '%s'; it may be repeated",
                     *wish);
   return true;
+}
+
+bool check_gpus(struct invocation *invocation, bool only_plans) {
+  const int gpus = chosen_platform(invocation, (struct platform){0}).gpus;
+  if (!wants_cuda(invocation))
+    return !gpus || only_plans || reject(invocation, "--gpus %d needs --to cuda", gpus);
+  return (gpus >= 1 && gpus <= GPU_LIMIT) ||
+         reject(invocation, "under --to cuda, --gpus takes a number from 1 to %d, not '%d'",
+                GPU_LIMIT, gpus);
 }
 
 bool read_wishes(struct invocation *invocation, int usual_cores, struct task_wishes *wishes) {

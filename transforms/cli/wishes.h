@@ -1,4 +1,4 @@
-/* The options about task graphs. */
+/* The options about task graphs, and the processors to plan for. */
 #ifndef TRANSFORMS_CLI_WISHES_H
 #define TRANSFORMS_CLI_WISHES_H
 
@@ -7,6 +7,8 @@
 
 /* What a rewrite that may be committed plans for, so that it is the same on every machine. */
 enum { PORTABLE_CORES = 4 };
+
+bool wants_cuda(const struct invocation *invocation);
 
 /* `usual`, but for what --cores and --gpus say. */
 struct platform chosen_platform(const struct invocation *invocation, struct platform usual);
@@ -18,6 +20,8 @@ void explain_unmet_wishes(struct invocation *invocation, const struct translatio
 
 /* Whether each --tasks has the form [FILE:]FUNCTION. */
 bool check_wishes(struct invocation *invocation);
+/* Whether --gpus suits the target. A command that only plans may have GPUs under any. */
+bool check_gpus(struct invocation *invocation, bool only_plans);
 bool read_wishes(struct invocation *invocation, int usual_cores, struct task_wishes *wishes);
 /* Whether the translated files define every function that --tasks names. */
 bool find_wished_functions(struct invocation *invocation, const struct translations *translations);

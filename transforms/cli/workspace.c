@@ -191,10 +191,10 @@ int run_program(const struct workspace *workspace, struct strings command) {
   return wait_for(child);
 }
 
-const char *output_of_program(struct arena *arena, struct strings command) {
+static const char *text_of_program(struct arena *arena, struct strings command, int stream) {
   struct text output = {.arena = arena};
   int descriptor;
-  const pid_t child = start_piped(arena, command, STDOUT_FILENO, &descriptor);
+  const pid_t child = start_piped(arena, command, stream, &descriptor);
   if (!child)
     return "";
   char bytes[BUFSIZ];
@@ -203,4 +203,12 @@ const char *output_of_program(struct arena *arena, struct strings command) {
   close(descriptor);
   wait_for(child);
   return text_string(&output);
+}
+
+const char *output_of_program(struct arena *arena, struct strings command) {
+  return text_of_program(arena, command, STDOUT_FILENO);
+}
+
+const char *messages_of_program(struct arena *arena, struct strings command) {
+  return text_of_program(arena, command, STDERR_FILENO);
 }

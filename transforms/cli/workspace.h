@@ -6,7 +6,7 @@
 
 #include <sys/types.h>
 
-/* A folder of the workspace that stands in for one of the user's. Both are prefixes of paths. */
+/* A folder or file of the workspace that stands in for the user's. Both are prefixes of paths. */
 struct alias {
   const char *temporary, *original;
 };
@@ -47,6 +47,8 @@ int run_program(const struct workspace *workspace, struct strings command);
 
 /* What a program prints on standard output; nothing if it cannot be run. */
 const char *output_of_program(struct arena *arena, struct strings command);
+/* The same for standard error. */
+const char *messages_of_program(struct arena *arena, struct strings command);
 
 /* Becomes the program. Returns, with a status, only if it cannot. */
 int become_program(struct diagnostics *diagnostics, struct strings command);

@@ -53,8 +53,11 @@ bool same_file(const char *first, const char *second) {
 
 /* Editors and licence tools put text before the banner. */
 bool is_generated(const struct file *file) {
-  return (ends_with(file->path, ".weft.c") || ends_with(file->path, ".weft.h")) &&
-         strstr(file->bytes, GENERATED_BANNER);
+  static const char *const suffixes[] = {".weft.h", ".weft.c", ".weft.cu"};
+  for (size_t index = 0; index < COUNT(suffixes); index++)
+    if (ends_with(file->path, suffixes[index]))
+      return strstr(file->bytes, GENERATED_BANNER);
+  return false;
 }
 
 bool file_error(struct diagnostics *diagnostics, const char *verb, const char *path) {

@@ -16,7 +16,7 @@ bool write_file(const struct file *file, const char *mode);
 bool same_bytes(const struct file *first, const struct file *second);
 /* Whether two names lead to one file that exists. */
 bool same_file(const char *first, const char *second);
-/* Whether Weft wrote this NAME.weft.c or NAME.weft.h. */
+/* Whether Weft wrote this NAME.weft.h, NAME.weft.c or NAME.weft.cu. */
 bool is_generated(const struct file *file);
 
 /* Reports "cannot VERB PATH" with errno's reason, and returns false. */

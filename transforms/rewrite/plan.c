@@ -69,6 +69,7 @@ void plan_rewrite(struct rewrite_plan *plan, const struct file *stored,
   const char *path = format(arena, "%s%s", folder, base_name(stored->path));
   const char *header = format(arena, "%s%s.weft.h", folder, translation->stem);
   const char *code = format(arena, "%s%s.weft.c", folder, translation->stem);
+  const char *device_code = format(arena, "%s%s.weft.cu", folder, translation->stem);
   if (!claim_stem(plan, header, stored->path))
     return;
   if (translation->insertions.count && !can_include(translation->stem)) {
@@ -82,6 +83,7 @@ void plan_rewrite(struct rewrite_plan *plan, const struct file *stored,
   const bool rewritten = translation->insertions.count > 0;
   plan_generated(plan, header, rewritten ? translation->header : NULL);
   plan_generated(plan, code, rewritten ? translation->code : NULL);
+  plan_generated(plan, device_code, rewritten ? translation->device_code : NULL);
   if (plan->folder)
     plan_copy(plan, path, after);
   else

@@ -68,6 +68,8 @@ static void add_operand(struct arena *arena, struct arguments *arguments, size_t
     arguments->has_standard_input = true;
   else if (is_c || is_cpp)
     APPEND(arena, &arguments->sources, index);
+  else if (ends_with(path, ".weft.cu"))
+    APPEND(arena, &arguments->device_files, index);
   if (is_cpp)
     APPEND(arena, &arguments->cpp_sources, index);
 }
@@ -109,6 +111,8 @@ static void add_flag(struct arena *arena, struct arguments *arguments, const str
     add_parser_flag(arena, arguments, flag, words, count);
   if (flag->traits & FOR_GENERATED)
     add_words(arena, &arguments->for_generated, words, count);
+  if (flag->traits & FOR_NVCC)
+    add_words(arena, &arguments->for_nvcc, words, count);
   if (flag->traits & FOR_JOIN)
     add_words(arena, &arguments->for_join, words, count);
   if (flag->traits & NAMES_OUTPUT)

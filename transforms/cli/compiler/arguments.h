@@ -10,12 +10,13 @@ struct arguments {
   struct strings words; /* with response files expanded */
   struct {
     LIST(size_t);
-  } sources, cpp_sources; /* which words name C or C++ files, and which of those C++ */
+  } sources, cpp_sources, /* which words name C or C++ files, and which of those C++ */
+      device_files;       /* and which a NAME.weft.cu */
   const char *language;   /* the value of the last -x, or "none" */
   unsigned traits;        /* of all its flags together */
   bool preprocesses, has_link_input, has_standard_input;
   const char *output, *dependency_file; /* NULL unless named */
-  struct strings for_parser, for_generated, for_join;
+  struct strings for_parser, for_generated, for_nvcc, for_join;
 };
 
 /* The paths in `for_parser` are as seen from here. */

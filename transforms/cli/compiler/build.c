@@ -6,6 +6,7 @@
 
 #include "transforms/cli/compiler/dependencies.h"
 #include "transforms/cli/compiler/mirror.h"
+#include "transforms/cli/compiler/nvcc.h"
 #include "transforms/cli/compiler/prefixes.h"
 #include "transforms/cli/compiler/words.h"
 #include "transforms/rewrite/files.h"
@@ -23,6 +24,7 @@ struct unit {
   struct alias alias;
   const char *source, *header, *code;
   const char *code_object;   /* NULL if there is no generated code */
+  const char *device_object; /* NULL if that has no kernels */
   const char *object;        /* what -c makes of the source */
   struct stat object_before; /* zero if there was none */
 };
@@ -32,6 +34,7 @@ struct job {
   const struct arguments *arguments;
   struct arena *arena;
   struct workspace workspace;
+  struct nvcc nvcc; /* found only if it is needed */
   struct {
     LIST(struct unit);
   } units;
@@ -40,6 +43,23 @@ struct job {
 static bool links(const struct arguments *arguments) {
   return arguments->has_link_input &&
          !(arguments->traits & (MAKES_TEXT | MAKES_NO_OBJECT | MAKES_OBJECTS));
+}
+
+static bool links_fully(const struct arguments *arguments) {
+  return links(arguments) && !(arguments->traits & LINKS_PARTLY);
+}
+
+/* A makefile may well give --to cuda only to its compilations. */
+static bool needs_nvcc(const struct build *build) {
+  EACH (replacement, build->replacements)
+    if (replacement->translation->device_code)
+      return true;
+  if (!links_fully(&build->arguments))
+    return false;
+  EACH (word, build->arguments.words)
+    if (build->wants_cuda || (*word != build->arguments.output && holds_kernels(*word)))
+      return true;
+  return false;
 }
 
 /* ---- Commands ---- */
@@ -82,7 +102,7 @@ static bool names_freia_user(const struct build *build) {
 /* Another target may have no libpng, which must not stop the link of a program that needs none. */
 static bool wants_libraries(const struct build *build) {
   struct arena *arena = build->invocation->arena;
-  if (!links(&build->arguments) || build->arguments.traits & LINKS_PARTLY)
+  if (!links_fully(&build->arguments))
     return false;
   if (build->replacements.count || (!getenv("WEFT_CC") && !build->arguments.for_join.count))
     return true;
@@ -91,11 +111,14 @@ static bool wants_libraries(const struct build *build) {
   return *output_of_program(arena, question) == '/' || names_freia_user(build);
 }
 
-static void add_installation(const struct build *build, struct strings *command) {
+static void add_installation(const struct job *job, struct strings *command) {
+  const struct build *build = job->build;
   if (build->arguments.preprocesses)
     add_headers(build->invocation, command);
   if (build->has_pragmas)
     ADD_WORDS(build->invocation->arena, command, "-Wno-unknown-pragmas");
+  if (job->nvcc.words.count && links_fully(job->arguments))
+    add_cuda_runtime(job->arena, &job->nvcc, command);
   if (wants_libraries(build))
     add_libraries(build, command);
 }
@@ -116,6 +139,13 @@ static const struct unit *unit_at(const struct job *job, size_t position) {
   return NULL;
 }
 
+static void add_generated_objects(struct arena *arena, const struct unit *unit,
+                                  struct strings *command) {
+  ADD_WORDS(arena, command, "-Xlinker", unit->code_object);
+  if (unit->device_object)
+    ADD_WORDS(arena, command, "-Xlinker", unit->device_object);
+}
+
 static struct strings user_command(const struct job *job) {
   struct arena *arena = job->arena;
   const struct arguments *arguments = job->arguments;
@@ -127,7 +157,7 @@ static struct strings user_command(const struct job *job) {
     const struct unit *unit = unit_at(job, position);
     ADD_WORDS(arena, &command, unit ? unit->source : arguments->words.items[position]);
     if (unit && unit->code_object && links(arguments))
-      ADD_WORDS(arena, &command, "-Xlinker", unit->code_object);
+      add_generated_objects(arena, unit, &command);
     else if (unit && unit->code_object)
       joins = true;
   }
@@ -136,7 +166,7 @@ static struct strings user_command(const struct job *job) {
   /* Only machine code can be joined. Such an object is still welcome in a link with -flto. */
   if (joins && arguments->traits & OPTIMISES_AT_LINK)
     ADD_WORDS(arena, &command, "-fno-lto");
-  add_installation(job->build, &command);
+  add_installation(job, &command);
   return command;
 }
 
@@ -180,10 +210,23 @@ static bool add_unit(struct job *job, const struct replacement *replacement) {
                       .object = object_name(job, path)};
   if (translation->code)
     unit.code_object = format(arena, "%s/%zu.o", job->workspace.root, job->units.count);
+  if (translation->device_code)
+    unit.device_object = format(arena, "%s/kernels_%zu.o", job->workspace.root, job->units.count);
   copy_times(path, unit.source);
   stat(unit.object, &unit.object_before);
   APPEND(arena, &job->units, unit);
   return true;
+}
+
+static int compile_generated(struct job *job, const struct unit *unit) {
+  const int status = run_program(&job->workspace, generated_command(job, unit));
+  if (status != STATUS_FINE || !unit->device_object)
+    return status;
+  const struct translation *translation = unit->replacement->translation;
+  const char *path = format(job->arena, "%s%s.weft.cu", unit->alias.original, translation->stem);
+  const char *code = translation->device_code;
+  return compile_kernels(&job->workspace, &job->nvcc,
+                         make_file(job->arena, path, code, strlen(code)), unit->device_object);
 }
 
 static int prepare_units(struct job *job) {
@@ -193,7 +236,7 @@ static int prepare_units(struct job *job) {
   int status = STATUS_FINE;
   EACH (unit, job->units)
     if (unit->code_object && status == STATUS_FINE)
-      status = run_program(&job->workspace, generated_command(job, unit));
+      status = compile_generated(job, unit);
   return status;
 }
 
@@ -241,8 +284,8 @@ static int join_objects(const struct job *job, const struct unit *unit) {
     return STATUS_ERROR;
   }
   struct strings command = start_command(job->build, job->arguments->for_join);
-  ADD_WORDS(arena, &command, "-r", "-nostdlib", "-Wl,--build-id=none", half, unit->code_object,
-            "-o", unit->object);
+  ADD_WORDS(arena, &command, "-r", "-nostdlib", "-Wl,--build-id=none", half, "-o", unit->object);
+  add_generated_objects(arena, unit, &command);
   return run_program(&job->workspace, command);
 }
 
@@ -270,12 +313,18 @@ static int compile_units(const struct job *job) {
 
 int run_build(const struct build *build) {
   struct invocation *invocation = build->invocation;
+  struct job job = {.build = build,
+                    .arguments = &build->arguments,
+                    .arena = invocation->arena,
+                    .nvcc = {.include_folder = invocation->include_folder,
+                             .host_flags = build->arguments.for_nvcc}};
+  if (needs_nvcc(build) && !find_nvcc(&invocation->diagnostics, &job.nvcc))
+    return STATUS_ERROR;
   if (!build->replacements.count) {
     struct strings command = start_command(build, invocation->compiler_arguments);
-    add_installation(build, &command);
+    add_installation(&job, &command);
     return become_program(&invocation->diagnostics, command);
   }
-  struct job job = {.build = build, .arguments = &build->arguments, .arena = invocation->arena};
   struct text purpose = {.arena = job.arena};
   text_print(&purpose, "%s", real_path(job.arena, "."));
   EACH (word, build->arguments.words)

@@ -19,6 +19,7 @@ struct build {
   struct {
     LIST(struct replacement);
   } replacements;
+  bool wants_cuda;
   bool has_pragmas; /* of Weft's, which the compiler does not know */
 };
 

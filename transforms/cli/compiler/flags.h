@@ -14,23 +14,24 @@ enum flag_trait {
   FOR_PARSER = 1 << 0,
   FOR_GENERATED = 1 << 1, /* the compilation of NAME.weft.c */
   FOR_JOIN = 1 << 2,      /* the link that joins two objects into one */
+  FOR_NVCC = 1 << 3,      /* the host side of NAME.weft.cu; any gcc or clang must know the flag */
 
   /* What it tells of the command: */
-  MAKES_TEXT = 1 << 3,      /* it only preprocesses, or asks about the compiler */
-  MAKES_NO_OBJECT = 1 << 4, /* it compiles, but not to machine code */
-  MAKES_OBJECTS = 1 << 5,
-  LINKS_PARTLY = 1 << 6,
-  LINKS_STATICALLY = 1 << 7,
-  OPTIMISES_AT_LINK = 1 << 8,
+  MAKES_TEXT = 1 << 4,      /* it only preprocesses, or asks about the compiler */
+  MAKES_NO_OBJECT = 1 << 5, /* it compiles, but not to machine code */
+  MAKES_OBJECTS = 1 << 6,
+  LINKS_PARTLY = 1 << 7,
+  LINKS_STATICALLY = 1 << 8,
+  OPTIMISES_AT_LINK = 1 << 9,
 
   /* What its value is: */
-  NAMES_OUTPUT = 1 << 9,
-  NAMES_DEPENDENCY_FILE = 1 << 10,
-  NAMES_LANGUAGE = 1 << 11,
-  NAMES_LIBRARY = 1 << 12,
-  LISTS_PREPROCESSOR_FLAGS = 1 << 13,
-  NAMES_FOLDER = 1 << 14,
-  NAMES_HEADER = 1 << 15, /* which is sought in the current folder first */
+  NAMES_OUTPUT = 1 << 10,
+  NAMES_DEPENDENCY_FILE = 1 << 11,
+  NAMES_LANGUAGE = 1 << 12,
+  NAMES_LIBRARY = 1 << 13,
+  LISTS_PREPROCESSOR_FLAGS = 1 << 14,
+  NAMES_FOLDER = 1 << 15,
+  NAMES_HEADER = 1 << 16, /* which is sought in the current folder first */
 };
 
 struct flag {
@@ -39,7 +40,7 @@ struct flag {
   unsigned traits;
 };
 
-/* The flag with the longest name that fits the word, or NULL. */
+/* The flag with the longest name that fits the word, the first of equals, or NULL. */
 const struct flag *find_flag(const char *word);
 
 #endif
