@@ -29,6 +29,7 @@ PACKAGES_runtime := gcc libc6-dev libpng-dev
 PACKAGES_build := $(PACKAGES_runtime) libclang-$(LLVM_VERSION)-dev \
   libclang-common-$(LLVM_VERSION)-dev uthash-dev libjansson-dev libgraphviz-dev graphviz \
   libglpk-dev libxml2-dev libisl-dev
+PACKAGES_standin := g++
 PACKAGES_deb := $(PACKAGES_build) dpkg-dev
 PACKAGES_test := $(PACKAGES_deb) g++ git pkg-config clang-$(LLVM_VERSION) libcmocka-dev \
   libsimde-dev gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user python3-pytest \
@@ -91,7 +92,9 @@ $(BUILD)/lib/libweft.a: $(RUNTIME_OBJECTS)
 	rm -f $@ && $(AR) rcs $@ $^
 
 # The exports are FREIA, and the functions of the headers through which generated code calls.
-$(BUILD)/shared/exports: headers/weft/region.h headers/weft/stage.h headers/weft/tasks.h
+# GNU ld passes over a name that libweft does not define, such as an inline function's.
+$(BUILD)/shared/exports: headers/weft/region.h headers/weft/stage.h headers/weft/tasks.h \
+  $(wildcard headers/weft/cuda/*.h)
 	@mkdir -p $(@D)
 	{ echo '{ global: freia_*;'; grep -ohP '\bweft_\w+(?=\()' $^ | sort -u | sed 's/$$/;/'; \
 	  echo 'local: *; };'; } >$@
@@ -142,13 +145,44 @@ deb: all $(BUILD)/packages/deb
 	$(MAKE) install PREFIX=/usr DESTDIR=$(BUILD)/deb/debian/weft
 	.packaging/build-deb $(BUILD)/deb $(VERSION) $(LLVM_VERSION)
 
+# ---- The stand-in CUDA toolkit, for tests ------------------------------------------------------
+
+STANDIN := tests/cuda/standin
+STANDIN_SOURCES := $(wildcard $(STANDIN)/library/*.cc)
+STANDIN_OBJECTS := $(STANDIN_SOURCES:%.cc=$(BUILD)/objects/%.o)
+STANDIN_HEADERS := $(shell find $(STANDIN)/include -type f)
+STANDIN_LANGUAGE := -std=c++17 -I$(STANDIN)/include $(filter-out %-prototypes,$(WARNINGS))
+
+.PHONY: standin
+standin: $(BUILD)/standin/bin/nvcc $(BUILD)/standin/lib64/libcudart_static.a \
+  $(STANDIN_HEADERS:$(STANDIN)/%=$(BUILD)/standin/%)
+
+$(BUILD)/standin/bin/nvcc: $(STANDIN)/nvcc
+	@mkdir -p $(@D)
+	sed 's/@INSTRUMENT@/$(INSTRUMENT)/' $< >$@.new && chmod +x $@.new && mv $@.new $@
+
+$(BUILD)/standin/include/%: $(STANDIN)/include/%
+	@install -D -m 644 $< $@
+
+$(BUILD)/standin/lib64/libcudart_static.a: $(STANDIN_OBJECTS)
+	@mkdir -p $(@D)
+	rm -f $@ && $(AR) rcs $@ $^
+
+# Sanitizers cannot follow the switches between fibers.
+$(BUILD)/objects/$(STANDIN)/library/block.o: INSTRUMENT :=
+$(STANDIN_OBJECTS): $(BUILD)/objects/%.o: %.cc | $(BUILD)/packages/standin
+	@mkdir -p $(@D)
+	$(CXX) $(STANDIN_LANGUAGE) $(CFLAGS) $(INSTRUMENT) -fPIC -fvisibility=hidden -MMD -MP -c $< -o $@
+
+-include $(STANDIN_OBJECTS:.o=.d)
+
 # ---- Demo, tests and benchmarks ----------------------------------------------------------------
 
 demo: all
 	@samples/demo/run $(BUILD) $(if $(PICTURE),"$(PICTURE)")
 
-test: all $(BUILD)/packages/test
-	WEFT_BUILD=$(BUILD) $(PYTHON) -m pytest -q -n auto tests $(TESTS)
+test: all standin $(BUILD)/packages/test
+	WEFT_BUILD=$(BUILD) $(PYTHON) -m pytest -q -rfEs -n auto tests $(TESTS)
 
 fuzz: all $(BUILD)/packages/test $(if $(FUZZ),,fuzz-parsers fuzz-tasks)
 	PYTHONPATH=tests $(PYTHON) tests/fuzz/campaign.py --build $(BUILD) $(FUZZ)
