@@ -99,6 +99,19 @@ static int run_inside(const struct workspace *workspace, struct strings command)
   return status;
 }
 
+/* -fPIC suits every link, whatever the two compilers' defaults are. */
+static void add_flags(const struct workspace *workspace, const struct nvcc *nvcc,
+                      struct strings *command) {
+  struct arena *arena = workspace->diagnostics->arena;
+  struct text host = {.arena = arena};
+  text_print(&host, "-ffp-contract=off,-fPIC");
+  EACH (flag, nvcc->host_flags)
+    if (is_plain(*flag))
+      text_print(&host, ",%s", *flag);
+  text_print(&host, ",-ffile-prefix-map=%s=.", workspace->root);
+  ADD_WORDS(arena, command, "-std=c++17", "-O2", "--fmad=false", "-Xcompiler", text_string(&host));
+}
+
 int compile_kernels(struct workspace *workspace, const struct nvcc *nvcc, const struct file *code,
                     const char *object) {
   struct arena *arena = workspace->diagnostics->arena;
@@ -110,12 +123,7 @@ int compile_kernels(struct workspace *workspace, const struct nvcc *nvcc, const 
   }
   APPEND(arena, &workspace->aliases, (struct alias){source, code->path});
   struct strings command = start_command(arena, nvcc);
-  /* -fPIC suits every kind of link, whatever the two compilers' defaults are. */
-  ADD_WORDS(arena, &command, "-std=c++17", "-O2", "--fmad=false", "-Xcompiler", "-ffp-contract=off",
-            "-Xcompiler", "-fPIC");
-  EACH (flag, nvcc->host_flags)
-    if (is_plain(*flag))
-      ADD_WORDS(arena, &command, "-Xcompiler", *flag);
+  add_flags(workspace, nvcc, &command);
   ADD_WORDS(arena, &command, format(arena, "-I%s", headers), "-c", source, "-o", object);
   return run_inside(workspace, command);
 }
