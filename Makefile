@@ -154,12 +154,15 @@ STANDIN_HEADERS := $(shell find $(STANDIN)/include -type f)
 STANDIN_LANGUAGE := -std=c++17 -I$(STANDIN)/include $(filter-out %-prototypes,$(WARNINGS))
 
 .PHONY: standin
-standin: $(BUILD)/standin/bin/nvcc $(BUILD)/standin/lib64/libcudart_static.a \
+standin: $(addprefix $(BUILD)/standin/,bin/nvcc libexec/as lib64/libcudart_static.a) \
   $(STANDIN_HEADERS:$(STANDIN)/%=$(BUILD)/standin/%)
 
 $(BUILD)/standin/bin/nvcc: $(STANDIN)/nvcc
 	@mkdir -p $(@D)
 	sed 's/@INSTRUMENT@/$(INSTRUMENT)/' $< >$@.new && chmod +x $@.new && mv $@.new $@
+
+$(BUILD)/standin/libexec/as: $(STANDIN)/as
+	@install -D $< $@
 
 $(BUILD)/standin/include/%: $(STANDIN)/include/%
 	@install -D -m 644 $< $@
@@ -225,6 +228,9 @@ bench: all $(BUILD)/python/bench/ready
 
 LINTED := $(call sources,analyzer transforms runtime samples tests)
 ALL_HEADERS := $(shell find analyzer transforms runtime headers samples tests -name '*.h')
+CXX_FILES := $(shell find analyzer transforms runtime headers samples tests -regextype egrep \
+  -regex '.*\.(cu|cuh|cc|hh)')
+FORMATTED := $(LINTED) $(ALL_HEADERS) $(CXX_FILES)
 SCRIPTS = $(shell grep -rlE '^\#!.*\b(ba)?sh$$' .ci .packaging samples tests)
 
 $(BUILD)/lint/%.checked: %.c $(ALL_HEADERS) .clang-tidy | $(BUILD)/packages/lint
@@ -234,13 +240,25 @@ $(BUILD)/lint/%.checked: %.c $(ALL_HEADERS) .clang-tidy | $(BUILD)/packages/lint
 	@clang-tidy-$(LLVM_VERSION) --quiet $< -- $(LANGUAGE) $(WARNINGS) -fno-caret-diagnostics
 	@touch $@
 
+# The stand-in's own programs bring in its headers.
+LINTED_CXX := $(STANDIN_SOURCES) $(wildcard $(STANDIN)/programs/*.cu)
+$(BUILD)/lint/%.cu.checked: STANDIN_LANGUAGE += -x c++ -include cuda_runtime.h
+$(LINTED_CXX:%=$(BUILD)/lint/%.checked): $(BUILD)/lint/%.checked: % $(STANDIN_HEADERS) \
+  $(filter $(STANDIN)/%h,$(CXX_FILES)) .clang-tidy | $(BUILD)/packages/lint $(BUILD)/packages/standin
+	@mkdir -p $(@D)
+	@echo "lint $<"
+	@$(CXX) $(STANDIN_LANGUAGE) -Werror -O2 -S $< -o /dev/null
+	@clang-tidy-$(LLVM_VERSION) --quiet $< -- $(STANDIN_LANGUAGE) -fno-caret-diagnostics
+	@touch $@
+
+lint: $(LINTED_CXX:%=$(BUILD)/lint/%.checked)
 lint: $(LINTED:%.c=$(BUILD)/lint/%.checked) $(BUILD)/python/lint/ready
-	@clang-format-$(LLVM_VERSION) --dry-run --Werror $(LINTED) $(ALL_HEADERS)
+	@clang-format-$(LLVM_VERSION) --dry-run --Werror $(FORMATTED)
 	$(BUILD)/python/lint/bin/ruff check -q .
 	$(BUILD)/python/lint/bin/ruff format -q --check .
 	shellcheck $(SCRIPTS)
 	$(PYTHON) tests/lint/check_includes.py
 
 format: $(BUILD)/python/lint/ready
-	@clang-format-$(LLVM_VERSION) -i $(LINTED) $(ALL_HEADERS)
+	@clang-format-$(LLVM_VERSION) -i $(FORMATTED)
 	$(BUILD)/python/lint/bin/ruff format -q .

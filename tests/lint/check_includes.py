@@ -24,9 +24,13 @@ def folder_of(root: Path, source: Path, name: str) -> str | None:
     return None
 
 
+def sources_in(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.rglob("*") if path.suffix in {".c", ".h", ".cu", ".cuh"})
+
+
 def violations(root: Path) -> Iterator[str]:
     for folder, allowed in MAY_INCLUDE.items():
-        for source in sorted((root / folder).rglob("*.[ch]")):
+        for source in sources_in(root / folder):
             sees_clang = source.is_relative_to(root / "analyzer/source")
             for number, line in enumerate(source.read_text().splitlines(), 1):
                 if not (match := INCLUDE.match(line)):

@@ -45,9 +45,9 @@ static void upload(int *input, int *staging, const Lane &lane) {
 }
 
 static void compute(const int *input, int *output, int device, const Lane &lane) {
-  const int limit = is("missing-bounds-test") ? 1024 : is("one-too-many") ? count + 1 : count;
+  const int limit = is("missing-bounds-test") ? 1280 : is("one-too-many") ? count + 1 : count;
   CHECK(cudaSetDevice(is("wrong-stream") ? 1 - device : device));
-  CHECK(launch(twice, 4, 256, lane.stream, input, output, limit));
+  CHECK(launch(twice, 5, 256, lane.stream, input, output, limit));
 }
 
 static void *drive(void *number) {
