@@ -44,19 +44,19 @@ static bool can_start(struct arena *arena, const char *name) {
 
 static void give_up_odd_folder(struct arena *arena) {
   const char *folder = variable_or("TMPDIR", "/tmp");
-  if (!is_plain(folder) || !is_plain(real_path(arena, folder)))
+  if (!is_plain(folder) || !is_plain(real_path(arena, folder)) || access(folder, W_OK | X_OK) != 0)
     unsetenv("TMPDIR");
 }
 
 bool find_nvcc(struct diagnostics *diagnostics, struct nvcc *nvcc) {
   struct arena *arena = diagnostics->arena;
+  give_up_odd_folder(arena);
   const char *home = variable_or("CUDA_HOME", "/usr/local/cuda");
   nvcc->words = split_words(arena, variable_or("WEFT_NVCC", ""));
   const bool is_chosen = nvcc->words.count;
   if (!is_chosen)
     ADD_WORDS(arena, &nvcc->words,
               can_start(arena, "nvcc") ? "nvcc" : format(arena, "%s/bin/nvcc", home));
-  give_up_odd_folder(arena);
   if (can_start(arena, nvcc->words.items[0]))
     return true;
   diagnose(diagnostics, SEVERITY_ERROR, (struct place){0}, "--to cuda needs nvcc, %s",

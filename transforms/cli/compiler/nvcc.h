@@ -11,7 +11,7 @@ struct nvcc {
 };
 
 /* Sets the words, or says what to install. Call it before a workspace is opened: it gives up a
- * $TMPDIR that nvcc would misread. */
+ * $TMPDIR that nvcc would misread or could not use. */
 bool find_nvcc(struct diagnostics *diagnostics, struct nvcc *nvcc);
 
 /* Returns nvcc's status. `code` is only in memory; its path serves the messages. */
