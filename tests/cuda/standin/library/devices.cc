@@ -30,21 +30,28 @@ static void print_device(FILE *file, const Device &each) {
           each.streams.size(), each.launchers.size());
 }
 
-__attribute__((destructor)) static void report() {
-  const char *const path = getenv("STANDIN_REPORT");
-  if (!path || !*path || is_forked())
-    return;
-  FILE *const file = strcmp(path, "-") == 0 ? stderr : fopen(path, "a");
-  if (!file)
-    stop("cannot write the report to %s", path);
+static void print_report(FILE *file) {
   fputs(R"({"devices": [)", file);
   for (int number = 0; number < settings().devices; number++) {
     fputs(number ? ", " : "", file);
     print_device(file, device(number));
   }
   fputs("]}\n", file);
-  if (file != stderr)
-    fclose(file);
+}
+
+__attribute__((destructor)) static void report() {
+  const char *const path = getenv("STANDIN_REPORT");
+  if (!path || !*path || is_forked())
+    return;
+  if (strcmp(path, "-") == 0) {
+    print_report(stderr);
+    return;
+  }
+  FILE *const file = fopen(path, "a");
+  if (!file)
+    stop("cannot write the report to %s", path);
+  print_report(file);
+  fclose(file);
 }
 
 } // namespace standin

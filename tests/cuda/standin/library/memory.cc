@@ -66,9 +66,9 @@ static void count_allocation(Device &owner, size_t size) {
   owner.peak_bytes = std::max(owner.peak_bytes, owner.bytes_held);
 }
 
-void *allocate(int number, size_t size) {
+void *allocate(int owner, size_t size) {
   const size_t room =
-      number == pinned ? ~(size_t)0 / 2 : settings().memory - device(number).bytes_held;
+      owner == pinned ? ~(size_t)0 / 2 : settings().memory - device(owner).bytes_held;
   const size_t guard = page_size(), length = round_up(size, guard);
   char *const mapping = size <= room ? map(length + 2 * guard, PROT_NONE) : nullptr;
   if (!mapping)
@@ -76,11 +76,11 @@ void *allocate(int number, size_t size) {
   const Span pages = {mapping + guard, mapping + guard + length};
   char *const start = pages.end - round_up(size, alignment);
   Allocation &made = allocations()[pages.end + guard];
-  made = {{start, start + size}, pages, number, false, nullptr};
+  made = {{start, start + size}, pages, owner, false, nullptr};
   open(made);
   memset(pages.start, 0xff, length);
-  if (number != pinned)
-    count_allocation(device(number), size);
+  if (owner != pinned)
+    count_allocation(device(owner), size);
   return start;
 }
 

@@ -19,7 +19,7 @@ struct Allocation {
 };
 
 /* Null if there is no room. */
-void *allocate(int device, size_t size);
+void *allocate(int owner, size_t size);
 void release(Allocation &allocation);
 /* The one whose pages or guards hold the address, or null. */
 Allocation *allocation_near(const void *address);

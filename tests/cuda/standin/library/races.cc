@@ -3,6 +3,7 @@
 #include "faults.hh"
 #include "grid.hh"
 
+#include <algorithm>
 #include <cstring>
 
 namespace standin {
@@ -63,36 +64,40 @@ void judge_write() {
   doubtful_write = {};
 }
 
-/* Of an access of which the byte at `place` was written at the same time by another thread. */
-static void meet_write(Span bytes, char *place, Deed deed, Access other) {
+/* Another thread has just written these bytes. */
+static void meet_write(Span bytes, Deed deed, Access other) {
   if (deed != other.deed)
     report(bytes, deed, other);
-  if (deed == Deed::atomic)
+  if (deed == Deed::atomic || doubtful_write.start)
     return;
-  if (!doubtful_write.start)
-    doubtful_write = {place, place};
-  if (place == doubtful_write.end && doubtful_write.size() < sizeof overwritten) {
-    overwritten[doubtful_write.size()] = *doubtful_write.end;
-    doubtful_write.end++;
-    rival_write = other;
-  }
+  doubtful_write = {bytes.start, bytes.start + std::min(bytes.size(), sizeof overwritten)};
+  memcpy(overwritten, bytes.start, doubtful_write.size());
+  rival_write = other;
 }
 
-void note_access(History *histories, Span bytes, Deed deed) {
+/* Stops at a race. False if the history should keep another thread's access in place of this one.
+ */
+static bool admit(const History &history, Span bytes, Deed deed) {
   const bool is_shared = is_in_shared_memory(bytes);
+  const bool is_written = is_concurrent(history.write, is_shared);
+  const bool is_read = is_concurrent(history.read, is_shared);
+  if (is_written)
+    meet_write(bytes, deed, history.write);
+  if (is_read && deed != Deed::read)
+    report(bytes, deed, history.read);
+  return !is_written && !is_read;
+}
+
+/* For speed, takes neighbours with the same history together. */
+void note_access(History *histories, Span bytes, Deed deed) {
   const Access access = {now, (uint16_t)running.thread, deed};
-  for (char *place = bytes.start; place != bytes.end; place++) {
-    History &history = *histories++;
-    if (is_concurrent(history.write, is_shared))
-      meet_write(bytes, place, deed, history.write);
-    else if (deed != Deed::read)
-      history.write = access;
-    if (!is_concurrent(history.read, is_shared)) {
-      if (deed == Deed::read)
-        history.read = access;
-    } else if (deed != Deed::read) {
-      report(bytes, deed, history.read);
-    }
+  Access History::*const field = deed == Deed::read ? &History::read : &History::write;
+  for (size_t first = 0, end = 1; first < bytes.size(); first = end++) {
+    while (end < bytes.size() && memcmp(histories + first, histories + end, sizeof(History)) == 0)
+      end++;
+    if (admit(histories[first], {bytes.start + first, bytes.start + end}, deed))
+      for (size_t each = first; each < end; each++)
+        histories[each].*field = access;
   }
 }
 

@@ -7,8 +7,9 @@
 
 namespace standin {
 
-enum class Deed : char { read, write, atomic, volatile_access };
+enum class Deed : uint16_t { read, write, atomic, volatile_access };
 
+/* Has no padding, so that memcmp() can compare it. */
 struct Access {
   uint32_t time;
   uint16_t thread;

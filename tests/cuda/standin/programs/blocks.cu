@@ -49,7 +49,7 @@ static __global__ void vote(unsigned *mistakes, Faults faults) {
   const unsigned number = threadIdx.y * blockDim.x + threadIdx.x, lane = number % 32;
   unsigned sum = lane;
   if (!faults.absent_lane || lane)
-    for (unsigned step = 16; step; step /= 2)
+    for (int step = 16; step; step /= 2)
       sum += __shfl_xor_sync(everyone, sum, step);
   unsigned wrong = (__syncthreads_count(lane < 3) != 9) + (sum != 496);
   wrong += !__syncthreads_or(number == 70) + __syncthreads_and(number != 70);
@@ -72,7 +72,8 @@ int main(int word_count, char **words) {
   const Faults faults = {is("missing-barrier"), is("split-barrier"),         is("missing-clear"),
                          is("missing-atomic"),  is("missing-shared-atomic"), is("long-index"),
                          is("misaligned"),      is("absent-lane"),           is("rival-writes")};
-  unsigned *const output = zeroed<unsigned>(blocks * threads), *const sums = zeroed<unsigned>(2);
+  unsigned *const output = zeroed<unsigned>((size_t)blocks * threads), *const sums =
+                                                                           zeroed<unsigned>(2);
   CHECK(launch(mirror<threads>, blocks, threads, nullptr, output, faults));
   for (unsigned index = 0; index < blocks * threads; index++)
     EXPECT(fetch(output + index) == threads - 1 - index % threads);

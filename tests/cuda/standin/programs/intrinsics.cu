@@ -34,6 +34,7 @@ static __device__ void check_parts(int *wrong_line) {
   EQUAL(__vsadu4(a, b), 254U + 254 + 125);
   EQUAL(__dp4a(a, b, 1U), 1U + 255 + 16384 + 255 + 254);
   EQUAL(__dp4a((int)a, (int)b, 1), 1 - 1 + 16384 - 1 + 254);
+  EQUAL(__dp2a_lo(a, b, 1U), 1U + 0x017f * 2 + 0xff80 * 255);
   EQUAL(__vadd2(a, b), 0x01000081U);
   EQUAL(__vmins2(a, b), 0xff80ff02U);
   EQUAL(__vcmplts2(a, b), 0xffff0000U);

@@ -6,7 +6,7 @@
 constexpr int count = 1000, bytes = count * sizeof(int);
 
 static __global__ void twice(const int *input, int *output, int limit) {
-  const int index = blockIdx.x * blockDim.x + threadIdx.x;
+  const int index = (int)(blockIdx.x * blockDim.x + threadIdx.x);
   if (index < limit)
     output[index] = 2 * input[index];
 }

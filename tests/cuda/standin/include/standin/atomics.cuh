@@ -4,7 +4,6 @@
 
 #include "device.cuh"
 
-// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and parameters
 #define STANDIN_ATOMIC(name, Value, result, ...)                                                   \
   STANDIN_UNCHECKED inline Value name(Value *address, __VA_ARGS__) {                               \
     standin::note_atomic(address, sizeof(Value));                                                  \
@@ -15,7 +14,6 @@
 #define STANDIN_UPDATE(name, Value, result) STANDIN_ATOMIC(name, Value, result, Value value)
 #define STANDIN_SWAP(Value)                                                                        \
   STANDIN_ATOMIC(atomicCAS, Value, old == expected ? value : old, Value expected, Value value)
-// NOLINTEND(bugprone-macro-parentheses)
 
 #define STANDIN_THREE_TYPES(name, result)                                                          \
   STANDIN_UPDATE(name, int, result)                                                                \

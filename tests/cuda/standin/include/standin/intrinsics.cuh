@@ -197,4 +197,17 @@ inline int __dp4a(int first, int second, int sum) {
   return (int)(sum + standin::sum_parts<int8_t>(first, second, [](int a, int b) { return a * b; }));
 }
 
+/* The two halfwords, times the lower or the higher two bytes. */
+#define STANDIN_DOT_PRODUCT(name, shift, Word, Half, Byte)                                         \
+  inline Word name(Word halves, Word bytes, Word sum) {                                            \
+    using standin::part;                                                                           \
+    return (Word)((unsigned)sum + part<Half>(halves, 0) * part<Byte>(bytes, shift) +               \
+                  part<Half>(halves, 16) * part<Byte>(bytes, shift + 8));                          \
+  }
+
+STANDIN_DOT_PRODUCT(__dp2a_lo, 0, unsigned, uint16_t, uint8_t)
+STANDIN_DOT_PRODUCT(__dp2a_hi, 16, unsigned, uint16_t, uint8_t)
+STANDIN_DOT_PRODUCT(__dp2a_lo, 0, int, int16_t, int8_t)
+STANDIN_DOT_PRODUCT(__dp2a_hi, 16, int, int16_t, int8_t)
+
 #endif
