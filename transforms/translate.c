@@ -1,7 +1,7 @@
 /* The whole translation in order: parse, find and plan regions, choose among them, and print. */
 #include "transforms/translate.h"
 
-#include "transforms/emit/cpu/cpu.h"
+#include "transforms/emit/images/images.h"
 #include "transforms/emit/tasks/tasks.h"
 #include "transforms/project/members.h"
 #include "transforms/project/task_scopes.h"
@@ -20,6 +20,8 @@ static void find_candidates(void *subject) {
   struct arena *arena = member->arena;
   struct effects *effects =
       NEW(arena, struct effects, .arena = arena, .program = &member->job->program);
+  const struct request *request = member->job->request;
+  const int gpu_count = request->target == TARGET_CUDA ? request->tasks.platform.gpus : 0;
   EACH (each, member->unit->functions) {
     const struct function *function = *each;
     if (!(summarize(effects, function)->reach & REACH_OPERATION))
@@ -27,7 +29,7 @@ static void find_candidates(void *subject) {
     struct candidates *candidates =
         NEW(arena, struct candidates, .findings = find_regions(arena, effects, function));
     EACH (region, candidates->findings.regions)
-      APPEND(arena, &candidates->plans, plan_region(*region));
+      APPEND(arena, &candidates->plans, plan_region(*region, gpu_count));
     APPEND(arena, &member->functions, candidates);
   }
 }

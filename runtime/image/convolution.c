@@ -3,26 +3,9 @@
 #include "runtime/image/convolution.h"
 
 #include "runtime/image/copy.h"
+#include "runtime/image/weights.h"
 
 #include <weft/vector/constant.h>
-
-/* The weights that can fall inside the area. */
-struct window {
-  const int32_t *centre;
-  ptrdiff_t stride;
-  int32_t reach_right, reach_down;
-};
-
-static int32_t weight_at(const struct window *window, int32_t right, int32_t down) {
-  return window->centre[down * window->stride + right];
-}
-
-static struct window clip(const int32_t *weights, uint32_t width, uint32_t height,
-                          struct weft_size size) {
-  return (struct window){weights + (size_t)(height / 2) * width + width / 2, width,
-                         (int32_t)weft_clamp(width / 2, 0, size.width - 1),
-                         (int32_t)weft_clamp(height / 2, 0, size.height - 1)};
-}
 
 /* In row order. Tap i is row i of the window. */
 static struct terms list_terms(struct weft_stage *stage, const struct window *window) {
@@ -30,9 +13,9 @@ static struct terms list_terms(struct weft_stage *stage, const struct window *wi
   struct terms terms = {weft_stage_allocate(stage, room, sizeof(struct term)), 0};
   for (int32_t down = -window->reach_down; terms.items && down <= window->reach_down; down++)
     for (int32_t right = -window->reach_right; right <= window->reach_right; right++)
-      if (weight_at(window, right, down) != 0)
-        terms.items[terms.count++] =
-            (struct term){down + window->reach_down, down, right, weight_at(window, right, down)};
+      if (weft_weight_at(window, right, down) != 0)
+        terms.items[terms.count++] = (struct term){down + window->reach_down, down, right,
+                                                   weft_weight_at(window, right, down)};
   return terms;
 }
 
@@ -51,8 +34,9 @@ static int64_t common_divisor(int64_t first, int64_t second) {
 static bool has_rank_one(const struct window *window, const struct term *pivot) {
   for (int32_t down = -window->reach_down; down <= window->reach_down; down++)
     for (int32_t right = -window->reach_right; right <= window->reach_right; right++)
-      if ((int64_t)weight_at(window, right, down) * pivot->weight !=
-          (int64_t)weight_at(window, pivot->right, down) * weight_at(window, right, pivot->down))
+      if ((int64_t)weft_weight_at(window, right, down) * pivot->weight !=
+          (int64_t)weft_weight_at(window, pivot->right, down) *
+              weft_weight_at(window, right, pivot->down))
         return false;
   return true;
 }
@@ -83,20 +67,11 @@ static void separate(struct weft_stage *stage, struct convolution *convolution) 
 
 /* ---- The step ---- */
 
-/* False if a sum might not even fit 64 bits. */
-static bool bound_sums(struct convolution *convolution, uint32_t depth) {
-  const int64_t largest_pixel = depth == 8 ? UINT8_MAX : -INT16_MIN;
-  int64_t total = 0;
-  for (size_t index = 0; index < convolution->final.count; index++) {
-    total += weft_magnitude(convolution->final.items[index].weight);
-    if (total > INT64_MAX / largest_pixel)
-      return false;
-  }
-  convolution->fits_32_bits = total * largest_pixel <= INT32_MAX;
-  convolution->small_bits = INT16_MAX;
-  while (total * convolution->small_bits > INT16_MAX)
+static void bound_sums(struct convolution *convolution, const struct window *window) {
+  convolution->fits_32_bits = window->fits_32_bits;
+  convolution->small_bits = window->magnitudes > INT16_MAX ? 0 : INT16_MAX;
+  while (window->magnitudes * convolution->small_bits > INT16_MAX)
     convolution->small_bits >>= 1;
-  return true;
 }
 
 static bool is_box(const struct window *window, struct terms terms) {
@@ -136,16 +111,17 @@ static struct line *add_convolution(struct weft_stage *stage, struct line *sourc
 
 static struct line *convolve(struct weft_stage *stage, struct line *source, const int32_t *weights,
                              uint32_t width, uint32_t height) {
-  if (!weights || width % 2 == 0 || height % 2 == 0 || height > INT32_MAX)
-    return weft_fail(stage->run, "a convolution has no weights, or none in the middle");
-  const struct window window = clip(weights, width, height, stage->size);
+  struct window window;
+  const char *const fault =
+      weft_clip_weights(&window, weights, width, height, stage->size, source->depth);
+  if (fault)
+    return weft_fail(stage->run, fault);
   struct convolution *const convolution = weft_stage_allocate(stage, 1, sizeof *convolution);
   if (!convolution)
     return NULL;
   convolution->final = list_terms(stage, &window);
   convolution->is_box = is_box(&window, convolution->final);
-  if (!bound_sums(convolution, source->depth))
-    return weft_fail(stage->run, "the sums of a convolution may exceed 64 bits");
+  bound_sums(convolution, &window);
   if (convolution->fits_32_bits && convolution->final.count > 0 &&
       has_rank_one(&window, convolution->final.items))
     separate(stage, convolution);

@@ -1,4 +1,6 @@
 /* The mean distance between a pattern and each of its shifts over a larger reference. */
+#include "runtime/image/correlation.h"
+
 #include "runtime/image/frames.h"
 #include "runtime/image/instruction_set.h"
 #include "runtime/image/measures.h"
@@ -64,10 +66,10 @@ static void correlate_row(void *context, size_t down) {
 
 static bool shapes_fit(struct weft_size result, const struct weft_view *pattern,
                        const struct weft_view *reference, uint32_t horizon) {
-  const int64_t margin = 2 * (int64_t)horizon;
-  return result.width == margin + 1 && result.height == margin + 1 &&
-         reference->width == pattern->width + margin &&
-         reference->height == pattern->height + margin && reference->depth == pattern->depth;
+  return reference->depth == pattern->depth &&
+         weft_fits_horizon(result, (struct weft_size){(int32_t)pattern->width, pattern->height},
+                           (struct weft_size){(int32_t)reference->width, reference->height},
+                           horizon);
 }
 
 bool weft_correlate(struct weft_run *run, weft_frame result, struct weft_size result_size,

@@ -9,7 +9,6 @@
 #ifdef WEFT_VARIANT
 #define nine_values WEFT_LOCAL(nine_values)
 #define find_values WEFT_LOCAL(find_values)
-#define middle_of_three WEFT_LOCAL(middle_of_three)
 #define middle_of_nine WEFT_LOCAL(middle_of_nine)
 
 /* Value i of column x is at sources[i] + (x & moves[i]); the added ones do not move. */
@@ -40,29 +39,12 @@ WEFT_INLINE nine_values find_values(const struct weft_row *row, int left, int ri
   return values;
 }
 
-WEFT_INLINE weft_vector middle_of_three(weft_vector first, weft_vector second, weft_vector third) {
-  return weft_sup(weft_inf(first, second), weft_inf(weft_sup(first, second), third));
-}
-
-/* Of three sorted triples: the middle of the greatest least, middle middle and least greatest. */
 WEFT_INLINE weft_vector middle_of_nine(const nine_values *values, ptrdiff_t x) {
-  weft_vector least[3];
-  weft_vector middle[3];
-  weft_vector greatest[3];
-#pragma GCC unroll 3
-  for (ptrdiff_t triple = 0; triple < 3; triple++) {
-    const weft_pixel *const *const sources = &values->sources[3 * triple];
-    const ptrdiff_t *const moves = &values->moves[3 * triple];
-    const weft_vector first = weft_at(sources[0], x & moves[0]);
-    const weft_vector second = weft_at(sources[1], x & moves[1]);
-    const weft_vector third = weft_at(sources[2], x & moves[2]);
-    least[triple] = weft_inf(weft_inf(first, second), third);
-    middle[triple] = middle_of_three(first, second, third);
-    greatest[triple] = weft_sup(weft_sup(first, second), third);
-  }
-  return middle_of_three(weft_sup(weft_sup(least[0], least[1]), least[2]),
-                         middle_of_three(middle[0], middle[1], middle[2]),
-                         weft_inf(weft_inf(greatest[0], greatest[1]), greatest[2]));
+  weft_vector vectors[9];
+#pragma GCC unroll 9
+  for (int index = 0; index < 9; index++)
+    vectors[index] = weft_at(values->sources[index], x & values->moves[index]);
+  return weft_middle_of_nine(vectors);
 }
 
 WEFT_KERNEL(median) {

@@ -84,10 +84,22 @@ void *weft_create(struct weft_run *run, uint32_t bpp, uint32_t width, uint32_t h
   return creation->image ? creation->image : weft_fail(run, no_memory);
 }
 
+static void destroy_creations(struct weft_run *run) {
+  for (; run->creations; run->creations = run->creations->next)
+    freia_common_destruct_data(run->creations->image);
+}
+
+void weft_restart(struct weft_run *run) {
+  destroy_creations(run);
+  run->claims = NULL;
+  run->failed = false;
+  *run->reason = '\0';
+}
+
 bool weft_leave(struct weft_run *run, bool ran) {
   const int saved_errno = run->saved_errno;
-  for (const struct weft_creation *each = run->creations; each && !ran; each = each->next)
-    freia_common_destruct_data(each->image);
+  if (!ran)
+    destroy_creations(run);
   if (ran)
     weft_count_run(run->tally);
   else

@@ -38,6 +38,10 @@ struct weft_run {
 __attribute__((format(printf, 2, 3))) bool weft_give_up(struct weft_run *run, const char *format,
                                                         ...);
 
+/* Forgets the claims, the created images and the reason of a run that has described no stage, so
+ * that another version of its region can start. */
+void weft_restart(struct weft_run *run);
+
 /* Makes weft_execute() answer false. Returns NULL, for the caller to pass on. */
 void *weft_fail(struct weft_run *run, const char *reason);
 

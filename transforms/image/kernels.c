@@ -20,7 +20,7 @@ struct builder {
   bool lags;          /* for the node being added */
 };
 
-static int position_in(struct arena *arena, struct nodes *nodes, struct node *node) {
+int position_in(struct arena *arena, struct nodes *nodes, struct node *node) {
   for (size_t index = 0; index < nodes->count; index++)
     if (nodes->items[index] == node)
       return (int)index;
@@ -125,11 +125,16 @@ static int add_slide(struct builder *builder, const struct node *slide) {
   return add_rung(builder, slide, value, half == 1, -right, half, left + right + 1 - half);
 }
 
+struct constant_plan plan_constant(struct arena *arena, struct nodes *scalars, struct node *scalar,
+                                   bool is_divisor) {
+  if (scalar->kind == NODE_CONSTANT)
+    return (struct constant_plan){-1, (int32_t)scalar->integer, is_divisor};
+  return (struct constant_plan){position_in(arena, scalars, scalar), 0, is_divisor};
+}
+
 static int constant_of(struct builder *builder, struct node *scalar, bool is_divisor) {
-  const bool is_literal = scalar->kind == NODE_CONSTANT;
-  const struct constant_plan wanted = {
-      is_literal ? -1 : position_in(builder->arena, &builder->step.scalars, scalar),
-      is_literal ? (int32_t)scalar->integer : 0, is_divisor};
+  const struct constant_plan wanted =
+      plan_constant(builder->arena, &builder->step.scalars, scalar, is_divisor);
   EACH (constant, builder->kernel.constants)
     if (constant->scalar == wanted.scalar && constant->literal == wanted.literal &&
         constant->is_divisor == is_divisor)

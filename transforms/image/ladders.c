@@ -4,20 +4,14 @@
  * copies of the shorter window below it, which together cover a longer one. Along a row, the
  * lowest rungs are one *slide*, which a kernel computes in registers. */
 #include "transforms/image/passes.h"
+#include "transforms/image/plan.h"
 
 enum {
   RUNG_COST = 4, /* of storing a line and calling a kernel, in taps */
   WIDEST_RUNG = 8,
   LONGEST_SLIDE = 41, /* pixels that a few registers hold */
   UNROLLED_STEPS = 2, /* more steps of a kernel that is no window are the runtime's loop */
-};
-
-struct offset {
-  int64_t x, y;
-};
-
-struct offsets {
-  LIST(struct offset);
+  UNROLLED_TILE_STEPS = 8,
 };
 
 static struct node *add_taps(struct residual *residual, const struct node *model,
@@ -134,12 +128,12 @@ static bool may_clamp(int mask, bool is_hexagonal) {
   return true;
 }
 
-static struct node *lower_steps(struct residual *residual, struct node *node) {
+static struct node *lower_steps(struct residual *residual, struct node *node, uint64_t limit) {
   const struct node *count = input(node, MORPHOLOGY_COUNT);
   const struct node *is_hexagonal = input(node, MORPHOLOGY_IS_HEXAGONAL);
   const int mask = neighbour_mask(node, MORPHOLOGY_NEIGHBOURS);
   if (mask < 0 || !is_constant(is_hexagonal) || !is_constant(count) ||
-      (uint64_t)count->integer > UNROLLED_STEPS)
+      (uint64_t)count->integer > limit)
     return node;
   struct offsets offsets = {0};
   for (int index = 0; index < NEIGHBOUR_COUNT; index++)
@@ -156,9 +150,34 @@ static struct node *lower(struct residual *residual, struct node *node, void *co
   (void)context;
   if (has_form(node, FORM_WINDOW))
     return lower_window(residual, node);
-  return has_form(node, FORM_MORPHOLOGY) ? lower_steps(residual, node) : node;
+  return has_form(node, FORM_MORPHOLOGY) ? lower_steps(residual, node, UNROLLED_STEPS) : node;
 }
 
 void build_ladders(struct residual *residual) {
   rewrite(residual, lower, NULL);
+}
+
+/* ---- For tiles, which make the rungs of a window themselves ---- */
+
+static struct node *add_line(struct residual *residual, const struct node *window,
+                             struct node *source, enum window_operand back) {
+  struct node *zero = integer_constant(residual, int_type, 0);
+  const struct nodes operands = OPERANDS(source, zero, zero, zero, zero, zero);
+  operands.items[back] = input(window, back);
+  operands.items[back + 1] = input(window, back + 1);
+  return operands.items[back]->integer || operands.items[back + 1]->integer
+             ? add_like(residual, window, window->intrinsic->name, operands)
+             : source;
+}
+
+static struct node *separate(struct residual *residual, struct node *node, void *context) {
+  (void)context;
+  if (has_form(node, FORM_WINDOW) && !input(node, WINDOW_SLOPE)->integer)
+    return add_line(residual, node, add_line(residual, node, input(node, 0), WINDOW_UP),
+                    WINDOW_LEFT);
+  return has_form(node, FORM_MORPHOLOGY) ? lower_steps(residual, node, UNROLLED_TILE_STEPS) : node;
+}
+
+void separate_windows(struct residual *residual) {
+  rewrite(residual, separate, NULL);
 }

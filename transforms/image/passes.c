@@ -9,17 +9,26 @@ static pass *const SIMPLIFYING[] = {
 };
 
 static pass *const ACCELERATING[] = {
-    settle_depths,   /* gives the others literals */
-    apply_algebra,   /* cancels the `not`s that would break a chain */
-    merge_common,    /* which may have made operations equal */
-    count_steps,     /* after merge_common, which decides where chains branch */
-    sweep_loops,     /* after count_steps, which leaves one step for a run-time connexity */
-    find_distances,  /* likewise */
-    unroll_rounds,   /* for the loops that are left */
+    settle_depths,  /* gives the others literals */
+    apply_algebra,  /* cancels the `not`s that would break a chain */
+    merge_common,   /* which may have made operations equal */
+    count_steps,    /* after merge_common, which decides where chains branch */
+    sweep_loops,    /* after count_steps, which leaves one step for a run-time connexity */
+    find_distances, /* likewise */
+    unroll_rounds,  /* for the loops that are left */
+};
+
+static pass *const FOR_CORES[] = {
     collapse_chains, /* wants the counts */
     pack_masks,      /* wants the windows */
     build_ladders,   /* last, as it leaves no windows */
     merge_common,    /* windows over one image share their first rungs */
+};
+
+static pass *const FOR_GPUS[] = {
+    collapse_short_chains, /* the others would not fit a tile */
+    separate_windows,      /* so that a kernel may end between a column and a row */
+    merge_common,
 };
 
 static void run_passes(struct residual *residual, pass *const *passes, size_t count) {
@@ -36,4 +45,12 @@ void simplify(struct residual *residual) {
 
 void accelerate(struct residual *residual) {
   run_passes(residual, ACCELERATING, COUNT(ACCELERATING));
+}
+
+void lower_for_cores(struct residual *residual) {
+  run_passes(residual, FOR_CORES, COUNT(FOR_CORES));
+}
+
+void lower_for_gpus(struct residual *residual) {
+  run_passes(residual, FOR_GPUS, COUNT(FOR_GPUS));
 }

@@ -8,6 +8,10 @@
 void simplify(struct residual *residual);
 /* Then the passes that find a cheaper way to do what is left. */
 void accelerate(struct residual *residual);
+/* Last, one of these. A program for both targets is forked first: this gives a new top block. */
+void lower_for_cores(struct residual *residual);
+void lower_for_gpus(struct residual *residual);
+struct block *fork_program(const struct residual *residual);
 
 void drop_dead(struct residual *residual);
 void forward_copies(struct residual *residual);
@@ -22,6 +26,8 @@ void unroll_rounds(struct residual *residual);
 void collapse_chains(struct residual *residual);
 void pack_masks(struct residual *residual);
 void build_ladders(struct residual *residual);
+void collapse_short_chains(struct residual *residual);
+void separate_windows(struct residual *residual);
 
 /* ---- For passes ---- */
 

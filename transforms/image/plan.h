@@ -11,6 +11,14 @@ struct indices {
   LIST(int);
 };
 
+struct offset {
+  int64_t x, y;
+};
+
+struct offsets {
+  LIST(struct offset);
+};
+
 /* What a kernel computes for one vector of pixels. Operands are earlier values, by position. */
 struct value_plan {
   enum {
@@ -89,7 +97,10 @@ struct stage {
   int line_count;
   struct {
     LIST(struct step);
-  } steps;
+  } steps; /* for the cores */
+  struct {
+    LIST(struct launch);
+  } launches; /* for GPUs; see tiles.h */
 };
 
 struct item {
@@ -123,6 +134,11 @@ void fuse_kernels(struct arena *arena, const struct block_plan *plan, struct ker
 /* kernels.c */
 struct step make_kernel_step(struct arena *arena, struct kernels *kernels, struct nodes members,
                              struct nodes outputs, struct nodes *inputs);
+/* Where a node is in a list, to which it is added if it is new. */
+int position_in(struct arena *arena, struct nodes *nodes, struct node *node);
+/* A scalar that is no literal is added to `scalars`. */
+struct constant_plan plan_constant(struct arena *arena, struct nodes *scalars, struct node *scalar,
+                                   bool is_divisor);
 /* repeats.c */
 void fold_repeats(struct stage *stage);
 

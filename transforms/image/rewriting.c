@@ -40,23 +40,62 @@ size_t exit_number(const struct region_plan *plan, const struct node *exit) {
   return number;
 }
 
-struct region_plan *plan_region(const struct region *region) {
+static struct version plan_for_cores(struct residual *residual) {
+  lower_for_cores(residual);
+  struct version version = {.plan = split_stages(residual),
+                            .nodes = all_nodes(residual->arena, residual->top)};
+  fuse_kernels(residual->arena, version.plan.top, &version.kernels);
+  return version;
+}
+
+static bool is_passed(const struct region_plan *plan, const struct node *argument) {
+  EACH (each, plan->arguments)
+    if ((*each)->argument.variable == argument->argument.variable &&
+        (*each)->argument.is_address == argument->argument.is_address)
+      return true;
+  return false;
+}
+
+/* The guard is made for the cores, whose last passes may have folded more. */
+static bool fits_guard(const struct region_plan *plan, struct nodes nodes) {
+  EACH (node, nodes)
+    if (((*node)->kind == NODE_ARGUMENT && !is_passed(plan, *node)) ||
+        ((*node)->kind == NODE_EXIT && exit_number(plan, *node) == plan->exits.count))
+      return false;
+  return true;
+}
+
+/* NULL if there would be no kernel. `residual` goes on from where the cores' passes ended. */
+static struct version *plan_for_gpus(const struct region_plan *plan, struct residual residual,
+                                     struct block *fork) {
+  residual.top = residual.current = fork;
+  lower_for_gpus(&residual);
+  struct version *version = NEW(residual.arena, struct version, .plan = split_stages(&residual),
+                                .nodes = all_nodes(residual.arena, residual.top));
+  plan_tiles(&residual, version->plan.top, &version->tile_kernels);
+  version->library_kernels = library_kernels_of(version->nodes);
+  const bool has_kernels = version->tile_kernels.count || version->library_kernels;
+  return has_kernels && fits_guard(plan, version->nodes) ? version : NULL;
+}
+
+struct region_plan *plan_region(const struct region *region, int gpu_count) {
   struct residual *residual = region->evaluation.residual;
   struct arena *arena = residual->arena;
-  struct region_plan *plan = NEW(arena, struct region_plan, .region = region);
+  struct region_plan *plan =
+      NEW(arena, struct region_plan, .region = region, .gpu_count = gpu_count);
   plan->before = sketch_region(residual, NULL);
   simplify(residual);
   plan->after = sketch_region(residual, split_stages(residual).stage_numbers);
   accelerate(residual);
-  plan->plan = split_stages(residual);
-  fuse_kernels(arena, plan->plan.top, &plan->kernels);
-  plan->nodes = all_nodes(arena, residual->top);
-  EACH (node, plan->nodes) {
+  struct block *fork = gpu_count ? fork_program(residual) : NULL;
+  plan->for_cores = plan_for_cores(residual);
+  EACH (node, plan->for_cores.nodes) {
     plan->cost += cost_of(*node);
     if ((*node)->kind == NODE_ARGUMENT)
       APPEND(arena, &plan->arguments, *node);
     if ((*node)->kind == NODE_EXIT && exit_number(plan, *node) == plan->exits.count)
       APPEND(arena, &plan->exits, *node);
   }
+  plan->for_gpus = fork ? plan_for_gpus(plan, *residual, fork) : NULL;
   return plan;
 }

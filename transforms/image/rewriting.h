@@ -2,16 +2,25 @@
 #ifndef TRANSFORMS_IMAGE_REWRITING_H
 #define TRANSFORMS_IMAGE_REWRITING_H
 
-#include "transforms/image/plan.h"
+#include "transforms/image/tiles.h"
 #include "transforms/report/sketch.h"
+
+/* What one target runs. */
+struct version {
+  struct plan plan;
+  struct nodes nodes; /* all that are left */
+  struct kernels kernels;
+  struct tile_kernels tile_kernels;
+  unsigned library_kernels; /* a bit for each weft_library_kernel */
+};
 
 struct region_plan {
   const char *name; /* as the guard spells it */
   const struct region *region;
   struct sketch before, after;
-  struct plan plan;
-  struct kernels kernels;
-  struct nodes nodes;     /* all that are left */
+  struct version for_cores;
+  const struct version *for_gpus; /* NULL if it has none */
+  int gpu_count;
   struct nodes arguments; /* what the guard passes */
   struct nodes exits;     /* one for each different way to go on */
   int cost;               /* a rough measure of its work, for comparisons */
@@ -21,7 +30,7 @@ struct region_plans {
   LIST(struct region_plan *);
 };
 
-struct region_plan *plan_region(const struct region *region);
+struct region_plan *plan_region(const struct region *region, int gpu_count);
 /* Which of the plan's exits stands for this one. */
 size_t exit_number(const struct region_plan *plan, const struct node *exit);
 /* Whether the guard can spell the value itself, so that the region need not pass it. */

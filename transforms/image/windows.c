@@ -4,9 +4,12 @@
  * Kernels without a centre, other shapes and hexagonal ones are left as steps. */
 #include "transforms/image/passes.h"
 
-enum {
-  REACH_LIMIT = 4096
-}; /* a wider window is left to the runtime, which knows the image's size */
+#include <weft/cuda/jobs.h>
+
+/* A wider window is left to the runtime, which knows the image's size. */
+struct limits {
+  int64_t steps, span;
+};
 
 struct window {
   int64_t slope; /* 1 if the line falls to the right, -1 if it rises */
@@ -47,16 +50,16 @@ static struct window widened(struct window window, struct window step, int64_t c
                          window.down + count * step.down};
 }
 
-static bool is_modest(struct window window) {
-  return window.left + window.right <= REACH_LIMIT && window.up + window.down <= REACH_LIMIT;
+static bool is_modest(struct window window, const struct limits *limits) {
+  return window.left + window.right <= limits->span && window.up + window.down <= limits->span;
 }
 
 static struct node *collapse(struct residual *residual, struct node *node, void *context) {
-  (void)context;
+  const struct limits *limits = context;
   struct window step;
   if (!has_form(node, FORM_MORPHOLOGY) || !is_integer(input(node, MORPHOLOGY_IS_HEXAGONAL), 0) ||
       !is_constant(input(node, MORPHOLOGY_COUNT)) ||
-      (uint64_t)input(node, MORPHOLOGY_COUNT)->integer > REACH_LIMIT ||
+      (uint64_t)input(node, MORPHOLOGY_COUNT)->integer > (uint64_t)limits->steps ||
       !find_window(neighbour_mask(node, MORPHOLOGY_NEIGHBOURS), &step))
     return node;
   const int64_t count = input(node, MORPHOLOGY_COUNT)->integer;
@@ -64,7 +67,8 @@ static struct node *collapse(struct residual *residual, struct node *node, void 
   struct node *source = input(node, 0);
   struct window window = widened((struct window){0}, step, count);
   if (is_operator(source, name) && source->uses == 1 && source->home == residual->current &&
-      window_of(source).slope == step.slope && is_modest(widened(window_of(source), step, count))) {
+      window_of(source).slope == step.slope &&
+      is_modest(widened(window_of(source), step, count), limits)) {
     window = widened(window_of(source), step, count);
     source = input(source, 0);
   }
@@ -77,5 +81,9 @@ static struct node *collapse(struct residual *residual, struct node *node, void 
 }
 
 void collapse_chains(struct residual *residual) {
-  rewrite(residual, collapse, NULL);
+  rewrite(residual, collapse, &(struct limits){4096, 4096});
+}
+
+void collapse_short_chains(struct residual *residual) {
+  rewrite(residual, collapse, &(struct limits){WEFT_TILE_SPAN / 2, WEFT_TILE_SPAN});
 }

@@ -3,7 +3,7 @@
 typedef bool image_test(const struct region_plan *plan, const struct image *image);
 
 static bool has_node(const struct region_plan *plan, const struct image *image, enum form form) {
-  EACH (node, plan->nodes)
+  EACH (node, plan->for_cores.nodes)
     if (has_form(*node, form) && (*node)->subject == image)
       return true;
   return false;
@@ -54,7 +54,8 @@ static struct strings operators_of(struct arena *arena, const struct sketch *ske
 static const char *summary_of(struct arena *arena, const struct region_plan *plan) {
   return format(arena, "%s, of %d in the source, in %s",
                 counted(arena, plan->after.operation_count, "operation"),
-                plan->before.operation_count, counted(arena, plan->plan.stage_count, "stage"));
+                plan->before.operation_count,
+                counted(arena, plan->for_cores.plan.stage_count, "stage"));
 }
 
 /* The faster method that a node shows to be in use, or NULL. */
@@ -68,6 +69,17 @@ static const char *method_of(const struct node *node) {
   if (has_form(node, FORM_MORPHOLOGY))
     return "steps planned at run time";
   return has_form(node, FORM_UNPACK) ? "masks of one bit a pixel" : NULL;
+}
+
+static const char *gpu_sentence(struct arena *arena, const struct region_plan *plan) {
+  const struct version *version = plan->for_gpus;
+  if (!version)
+    return "Stays on the cores, having nothing for a GPU to compute.";
+  const int from_library = __builtin_popcount(version->library_kernels);
+  return format(arena, "Runs on %s as %s%s, or else on the cores.",
+                plan->gpu_count > 1 ? format(arena, "up to %d GPUs", plan->gpu_count) : "the GPU",
+                counted(arena, (int)version->tile_kernels.count, "fused kernel"),
+                from_library ? format(arena, " and %d of Weft's own", from_library) : "");
 }
 
 static const char *details_of(struct arena *arena, const struct region_plan *plan,
@@ -90,14 +102,16 @@ static const char *details_of(struct arena *arena, const struct region_plan *pla
     add_sentence(&text, separator, sentences[index].start, &names);
   }
   struct strings methods = {0};
-  EACH (node, plan->nodes)
+  EACH (node, plan->for_cores.nodes)
     if (method_of(*node))
       add_string(arena, &methods, method_of(*node));
   add_sentence(&text, separator, "Uses", &methods);
+  if (plan->gpu_count)
+    text_join(&text, separator, "%s", gpu_sentence(arena, plan));
   struct strings reasons = {0};
   add_string(arena, &reasons, "an image is invalid, or differs in shape from one that it meets");
   add_string(arena, &reasons, "what it writes overlaps what it reads later");
-  EACH (node, plan->nodes)
+  EACH (node, plan->for_cores.nodes)
     if ((*node)->kind == NODE_ASSUME)
       add_string(arena, &reasons, (*node)->reason);
   struct text list = {.arena = arena};
@@ -123,7 +137,7 @@ void explain_region(struct diagnostics *diagnostics, const struct region_plan *p
 }
 
 struct place first_real_product(const struct region_plan *plan) {
-  EACH (node, plan->nodes)
+  EACH (node, plan->for_cores.nodes)
     if ((*node)->kind == NODE_BINARY && (*node)->type->kind == TYPE_REAL &&
         (*node)->operator_kind == OPERATOR_MULTIPLY)
       return (*node)->place;

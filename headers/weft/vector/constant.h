@@ -5,7 +5,13 @@
 
 #include <stdint.h>
 
+#ifndef WEFT_SCALAR_INLINE /* device code has its own */
 #define WEFT_SCALAR_INLINE static inline __attribute__((__always_inline__, __unused__))
+#define WEFT_LEADING_ZEROS(word) __builtin_clz(word)
+#endif
+
+#define WEFT_PIXEL_MIN (WEFT_BITS == 8 ? 0 : INT16_MIN)
+#define WEFT_PIXEL_MAX (WEFT_BITS == 8 ? UINT8_MAX : INT16_MAX)
 
 typedef struct {
   int64_t value;       /* an int32_t, with room to compute */
@@ -33,7 +39,7 @@ WEFT_SCALAR_INLINE weft_constant weft_prepare_divisor(int32_t value) {
   const uint32_t magnitude = (uint32_t)weft_magnitude(value);
   weft_constant constant = {value, 0, 0};
   if (magnitude != 0 && magnitude <= 32768) {
-    constant.shift = 31 - __builtin_clz(magnitude);
+    constant.shift = 31 - WEFT_LEADING_ZEROS(magnitude);
     constant.multiplier = ((UINT32_C(65536) << constant.shift) - 1) / magnitude;
   }
   return constant;

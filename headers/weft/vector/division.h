@@ -32,7 +32,7 @@ WEFT_INLINE weft_vector weft_const_div(weft_vector value, weft_constant constant
   const weft_vector negative = weft_sign(value) ^ weft_splat(-(int64_t)(constant.value < 0));
   const uint32_t dividend = (uint32_t)weft_magnitude(constant.value);
   weft_long_division state = {zero, zero};
-  for (int place = 31 - __builtin_clz(dividend | 1); place >= 0; place--)
+  for (int place = 31 - WEFT_LEADING_ZEROS(dividend | 1); place >= 0; place--)
     state = weft_divide_step(state, weft_splat(-(int64_t)(dividend >> place & 1)), divisor);
   return weft_negate_where(negative, state.quotient) & ~weft_equal(value, zero);
 }

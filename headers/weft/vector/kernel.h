@@ -39,8 +39,6 @@
 #define WEFT_INLINE static inline __attribute__((__always_inline__, __unused__)) WEFT_TARGET
 
 #define WEFT_LANES ((ptrdiff_t)WEFT_VECTOR_BYTES * 8 / WEFT_BITS)
-#define WEFT_PIXEL_MIN (WEFT_BITS == 8 ? 0 : INT16_MIN)
-#define WEFT_PIXEL_MAX (WEFT_BITS == 8 ? UINT8_MAX : INT16_MAX)
 
 /* True where the compiler can tell that it is, so a short cut for literals never costs a branch. */
 #define WEFT_KNOWN(condition) (__builtin_constant_p(condition) && (condition))

@@ -71,6 +71,10 @@
 #define weft_replace_between WEFT_LOCAL(weft_replace_between)
 #define weft_threshold WEFT_LOCAL(weft_threshold)
 #define weft_replace_const WEFT_LOCAL(weft_replace_const)
+#define weft_least_of_three WEFT_LOCAL(weft_least_of_three)
+#define weft_middle_of_three WEFT_LOCAL(weft_middle_of_three)
+#define weft_greatest_of_three WEFT_LOCAL(weft_greatest_of_three)
+#define weft_middle_of_nine WEFT_LOCAL(weft_middle_of_nine)
 
 /* division.h */
 #define weft_long_division WEFT_LOCAL(weft_long_division)

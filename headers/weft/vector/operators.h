@@ -155,3 +155,32 @@ WEFT_INLINE weft_vector weft_replace_const(weft_vector marker, weft_vector value
   const weft_vector possible = weft_splat(-(int64_t)weft_fits(constant.value));
   return weft_equal(marker, weft_splat(constant.value)) & possible & value;
 }
+
+/* ---- The heart of the median ---- */
+
+WEFT_INLINE weft_vector weft_least_of_three(const weft_vector values[3]) {
+  return weft_inf(weft_inf(values[0], values[1]), values[2]);
+}
+
+WEFT_INLINE weft_vector weft_middle_of_three(const weft_vector values[3]) {
+  return weft_sup(weft_inf(values[0], values[1]),
+                  weft_inf(weft_sup(values[0], values[1]), values[2]));
+}
+
+WEFT_INLINE weft_vector weft_greatest_of_three(const weft_vector values[3]) {
+  return weft_sup(weft_sup(values[0], values[1]), values[2]);
+}
+
+/* Of three sorted triples: the middle of the greatest least, middle middle and least greatest. */
+WEFT_INLINE weft_vector weft_middle_of_nine(const weft_vector values[9]) {
+  const weft_vector least[] = {weft_least_of_three(values), weft_least_of_three(values + 3),
+                               weft_least_of_three(values + 6)};
+  const weft_vector middle[] = {weft_middle_of_three(values), weft_middle_of_three(values + 3),
+                                weft_middle_of_three(values + 6)};
+  const weft_vector greatest[] = {weft_greatest_of_three(values),
+                                  weft_greatest_of_three(values + 3),
+                                  weft_greatest_of_three(values + 6)};
+  const weft_vector rivals[] = {weft_greatest_of_three(least), weft_middle_of_three(middle),
+                                weft_least_of_three(greatest)};
+  return weft_middle_of_three(rivals);
+}

@@ -1,5 +1,5 @@
 /* Kernels, over the operators of headers/weft/vector. */
-#include "transforms/emit/cpu/printer.h"
+#include "transforms/emit/cpu/cpu.h"
 
 #include <stdlib.h>
 
@@ -45,15 +45,6 @@ static const char *border_text(const struct value_plan *history) {
   return neutral_text(!history->operation || history->operation->takes_greatest);
 }
 
-/* As a balanced tree, so that the steps do not wait for each other. */
-static const char *extreme_text(struct arena *arena, const char *name, const int *values,
-                                size_t count) {
-  if (count == 1)
-    return format(arena, "v%d", values[0]);
-  return format(arena, "weft_%s(%s, %s)", name, extreme_text(arena, name, values, count / 2),
-                extreme_text(arena, name, values + count / 2, count - count / 2));
-}
-
 static const char *value_text(struct arena *arena, const struct kernel *kernel, int position) {
   const struct value_plan *value = &kernel->values.items[position];
   if (value->kind == VALUE_READ)
@@ -65,12 +56,15 @@ static const char *value_text(struct arena *arena, const struct kernel *kernel, 
   const bool greatest = value->operation->takes_greatest;
   if (value->kind == VALUE_EXTREME && !value->operands.count)
     return neutral_text(greatest);
-  if (value->kind == VALUE_EXTREME)
-    return extreme_text(arena, extremes[kernel->packed_reach >= 0][greatest], value->operands.items,
-                        value->operands.count);
-  struct text arguments = {.arena = arena};
+  struct strings operands = {0};
   EACH (each, value->operands)
-    text_join(&arguments, ", ", "v%d", *each);
+    APPEND(arena, &operands, format(arena, "v%d", *each));
+  if (value->kind == VALUE_EXTREME)
+    return extreme_text(arena, extremes[kernel->packed_reach >= 0][greatest], operands.items,
+                        operands.count);
+  struct text arguments = {.arena = arena};
+  EACH (each, operands)
+    text_join(&arguments, ", ", "%s", *each);
   EACH (each, value->constants)
     text_join(&arguments, ", ", "constant_%d", *each);
   return format(arena, "weft_%s(%s)", value->operation->intrinsic.name, text_string(&arguments));

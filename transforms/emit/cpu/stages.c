@@ -1,39 +1,5 @@
 /* A pass over the pixels, as the calls that describe its stages to the runtime. */
-#include "transforms/emit/cpu/printer.h"
-
-int frame_of(struct printer *printer, const struct node *image) {
-  if (image->kind == NODE_CARRIED)
-    return number_of(printer, &printer->frames, image->home, image->index);
-  if (image->kind == NODE_RESULT)
-    return number_of(printer, &printer->frames, input(image, 0), image->index);
-  return number_of(printer, &printer->frames, image, 0);
-}
-
-const char *size_name(struct printer *printer, const struct node *node) {
-  return format(printer->arena, "size_%d", number_of(printer, &printer->sizes, size_of(node), 0));
-}
-
-const char *depth_name(struct printer *printer, const struct node *node) {
-  return format(printer->arena, "depth_%d",
-                number_of(printer, &printer->depths, depth_of(node), 0));
-}
-
-static const char *array_of(const char *type, const struct text *items) {
-  return items->length ? format(items->arena, "(%s[]){%s}", type, text_string(items)) : "NULL";
-}
-
-static const char *scalar_list(struct printer *printer, struct nodes nodes, size_t first) {
-  struct text items = {.arena = printer->arena};
-  for (size_t index = first; index < nodes.count; index++)
-    text_join(&items, ", ", "%s", scalar(printer, nodes.items[index]));
-  return text_string(&items);
-}
-
-static const char *scalar_array(struct printer *printer, struct nodes nodes, size_t first) {
-  return first < nodes.count
-             ? format(printer->arena, "(int32_t[]){%s}", scalar_list(printer, nodes, first))
-             : "NULL";
-}
+#include "transforms/emit/cpu/cpu.h"
 
 /* `stride` is that of the loop that the step is in; 0 outside one. */
 static const char *input_line(struct arena *arena, const struct step *step, size_t position,
@@ -55,25 +21,10 @@ static const char *kernel_call(struct printer *printer, const struct step *step,
                 scalar_array(printer, step->scalars, 0), array_of("int32_t *", &results));
 }
 
-static const char *morphology_kind(struct printer *printer, const struct node *node,
-                                   const struct node *is_hexagonal) {
-  const char *name = operator_of(node)->takes_greatest ? "WEFT_DILATE" : "WEFT_ERODE";
-  if (is_hexagonal->kind == NODE_CONSTANT)
-    return format(printer->arena, "%s_%dC", name, is_hexagonal->integer ? 6 : 8);
-  return format(printer->arena, "%s ? %s_6C : %s_8C", scalar(printer, is_hexagonal), name, name);
-}
-
-static const char *library_call(struct printer *printer, const struct node *node,
+static const char *library_step(struct printer *printer, const struct node *node,
                                 const char *line) {
   struct arena *arena = printer->arena;
   switch (operator_of(node)->form) {
-  case FORM_CAST:
-    return format(arena, "weft_cast(stage, %s, %s)", line, depth_name(printer, node));
-  case FORM_MORPHOLOGY:
-    return format(arena, "weft_morphology(stage, %s, %s, %s, %s)", line,
-                  morphology_kind(printer, node, input(node, MORPHOLOGY_IS_HEXAGONAL)),
-                  scalar_array(printer, node->operands, MORPHOLOGY_NEIGHBOURS),
-                  scalar(printer, input(node, MORPHOLOGY_COUNT)));
   case FORM_PACK:
   case FORM_UNPACK:
     return format(arena, "weft_%s(stage, %s, %s)", node->intrinsic->name,
@@ -82,17 +33,14 @@ static const char *library_call(struct printer *printer, const struct node *node
   case FORM_MEDIAN:
     return format(arena, "weft_median(stage, %s, %s)", line,
                   scalar_array(printer, node->operands, 1));
-  case FORM_CONVOLUTION:
-    return format(arena, "weft_convolution(stage, %s, %s, %s, %s)", line,
-                  input(node, 3)->type == address_type ? scalar(printer, input(node, 3))
-                                                       : scalar_array(printer, node->operands, 3),
-                  scalar(printer, input(node, 1)), scalar(printer, input(node, 2)));
   case FORM_LOCATE:
     return format(arena, "weft_locate(stage, %s, %s, %s)", line,
                   operator_of(node)->takes_greatest ? "WEFT_MAXIMUM" : "WEFT_MINIMUM",
                   value_name(printer, node, 0));
-  default:
-    internal_error("an operation has no step");
+  default: {
+    const struct library_call call = library_call_of(printer, node);
+    return format(arena, "weft_%s(stage, %s, %s)", call.name, line, call.arguments);
+  }
   }
 }
 
@@ -104,7 +52,7 @@ static const char *step_call(struct printer *printer, const struct step *step, i
   case STEP_KERNEL:
     return kernel_call(printer, step, stride);
   case STEP_LIBRARY:
-    return library_call(printer, step->node,
+    return library_step(printer, step->node,
                         step->inputs.count ? input_line(arena, step, 0, stride) : NULL);
   case STEP_KEEP:
     return format(arena, "weft_keep(stage, %d, %d)", step->inputs.items[0],
@@ -139,14 +87,9 @@ static void print_steps(struct printer *printer, const struct stage *stage) {
   }
 }
 
-void print_pass(struct printer *printer, const struct item *pass) {
+static void print_pass(struct printer *printer, const struct item *pass) {
   EACH (stage, pass->stages) {
-    EACH (member, stage->members) {
-      if (has_form(*member, FORM_MEASURE))
-        text_line(&printer->text, "int32_t %s = 0;", value_name(printer, *member, 0));
-      if (has_form(*member, FORM_LOCATE))
-        text_line(&printer->text, "int32_t %s[3] = {0};", value_name(printer, *member, 0));
-    }
+    declare_measures(printer, stage);
     text_line(&printer->text, "stage = weft_stage(run, %s);",
               size_name(printer, stage->members.items[0]));
     print_steps(printer, stage);
@@ -161,30 +104,27 @@ void print_pass(struct printer *printer, const struct item *pass) {
     print_attempt(printer, "weft_execute(run)");
 }
 
-/* The marker's own number is dropped if it can be, so that the sweeps can work in place. */
-static void print_reconstruction(struct printer *printer, const struct item *item) {
-  const struct node *node = item->node;
-  const int frame = frame_of(printer, node), marker = frame_of(printer, input(node, 0));
-  const int mask = frame_of(printer, input(node, RECONSTRUCT_MASK));
-  print_attempt(printer, "weft_share(run, %d, %d)", frame, marker);
-  if (item->consumes)
-    text_line(&printer->text, "weft_drop(run, %d);", marker);
-  text_line(&printer->text, "if (%s) {", scalar(printer, input(node, RECONSTRUCT_CONDITION)));
-  print_attempt(printer, "weft_reconstruct(run, %d, %d, %s, %s)", frame, mask,
-                morphology_kind(printer, node, input(node, RECONSTRUCT_IS_HEXAGONAL)),
-                scalar_array(printer, node->operands, RECONSTRUCT_NEIGHBOURS));
-  text_line(&printer->text, "}");
-}
+static const struct dialect DIALECT = {.prefix = "weft_",
+                                       .owner = "run",
+                                       .parameters = "struct weft_run *run",
+                                       .stage_locals = "struct weft_stage *stage;",
+                                       .remembers_rounds = true,
+                                       .print_pass = print_pass};
 
-void print_whole_operation(struct printer *printer, const struct item *item) {
-  const struct node *node = item->node;
-  if (has_form(node, FORM_RECONSTRUCT))
-    print_reconstruction(printer, item);
-  else if (has_form(node, FORM_DISTANCE))
-    print_attempt(printer, "weft_distance(run, %d, %d, %s)", frame_of(printer, node),
-                  frame_of(printer, input(node, 0)), scalar(printer, input(node, 1)));
-  else
-    print_attempt(printer, "weft_correlate(run, %d, %s, %d, %d, %s)", frame_of(printer, node),
-                  size_name(printer, node), frame_of(printer, input(node, 0)),
-                  frame_of(printer, input(node, 1)), scalar(printer, input(node, 2)));
+const char *print_for_cores(struct text *functions, const struct region_plan *plan,
+                            const struct signature *signature, const char *suffix) {
+  struct arena *arena = functions->arena;
+  struct printer printer = {.arena = arena,
+                            .plan = plan,
+                            .version = &plan->for_cores,
+                            .dialect = &DIALECT,
+                            .text.arena = arena};
+  struct text kernels = {.arena = arena};
+  EACH (kernel, plan->for_cores.kernels) {
+    print_kernel(&kernels, kernel_name(arena, plan, *kernel), *kernel);
+    print_kernel_table(&printer.text, kernel_name(arena, plan, *kernel), *kernel);
+  }
+  print_body(&printer, suffix, signature);
+  text_print(functions, "%s", text_string(&printer.text));
+  return text_string(&kernels);
 }

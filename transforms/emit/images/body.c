@@ -1,7 +1,5 @@
 /* The function that runs a region's plan: its checks, its control flow and its exits. */
-#include "transforms/emit/cpu/cpu.h"
-#include "transforms/emit/cpu/printer.h"
-#include "transforms/report/explain.h"
+#include "transforms/emit/images/printer.h"
 
 static void print_block(struct printer *printer, const struct block_plan *plan);
 
@@ -32,8 +30,8 @@ static void print_intrinsic(struct printer *printer, const struct item *item) {
   const struct node *node = item->node;
   switch (operator_of(node)->form) {
   case FORM_LOAD:
-    print_attempt(printer, "weft_bind(run, %d, %s)", frame_of(printer, node),
-                  scalar(printer, input(node, 0)));
+    print_frame_call(printer, "bind", "%d, %s", frame_of(printer, node),
+                     scalar(printer, input(node, 0)));
     break;
   case FORM_CLAIM:
     print_attempt(printer, "weft_claim_image(run, &%s, %s, %s)", use_name(printer, node->subject),
@@ -56,7 +54,7 @@ static void print_intrinsic(struct printer *printer, const struct item *item) {
 /* What the checks refer to comes first, since they may stand in any block. */
 static void print_declarations(struct printer *printer) {
   struct text *text = &printer->text;
-  EACH (each, printer->plan->nodes) {
+  EACH (each, printer->version->nodes) {
     const struct node *node = *each;
     const int known = printer->uses.count;
     if (has_form(node, FORM_CLAIM) || has_form(node, FORM_TEMPORARY))
@@ -77,8 +75,8 @@ static void print_declarations(struct printer *printer) {
     text_line(text, "struct weft_size size_%d = {0, 0};", number);
   for (int number = 1; number <= printer->depths.count; number++)
     text_line(text, "uint32_t depth_%d = 0;", number);
-  if (printer->plan->plan.stage_count)
-    text_line(text, "struct weft_stage *stage;");
+  if (printer->version->plan.stage_count && printer->dialect->stage_locals)
+    text_line(text, "%s", printer->dialect->stage_locals);
 }
 
 /* ---- Control flow. `owner` is a node for its results, and a loop's block for what it carries. */
@@ -89,8 +87,8 @@ static void print_move(struct printer *printer, const void *owner, size_t index,
     text_line(&printer->text, "%s%s%s = %s;", declares ? type_name(value->type) : "",
               declares ? " " : "", value_name(printer, owner, index), scalar(printer, value));
   else if (!value->is_undefined)
-    print_attempt(printer, "weft_share(run, %d, %d)",
-                  number_of(printer, &printer->frames, owner, index), frame_of(printer, value));
+    print_frame_call(printer, "share", "%d, %d", number_of(printer, &printer->frames, owner, index),
+                     frame_of(printer, value));
 }
 
 static void declare_results(struct printer *printer, const struct node *node, size_t count) {
@@ -140,10 +138,9 @@ static void print_loop(struct printer *printer, const struct item *item) {
                  false);
   for (size_t index = 0; index < count && body->is_round; index++)
     if (body->yields.items[index]->type == pixels_type)
-      text_line(&printer->text, "weft_drop(run, %d);",
-                number_of(printer, &printer->frames, loop, index));
+      print_drop(printer, number_of(printer, &printer->frames, loop, index));
   text_line(&printer->text, "}");
-  if (body->may_settle)
+  if (body->may_settle && printer->dialect->remembers_rounds)
     text_line(&printer->text, "weft_end_rounds(run, %d);",
               number_of(printer, &printer->loops, body, 0));
 }
@@ -186,6 +183,8 @@ static void print_node(struct printer *printer, const struct item *item) {
     print_memory_claim(printer, node);
     break;
   case NODE_WRITE:
+    if (printer->dialect->commit)
+      print_attempt(printer, "%s", printer->dialect->commit);
     print_write(printer, node);
     break;
   case NODE_EXIT:
@@ -201,40 +200,19 @@ static void print_block(struct printer *printer, const struct block_plan *plan) 
     if (item->kind == ITEM_NODE)
       print_node(printer, item);
     else if (item->kind == ITEM_PASS)
-      print_pass(printer, item);
+      printer->dialect->print_pass(printer, item);
     else
-      text_line(&printer->text, "weft_drop(run, %d);", frame_of(printer, item->node));
+      print_drop(printer, frame_of(printer, item->node));
   }
 }
 
-/* ---- The functions ---- */
-
-static void print_body(struct printer *printer, const char *parameters,
-                       const struct strings *fingerprints) {
+void print_body(struct printer *printer, const char *suffix, const struct signature *signature) {
   struct text *text = &printer->text;
-  declare_fingerprints(text, fingerprints);
-  text_line(text, "static bool %s_body(struct weft_run *run%s) {", printer->plan->name, parameters);
+  declare_fingerprints(text, signature->fingerprints);
+  text_line(text, "static bool %s_%s(%s%s) {", printer->plan->name, suffix,
+            printer->dialect->parameters, signature->parameters);
   print_declarations(printer);
-  test_fingerprints(text, fingerprints);
-  print_block(printer, printer->plan->plan.top);
+  test_fingerprints(text, signature->fingerprints);
+  print_block(printer, printer->version->plan.top);
   text_line(text, "}\n");
-}
-
-struct region_code emit_region(struct arena *arena, const struct region_plan *plan,
-                               const struct strings *fingerprints) {
-  struct printer printer = {.arena = arena, .plan = plan, .text.arena = arena};
-  struct text kernels = {.arena = arena};
-  struct region_code code = {.guard = guard_of_images(arena, plan),
-                             .description = describe_region(arena, plan, "\n * ")};
-  EACH (kernel, plan->kernels) {
-    print_kernel(&kernels, kernel_name(arena, plan, *kernel), *kernel);
-    print_kernel_table(&printer.text, kernel_name(arena, plan, *kernel), *kernel);
-  }
-  struct strings names = {0};
-  EACH (argument, plan->arguments)
-    APPEND(arena, &names, argument_name(arena, *argument));
-  print_body(&printer, parameter_list(arena, &code.guard, &names), fingerprints);
-  code.kernels = text_string(&kernels);
-  finish_region_code(&code, &printer.text, &names, "");
-  return code;
 }

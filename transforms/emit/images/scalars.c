@@ -1,5 +1,5 @@
 /* Scalar code, one operation a line. */
-#include "transforms/emit/cpu/printer.h"
+#include "transforms/emit/images/printer.h"
 
 int number_of(struct printer *printer, struct numbering *numbering, const void *key, size_t index) {
   const uintptr_t pair[] = {(uintptr_t)key, index};

@@ -1,5 +1,5 @@
 /* What an image region's guard passes, and how it goes on from each exit. */
-#include "transforms/emit/cpu/printer.h"
+#include "transforms/emit/images/printer.h"
 
 static const char *value_text(struct arena *arena, const struct region_plan *plan,
                               const struct node *exit, size_t index) {
