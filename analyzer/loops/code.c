@@ -74,3 +74,28 @@ void each_leaf_of_step(struct algebra *algebra, const struct step *step,
     EACH (argument, step->call.arguments)
       each_leaf(algebra, *argument, visit, context);
 }
+
+static bool holds_step(struct step *step, void *inner) {
+  return step == inner;
+}
+
+static bool jumps_out(struct step *step, void *outer) {
+  return step->kind == STEP_LEAVE && !any_step(outer, holds_step, step->target);
+}
+
+bool may_leave(struct step *step) {
+  return any_step(step, jumps_out, step);
+}
+
+struct steps copy_steps(struct code *code, const struct steps *steps, struct map *copies) {
+  struct steps all = {0};
+  EACH (step, *steps) {
+    struct step *copy = append_step(code, &all, **step);
+    *map_address_slot(code->algebra.arena, copies, *step) = copy;
+    copy->body = copy_steps(code, &(*step)->body, copies);
+    copy->other = copy_steps(code, &(*step)->other, copies);
+    if (copy->kind == STEP_LEAVE && map_find_address(copies, copy->target))
+      copy->target = map_find_address(copies, copy->target);
+  }
+  return all;
+}

@@ -14,6 +14,7 @@ enum given_kind {
   GIVEN_FUNCTION,
   /* What is at `address` when the region starts: */
   GIVEN_CELL,
+  GIVEN_TRIP, /* where a slice of a split loop starts or ends */
   /* The region's own memory: */
   GIVEN_SCRATCH,
   GIVEN_STACK,   /* each iteration of `loop` has its own */
@@ -128,6 +129,10 @@ typedef bool step_visitor(struct step *step, void *context);
 bool any_step(struct step *step, step_visitor *visit, void *context);
 bool any_step_in(const struct steps *steps, step_visitor *visit, void *context);
 bool has_step(const struct steps *steps, enum step_kind kind);
+/* Whether it may go on after something around it, rather than with the next step. */
+bool may_leave(struct step *step);
+/* Steps like these, with the same locals. The map leads from each step to its copy. */
+struct steps copy_steps(struct code *code, const struct steps *steps, struct map *copies);
 /* Whether it calls a function that is not libm's. For any_step(). */
 bool calls_abroad(struct step *step, void *unused);
 /* The leaves of the step's own terms. */

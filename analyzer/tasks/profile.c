@@ -4,6 +4,9 @@
 
 enum { FORMAT_VERSION = 1 };
 static const double TIME_LIMIT = 1e15;
+static const char *const ON_CORES[] = {"microseconds", "estimate"},
+                         *const ON_GPUS[] = {"gpu_microseconds", "gpu_estimate"},
+                         *const COPIES[] = {"copy_microseconds", "copied_bytes"};
 
 struct reading {
   struct diagnostics *diagnostics;
@@ -28,6 +31,15 @@ static bool read_time(const struct reading *reading, const json_t *task, const c
   return *time <= TIME_LIMIT || fail(reading, "%s: \"%s\" is above %g", owner, field, TIME_LIMIT);
 }
 
+/* Two numbers that go together. Unless they are needed, both may be missing. */
+static bool read_pair(const struct reading *reading, const json_t *object, const char *owner,
+                      const char *const fields[2], bool is_needed, struct mean *mean) {
+  mean->is_known =
+      is_needed || json_object_get(object, fields[0]) || json_object_get(object, fields[1]);
+  return !mean->is_known || (read_time(reading, object, owner, fields[0], &mean->measured) &&
+                             read_time(reading, object, owner, fields[1], &mean->estimated));
+}
+
 static bool read_pieces(const struct reading *reading, const json_t *tasks,
                         struct profiled_region *region) {
   const char *name = c_literal(reading->arena, region->name);
@@ -36,9 +48,9 @@ static bool read_pieces(const struct reading *reading, const json_t *tasks,
   for (size_t index = 0; index < json_array_size(tasks); index++) {
     const json_t *task = json_array_get(tasks, index);
     const char *owner = format(reading->arena, "task %zu of region %s", index + 1, name);
-    struct timing timing;
-    if (!read_time(reading, task, owner, "microseconds", &timing.measured) ||
-        !read_time(reading, task, owner, "estimate", &timing.estimated))
+    struct timing timing = {0};
+    if (!read_pair(reading, task, owner, ON_GPUS, false, &timing.on_gpus) ||
+        !read_pair(reading, task, owner, ON_CORES, !timing.on_gpus.is_known, &timing.on_cores))
       return false;
     APPEND(reading->arena, &region->pieces, timing);
   }
@@ -52,8 +64,13 @@ static bool read_region(const struct reading *reading, const json_t *object, siz
     return fail(reading, "region %zu needs a string in \"%s\"", index + 1, name ? "key" : "name");
   struct profiled_region region = {.name = format(reading->arena, "%s", name),
                                    .key = format(reading->arena, "%s", key)};
-  if (!read_pieces(reading, json_object_get(object, "tasks"), &region))
+  const char *owner = format(reading->arena, "region %s", c_literal(reading->arena, name));
+  struct mean copies = {0};
+  if (!read_pieces(reading, json_object_get(object, "tasks"), &region) ||
+      !read_pair(reading, object, owner, COPIES, false, &copies))
     return false;
+  region.copy_microseconds = copies.measured;
+  region.copied_bytes = copies.estimated;
   APPEND(reading->arena, reading->profile, region);
   return true;
 }

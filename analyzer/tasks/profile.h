@@ -4,9 +4,14 @@
 
 #include "analyzer/base/diagnostic.h"
 
-/* Means over the runs, of one piece on one thread. */
-struct timing {
+/* Over the runs, of one piece on one thread or one GPU. The estimate is always of a core's time. */
+struct mean {
+  bool is_known;
   double measured, estimated; /* in microseconds */
+};
+
+struct timing {
+  struct mean on_cores, on_gpus;
 };
 
 struct profiled_region {
@@ -14,6 +19,7 @@ struct profiled_region {
   struct {
     LIST(struct timing);
   } pieces;
+  double copied_bytes, copy_microseconds; /* to and from GPUs; 0 if none ran */
 };
 
 struct profile {

@@ -38,6 +38,7 @@
 #define WEFT_INDEPENDENT _Pragma("GCC ivdep")
 #endif
 
+#include <weft/quotients.h>
 #include <weft/tasks.h>
 
 #define WEFT_LITTLE_WORK "there is too little work"
@@ -100,23 +101,6 @@
     (value);                                                                                       \
   })
 
-/* These never trap. */
-static inline long weft_signed_quotient(long left, long right) {
-  return right == -1 ? (long)-(unsigned long)left : right ? left / right : 0;
-}
-
-static inline long weft_signed_remainder(long left, long right) {
-  return right && right != -1 ? left % right : 0;
-}
-
-static inline unsigned long weft_unsigned_quotient(unsigned long left, unsigned long right) {
-  return right ? left / right : 0;
-}
-
-static inline unsigned long weft_unsigned_remainder(unsigned long left, unsigned long right) {
-  return right ? left % right : 0;
-}
-
 /* ---- Memory of which each part of a loop has its own ---- */
 
 struct weft_private {
@@ -124,11 +108,11 @@ struct weft_private {
   size_t start;            /* in the part */
 };
 
-/* Too large a part is refused when the tasks are run. */
+/* Its base is aligned for any scalar. Too large a part is refused when the tasks are run. */
 static inline struct weft_private weft_add_private(struct weft_load *load,
                                                    struct weft_range bytes) {
   const size_t limit = (size_t)1 << 46, length = (size_t)bytes.high - (size_t)bytes.low;
-  const size_t start = (load->part_size + 63) / 64 * 64;
+  const size_t start = (load->part_size + 63) / 64 * 64 + (size_t)bytes.low % 8;
   load->part_size = start + (weft_is_empty(bytes) ? 0 : length < limit ? length + 1 : limit);
   return (struct weft_private){bytes, start};
 }

@@ -12,7 +12,7 @@
 #include <stdatomic.h>
 #include <weft/cuda/module.h>
 
-enum { WEFT_GPU_LIMIT = 16, WEFT_GPU_REASON_SIZE = 160 };
+enum { WEFT_GPU_REASON_SIZE = 160 };
 
 /* Work on different streams overlaps, unless weft_gpu_follow() orders it. */
 enum weft_stream { WEFT_UPLOADS, WEFT_KERNELS, WEFT_DOWNLOADS, WEFT_STREAM_COUNT };

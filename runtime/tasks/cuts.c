@@ -85,8 +85,11 @@ void weft_cut_tasks(struct weft_execution *execution) {
   const struct weft_thread_count *const count = weft_thread_count();
   long parts = 0, worthy_parts = 0;
   for (int index = 0; index < graph->task_count; index++) {
-    const struct total total = total_of(&graph->tasks[index], execution->loads);
-    execution->cuts[index] = cut_task(&graph->tasks[index], execution->loads, total, count);
+    static const struct weft_task nothing;
+    const struct weft_task *const task =
+        weft_is_remote(execution, index) ? &nothing : &graph->tasks[index];
+    const struct total total = total_of(task, execution->loads);
+    execution->cuts[index] = cut_task(task, execution->loads, total, count);
     parts += execution->cuts[index].parts;
     if (count->requested || total.picoseconds >= SHORT_PART)
       worthy_parts += execution->cuts[index].parts;

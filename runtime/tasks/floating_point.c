@@ -27,6 +27,11 @@ bool weft_traps(uint64_t modes) {
   return (modes >> SSE_MASK_SHIFT & modes >> X87_SHIFT & EXCEPTIONS) != EXCEPTIONS;
 }
 
+bool weft_has_usual_modes(void) {
+  const uint64_t modes = weft_get_floating_point().modes;
+  return !weft_traps(modes) && (uint32_t)modes == EXCEPTIONS << SSE_MASK_SHIFT;
+}
+
 #else
 
 enum { TRAP_ENABLES = 0x9f00 }; /* in FPCR */
@@ -44,6 +49,10 @@ void weft_set_floating_point(struct weft_floating_point state) {
 
 bool weft_traps(uint64_t modes) {
   return modes & TRAP_ENABLES;
+}
+
+bool weft_has_usual_modes(void) {
+  return !weft_get_floating_point().modes;
 }
 
 #endif

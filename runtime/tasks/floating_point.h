@@ -17,4 +17,7 @@ void weft_set_floating_point(struct weft_floating_point state);
 /* Whether some exception traps in these modes. */
 bool weft_traps(uint64_t modes);
 
+/* Whether this thread rounds to the nearest, keeps subnormal numbers, and traps nothing. */
+bool weft_has_usual_modes(void);
+
 #endif

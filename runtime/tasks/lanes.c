@@ -25,7 +25,7 @@ struct progress {
   atomic_uint *shares; /* each is one thread's run of the parts */
 };
 
-struct team {
+struct weft_team {
   struct { /* these change often, and so have a cache line of their own */
     alignas(WEFT_BLOCK_ALIGNMENT) atomic_int unclaimed_tasks;
     struct weft_news news; /* a task has opened, or none is left */
@@ -44,21 +44,28 @@ static uint64_t bit_of(int task) {
   return UINT64_C(1) << task % WORD_BITS;
 }
 
-static void open_task(struct team *team, int task) {
+static void open_task(struct weft_team *team, int task) {
   atomic_fetch_or(&team->open[task / WORD_BITS], bit_of(task));
 }
 
-static bool is_open(const struct team *team, int task) {
+static bool is_open(const struct weft_team *team, int task) {
   return atomic_load(&team->open[task / WORD_BITS]) & bit_of(task);
 }
 
-static void close_task(struct team *team, int task) {
+static void close_task(struct weft_team *team, int task) {
   atomic_fetch_and(&team->open[task / WORD_BITS], ~bit_of(task));
   if (atomic_fetch_sub(&team->unclaimed_tasks, 1) == 1)
     weft_announce(&team->news);
 }
 
-static void release_followers(struct team *team, int task) {
+void weft_release_task(struct weft_team *team, int task) {
+  if (atomic_fetch_sub(&team->tasks[task].awaited, 1) > 1)
+    return;
+  open_task(team, task);
+  weft_announce(&team->news);
+}
+
+static void release_followers(struct weft_team *team, int task) {
   const struct weft_numbers followers = team->execution->graph->tasks[task].followers;
   bool has_opened = false;
   for (int index = 0; index < followers.count; index++) {
@@ -88,12 +95,12 @@ static int choose_part(struct progress *progress, int parts, int thread) {
   return 0;
 }
 
-static bool has_unclaimed_parts(const struct team *team, int task) {
+static bool has_unclaimed_parts(const struct weft_team *team, int task) {
   return atomic_load(&team->tasks[task].unclaimed) > 0;
 }
 
 /* Runs one part of an open task, unless other threads were quicker. */
-static void take_part(struct team *team, struct weft_runner *runner, int task) {
+static void take_part(struct weft_team *team, struct weft_runner *runner, int task) {
   struct progress *const progress = &team->tasks[task];
   const int unclaimed = atomic_fetch_sub(&progress->unclaimed, 1);
   if (unclaimed < 1)
@@ -106,11 +113,13 @@ static void take_part(struct team *team, struct weft_runner *runner, int task) {
     return;
   weft_finish_task(runner, task);
   release_followers(team, task);
+  if (team->execution->partners)
+    team->execution->partners->note_finished(team->execution->partners, task);
 }
 
 /* ---- Threads ---- */
 
-static int first_open_task(const struct team *team) {
+static int first_open_task(const struct weft_team *team) {
   for (int start = 0; start < team->execution->graph->task_count; start += WORD_BITS) {
     for (uint64_t bits = atomic_load(&team->open[start / WORD_BITS]); bits; bits &= bits - 1) {
       const int task = start + __builtin_ctzll(bits);
@@ -122,25 +131,25 @@ static int first_open_task(const struct team *team) {
 }
 
 /* `task` is the thread's next, or NO_TASK at the end of its lane. */
-static bool is_pending(const struct team *team, int task) {
+static bool is_pending(const struct weft_team *team, int task) {
   return task == NO_TASK ? atomic_load(&team->unclaimed_tasks) > 0
                          : has_unclaimed_parts(team, task);
 }
 
-static bool can_take(const struct team *team, int task) {
+static bool can_take(const struct weft_team *team, int task) {
   return task != NO_TASK && is_open(team, task);
 }
 
 /* What has just opened is usually next in the lane of the thread that opened it, which has its
  * inputs in cache. So that thread gets a head start. */
-static void wait_for_work(struct team *team, int next, unsigned edition) {
+static void wait_for_work(struct weft_team *team, int next, unsigned edition) {
   weft_await_news(&team->news, edition);
   const long long deadline = weft_nanoseconds() + HEAD_START;
   while (is_pending(team, next) && !can_take(team, next) && weft_spin(deadline))
     continue;
 }
 
-static void work_towards(struct team *team, struct weft_runner *runner, int next) {
+static void work_towards(struct weft_team *team, struct weft_runner *runner, int next) {
   for (;;) {
     const unsigned edition = weft_edition(&team->news);
     if (!is_pending(team, next))
@@ -153,7 +162,7 @@ static void work_towards(struct team *team, struct weft_runner *runner, int next
   }
 }
 
-static void follow_lane(struct team *team, int thread) {
+static void follow_lane(struct weft_team *team, int thread) {
   const struct weft_graph *const graph = team->execution->graph;
   struct weft_runner runner = {.execution = team->execution, .thread = thread};
   for (int index = 0; thread < graph->lane_count && index < graph->lanes[thread].count; index++)
@@ -162,7 +171,7 @@ static void follow_lane(struct team *team, int thread) {
 }
 
 static void join_team(void *argument, size_t thread) {
-  struct team *const team = argument;
+  struct weft_team *const team = argument;
   if (!is_pending(team, NO_TASK))
     return;
   if (pthread_equal(pthread_self(), team->caller)) {
@@ -178,12 +187,14 @@ static void join_team(void *argument, size_t thread) {
 
 /* ---- The caller ---- */
 
-static bool start_progress(struct weft_run *run, struct weft_arena *arena, struct team *team,
+static bool start_progress(struct weft_run *run, struct weft_arena *arena, struct weft_team *team,
                            int task) {
   struct progress *const progress = &team->tasks[task];
   const int parts = team->execution->cuts[task].parts;
   atomic_init(&progress->unclaimed, parts);
   atomic_init(&progress->unfinished, parts);
+  if (team->execution->partners)
+    progress->awaited += team->execution->partners->awaited[task];
   if (progress->awaited == 0)
     open_task(team, task);
   /* Nobody else is here yet, and a locked addition for each edge would be slow. */
@@ -208,7 +219,7 @@ static void raise_flags(unsigned flags) {
 bool weft_run_lanes(struct weft_run *run, struct weft_arena *arena,
                     const struct weft_execution *execution) {
   const int count = execution->graph->task_count;
-  struct team team = {
+  struct weft_team team = {
       .execution = execution,
       .tasks = weft_allocate(run, arena, count * sizeof *team.tasks),
       .open = weft_allocate(run, arena, (count / WORD_BITS + 1) * sizeof *team.open),
@@ -221,7 +232,11 @@ bool weft_run_lanes(struct weft_run *run, struct weft_arena *arena,
   for (int task = 0; task < count; task++)
     if (!start_progress(run, arena, &team, task))
       return false;
+  if (execution->partners)
+    execution->partners->start(execution->partners, &team);
   weft_parallel(execution->thread_count, join_team, &team);
+  if (execution->partners)
+    execution->partners->stop(execution->partners);
   raise_flags(team.flags);
   return true;
 }

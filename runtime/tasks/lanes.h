@@ -9,4 +9,7 @@
 bool weft_run_lanes(struct weft_run *run, struct weft_arena *arena,
                     const struct weft_execution *execution);
 
+/* For a partner: one of the things that the task awaits has happened. */
+void weft_release_task(struct weft_team *team, int task);
+
 #endif

@@ -112,9 +112,15 @@ static void run_strips(const struct weft_runner *runner, struct weft_numbers pie
   } while (first < end);
 }
 
+static bool may_run(const struct weft_execution *execution, int task) {
+  return !execution->partners || execution->partners->may_run(execution->partners, task);
+}
+
 void weft_run_part(struct weft_runner *runner, int task, int part) {
   const struct weft_execution *const execution = runner->execution;
   const struct weft_numbers pieces = execution->graph->tasks[task].pieces;
+  if (weft_is_remote(execution, task) || !may_run(execution, task))
+    return;
   for (int index = 0; index < pieces.count; index++) {
     const struct weft_piece_state *const state = &execution->pieces[pieces.items[index]];
     if (state->stride)
@@ -128,13 +134,16 @@ void weft_run_part(struct weft_runner *runner, int task, int part) {
 
 void weft_finish_task(struct weft_runner *runner, int task) {
   const struct weft_execution *const execution = runner->execution;
-  if (!execution->graph->tasks[task].is_split)
+  if (!execution->graph->tasks[task].is_split || !may_run(execution, task))
     return;
   const struct weft_numbers pieces = execution->graph->tasks[task].pieces;
   const int parts = execution->cuts[task].parts;
   for (int index = 0; index < pieces.count; index++) {
     const struct call call = begin_call(runner, pieces.items[index], UNTOUCHED);
-    merge(execution, call.piece, parts);
+    if (weft_is_remote(execution, task))
+      execution->partners->gather(execution->partners, call.piece);
+    else
+      merge(execution, call.piece, parts);
     end_call(runner, call, parts);
     mark_done(&execution->pieces[call.piece]);
   }

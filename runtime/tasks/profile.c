@@ -8,15 +8,21 @@
 #include <string.h>
 #include <unistd.h>
 
+/* Nanoseconds, in so many runs. */
+struct sums {
+  atomic_ullong runs, measured, estimated;
+};
+
 struct piece_record {
   const char *name;
-  atomic_ullong measured, estimated; /* nanoseconds, in all runs */
+  struct sums cores, gpus;
 };
 
 /* The names are copies, which lie after the pieces, since their shared object may be unloaded. */
 struct record {
   const char *name, *key;
-  atomic_ullong runs;
+  atomic_ullong runs, gpu_runs;
+  atomic_ullong copying, copied_bytes;
   _Atomic(struct record *) next;
   int piece_count;
   struct piece_record pieces[];
@@ -78,19 +84,50 @@ static void add_without_wrapping(atomic_ullong *sum, unsigned long long term) {
     continue;
 }
 
-void weft_add_to_profile(const char *region, const struct weft_execution *execution) {
-  struct record *const record = find_record(region, execution->graph);
-  if (!record)
-    return;
-  for (int piece = 0; piece < record->piece_count; piece++) {
+static void add_run(struct sums *sums, unsigned long long measured, const struct weft_load *load) {
+  add_without_wrapping(&sums->measured, measured);
+  add_without_wrapping(&sums->estimated, weft_greatest(load->picoseconds, 0) / 1000);
+  sums->runs++;
+}
+
+static void add_task(struct record *record, const struct weft_execution *execution, int task) {
+  const struct weft_numbers pieces = execution->graph->tasks[task].pieces;
+  for (const int *piece = pieces.items; piece < pieces.items + pieces.count; piece++) {
     long long measured = 0;
     for (long thread = 0; thread < execution->thread_count; thread++)
-      measured += execution->nanoseconds[thread * record->piece_count + piece];
-    add_without_wrapping(&record->pieces[piece].measured, measured);
-    add_without_wrapping(&record->pieces[piece].estimated,
-                         weft_greatest(execution->loads[piece].picoseconds, 0) / 1000);
+      measured += execution->nanoseconds[thread * record->piece_count + *piece];
+    add_run(&record->pieces[*piece].cores, measured, &execution->loads[*piece]);
   }
+}
+
+/* Tasks that a failure of the GPUs had skipped would pass for very quick ones. */
+void weft_add_to_profile(const char *region, const struct weft_execution *execution) {
+  struct weft_partners *const partners = execution->partners;
+  struct record *const record = find_record(region, execution->graph);
+  if (!record || (partners && !partners->may_run(partners, 0)))
+    return;
+  for (int task = 0; task < execution->graph->task_count; task++)
+    if (!weft_is_remote(execution, task))
+      add_task(record, execution, task);
   record->runs++;
+}
+
+bool weft_is_turn_of_gpus(const char *region, const struct weft_graph *graph) {
+  const struct record *const record = graph->profile_key ? find_record(region, graph) : NULL;
+  return !record || 2 * record->gpu_runs <= record->runs;
+}
+
+void weft_add_gpus_to_profile(const char *region, const struct weft_graph *graph,
+                              const struct weft_load *loads, const struct weft_gpu_times *times) {
+  struct record *const record = find_record(region, graph);
+  if (!record)
+    return;
+  for (int piece = 0; piece < record->piece_count; piece++)
+    if (times->kernels[piece])
+      add_run(&record->pieces[piece].gpus, times->kernels[piece], &loads[piece]);
+  add_without_wrapping(&record->copying, times->copying);
+  add_without_wrapping(&record->copied_bytes, times->copied_bytes);
+  record->gpu_runs++;
 }
 
 /* ---- JSON ---- */
@@ -132,18 +169,32 @@ static void print_microseconds(FILE *file, const char *field, unsigned long long
   fprintf(file, ", \"%s\": %llu.%03llu", field, nanoseconds / 1000, nanoseconds % 1000);
 }
 
+static void print_means(FILE *file, const struct sums *sums, const char *measured,
+                        const char *estimated) {
+  const unsigned long long runs = sums->runs;
+  if (!runs)
+    return;
+  print_microseconds(file, measured, sums->measured / runs);
+  print_microseconds(file, estimated, sums->estimated / runs);
+}
+
 static void print_record(FILE *file, const struct record *record) {
-  const unsigned long long runs = record->runs, divisor = runs ? runs : 1;
+  const unsigned long long gpu_runs = record->gpu_runs;
   fputs("\n  {\"name\": ", file);
   print_string(file, record->name);
   fputs(", \"key\": ", file);
   print_string(file, record->key);
-  fprintf(file, ", \"runs\": %llu, \"tasks\": [", runs);
+  fprintf(file, ", \"runs\": %llu", record->runs);
+  if (gpu_runs) {
+    fprintf(file, ", \"copied_bytes\": %llu", record->copied_bytes / gpu_runs);
+    print_microseconds(file, "copy_microseconds", record->copying / gpu_runs);
+  }
+  fputs(", \"tasks\": [", file);
   for (int piece = 0; piece < record->piece_count; piece++) {
     fprintf(file, "%s\n    {\"name\": ", piece ? "," : "");
     print_string(file, record->pieces[piece].name);
-    print_microseconds(file, "microseconds", record->pieces[piece].measured / divisor);
-    print_microseconds(file, "estimate", record->pieces[piece].estimated / divisor);
+    print_means(file, &record->pieces[piece].cores, "microseconds", "estimate");
+    print_means(file, &record->pieces[piece].gpus, "gpu_microseconds", "gpu_estimate");
     fputc('}', file);
   }
   fputs("]}", file);
@@ -151,10 +202,13 @@ static void print_record(FILE *file, const struct record *record) {
 
 static void print_profile(FILE *file) {
   fputs("{\"version\": 1, \"regions\": [", file);
+  const char *separator = "";
   for (const struct record *record = records; record; record = record->next) {
-    if (record != records)
-      fputc(',', file);
+    if (!record->runs)
+      continue;
+    fputs(separator, file);
     print_record(file, record);
+    separator = ",";
   }
   fputs("]}\n", file);
 }

@@ -31,7 +31,8 @@ static size_t lay_out_parts(const struct weft_execution *execution, char *memory
     const struct weft_numbers pieces = execution->graph->tasks[task].pieces;
     for (int index = 0; index < pieces.count; index++) {
       struct weft_piece_state *const piece = &execution->pieces[pieces.items[index]];
-      const size_t part_size = execution->loads[pieces.items[index]].part_size;
+      const size_t part_size =
+          weft_is_remote(execution, task) ? 0 : execution->loads[pieces.items[index]].part_size;
       piece->stride = weft_round_up(part_size, WEFT_BLOCK_ALIGNMENT);
       piece->parts = memory ? memory + size : NULL;
       size_t bytes;
@@ -69,19 +70,24 @@ static bool execute(struct weft_run *run, struct weft_arena *arena,
     return false;
   weft_cut_tasks(execution);
   struct weft_block *const parts = allocate_parts(run, execution);
-  const bool ran =
-      parts && allocate_times(run, arena, execution) &&
-      (execution->thread_count == 1 ? run_alone(execution) : weft_run_lanes(run, arena, execution));
+  const bool ran = parts && allocate_times(run, arena, execution) &&
+                   (execution->thread_count == 1 && !execution->partners
+                        ? run_alone(execution)
+                        : weft_run_lanes(run, arena, execution));
   weft_release_block(parts);
   return ran;
 }
 
-bool weft_run_tasks(struct weft_run *run, const struct weft_graph *graph,
-                    const struct weft_load *loads, void *context) {
+bool weft_execute_tasks(struct weft_run *run, const struct weft_graph *graph,
+                        const struct weft_load *loads, void *context,
+                        struct weft_partners *partners) {
   if (weft_traps(weft_get_floating_point().modes))
     return weft_fall_back(run, "floating-point exceptions trap");
-  struct weft_execution execution = {
-      .graph = graph, .loads = loads, .context = context, .first_errno = run->saved_errno};
+  struct weft_execution execution = {.graph = graph,
+                                     .loads = loads,
+                                     .context = context,
+                                     .partners = partners,
+                                     .first_errno = run->saved_errno};
   struct weft_arena arena = {0};
   const bool ran = execute(run, &arena, &execution);
   if (ran)
@@ -90,4 +96,9 @@ bool weft_run_tasks(struct weft_run *run, const struct weft_graph *graph,
     weft_add_to_profile(run->tally->name, &execution);
   weft_empty_arena(&arena);
   return ran;
+}
+
+bool weft_run_tasks(struct weft_run *run, const struct weft_graph *graph,
+                    const struct weft_load *loads, void *context) {
+  return weft_execute_tasks(run, graph, loads, context, NULL);
 }

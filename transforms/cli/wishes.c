@@ -6,8 +6,7 @@
 #include "transforms/rewrite/files.h"
 
 #include <string.h>
-
-enum { GPU_LIMIT = 16 }; /* the most that libweft drives */
+#include <weft/cuda/module.h>
 
 bool wants_cuda(const struct invocation *invocation) {
   return invocation->options[OPTION_TO].choice == TARGET_CUDA;
@@ -37,9 +36,9 @@ bool check_gpus(struct invocation *invocation, bool only_plans) {
   const int gpus = chosen_platform(invocation, (struct platform){0}).gpus;
   if (!wants_cuda(invocation))
     return !gpus || only_plans || reject(invocation, "--gpus %d needs --to cuda", gpus);
-  return (gpus >= 1 && gpus <= GPU_LIMIT) ||
+  return (gpus >= 1 && gpus <= WEFT_GPU_LIMIT) ||
          reject(invocation, "under --to cuda, --gpus takes a number from 1 to %d, not '%d'",
-                GPU_LIMIT, gpus);
+                WEFT_GPU_LIMIT, gpus);
 }
 
 bool read_wishes(struct invocation *invocation, int usual_cores, struct task_wishes *wishes) {

@@ -14,6 +14,9 @@ struct outline {
   bool is_in_address;          /* in such a branch */
   struct map labels;
   int label_count;
+  /* Set for a kernel, which needs <weft/cuda/loops.cuh>. It prints the steps that differ there, and
+   * says whether this is one. */
+  bool (*print_on_gpu)(struct outline *outline, const struct step *step);
 };
 
 struct outline start_outline(struct arena *arena, const struct code *code);

@@ -39,7 +39,7 @@ static void print_if(struct outline *outline, const struct step *step) {
 }
 
 void print_loop_hint(struct outline *outline, const struct step *loop) {
-  if (loop->scope.is_independent)
+  if (loop->scope.is_independent && !outline->print_on_gpu)
     text_line(&outline->text, "WEFT_INDEPENDENT");
 }
 
@@ -81,17 +81,7 @@ static void print_assignment(struct outline *outline, const struct step *step) {
     text_line(&outline->text, "%s;", value);
 }
 
-static bool holds_step(struct step *step, void *inner) {
-  return step == inner;
-}
-
-static bool jumps_out(struct step *step, void *outer) {
-  return step->kind == STEP_LEAVE && !any_step(outer, holds_step, step->target);
-}
-
-static void print_step(struct outline *outline, struct step *step) {
-  const bool was_in_branch = outline->is_in_branch;
-  outline->is_in_branch &= step->kind != STEP_LOOP;
+static void print_plainly(struct outline *outline, struct step *step) {
   if (step->kind <= STEP_CALL)
     print_assignment(outline, step);
   else if (step->kind == STEP_IF)
@@ -102,7 +92,14 @@ static void print_step(struct outline *outline, struct step *step) {
     print_steps(outline, &step->body);
   else if (step->kind == STEP_LEAVE)
     text_line(&outline->text, "goto after_%d;", label_of(outline, step->target));
-  outline->is_in_branch = was_in_branch || any_step(step, jumps_out, step);
+}
+
+static void print_step(struct outline *outline, struct step *step) {
+  const bool was_in_branch = outline->is_in_branch;
+  outline->is_in_branch &= step->kind != STEP_LOOP;
+  if (!outline->print_on_gpu || !outline->print_on_gpu(outline, step))
+    print_plainly(outline, step);
+  outline->is_in_branch = was_in_branch || may_leave(step);
   if (map_find_address(&outline->labels, step))
     text_line(&outline->text, "after_%d:;", label_of(outline, step));
 }

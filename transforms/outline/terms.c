@@ -56,6 +56,27 @@ static const char *widened_text(struct outline *outline, const struct term *term
                 widened_text(outline, term->operands[1]));
 }
 
+/* Where a GPU's own operator would round otherwise than the host's, or make another NaN. */
+static const char *gpu_function(const struct term *term) {
+  static const char *const arithmetic[] = {[OPERATOR_ADD] = "add",
+                                           [OPERATOR_SUBTRACT] = "subtract",
+                                           [OPERATOR_MULTIPLY] = "multiply",
+                                           [OPERATOR_DIVIDE] = "divide"};
+  if (!term->operands[0] || term->operands[0]->type->kind != TYPE_REAL || term->type->is_bool)
+    return NULL;
+  if (term->kind == TERM_BINARY)
+    return compares(term) ? NULL : arithmetic[term->operator_kind];
+  return term->kind == TERM_NEGATE ? "negate" : term->kind == TERM_CONVERT ? "convert" : NULL;
+}
+
+static const char *gpu_text(struct outline *outline, const struct term *term) {
+  struct text operands = {.arena = outline->text.arena};
+  for (size_t index = 0; index < 2 && term->operands[index]; index++)
+    text_join(&operands, ", ", "%s", term_text(outline, term->operands[index]));
+  return format(operands.arena, "weft_c::%s<%s>(%s)", gpu_function(term), type_name(term->type),
+                text_string(&operands));
+}
+
 static const char *conversion_text(struct outline *outline, const struct term *term) {
   if (outline->is_in_address && term->type == long_type &&
       widens_by_parts(outline, term->operands[0]))
@@ -80,7 +101,8 @@ static const char *binary_text(struct outline *outline, const struct term *term)
     return format(arena, "(%s)weft_%s_%s(%s, %s)", type,
                   term->type->is_signed ? "signed" : "unsigned",
                   kind == OPERATOR_DIVIDE ? "quotient" : "remainder", left, right);
-  if (is_total && !is_by_number && (kind == OPERATOR_SHIFT_LEFT || kind == OPERATOR_SHIFT_RIGHT))
+  if ((is_total || outline->print_on_gpu) && !is_by_number &&
+      (kind == OPERATOR_SHIFT_LEFT || kind == OPERATOR_SHIFT_RIGHT))
     right = format(arena, "(%s & %ld)", right, 8 * term->type->size - 1);
   if ((is_total || outline->wraps) && term->type->kind == TYPE_INTEGER && term->type->is_signed &&
       may_overflow(kind))
@@ -112,13 +134,16 @@ static const char *blend_text(struct outline *outline, const struct term *term) 
 static const char *kept_in_branch(struct outline *outline, const struct term *term,
                                   const char *text) {
   const bool is_quiet = term->kind == TERM_BINARY && term->operator_kind <= OPERATOR_UNEQUAL;
-  return outline->is_in_branch && may_raise(term) && term->type->kind != TYPE_REAL && !is_quiet
+  return outline->is_in_branch && !outline->print_on_gpu && may_raise(term) &&
+                 term->type->kind != TYPE_REAL && !is_quiet
              ? format(outline->text.arena, "WEFT_ONLY_HERE(%s)", text)
              : text;
 }
 
 const char *term_text(struct outline *outline, const struct term *term) {
   struct arena *arena = outline->text.arena;
+  if (outline->print_on_gpu && gpu_function(term))
+    return gpu_text(outline, term);
   switch (term->kind) {
   case TERM_INTEGER:
     return format(arena, "%s%s", term->type == address_type ? "(weft_address)" : "",

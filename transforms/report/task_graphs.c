@@ -24,8 +24,10 @@ const char *model_heading(struct arena *arena, const struct task_model *model) {
 }
 
 const char *task_notes(struct arena *arena, const struct shown_task *task) {
-  return format(arena, task->cost < 100 ? "%.3g us%s" : "%.0f us%s", task->cost,
-                task->is_split ? ", split" : "");
+  const char *place = task->gpus       ? format(arena, ", on %s", counted(arena, task->gpus, "GPU"))
+                      : task->is_split ? ", split"
+                                       : "";
+  return format(arena, task->cost < 100 ? "%.3g us%s" : "%.0f us%s", task->cost, place);
 }
 
 const char *edge_variables(struct arena *arena, const struct shown_edge *edge) {
@@ -79,6 +81,8 @@ json_t *task_graph_as_json(struct arena *arena, const struct task_model *model) 
   EACH (task, model->tasks) {
     json_t *object = json_pack("{ss sf sb}", "name", as_unicode(arena, task->name), "cpu",
                                task->cost, "split", task->is_split);
+    if (task->gpus)
+      json_object_set_new(object, "gpus", json_integer(task->gpus));
     json_array_append_new(tasks, with_place(arena, object, task->place));
   }
   EACH (edge, model->edges)

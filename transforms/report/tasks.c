@@ -1,7 +1,7 @@
 #include "transforms/report/tasks.h"
 
 #include "transforms/report/contraction.h"
-#include "transforms/tasks/plan.h"
+#include "transforms/tasks/gpu/plan.h"
 
 static struct strings fallback_reasons(struct arena *arena, const struct task_plan *plan) {
   struct strings reasons = {0};
@@ -21,15 +21,23 @@ static const char *duration_text(struct arena *arena, double microseconds) {
                                : format(arena, "%.3g microseconds", microseconds);
 }
 
-static const char *cost_text(struct arena *arena, const struct task_plan *plan,
-                             const struct cluster *cluster) {
-  bool is_fixed = true;
-  EACH (piece, cluster->pieces)
+static const char *cost_text(struct arena *arena, const struct cluster *cluster) {
+  bool is_fixed = true, is_measured = true;
+  EACH (piece, cluster->pieces) {
     is_fixed &= (*piece)->cost.picoseconds->kind == RANGE_FIXED;
-  if (!is_fixed && !plan->is_measured)
+    is_measured &= (*piece)->timing && (*piece)->timing->on_cores.is_known;
+  }
+  if (!is_fixed && !is_measured)
     return "its time depends on the sizes";
-  return format(arena, "%s %s", plan->is_measured ? "measured at" : "about",
-                duration_text(arena, cluster->microseconds));
+  return format(arena, "%s %s%s", is_measured ? "measured at" : "about",
+                duration_text(arena, cluster->microseconds),
+                cluster->gpus.count ? " of a core" : "");
+}
+
+static const char *place_text(struct arena *arena, const struct cluster *cluster) {
+  if (cluster->gpus.count)
+    return format(arena, "on %s", counted(arena, cluster->gpus.count, "GPU"));
+  return cluster->is_split ? "split" : "on one core";
 }
 
 const char *describe_tasks(struct arena *arena, const struct task_plan *plan, bool is_comment) {
@@ -41,7 +49,7 @@ const char *describe_tasks(struct arena *arena, const struct task_plan *plan, bo
     const char *name = is_comment ? lasting_name(arena, cluster->pieces.items[0])
                                   : plan->model.tasks.items[cluster->number].name;
     text_print(&text, "%s  %s: %s, %s", separator, c_literal(arena, name),
-               cluster->is_split ? "split" : "on one core", cost_text(arena, plan, cluster));
+               place_text(arena, cluster), cost_text(arena, cluster));
   }
   text_print(&text, "%sFalls back if:", separator);
   const struct strings reasons = fallback_reasons(arena, plan);
@@ -64,6 +72,17 @@ static bool find_real_product(struct step *step, void *place) {
   return is_found;
 }
 
+static void explain_placement(struct diagnostics *diagnostics, const struct piece *piece) {
+  const struct gpu_piece *gpu = piece->gpu;
+  if (is_kernel(piece))
+    diagnose(diagnostics, SEVERITY_NOTE, piece->place,
+             "this loop is a kernel, with %s for each trip",
+             gpu->team_loops.count ? "a block of threads" : "a thread");
+  else if (gpu && piece->is_split)
+    diagnose(diagnostics, SEVERITY_NOTE, piece->place, "this loop is no kernel: %s",
+             gpu->obstacle ? gpu->obstacle : "with the copies counted, the cores are quicker");
+}
+
 void explain_task_region(struct translation *translation, const struct task_plan *plan) {
   struct diagnostics *diagnostics = &translation->diagnostics;
   const struct place start = plan->run.statements[0]->place;
@@ -71,13 +90,15 @@ void explain_task_region(struct translation *translation, const struct task_plan
   struct place product = {0};
   any_step_in(&plan->code->steps, find_real_product, &product);
   warn_of_contraction(diagnostics, product, &translation->flags);
-  if (wishes->profile && !wishes->instruments && !plan->is_measured)
+  if (wishes->profile && !wishes->instruments && !plan->profile)
     diagnose(
         diagnostics, SEVERITY_WARNING, start,
         "%s has no times for this code, which has changed or did not run; its costs are estimates",
         wishes->profile->path);
   diagnose(diagnostics, SEVERITY_REMARK, start, "rewritten as %s",
            describe_tasks(diagnostics->arena, plan, false));
+  EACH (piece, plan->pieces)
+    explain_placement(diagnostics, *piece);
 }
 
 /* A helper that is inlined several times has the same things said of it. */

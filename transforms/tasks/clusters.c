@@ -1,5 +1,5 @@
 /* Pieces become tasks. Loops over the same memory are fused, and small pieces are gathered. */
-#include "transforms/tasks/passes.h"
+#include "transforms/tasks/gpu/passes.h"
 
 #include "analyzer/loops/polynomial.h"
 
@@ -15,7 +15,8 @@ static bool leads(const struct piece *piece) {
 }
 
 static void start_cluster(struct task_plan *plan, struct piece *piece) {
-  if (piece->is_split && is_small(plan, piece->cost, SMALL_SHARE) && !plan->wishes->instruments) {
+  if (piece->is_split && is_small(plan, piece->cost, SMALL_SHARE) && !plan->wishes->instruments &&
+      gpu_wish(piece) != PLACED_ON_GPU) {
     piece->is_split = false;
     piece->splitting.obstacle = "it has too little work to pay for a thread";
   }
@@ -111,7 +112,8 @@ static bool try_fusing(struct task_plan *plan, struct cluster *cluster, struct p
   const struct piece *sharer = NULL;
   EACH (member, cluster->pieces)
     sharer = touch_same_memory(*member, piece) ? *member : sharer;
-  if (!sharer || !have_equal_trips(plan, sharer->loop, piece->loop) ||
+  if (!sharer || gpu_wish(sharer) != gpu_wish(piece) ||
+      !have_equal_trips(plan, sharer->loop, piece->loop) ||
       has_task_between(plan, cluster->number, piece->number))
     return false;
   const size_t test_count = cluster->tests.count;

@@ -9,8 +9,7 @@ enum {
   ACCESS_COST = 300,
   UNSEEN_CALL_COST = 1000000000, /* the user thought it worth a task */
 
-  GUESSED_SIZE = 1000, /* trips that the guard will know */
-  GUESSED_TRIPS = 100, /* those that data decides */
+  GUESSED_TRIPS = 100, /* that data decides */
   RATIO_UNIT = 1024,
 };
 
@@ -19,6 +18,7 @@ static const double PICOSECONDS = 1e6; /* in a microsecond */
 struct meter {
   const struct trace *trace;
   int64_t (*weigh)(const struct step *step);
+  double size;
 };
 
 static int64_t cost_of_term(const struct term *term) {
@@ -52,17 +52,26 @@ static struct cost fixed_cost(struct algebra *algebra, double picoseconds) {
   return (struct cost){range_between(algebra, whole, whole), (double)whole / PICOSECONDS};
 }
 
-static struct cost repeated(struct algebra *algebra, struct cost body, const struct loop *loop) {
+static const struct range *likely_trips(struct algebra *algebra, const struct loop *loop) {
   const struct range *trips = loop->trips ? range_of(algebra, loop->trips, loop->facts) : NULL;
-  if (!trips || loop->trips->traits & TRAIT_DATA) {
-    const int64_t guess = weft_least(GUESSED_TRIPS, trips ? trips->sure.high : INT64_MAX);
-    trips = range_between(algebra, guess, guess);
-  }
-  const int64_t guess =
-      trips->kind == RANGE_FIXED ? trips->sure.high : weft_least(trips->sure.high, GUESSED_SIZE);
-  return (struct cost){RANGE(algebra, multiply, body.picoseconds,
-                             RANGE(algebra, join, trips, range_between(algebra, 0, 0))),
-                       body.microseconds * (double)guess};
+  if (trips && !(loop->trips->traits & TRAIT_DATA))
+    return trips;
+  const int64_t guess = weft_least(GUESSED_TRIPS, trips ? trips->sure.high : INT64_MAX);
+  return range_between(algebra, guess, guess);
+}
+
+double guessed_trips(const struct trace *trace, const struct loop *loop, double size) {
+  const struct range *trips = likely_trips(&trace->code->algebra, loop);
+  const double most = (double)trips->sure.high;
+  return trips->kind == RANGE_FIXED || most < size ? most : size;
+}
+
+static struct cost repeated(const struct meter *meter, struct cost body, const struct loop *loop) {
+  struct algebra *algebra = &meter->trace->code->algebra;
+  const struct range *trips =
+      RANGE(algebra, join, likely_trips(algebra, loop), range_between(algebra, 0, 0));
+  return (struct cost){RANGE(algebra, multiply, body.picoseconds, trips),
+                       body.microseconds * guessed_trips(meter->trace, loop, meter->size)};
 }
 
 static struct cost sum_of(struct algebra *algebra, struct cost first, struct cost second) {
@@ -84,13 +93,17 @@ static struct cost measure(const struct meter *meter, const struct steps *steps)
     const struct cost inner = step->kind == STEP_IF
                                   ? (body.microseconds > other.microseconds ? body : other)
                                   : sum_of(algebra, body, other);
-    nested = sum_of(algebra, loop ? repeated(algebra, inner, loop) : inner, nested);
+    nested = sum_of(algebra, loop ? repeated(meter, inner, loop) : inner, nested);
   }
   return sum_of(algebra, nested, fixed_cost(algebra, (double)own));
 }
 
 struct cost cost_of(const struct trace *trace, const struct steps *steps) {
-  return measure(&(struct meter){trace, time_of}, steps);
+  return measure(&(struct meter){trace, time_of, GUESSED_SIZE}, steps);
+}
+
+double guessed_microseconds(const struct trace *trace, const struct steps *steps, double size) {
+  return measure(&(struct meter){trace, time_of, size}, steps).microseconds;
 }
 
 bool is_small(const struct task_plan *plan, struct cost cost, double share) {
@@ -124,7 +137,8 @@ void estimate_pieces(struct task_plan *plan) {
     piece->cost = cost_of(plan->trace, &piece->steps);
     if (piece->loop)
       piece->trip_bytes =
-          measure(&(struct meter){plan->trace, bytes_of}, &piece->loop->step->body).picoseconds;
+          measure(&(struct meter){plan->trace, bytes_of, GUESSED_SIZE}, &piece->loop->step->body)
+              .picoseconds;
   }
   apply_clauses(plan);
 }
@@ -145,7 +159,7 @@ static const char *key_of(const struct task_plan *plan) {
 }
 
 /* Where the sizes vary, the measurement corrects the estimate. */
-static struct cost measured_cost(struct algebra *algebra, struct cost cost, struct timing timing) {
+static struct cost measured_cost(struct algebra *algebra, struct cost cost, struct mean timing) {
   const double ratio = timing.measured / timing.estimated * RATIO_UNIT;
   if (cost.picoseconds->kind == RANGE_FIXED || !(ratio >= 0 && ratio < INT32_MAX))
     return fixed_cost(algebra, timing.measured * PICOSECONDS);
@@ -161,13 +175,15 @@ void apply_profile(struct task_plan *plan) {
   if (!plan->wishes->profile || plan->wishes->instruments)
     return;
   EACH (region, *plan->wishes->profile) {
-    if (plan->is_measured || !equal(region->key, plan->key) ||
+    if (plan->profile || !equal(region->key, plan->key) ||
         region->pieces.count != plan->pieces.count)
       continue;
-    plan->is_measured = true;
+    plan->profile = region;
     for (size_t index = 0; index < plan->pieces.count; index++) {
       struct piece *piece = plan->pieces.items[index];
-      piece->cost = measured_cost(&plan->code->algebra, piece->cost, region->pieces.items[index]);
+      piece->timing = &region->pieces.items[index];
+      if (piece->timing->on_cores.is_known)
+        piece->cost = measured_cost(&plan->code->algebra, piece->cost, piece->timing->on_cores);
     }
   }
 }

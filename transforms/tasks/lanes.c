@@ -1,5 +1,5 @@
 /* Whether the tasks are worth threads, and which core runs each. */
-#include "transforms/tasks/passes.h"
+#include "transforms/tasks/gpu/passes.h"
 
 enum { SHOWN_PART_LIMIT = 16 };     /* the pool gives a split loop any further cores */
 static const double HANDOFF = 0.25; /* microseconds, between two threads that are awake */
@@ -46,7 +46,7 @@ void weigh_plan(struct task_plan *plan) {
   }
   plan->shared_work = shared.picoseconds;
   const bool is_short = !has_any ? whole < plan->wishes->grain : is_small(plan, shared, 1);
-  if (has_any && (!is_short || plan->wishes->instruments))
+  if (has_any && (!is_short || plan->wishes->instruments || plan->insists_on_gpu))
     return;
   plan->why_serial =
       is_short
@@ -97,58 +97,106 @@ static void show_tasks(struct task_plan *plan) {
     APPEND(plan->arena, &plan->model.tasks,
            (struct shown_task){unique_name(plan, &names, *cluster),
                                (*cluster)->pieces.items[0]->place, (*cluster)->microseconds,
-                               (*cluster)->is_split});
+                               (*cluster)->is_split, (*cluster)->gpus.count});
   EACH (edge, plan->edges)
     show_edge(plan, edge);
 }
 
 /* ---- The schedule ---- */
 
-/* A split task is a part for each core. Returns where each task's parts begin. */
-static int *add_parts(struct task_plan *plan, struct task_graph *graph, int cores) {
-  const size_t count = plan->model.tasks.count;
-  int *firsts = NEW_ARRAY(plan->arena, int, count + 1);
-  for (size_t task = 0; task < count; task++)
-    firsts[task + 1] = firsts[task] + (plan->model.tasks.items[task].is_split ? cores : 1);
+struct scheduler {
+  struct task_plan *plan;
+  struct platform platform;
+  struct task_graph *graph;
+  int *firsts; /* where each task's parts begin */
+};
+
+static int gpus_of(const struct scheduler *scheduler, int task) {
+  return scheduler->platform.gpus ? scheduler->plan->clusters.items[task]->gpus.count : 0;
+}
+
+static int parts_of(const struct scheduler *scheduler, int task) {
+  const int cores = (int)weft_least(scheduler->platform.cores, SHOWN_PART_LIMIT);
+  if (gpus_of(scheduler, task))
+    return gpus_of(scheduler, task);
+  return scheduler->plan->clusters.items[task]->is_split ? cores : 1;
+}
+
+/* A split task is a part for each core, or for each of its GPUs. */
+static void add_parts(struct scheduler *scheduler) {
+  struct task_plan *plan = scheduler->plan;
+  struct task_graph *graph = scheduler->graph;
+  const int count = (int)plan->clusters.count;
+  int *firsts = scheduler->firsts = NEW_ARRAY(plan->arena, int, plan->clusters.count + 1);
+  for (int task = 0; task < count; task++)
+    firsts[task + 1] = firsts[task] + parts_of(scheduler, task);
   graph->task_count = firsts[count];
   graph->tasks = NEW_ARRAY(plan->arena, struct task, (size_t)graph->task_count);
-  for (size_t task = 0; task < count; task++) {
-    const struct shown_task *shown = &plan->model.tasks.items[task];
-    const int parts = firsts[task + 1] - firsts[task];
+  for (int task = 0; task < count; task++) {
+    const struct cluster *cluster = plan->clusters.items[task];
+    const char *name = plan->model.tasks.items[task].name;
+    const int parts = parts_of(scheduler, task);
+    const bool is_on_gpu = gpus_of(scheduler, task);
     for (int part = 0; part < parts; part++)
       graph->tasks[firsts[task] + part] = (struct task){
-          .name = parts > 1 ? format(plan->arena, "%s [%d/%d]", shown->name, part + 1, parts)
-                            : shown->name,
-          .on_core = shown->cost / parts,
-          .on_gpu = __builtin_inf()};
+          .name = parts > 1 ? format(plan->arena, "%s [%d/%d]", name, part + 1, parts) : name,
+          .on_core = is_on_gpu ? plan->offload->never : cluster->microseconds / parts,
+          .on_gpu = is_on_gpu ? cluster->gpus.microseconds / parts : __builtin_inf()};
   }
-  return firsts;
 }
 
-static void fill_lanes(struct task_plan *plan, const int *firsts) {
-  const struct solution *solution = &plan->model.solution;
-  plan->lanes = NEW_ARRAY(plan->arena, struct task_numbers, (size_t)solution->platform.cores);
-  for (int index = 0; index < solution->graph->task_count; index++) {
-    const int part = solution->schedule.order[index], core = solution->schedule.processor[part];
+/* A part takes its data from the parts of the other task that cover the same share. */
+static void link_parts(const struct scheduler *scheduler, int from, int to, double copy) {
+  const int sources = parts_of(scheduler, from), sinks = parts_of(scheduler, to);
+  const double share = copy / (double)weft_greatest(sources, sinks);
+  for (int source = 0; source < sources; source++)
+    for (int sink = 0; sink < sinks; sink++) {
+      const bool meet =
+          source * sinks < (sink + 1) * sources && sink * sources < (source + 1) * sinks;
+      add_edge(scheduler->plan->arena, scheduler->graph,
+               (struct edge){scheduler->firsts[from] + source, scheduler->firsts[to] + sink,
+                             HANDOFF, HANDOFF + (meet ? share : 0)});
+    }
+}
+
+static struct lanes fill_lanes(const struct scheduler *scheduler, const struct schedule *schedule) {
+  struct task_plan *plan = scheduler->plan;
+  const int cores = scheduler->platform.cores;
+  struct lanes lanes = {NEW_ARRAY(plan->arena, struct task_numbers, (size_t)cores), 1};
+  for (int index = 0; index < scheduler->graph->task_count; index++) {
+    const int part = schedule->order[index], processor = schedule->processor[part];
     int task = 0;
-    while (firsts[task + 1] <= part)
+    while (scheduler->firsts[task + 1] <= part)
       task++;
-    if (!CONTAINS(plan->lanes[core], task))
-      APPEND(plan->arena, &plan->lanes[core], task);
-    plan->lane_count = core < plan->lane_count ? plan->lane_count : core + 1;
+    if (processor >= cores && gpus_of(scheduler, task) == 1)
+      plan->clusters.items[task]->gpus.first = processor - cores;
+    if (processor >= cores || CONTAINS(lanes.items[processor], task))
+      continue;
+    APPEND(plan->arena, &lanes.items[processor], task);
+    lanes.count = (int)weft_greatest(lanes.count, processor + 1);
   }
+  return lanes;
 }
 
+static struct lanes schedule_on(struct task_plan *plan, struct platform platform) {
+  struct scheduler scheduler = {plan, platform, NEW(plan->arena, struct task_graph, 0), NULL};
+  add_parts(&scheduler);
+  if (platform.gpus)
+    EACH (edge, plan->offload->edges)
+      link_parts(&scheduler, edge->from, edge->to, edge->copy);
+  else
+    EACH (edge, plan->model.edges)
+      link_parts(&scheduler, edge->from, edge->to, 0);
+  order_tasks(plan->arena, scheduler.graph);
+  plan->model.solution = schedule_tasks(plan->arena, scheduler.graph, platform);
+  return fill_lanes(&scheduler, &plan->model.solution.schedule);
+}
+
+/* The cores need a schedule of their own, for when there is no GPU. */
 void schedule_plan(struct task_plan *plan) {
-  const struct platform platform = plan->wishes->platform;
-  struct task_graph *graph = NEW(plan->arena, struct task_graph, 0);
   show_tasks(plan);
-  const int *firsts = add_parts(plan, graph, (int)weft_least(platform.cores, SHOWN_PART_LIMIT));
-  EACH (edge, plan->model.edges)
-    for (int from = firsts[edge->from]; from < firsts[edge->from + 1]; from++)
-      for (int to = firsts[edge->to]; to < firsts[edge->to + 1]; to++)
-        add_edge(plan->arena, graph, (struct edge){from, to, HANDOFF, HANDOFF});
-  order_tasks(plan->arena, graph);
-  plan->model.solution = schedule_tasks(plan->arena, graph, platform);
-  fill_lanes(plan, firsts);
+  plan->lanes = schedule_on(plan, (struct platform){.cores = plan->wishes->platform.cores});
+  plan->model.solution.platform = plan->wishes->platform;
+  if (plan->offload)
+    plan->offload->lanes = schedule_on(plan, plan->wishes->platform);
 }

@@ -9,6 +9,7 @@ struct shown_task {
   struct place place;
   double cost;
   bool is_split;
+  int gpus; /* that run it */
 };
 
 struct shown_edge {

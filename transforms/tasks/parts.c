@@ -8,7 +8,7 @@ enum { WAS_ASSIGNED = 1, WAS_NAN = 2 };
 struct divider {
   struct code *code;
   struct algebra *algebra;
-  struct piece *piece;
+  const struct loop *loop;
   struct parts *parts;
 };
 
@@ -59,8 +59,10 @@ static const struct term *watch(const struct divider *divider, const struct loca
         algebra, OPERATOR_OR, flags->term,
         term_select(algebra, term_binary(algebra, OPERATOR_UNEQUAL, watched->term, watched->term),
                     term_integer(algebra, int_type, WAS_NAN), value));
-  insert_marks(divider, &divider->piece->steps, watched,
-               (struct step){.kind = STEP_SET, .local = flags, .value = value});
+  const struct step mark = {.kind = STEP_SET, .local = flags, .value = value};
+  insert_marks(divider, &divider->loop->step->body, watched, mark);
+  insert_marks(divider, &divider->loop->step->other, watched, mark);
+  APPEND(algebra->arena, &divider->parts->flags, flags);
   add_set(divider, &divider->parts->start, flags, term_zero(algebra, int_type));
   return keep(divider, flags);
 }
@@ -173,7 +175,7 @@ static const struct term *part_wins(const struct divider *divider, const struct 
   const struct term *wins = compared_quietly(algebra, kind, partial, own);
   if (kind == OPERATOR_LESS || kind == OPERATOR_GREATER)
     return wins;
-  const struct carried *witness = find_witness(divider->piece->loop, best);
+  const struct carried *witness = find_witness(divider->loop, best);
   if (witness)
     return term_select(algebra, term_truth(algebra, watch(divider, witness->local, false)), wins,
                        no);
@@ -194,7 +196,7 @@ static void divide_best(const struct divider *divider, const struct carried *bes
   const struct term *partial = keep(divider, best->local);
   struct steps *taking = add_if(divider, part_wins(divider, best, partial));
   add_set(divider, taking, best->local, partial);
-  EACH (other, divider->piece->loop->carried)
+  EACH (other, divider->loop->carried)
     if (other->leader == best)
       add_set(divider, taking, other->local, keep(divider, other->local));
 }
@@ -208,9 +210,8 @@ static void divide_carried(const struct divider *divider, const struct carried *
   case CARRIES_STEPS:
     add_set(divider, &parts->resume, local,
             stepped_value(divider->algebra, local->term, carried->step, parts->first->term));
-    add_set(
-        divider, &parts->finish, local,
-        stepped_value(divider->algebra, local->term, carried->step, divider->piece->loop->trips));
+    add_set(divider, &parts->finish, local,
+            stepped_value(divider->algebra, local->term, carried->step, divider->loop->trips));
     break;
   case CARRIES_LAST: {
     struct steps *taking = add_if(divider, watch(divider, local, false));
@@ -228,37 +229,37 @@ static void divide_carried(const struct divider *divider, const struct carried *
   }
 }
 
-static void make_totals_wrap(struct task_plan *plan, struct piece *piece) {
-  struct tainting tainting = {.algebra = &plan->code->algebra};
-  EACH (carried, piece->loop->carried)
+static void make_totals_wrap(const struct divider *divider, const struct locals *counts) {
+  struct arena *arena = divider->algebra->arena;
+  struct tainting tainting = {.algebra = divider->algebra};
+  EACH (carried, divider->loop->carried)
     if (carried->kind == CARRIES_TOTAL)
-      APPEND(plan->arena, &tainting.partial, carried->local->term);
-  EACH (memory, piece->splitting.privates)
-    EACH (access, memory->accesses)
-      if (memory->counted && (*access)->is_read)
-        APPEND(plan->arena, &tainting.partial, (*access)->step->local->term);
-  any_step_in(&piece->steps, make_wrap, &tainting);
+      APPEND(arena, &tainting.partial, carried->local->term);
+  EACH (count, *counts)
+    APPEND(arena, &tainting.partial, (*count)->term);
+  any_step(divider->loop->step, make_wrap, &tainting);
 }
 
-static struct steps copy_of_head(const struct divider *divider, const struct steps *head) {
-  struct steps copy = {0};
-  EACH (step, *head) {
-    struct step *added = append_step(divider->code, &copy, **step);
-    added->body = copy_of_head(divider, &(*step)->body);
-    added->other = copy_of_head(divider, &(*step)->other);
-  }
-  return copy;
+struct parts divide_locals(struct code *code, const struct loop *loop,
+                           const struct splitting *splitting) {
+  struct parts parts = {.first = add_local(code, "first", long_type)};
+  const struct divider divider = {code, &code->algebra, loop, &parts};
+  const struct steps last_head = copy_steps(code, &loop->step->other, &(struct map){0});
+  struct locals counts = {0};
+  EACH (memory, splitting->privates)
+    EACH (access, memory->accesses)
+      if (memory->counted && (*access)->is_read)
+        APPEND(code->algebra.arena, &counts, (*access)->step->local);
+  make_totals_wrap(&divider, &counts);
+  EACH (carried, loop->carried)
+    divide_carried(&divider, carried);
+  EACH (step, last_head)
+    APPEND(code->algebra.arena, &parts.finish, *step);
+  return parts;
 }
 
 void divide_loop(struct task_plan *plan, struct piece *piece) {
-  const struct divider divider = {plan->code, &plan->code->algebra, piece, &piece->parts};
-  const struct steps last_head = copy_of_head(&divider, &piece->loop->step->other);
-  piece->parts.first = add_local(plan->code, "first", long_type);
-  make_totals_wrap(plan, piece);
-  EACH (carried, piece->loop->carried)
-    divide_carried(&divider, carried);
-  EACH (step, last_head)
-    APPEND(plan->arena, &piece->parts.finish, *step);
+  piece->parts = divide_locals(plan->code, piece->loop, &piece->splitting);
   EACH (memory, piece->splitting.privates) {
     memory->given = add_given(
         plan->code, address_type,

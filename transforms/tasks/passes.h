@@ -5,6 +5,8 @@
 
 #include "transforms/tasks/plan.h"
 
+enum { GUESSED_SIZE = 1000 }; /* trips that only the guard will know */
+
 /* cells.c */
 bool promote_cells(struct task_plan *plan);
 
@@ -20,6 +22,9 @@ void cut_pieces(struct task_plan *plan);
 
 /* costs.c */
 struct cost cost_of(const struct trace *trace, const struct steps *steps);
+/* With `size` for the trips that only the guard will know. */
+double guessed_trips(const struct trace *trace, const struct loop *loop, double size);
+double guessed_microseconds(const struct trace *trace, const struct steps *steps, double size);
 void estimate_pieces(struct task_plan *plan);
 void apply_profile(struct task_plan *plan);
 /* Whether it is sure to take less than this share of the grain. */
@@ -57,6 +62,8 @@ bool merge_repeat(struct task_plan *plan);
 void form_clusters(struct task_plan *plan);
 
 /* parts.c */
+struct parts divide_locals(struct code *code, const struct loop *loop,
+                           const struct splitting *splitting);
 void divide_loop(struct task_plan *plan, struct piece *piece);
 
 /* masks.c */

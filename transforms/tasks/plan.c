@@ -1,5 +1,5 @@
 /* The passes, in order. */
-#include "transforms/tasks/passes.h"
+#include "transforms/tasks/gpu/passes.h"
 
 #include <weft/region.h>
 
@@ -76,6 +76,7 @@ static bool run_passes(struct task_plan *plan, struct refusal *refusal) {
       return false;
   apply_profile(plan);
   order_pieces(plan);
+  judge_kernels(plan);
   form_clusters(plan);
   weigh_plan(plan);
   return true;
@@ -87,8 +88,9 @@ struct task_plan *plan_tasks(struct arena *arena, struct lowering_request reques
   if (!code)
     return NULL;
   struct task_plan *plan =
-      NEW(arena, struct task_plan, .arena = arena, .wishes = wishes, .run = request.run,
-          .remarks.arena = arena, .code = code, .prover = NEW(arena, struct prover, 0));
+      NEW(arena, struct task_plan, .arena = arena, .wishes = wishes,
+          .program = request.effects->program, .run = request.run, .remarks.arena = arena,
+          .code = code, .prover = NEW(arena, struct prover, 0));
   const bool is_planned = run_passes(plan, refusal);
   close_prover(plan->prover);
   return is_planned ? plan : NULL;
@@ -100,15 +102,18 @@ bool is_task_region(const struct task_plan *plan) {
 
 struct task_model finish_tasks(struct task_plan *plan, const char *name) {
   plan->model.name = name;
+  place_tasks(plan);
   schedule_plan(plan);
   if (plan->why_serial)
     return plan->model;
   mark_independent_loops(plan);
+  find_touches(plan);
   close_prover(plan->prover);
   find_extents(plan);
   EACH (piece, plan->pieces)
     if ((*piece)->is_split)
       divide_loop(plan, *piece);
+  make_kernels(plan); /* of the loops as they are before they are fitted to vectors */
   flatten_loops(plan);
   return plan->model;
 }

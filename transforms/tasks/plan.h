@@ -69,6 +69,7 @@ struct parts {
   } kept;              /* what a part leaves, and its name when that is merged */
   struct steps merge;  /* for each part in turn */
   struct steps finish; /* after the last */
+  struct locals flags; /* those of the kept that were added, and only ever gain bits */
 };
 
 /* Steps that stay together: one outermost loop, or a statement's others. */
@@ -86,12 +87,14 @@ struct piece {
   bool is_split;
   struct parts parts;
   struct cost cost;
+  const struct timing *timing; /* from a profile, or NULL */
   const struct range *trip_bytes;
   struct ports inputs, outputs;
   bool may_restrict; /* all that it touches is reached from the givens */
   bool gathers;      /* data decides where, which the widest vectors only slow down */
   int number;
   struct cluster *cluster;
+  struct gpu_piece *gpu; /* NULL unless the platform has GPUs */
 };
 
 struct pieces {
@@ -110,6 +113,10 @@ struct cluster {
   bool is_split;
   bool is_off_path; /* the longest chain of serial tasks does not hold it */
   double microseconds;
+  struct {
+    int first, count; /* of the GPUs that run it; none, if the cores do */
+    double microseconds;
+  } gpus;
   int number;
   struct task_numbers followers;
 };
@@ -123,9 +130,16 @@ struct extent {
   bool is_written;
 };
 
+/* For each core, its tasks in order. */
+struct lanes {
+  struct task_numbers *items;
+  int count;
+};
+
 struct task_plan {
   struct arena *arena;
   const struct task_wishes *wishes;
+  const struct program *program;
   struct run run;
   struct code *code;
   struct trace *trace;
@@ -144,18 +158,19 @@ struct task_plan {
     LIST(struct cluster *);
   } clusters; /* each after those that it needs */
   struct diagnostics remarks;
-  const struct range *shared_work; /* in picoseconds */
-  const char *key;                 /* for profiles */
-  bool is_measured;
-  const char *why_serial; /* NULL if it is worth a region */
+  const struct range *shared_work;       /* in picoseconds */
+  const char *key;                       /* for profiles */
+  const struct profiled_region *profile; /* NULL unless its costs are measured */
+  bool insists_on_gpu;                   /* some task that says on(gpu) can run there */
+  const char *why_serial;                /* NULL if it is worth a region */
 
   /* Once it is finished: */
   struct {
     LIST(struct extent);
   } extents;
   struct task_model model;
-  struct task_numbers *lanes;
-  int lane_count;
+  struct lanes lanes;
+  struct offload *offload; /* NULL unless some task runs on a GPU */
 };
 
 /* For generated code. It has no line number, which the guards themselves would change. */

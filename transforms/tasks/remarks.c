@@ -1,5 +1,22 @@
 /* What --explain says of each loop, and of code that stays serial. */
-#include "transforms/tasks/passes.h"
+#include "transforms/tasks/gpu/passes.h"
+
+/* A task's statements are several pieces, of which only the loops could be kernels. */
+static void remark_on_placement(struct diagnostics *remarks, const struct task_plan *plan,
+                                const struct piece *piece) {
+  if (!piece->clauses || piece->clauses->placement != PLACED_ON_GPU)
+    return;
+  bool has_loop = false;
+  EACH (other, plan->pieces)
+    has_loop |= (*other)->clauses == piece->clauses && (*other)->loop;
+  if (!piece->gpu)
+    diagnose(remarks, SEVERITY_UNMET, piece->clauses->place,
+             "this target has no GPU, so the task runs on a core");
+  else if (piece->gpu->obstacle && (piece->loop || !has_loop))
+    diagnose(remarks, SEVERITY_UNMET, piece->loop ? piece->place : piece->clauses->place,
+             "this runs on the cores in spite of on(gpu): %s",
+             piece->splitting.obstacle ? piece->splitting.obstacle : piece->gpu->obstacle);
+}
 
 void remark_on_plan(struct diagnostics *remarks, const struct task_plan *plan) {
   if (plan->why_serial)
@@ -11,9 +28,7 @@ void remark_on_plan(struct diagnostics *remarks, const struct task_plan *plan) {
   EACH (each, plan->pieces) {
     const struct piece *piece = *each;
     const char *obstacle = piece->splitting.obstacle ? piece->splitting.obstacle : plan->why_serial;
-    if (piece->clauses && piece->clauses->placement == PLACED_ON_GPU)
-      diagnose(remarks, SEVERITY_UNMET, piece->clauses->place,
-               "this target has no GPU, so the task runs on a core");
+    remark_on_placement(remarks, plan, piece);
     if (!piece->loop || (obstacle && !piece->loop->step->scope.is_written))
       continue;
     if (obstacle)

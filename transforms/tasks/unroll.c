@@ -10,25 +10,6 @@ enum {
   TAP_STEP_LIMIT = 600, /* of all taps together */
 };
 
-static struct steps copy_steps(struct code *code, const struct steps *steps, struct map *copies);
-
-static struct step *copy_step(struct code *code, const struct step *step, struct map *copies) {
-  struct step *copy = new_step(code, *step);
-  *map_address_slot(code->algebra.arena, copies, step) = copy;
-  if (step->kind == STEP_LEAVE)
-    copy->target = map_find_address(copies, step->target);
-  copy->other = copy_steps(code, &step->other, copies);
-  copy->body = copy_steps(code, &step->body, copies);
-  return copy;
-}
-
-static struct steps copy_steps(struct code *code, const struct steps *steps, struct map *copies) {
-  struct steps all = {0};
-  EACH (step, *steps)
-    APPEND(code->algebra.arena, &all, copy_step(code, *step, copies));
-  return all;
-}
-
 static void append_copy(struct code *code, struct steps *output, const struct steps *steps) {
   const struct steps copy = copy_steps(code, steps, &(struct map){0});
   EACH (step, copy)

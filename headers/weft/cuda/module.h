@@ -6,6 +6,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+enum { WEFT_GPU_LIMIT = 16 };
+
 struct weft_grid {
   unsigned blocks_across, blocks_down;
   unsigned threads_across, threads_down; /* of a block */

@@ -23,7 +23,7 @@ void print_context(const struct task_printer *printer, struct text *text) {
   text_line(text, "};\n");
 }
 
-static const char *numbers_text(struct arena *arena, const struct task_numbers *numbers) {
+const char *numbers_text(struct arena *arena, const struct task_numbers *numbers) {
   struct text list = {.arena = arena};
   EACH (number, *numbers)
     text_join(&list, ", ", "%d", *number);
@@ -45,6 +45,13 @@ static void print_tasks(struct task_printer *printer) {
   text_line(&printer->functions, "};");
 }
 
+void print_lanes(struct text *text, const char *name, const struct lanes *lanes) {
+  text_line(text, "static const struct weft_numbers %s[] = {", name);
+  EACH (lane, *lanes)
+    text_line(text, "%s,", numbers_text(text->arena, lane));
+  text_line(text, "};");
+}
+
 void print_graph(struct task_printer *printer) {
   struct arena *arena = printer->arena;
   const struct task_plan *plan = printer->plan;
@@ -58,13 +65,10 @@ void print_graph(struct task_printer *printer) {
                                   : "NULL");
   text_line(text, "};");
   print_tasks(printer);
-  text_line(text, "static const struct weft_numbers %s_lanes[] = {", name);
-  for (int lane = 0; lane < plan->lane_count; lane++)
-    text_line(text, "%s,", numbers_text(arena, &plan->lanes[lane]));
-  text_line(text, "};");
+  print_lanes(text, format(arena, "%s_lanes", name), &plan->lanes);
   text_line(text,
             "static const struct weft_graph %s_graph = {\n    %s_pieces, %s_tasks, %s_lanes, %zu, "
             "%zu, %d, %s};\n",
-            name, name, name, name, plan->pieces.count, plan->clusters.count, plan->lane_count,
+            name, name, name, name, plan->pieces.count, plan->clusters.count, plan->lanes.count,
             plan->wishes->instruments ? c_literal(arena, plan->key) : "NULL");
 }

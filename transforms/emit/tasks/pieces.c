@@ -26,7 +26,7 @@ bool needs_merge(const struct piece *piece) {
   return piece->is_split && (has_slot || piece->splitting.privates.count);
 }
 
-static void print_inputs(struct outline *outline, const struct piece *piece) {
+void print_inputs(struct outline *outline, const struct piece *piece) {
   EACH (input, piece->inputs)
     text_line(&outline->text, "%s = %s;", local_name(outline, input->local),
               port_text(outline, input));
@@ -40,7 +40,7 @@ static void print_outputs(struct outline *outline, const struct piece *piece) {
 }
 
 /* A variable that steps may wrap on its way, though the loop's own additions do not overflow. */
-static void print_wrapping(struct outline *outline, const struct steps *steps) {
+void print_wrapping(struct outline *outline, const struct steps *steps) {
   const bool wraps = outline->wraps;
   outline->wraps = true;
   print_steps(outline, steps);
@@ -96,9 +96,7 @@ static const char *given_source(struct task_printer *printer, struct outline *ou
       given->kind == GIVEN_PRIVATE ? "weft_private_base(part, context->%s)" : "context->%s", name);
 }
 
-/* Follows the first line of the function whose statements the outline has. */
-static void finish_function(struct task_printer *printer, struct outline *outline,
-                            bool has_parameters) {
+void finish_function(struct task_printer *printer, struct outline *outline, bool has_parameters) {
   struct text *text = &printer->functions;
   EACH (each, printer->plan->code->givens) {
     const struct given *given = *each;
@@ -165,8 +163,8 @@ static void print_run(struct task_printer *printer, const struct piece *piece) {
 /* ---- Merging ---- */
 
 /* Bins are added up. Of scratch memory, the last iteration's stays. */
-static void print_private_merge(struct task_printer *printer, struct outline *outline,
-                                const struct piece *piece, const struct private_memory *memory) {
+void print_private_merge(struct task_printer *printer, struct outline *outline,
+                         const struct piece *piece, const struct private_memory *memory) {
   const char *base = term_text(outline, memory->base), *name = given_name(outline, memory->given);
   outline->has_given[memory->given->number] = false; /* no single part's is meant */
   printer->is_in_context[memory->given->number] = true;
@@ -180,6 +178,18 @@ static void print_private_merge(struct task_printer *printer, struct outline *ou
               term_text(outline, piece->loop->trips), base, name);
 }
 
+void print_merge_of_state(struct outline *outline, const struct parts *parts) {
+  EACH (kept, parts->kept)
+    text_line(&outline->text, "%s = state->kept%d;", local_name(outline, kept->partial),
+              kept->partial->number);
+  print_steps(outline, &parts->merge);
+}
+
+void finish_merge(struct outline *outline, const struct piece *piece) {
+  print_wrapping(outline, &piece->parts.finish);
+  print_outputs(outline, piece);
+}
+
 static void print_merge(struct task_printer *printer, const struct piece *piece) {
   struct outline outline = start_outline(printer->arena, printer->plan->code);
   struct text *text = &outline.text;
@@ -188,15 +198,11 @@ static void print_merge(struct task_printer *printer, const struct piece *piece)
   text_line(text, "for (size_t index = 0; index < count; index++) {");
   if (has_part_state(piece))
     text_line(text, "const struct %s_part *const state = (void *)(parts + index * stride);", name);
-  EACH (kept, piece->parts.kept)
-    text_line(text, "%s = state->kept%d;", local_name(&outline, kept->partial),
-              kept->partial->number);
-  print_steps(&outline, &piece->parts.merge);
+  print_merge_of_state(&outline, &piece->parts);
   EACH (memory, piece->splitting.privates)
     print_private_merge(printer, &outline, piece, memory);
   text_line(text, "}");
-  print_wrapping(&outline, &piece->parts.finish);
-  print_outputs(&outline, piece);
+  finish_merge(&outline, piece);
   text_line(&printer->functions,
             "static void %s_merge(void *shared, char *parts, size_t count, size_t stride) {", name);
   text_line(&printer->functions, "struct %s_context *const context = shared;", printer->name);

@@ -23,10 +23,21 @@ bool needs_merge(const struct piece *piece);
 /* Whether its parts have a struct, NAME_part. */
 bool has_part_state(const struct piece *piece);
 void print_piece(struct task_printer *printer, const struct piece *piece);
+void print_inputs(struct outline *outline, const struct piece *piece);
+void print_wrapping(struct outline *outline, const struct steps *steps);
+/* Follows the first line of the function whose statements the outline has. */
+void finish_function(struct task_printer *printer, struct outline *outline, bool has_parameters);
+/* A merge takes in a `state`, and part `index` of `count` `parts`, and then finishes. */
+void print_merge_of_state(struct outline *outline, const struct parts *parts);
+void print_private_merge(struct task_printer *printer, struct outline *outline,
+                         const struct piece *piece, const struct private_memory *memory);
+void finish_merge(struct outline *outline, const struct piece *piece);
 
 /* graph.c */
 void print_context(const struct task_printer *printer, struct text *text);
 void print_graph(struct task_printer *printer);
+const char *numbers_text(struct arena *arena, const struct task_numbers *numbers);
+void print_lanes(struct text *text, const char *name, const struct lanes *lanes);
 
 /* tests.c */
 struct checks {

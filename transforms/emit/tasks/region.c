@@ -1,5 +1,5 @@
 /* The function that runs a task region, and what its guard passes and takes back. */
-#include "transforms/emit/tasks/printer.h"
+#include "transforms/emit/cuda/loops.h"
 
 #include "transforms/report/tasks.h"
 
@@ -91,7 +91,7 @@ static void print_results(const struct task_plan *plan, struct outline *outline,
 /* ---- The whole ---- */
 
 static void print_body(const struct task_printer *printer, struct checks *checks,
-                       struct guard *guard) {
+                       struct guard *guard, const char *call) {
   const struct task_plan *plan = printer->plan;
   struct text *text = &checks->outline.text;
   text_line(text,
@@ -103,8 +103,7 @@ static void print_body(const struct task_printer *printer, struct checks *checks
   text_line(text, "struct weft_load loads[%zu];", plan->pieces.count);
   EACH (piece, plan->pieces)
     print_load(printer, checks, *piece);
-  text_line(text, "if (!weft_run_tasks(run, &%s_graph, loads, context)) return false;",
-            printer->name);
+  text_line(text, "if (!%s) return false;", call);
   print_results(plan, &checks->outline, guard);
   text_line(text, "return true;");
 }
@@ -152,6 +151,11 @@ struct region_code emit_task_region(struct arena *arena, const struct task_plan 
   EACH (piece, plan->pieces)
     print_piece(&printer, *piece);
   print_graph(&printer);
+  struct text device = {.arena = arena};
+  const char *call =
+      plan->offload ? print_offload(&printer, &device)
+                    : format(arena, "weft_run_tasks(run, &%s_graph, loads, context)", printer.name);
+  code.device_code = plan->offload ? text_string(&device) : NULL;
 
   /* A call with little work should cost little, so that is tested first if it can be. */
   struct checks early = {.outline = start_outline(arena, plan->code)};
@@ -159,7 +163,7 @@ struct region_code emit_task_region(struct arena *arena, const struct task_plan 
   early.outline.has_given = body.outline.has_given;
   if (!needs_cells(&early, plan->shared_work))
     print_work_test(&early, plan, "obstacle = obstacle ? obstacle : WEFT_LITTLE_WORK");
-  print_body(&printer, &body, &code.guard);
+  print_body(&printer, &body, &code.guard, call);
 
   struct text text = {.arena = arena}, declarations = {.arena = arena, .depth = 1};
   const struct strings names = add_arguments(&printer, &body.outline, &code.guard, &declarations);

@@ -53,7 +53,8 @@ bool needs_cells(struct checks *checks, const struct range *range) {
 
 void print_work_test(struct checks *checks, const struct task_plan *plan, const char *action) {
   const int64_t least = plan->wishes->grain * PICOSECONDS;
-  if (least && !plan->wishes->instruments && plan->shared_work->kind != RANGE_FIXED)
+  if (least && !plan->wishes->instruments && !plan->insists_on_gpu &&
+      plan->shared_work->kind != RANGE_FIXED)
     text_line(&checks->outline.text, "if (%s.high < %ld) %s;",
               range_text(checks, plan->shared_work), least, action);
 }

@@ -1,0 +1,125 @@
+/* Neighbouring threads of a GPU should touch neighbouring bytes. Where it is an inner loop that
+ * walks along memory, each trip of the outer loop gets a *team*: a block, whose threads share such
+ * inner loops and all run the code between them alike.
+ *
+ * An inner loop may be shared for the same reasons for which an outer one may be split. */
+#include "transforms/tasks/gpu/passes.h"
+
+#include <stdlib.h>
+
+enum {
+  LEAST_TRIPS = 32, /* of a loop that a team shares */
+  NEAR = 4,         /* elements, from one trip to the next */
+  FEW_TRIPS =
+      256, /* of an outer loop: too few for its teams to fill a GPU, unless they are large */
+  LONE_THREADS = 256,
+  TEAM_THREADS = 128,
+  LARGE_TEAM_THREADS = 512,
+  KEPT_LIMIT = 8, /* values that each thread leaves in shared memory */
+};
+
+static const double LEAST_SHARE = 0.9; /* of the accesses, which the shared loops must make */
+
+bool are_assumed(const struct trace *trace, const struct assumptions *assumptions) {
+  EACH (assumption, *assumptions)
+    if (!CONTAINS(trace->assumptions, *assumption))
+      return false;
+  return true;
+}
+
+bool retract_assumptions(struct trace *trace, size_t count) {
+  const bool is_same = trace->assumptions.count == count;
+  trace->assumptions.count = count;
+  return is_same;
+}
+
+/* ---- Speed ---- */
+
+static double frequency_of(const struct trace *trace, const struct memory_access *access) {
+  double frequency = 1;
+  for (const struct loop *loop = access->loop; loop; loop = loop->parent)
+    frequency *= guessed_trips(trace, loop, GUESSED_SIZE);
+  return frequency;
+}
+
+static double frequency_in(const struct trace *trace, const struct loop *loop) {
+  const struct memory_accesses accesses = accesses_in(trace, loop);
+  double frequency = 0;
+  EACH (access, accesses)
+    frequency += frequency_of(trace, *access);
+  return frequency;
+}
+
+/* Whether most of the accesses that move with the loop go only a little way in each trip. */
+static bool walks_along(struct task_plan *plan, const struct loop *loop) {
+  struct algebra *algebra = &plan->code->algebra;
+  const struct memory_accesses accesses = accesses_in(plan->trace, loop);
+  double balance = 0;
+  EACH (access, accesses) {
+    const struct term *stride = stride_of(
+        algebra, expanded_offset(algebra, *access, &(struct assumptions){0}), loop->counter);
+    const bool is_near =
+        stride->kind == TERM_INTEGER && labs(stride->integer) <= NEAR * (*access)->at.size;
+    if (!is_number(stride, 0))
+      balance += (is_near ? 1 : -1) * frequency_of(plan->trace, *access);
+  }
+  return balance > 0;
+}
+
+/* ---- Legality ---- */
+
+/* The kernel computes the trips and the steps from what it is given. Threads count into a histogram
+ * where it is, and have no scratch of their own. */
+static bool can_be_shared(struct task_plan *plan, const struct piece *piece,
+                          const struct loop *loop, struct splitting *splitting) {
+  if (!loop->trips || !is_known(loop->trips) || loop->carried.count > KEPT_LIMIT)
+    return false;
+  EACH (carried, loop->carried)
+    if (carried->kind == CARRIES_STEPS && !is_known(carried->step))
+      return false;
+  const size_t count = plan->trace->assumptions.count;
+  *splitting = judge_loop(plan, loop);
+  bool can =
+      retract_assumptions(plan->trace, count) && !splitting->obstacle && !splitting->tests.count;
+  EACH (memory, splitting->privates)
+    can &= memory->counted != NULL;
+  EACH (assumption, splitting->assumptions)
+    can &= CONTAINS(piece->splitting.assumptions, *assumption) ||
+           CONTAINS(plan->trace->assumptions, *assumption);
+  return can;
+}
+
+static void find_team_loops(struct task_plan *plan, struct piece *piece,
+                            const struct steps *steps) {
+  EACH (step, *steps) {
+    const struct loop *loop = loop_of(plan->trace, *step);
+    struct splitting splitting;
+    if (loop && guessed_trips(plan->trace, loop, GUESSED_SIZE) >= LEAST_TRIPS &&
+        walks_along(plan, loop) && can_be_shared(plan, piece, loop, &splitting)) {
+      APPEND(plan->arena, &piece->gpu->team_loops,
+             (struct dealt_loop){.loop = *loop, .splitting = splitting});
+      continue;
+    }
+    find_team_loops(plan, piece, &(*step)->body);
+    if ((*step)->kind == STEP_IF)
+      find_team_loops(plan, piece, &(*step)->other);
+  }
+}
+
+void choose_teams(struct task_plan *plan, struct piece *piece) {
+  struct gpu_piece *gpu = piece->gpu;
+  const bool has_few = guessed_trips(plan->trace, piece->loop, GUESSED_SIZE) <= FEW_TRIPS;
+  if (has_few || !walks_along(plan, piece->loop))
+    find_team_loops(plan, piece, &piece->loop->step->body);
+  double shared = 0;
+  bool keeps = false;
+  EACH (dealt, gpu->team_loops) {
+    shared += frequency_in(plan->trace, &dealt->loop);
+    EACH (carried, dealt->loop.carried)
+      keeps |= carried->kind != CARRIES_STEPS;
+  }
+  if (!has_few && shared < LEAST_SHARE * frequency_in(plan->trace, piece->loop))
+    gpu->team_loops.count = 0;
+  const int team = has_few && !keeps ? LARGE_TEAM_THREADS : TEAM_THREADS;
+  gpu->threads = gpu->team_loops.count ? team : LONE_THREADS;
+}
