@@ -3,7 +3,8 @@
 # make test       every test;  make lint: format and static checks;  make bench: timings
 # make fuzz       the parsers under libFuzzer, for FUZZ_SECONDS each; then many random programs
 #                 against the library. With FUZZ=OPTIONS (try --help), only the FREIA programs;
-#                 make fuzz-tasks FUZZ=OPTIONS runs only the task programs.
+#                 make fuzz-tasks FUZZ=OPTIONS runs only the task programs, and make fuzz-cuda runs
+#                 programs on the GPUs of the stand-in toolkit.
 # make install    into PREFIX, under DESTDIR;  make uninstall;  make deb: a Debian package
 #
 # BUILD names another build tree, and SANITIZE=address,undefined or thread instruments it.
@@ -19,8 +20,8 @@ SHARED_LIBRARY := libweft.so.$(VERSION)
 SONAME := libweft.so.0
 
 .DELETE_ON_ERROR:
-.PHONY: all runtime demo test fuzz fuzz-parsers fuzz-tasks fuzzers lint format bench install \
-  uninstall deb clean
+.PHONY: all runtime demo test fuzz fuzz-cuda fuzz-parsers fuzz-tasks fuzzers lint format bench \
+  install uninstall deb clean
 all: $(BUILD)/bin/weft $(BUILD)/bin/weft-cc runtime $(BUILD)/shared/$(SHARED_LIBRARY)
 
 # ---- Packages ----------------------------------------------------------------------------------
@@ -192,6 +193,9 @@ fuzz: all $(BUILD)/packages/test $(if $(FUZZ),,fuzz-parsers fuzz-tasks)
 
 fuzz-tasks: all $(BUILD)/packages/test
 	PYTHONPATH=tests $(PYTHON) tests/tasks/task_campaign.py --build $(BUILD) $(FUZZ)
+
+fuzz-cuda: all standin $(BUILD)/packages/test
+	PYTHONPATH=tests $(PYTHON) tests/cuda/image_campaign.py --build $(BUILD) $(FUZZ)
 
 FUZZ_SECONDS ?= 30
 fuzz-parsers: $(BUILD)/packages/test
