@@ -20,14 +20,12 @@ template <int bits> WEFT_INLINE weft_simd<bits> weft_join(uint4 upper, uint4 low
 template <class function> WEFT_INLINE uint4 weft_shifted_quad(int shift, function quad_at) {
   const int across = shift >> 4, bits = 8 * (shift & 3);
   const uint4 near = quad_at(across), far = shift & 15 ? quad_at(across + 1) : near;
-  uint32_t words[] = {near.x, near.y, near.z, near.w, far.x, far.y, far.z, far.w};
-  WEFT_UNROLLED for (int index = 0; index < 6; index++) words[index] =
-      shift & 8 ? words[index + 2] : words[index];
-  WEFT_UNROLLED for (int index = 0; index < 5; index++) words[index] =
-      shift & 4 ? words[index + 1] : words[index];
-  WEFT_UNROLLED for (int index = 0; index < 4; index++) words[index] =
-      __funnelshift_r(words[index], words[index + 1], bits);
-  return make_uint4(words[0], words[1], words[2], words[3]);
+  const uint4 halves = shift & 8 ? make_uint4(near.z, near.w, far.x, far.y) : near;
+  const uint32_t fifth = shift & 8 ? far.z : far.x, sixth = shift & 8 ? far.w : far.y;
+  const uint4 words = shift & 4 ? make_uint4(halves.y, halves.z, halves.w, fifth) : halves;
+  return make_uint4(__funnelshift_r(words.x, words.y, bits), __funnelshift_r(words.y, words.z, bits),
+                    __funnelshift_r(words.z, words.w, bits),
+                    __funnelshift_r(words.w, shift & 4 ? sixth : fifth, bits));
 }
 
 /* The mask of a word's first `count` bytes. */

@@ -60,6 +60,7 @@ template <int bits> struct weft_tile {
   const weft_tile_job &job;
   int column, y; /* of this thread's vector */
   bool is_in_core;
+  vector in_image; /* a mask */
   int turn = 0;
 
   WEFT_MEMBER explicit weft_tile(const weft_tile_job &given) : job(given) {
@@ -69,6 +70,7 @@ template <int bits> struct weft_tile {
     column = (int)blockIdx.x * core_across + across;
     y = job.made.first + 2 * ((int)blockIdx.y * core_down + down);
     is_in_core = across >= 0 && across < core_across && down >= 0 && down < core_down;
+    in_image = inside(0, 0);
   }
 
   WEFT_MEMBER weft_area<bits> area(weft_rows rows) const {
@@ -76,7 +78,7 @@ template <int bits> struct weft_tile {
   }
 
   /* The mask of the lanes whose neighbour at this offset is in the image. */
-  WEFT_MEMBER vector inside(int right = 0, int down = 0) const {
+  WEFT_MEMBER vector inside(int right, int down) const {
     return area({0, job.height}).inside(column, y + down, right);
   }
 
@@ -121,7 +123,7 @@ template <int bits> struct weft_tile {
 
   /* With `border` all around the image. */
   WEFT_MEMBER weft_plane<bits> publish(const vector &value, const vector &border) {
-    return publish(weft_select(inside(), value, border));
+    return publish(weft_select(in_image, value, border));
   }
 
   /* ---- Measures: each is reduced in the warps at once, and in the block by finish() ---- */
