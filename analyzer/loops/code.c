@@ -75,12 +75,16 @@ void each_leaf_of_step(struct algebra *algebra, const struct step *step,
       each_leaf(algebra, *argument, visit, context);
 }
 
-static bool holds_step(struct step *step, void *inner) {
-  return step == inner;
+static bool is_step(struct step *step, void *wanted) {
+  return step == wanted;
+}
+
+bool holds_step(struct step *step, const struct step *inner) {
+  return any_step(step, is_step, (void *)inner);
 }
 
 static bool jumps_out(struct step *step, void *outer) {
-  return step->kind == STEP_LEAVE && !any_step(outer, holds_step, step->target);
+  return step->kind == STEP_LEAVE && !holds_step(outer, step->target);
 }
 
 bool may_leave(struct step *step) {

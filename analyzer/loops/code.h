@@ -131,6 +131,8 @@ bool any_step_in(const struct steps *steps, step_visitor *visit, void *context);
 bool has_step(const struct steps *steps, enum step_kind kind);
 /* Whether it may go on after something around it, rather than with the next step. */
 bool may_leave(struct step *step);
+/* Whether `inner` is that step, or lies in it. */
+bool holds_step(struct step *step, const struct step *inner);
 /* Steps like these, with the same locals. The map leads from each step to its copy. */
 struct steps copy_steps(struct code *code, const struct steps *steps, struct map *copies);
 /* Whether it calls a function that is not libm's. For any_step(). */

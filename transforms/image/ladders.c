@@ -170,8 +170,23 @@ static struct node *add_line(struct residual *residual, const struct node *windo
              : source;
 }
 
+/* Steps without any neighbour read nothing, and leave the neutral pixel. */
+static bool is_blind(const struct node *node) {
+  return has_form(node, FORM_MORPHOLOGY) && neighbour_mask(node, MORPHOLOGY_NEIGHBOURS) == 0 &&
+         is_constant(input(node, MORPHOLOGY_COUNT)) && input(node, MORPHOLOGY_COUNT)->integer;
+}
+
+/* Wrapped to 8 bits, these are the extremes there too. */
+static struct node *add_neutral(struct residual *residual, const struct node *model) {
+  const int neutral = operator_of(model)->takes_greatest ? INT16_MIN : INT16_MAX;
+  return add_like(residual, model, "set_constant",
+                  OPERANDS(integer_constant(residual, int_type, neutral)));
+}
+
 static struct node *separate(struct residual *residual, struct node *node, void *context) {
   (void)context;
+  if (is_blind(node))
+    return add_neutral(residual, node);
   if (has_form(node, FORM_WINDOW) && !input(node, WINDOW_SLOPE)->integer)
     return add_line(residual, node, add_line(residual, node, input(node, 0), WINDOW_UP),
                     WINDOW_LEFT);

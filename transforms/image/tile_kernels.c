@@ -100,8 +100,7 @@ static int add_taps(struct builder *builder, const struct node *node) {
   const struct tile_statement extreme = {
       TILE_EXTREME, operator_of(node), .offsets = offsets_of_taps(builder->arena, node),
       .is_hexagonal = input(node, TAPS_IS_HEXAGONAL)->integer, .has_border = true};
-  return extreme.offsets.count ? add_unary(builder, extreme, value_of(builder, input(node, 0)))
-                               : add_statement(builder, extreme);
+  return add_unary(builder, extreme, value_of(builder, input(node, 0)));
 }
 
 static int add_operation(struct builder *builder, const struct node *node) {

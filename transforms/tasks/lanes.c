@@ -140,7 +140,7 @@ static void add_parts(struct scheduler *scheduler) {
     for (int part = 0; part < parts; part++)
       graph->tasks[firsts[task] + part] = (struct task){
           .name = parts > 1 ? format(plan->arena, "%s [%d/%d]", name, part + 1, parts) : name,
-          .on_core = is_on_gpu ? plan->offload->never : cluster->microseconds / parts,
+          .on_core = cluster->microseconds / parts,
           .on_gpu = is_on_gpu ? cluster->gpus.microseconds / parts : __builtin_inf()};
   }
 }
@@ -178,6 +178,20 @@ static struct lanes fill_lanes(const struct scheduler *scheduler, const struct s
   return lanes;
 }
 
+/* The sides are settled, so the scheduler gets a copy in which no core would take a kernel. */
+static const struct task_graph *with_sides_fixed(const struct scheduler *scheduler) {
+  struct arena *arena = scheduler->plan->arena;
+  struct task_graph *graph = NEW(arena, struct task_graph, 0);
+  *graph = *scheduler->graph;
+  graph->tasks = NEW_ARRAY(arena, struct task, (size_t)graph->task_count);
+  for (int part = 0; part < graph->task_count; part++) {
+    graph->tasks[part] = scheduler->graph->tasks[part];
+    if (graph->tasks[part].on_gpu < __builtin_inf())
+      graph->tasks[part].on_core = scheduler->plan->offload->never;
+  }
+  return graph;
+}
+
 static struct lanes schedule_on(struct task_plan *plan, struct platform platform) {
   struct scheduler scheduler = {plan, platform, NEW(plan->arena, struct task_graph, 0), NULL};
   add_parts(&scheduler);
@@ -188,7 +202,8 @@ static struct lanes schedule_on(struct task_plan *plan, struct platform platform
     EACH (edge, plan->model.edges)
       link_parts(&scheduler, edge->from, edge->to, 0);
   order_tasks(plan->arena, scheduler.graph);
-  plan->model.solution = schedule_tasks(plan->arena, scheduler.graph, platform);
+  plan->model.solution = schedule_tasks(plan->arena, with_sides_fixed(&scheduler), platform);
+  plan->model.solution.graph = scheduler.graph;
   return fill_lanes(&scheduler, &plan->model.solution.schedule);
 }
 

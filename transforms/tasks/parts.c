@@ -145,10 +145,15 @@ static void divide_extreme(const struct divider *divider, const struct carried *
   append_step(divider->code, &divider->parts->merge, call);
 }
 
+/* By its local, since a kernel has its own copy of the list. */
+static bool follows(const struct carried *other, const struct carried *best) {
+  return other->leader && other->leader->local == best->local;
+}
+
 /* A companion that is assigned only with the best. */
 static const struct carried *find_witness(const struct loop *loop, const struct carried *best) {
   EACH (other, loop->carried)
-    if (other->leader == best && !other->is_exposed)
+    if (follows(other, best) && !other->is_exposed)
       return other;
   return NULL;
 }
@@ -197,7 +202,7 @@ static void divide_best(const struct divider *divider, const struct carried *bes
   struct steps *taking = add_if(divider, part_wins(divider, best, partial));
   add_set(divider, taking, best->local, partial);
   EACH (other, divider->loop->carried)
-    if (other->leader == best)
+    if (follows(other, best))
       add_set(divider, taking, other->local, keep(divider, other->local));
 }
 

@@ -36,8 +36,6 @@ static const char *published_extreme(struct text *text, const struct tile_statem
                                      size_t position) {
   const bool greatest = extreme->operation->takes_greatest;
   const char *neutral = greatest ? "tile.lowest()" : "tile.highest()";
-  if (!extreme->offsets.count)
-    return neutral;
   text_line(text, "const auto p%zu = tile.publish(v%d%s%s);", position, extreme->operands.items[0],
             extreme->has_border ? ", " : "", extreme->has_border ? neutral : "");
   struct strings taps = {0};

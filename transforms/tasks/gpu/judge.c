@@ -68,13 +68,9 @@ bool has_access_to(const struct piece *piece, const struct given *memory) {
   return false;
 }
 
-static bool is_step(struct step *step, void *wanted) {
-  return step == wanted;
-}
-
 bool is_shared_by_team(const struct piece *piece, const struct given *memory) {
   EACH (dealt, piece->gpu->team_loops)
-    if (any_step(dealt->loop.step, is_step, (void *)memory->loop))
+    if (holds_step(dealt->loop.step, memory->loop))
       return false;
   return piece->gpu->team_loops.count;
 }

@@ -9,7 +9,8 @@
 #include <weft/cuda/module.h>
 
 /* Of no GPU in particular; a profile takes their place. */
-static const double BYTES_A_MICROSECOND = 15e3, LAUNCH = 10, COPY = 10;
+static const double LINK_RATE = 15e3, STAGING_RATE = 5e3; /* bytes a microsecond */
+static const double LAUNCH = 10, COPY = 10;               /* microseconds */
 static const double CORES_A_GPU = 200, THREADS_A_CORE = 50;
 
 /* Sizes that only the guard knows are taken to be large, and it keeps small calls on the cores. */
@@ -126,6 +127,15 @@ static struct weighed_task weigh_task(struct task_plan *plan, const struct clust
 
 /* ---- Copies ---- */
 
+/* To one GPU. The cores pass every byte through pinned memory, and all GPUs share them. */
+static double copy_rate(const struct task_plan *plan) {
+  const struct profiled_region *profile = plan->profile;
+  const struct platform platform = plan->wishes->platform;
+  if (profile && profile->copied_bytes > 0 && profile->copy_microseconds > 0)
+    return profile->copied_bytes / profile->copy_microseconds;
+  return fmin(LINK_RATE, STAGING_RATE * platform.cores / platform.gpus);
+}
+
 static double copy_time(const struct placer *placer, double bytes) {
   return bytes > 0 ? COPY + bytes / placer->bytes_a_microsecond : 0;
 }
@@ -235,16 +245,13 @@ static struct offload *start_offload(const struct placer *placer, double never) 
 }
 
 void place_tasks(struct task_plan *plan) {
-  const struct profiled_region *profile = plan->profile;
   if (!plan->wishes->platform.gpus || plan->why_serial)
     return;
-  const bool has_rate = profile && profile->copied_bytes > 0 && profile->copy_microseconds > 0;
-  struct placer placer = {plan,
-                          NEW_ARRAY(plan->arena, struct weighed_task, plan->clusters.count),
-                          (int)plan->clusters.count,
-                          has_rate ? profile->copied_bytes / profile->copy_microseconds
-                                   : BYTES_A_MICROSECOND,
-                          {0}};
+  struct placer placer = {.plan = plan,
+                          .tasks =
+                              NEW_ARRAY(plan->arena, struct weighed_task, plan->clusters.count),
+                          .count = (int)plan->clusters.count,
+                          .bytes_a_microsecond = copy_rate(plan)};
   weigh_tasks(&placer);
   const double never = unpayable_cost(&placer);
   const struct schedule sides = choose_sides(&placer, never);

@@ -159,6 +159,34 @@ static void count_stored(const struct surveyor *surveyor, struct touch *touch) {
     touch->stored = stored_bytes(surveyor, store);
 }
 
+/* ---- Loads of what their own trip has stored ---- */
+
+static bool is_same_place(const struct memory_access *a, const struct memory_access *b) {
+  return a->at.base == b->at.base && a->at.offset == b->at.offset && a->at.size == b->at.size &&
+         a->loop == b->loop;
+}
+
+/* Whether every way to the load passes one of the stores, which are in the same loop as it is. */
+static bool comes_after(const struct steps *steps, const struct step *load,
+                        const struct memory_accesses *stores) {
+  for (size_t index = 0; index < steps->count; index++) {
+    struct step *step = steps->items[index];
+    if (holds_step(step, load))
+      return always_stores(&(struct steps){.items = steps->items, .count = index}, stores) ||
+             comes_after(&step->body, load, stores) || comes_after(&step->other, load, stores);
+  }
+  return false;
+}
+
+static bool needs_earlier_bytes(const struct surveyor *surveyor,
+                                const struct memory_access *access) {
+  struct memory_accesses stores = {0};
+  EACH (other, surveyor->piece->accesses)
+    if ((*other)->is_written && is_same_place(*other, access))
+      APPEND(surveyor->plan->arena, &stores, *other);
+  return access->is_read && !comes_after(&surveyor->piece->steps, access->step, &stores);
+}
+
 /* ---- Pieces ---- */
 
 static int window_of(const struct surveyor *surveyor, const struct memory_access *access) {
@@ -170,10 +198,6 @@ static int window_of(const struct surveyor *surveyor, const struct memory_access
   return (int)gpu->windows.count - 1;
 }
 
-static bool is_same_place(const struct memory_access *a, const struct memory_access *b) {
-  return a->at.offset == b->at.offset && a->at.size == b->at.size && a->loop == b->loop;
-}
-
 static void add_touch(const struct surveyor *surveyor, struct touch touch,
                       struct memory_access *access) {
   struct arena *arena = surveyor->plan->arena;
@@ -183,6 +207,7 @@ static void add_touch(const struct surveyor *surveyor, struct touch touch,
         (touch.window < 0 ? known->bytes == touch.bytes
                           : is_same_place(known->accesses.items[0], access))) {
       known->bytes = RANGE(surveyor->algebra, join, known->bytes, touch.bytes);
+      known->is_read |= touch.is_read;
       known->alignment = weft_greatest(known->alignment, touch.alignment);
       APPEND(arena, &known->accesses, access);
       return;
@@ -221,6 +246,7 @@ static void survey_access(const struct surveyor *surveyor, struct memory_access 
                         .alignment = 1};
   if (is_kernel(surveyor->piece) && !is_of_part(surveyor->piece, access)) {
     touch.window = window_of(surveyor, access);
+    touch.is_read = needs_earlier_bytes(surveyor, access);
     if (is_aligned(surveyor->algebra, access, &(struct assumptions){0}))
       touch.alignment = access->at.size;
     bound_in_slice(surveyor, access, &touch);
