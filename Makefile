@@ -196,6 +196,7 @@ fuzz-tasks: all $(BUILD)/packages/test
 
 fuzz-cuda: all standin $(BUILD)/packages/test
 	PYTHONPATH=tests $(PYTHON) tests/cuda/image_campaign.py --build $(BUILD) $(FUZZ)
+	PYTHONPATH=tests $(PYTHON) tests/cuda/kernel_campaign.py --build $(BUILD) $(FUZZ)
 
 FUZZ_SECONDS ?= 30
 fuzz-parsers: $(BUILD)/packages/test

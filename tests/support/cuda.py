@@ -4,11 +4,23 @@ import json
 import os
 import re
 import shutil
+import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
 NVCC = shutil.which("nvcc")
 NO_NVCC = "nvcc is not on the PATH, so nothing shows that this is valid CUDA"
+
+
+def faults_of_nvcc(source: Path, tree: Path) -> list[str]:
+    """Its errors, warnings and spills, for the oldest architecture and a recent one."""
+    targets = ["-gencode=arch=compute_75,code=sm_75", "-gencode=arch=compute_75,code=sm_90"]
+    flags = [f"-I{tree}/include", "-Xptxas", "-v", "-Xcompiler", "-Wall,-Wextra"]
+    command = ["nvcc", *targets, *flags, "-c", source, "-o", source.with_suffix(".cu.o")]
+    lines = subprocess.run(command, capture_output=True, text=True).stderr.splitlines()
+    clean = [line for line in lines if " 0 bytes spill stores, 0 bytes spill loads" in line]
+    faults = [line for line in lines if line not in clean and not line.startswith("ptxas info")]
+    return faults if faults or clean else ["ptxas reports on no kernel"]
 
 
 @dataclass(frozen=True)

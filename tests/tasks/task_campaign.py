@@ -28,14 +28,6 @@ BATCH_SIZE = 20
 LEAST_SHARE = 0.9
 
 
-def options_for(seed: int) -> list[str]:
-    return ["--grain", "0", "--cores", str([4, 2, 7][seed // BATCH_SIZE % 3])]
-
-
-def threads_for(seed: int, target: str) -> int:
-    return 3 if target == "tsan" else [2, 5, 1, 2][seed // BATCH_SIZE % 4]
-
-
 def call(*command: object) -> str:
     """Returns what the command prints on stderr."""
     result = subprocess.run(list(map(str, command)), capture_output=True, text=True, timeout=600)
@@ -52,6 +44,7 @@ class Outcome:
     loops: list[str] = field(default_factory=list)
     runs: Counter[str] = field(default_factory=Counter)  # of regions, by layout
     entries: Counter[str] = field(default_factory=Counter)
+    reports: list[str] = field(default_factory=list)  # what each run printed on stderr
 
     def fails_like(self, other: "Outcome") -> bool:
         return self.fault.partition("\n")[0] == other.fault.partition("\n")[0]
@@ -115,6 +108,16 @@ class TaskCampaign(BatchedCampaign[Summary]):
         call(*compiler, *inputs, *libraries, "-o", program)
         return program
 
+    def options(self, seed: int) -> list[str]:
+        return ["--grain", "0", "--cores", str([4, 2, 7][seed // BATCH_SIZE % 3])]
+
+    def variables(self, seed: int, target: str) -> dict[str, object]:
+        return {"WEFT_THREADS": 3 if target == "tsan" else [2, 5, 1, 2][seed // BATCH_SIZE % 4]}
+
+    def parts(self, target: str, output: Path) -> list[object]:
+        """What there is to link of a rewrite."""
+        return list(output.glob("*.c"))
+
     def compare(self, outcome: Outcome, name: str, plain: Path, built: dict[str, Path]) -> str:
         """Counts the entries of regions, and returns the first fault."""
         for layout in LAYOUTS:
@@ -122,12 +125,10 @@ class TaskCampaign(BatchedCampaign[Summary]):
             if expected.returncode:
                 return f"the plain program exits with {expected.returncode}"
             for target, program in built.items():
-                threads = threads_for(outcome.program.seed, target)
-                setting = f"{target}, {layout}, WEFT_THREADS={threads}"
+                variables = self.variables(outcome.program.seed, target)
+                setting = f"{target}, {layout}, {variables}"
                 try:
-                    actual = TARGETS[target].run(
-                        program, name, layout, WEFT_THREADS=threads, WEFT_STATS=1
-                    )
+                    actual = TARGETS[target].run(program, name, layout, WEFT_STATS=1, **variables)
                 except subprocess.TimeoutExpired:
                     return f"the rewritten program hangs\n{setting}"
                 if actual.returncode:
@@ -135,6 +136,7 @@ class TaskCampaign(BatchedCampaign[Summary]):
                     return f"{fault}\n{setting}\n{actual.stderr[:3000]}"
                 if wrong := differences(expected.stdout, actual.stdout):
                     return "\n".join(["the results differ", setting, *wrong[:3]])
+                outcome.reports.append(actual.stderr)
                 for tally in tallies(actual.stderr):
                     outcome.runs[layout] += tally.runs
                     outcome.entries[layout] += tally.runs + tally.fallbacks
@@ -144,10 +146,12 @@ class TaskCampaign(BatchedCampaign[Summary]):
         named = {f"program_{index}": program for index, program in enumerate(programs)}
         source, output = folder / "batch.c", folder / "output"
         source.write_text(file_source(named))
-        rewrite = [self.weft, "rewrite", "-o", output, "--explain", *options_for(programs[0].seed)]
+        rewrite = [self.weft, "rewrite", "-o", output, "--explain", *self.options(programs[0].seed)]
         explanation = call(*rewrite, source, "--", f"-I{ROOT}", "-D_GNU_SOURCE", *FLAGS)
         plain = self.link("native", folder / "plain", "-O0", source)
-        built = {each: self.link(each, folder / each, *output.glob("*.c")) for each in self.trees}
+        built = {
+            each: self.link(each, folder / each, *self.parts(each, output)) for each in self.trees
+        }
         outcomes = list(map(Outcome, programs))
         judge_loops(outcomes, source.read_text(), explanation)
         for name, outcome in zip(named, outcomes, strict=True):
@@ -182,13 +186,14 @@ class TaskCampaign(BatchedCampaign[Summary]):
         seed = failure.program.seed
         path = self.folder / f"seed_{seed}.c"
         path.write_text(file_source({"program": failure.program}))
-        options = " ".join([*options_for(seed), *FLAGS])
+        options = " ".join([*self.options(seed), *FLAGS])
         build = f"{self.weft} cc {options} -I{ROOT} {path} {DRIVER} -lm"
         run = "./a.out program apart  # or overlapping; and with WEFT_OFF=1"
         return f"seed {seed}: {failure.fault}\n  {build}\n  {run}"
 
 
-def main() -> int:
+def main(kind: type[TaskCampaign] = TaskCampaign, *libraries: str) -> int:
+    """`libraries` are for make, besides libweft."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, default=ROOT / "build", help="the build tree")
     parser.add_argument("--programs", type=int, default=500, help="how many")
@@ -201,8 +206,9 @@ def main() -> int:
     trees = {"native": tree}
     if not options.no_tsan:
         trees["tsan"] = tree / "tsan"
-        call("make", "-s", "-C", ROOT, f"BUILD={trees['tsan']}", "SANITIZE=thread", "runtime")
-    campaign = TaskCampaign(tree / "bin/weft", trees, tree / "fuzz/tasks")
+        sanitized = [f"BUILD={trees['tsan']}", "SANITIZE=thread"]
+        call("make", "-s", "-C", ROOT, *sanitized, "runtime", *libraries)
+    campaign = kind(tree / "bin/weft", trees, tree / "fuzz/tasks")
     summary = campaign.run(range(options.seed, options.seed + options.programs), options.jobs)
     for loop in filter(None, summary.loops) if options.missed else ():
         print(loop)

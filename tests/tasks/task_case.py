@@ -6,6 +6,9 @@ would refuse. A comment at the end of a loop's first line says what --explain mu
     /* split */              it is split over the cores
     /* serial */             it stays serial, for a reason
     /* untouched */          anything but that it is split
+    /* kernel */             it is a kernel, with a thread for each trip
+    /* teams */              it is a kernel, with a block of threads for each trip
+    /* cores */              it is split, but is no kernel, for a reason
 
 Other comments may hold lines of the form `key: value`. In the comment that opens a file they are
 about the whole program, and in any other about the function that follows.
@@ -13,6 +16,8 @@ about the whole program, and in any other about the function that follows.
     says: TEXT               --explain says this; `never says` is the opposite
     falls back: TEXT         a region falls back for this reason; no other fallback is allowed
     may fall back: TEXT      it need not; TEXT may be `for any reason`
+    on cores: TEXT           a region leaves its GPUs idle for this reason; no other may
+    copies: IN OUT           with one GPU, a run of the region moves so many bytes
     options: OPTIONS         for Weft, besides or in place of DEFAULT_OPTIONS
     without: OPTION          one of DEFAULT_OPTIONS is not given
     flags: FLAGS             for both builds
@@ -32,10 +37,11 @@ from programs.program_case import STORAGE, Demand
 
 DEFAULT_OPTIONS = {"--grain": "0", "--cores": "4"}
 KEYS = (
-    "says|never says|falls back|may fall back|options|without|flags|opaque|also with|workers|text"
+    "says|never says|falls back|may fall back|on cores|copies|options|without|flags|opaque|"
+    "also with|workers|text"
 )
 DEMAND = re.compile(rf"^(?:/\*| \*) ({KEYS}): (.*?)(?: \*/)?$")
-MARK = re.compile(r"/\* (split|serial|untouched) \*/$")
+MARK = re.compile(r"/\* (split|serial|untouched|kernel|teams|cores) \*/$")
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,9 @@ from pathlib import Path
 
 SPLIT = "this loop is split over the cores"
 SERIAL = "this loop stays serial: "
+KERNEL = "this loop is a kernel, with a thread for each trip"
+TEAMS = "this loop is a kernel, with a block of threads for each trip"
+NO_KERNEL = "this loop is no kernel: "
 
 PLACE = r"^(\S+?):(\d+):\d+: "
 MESSAGE = re.compile(rf"(?ms){PLACE}(?:remark|note): (.*?)(?=^\S+?:\d+:\d+: |\Z)")

@@ -10,15 +10,15 @@ from pathlib import Path
 import pytest
 from support.targets import NATIVE_SETS, ROOT, TARGETS
 from task_case import TaskCase
-from task_reports import SERIAL, SPLIT, messages, regions, tallies
+from task_reports import KERNEL, NO_KERNEL, SERIAL, SPLIT, TEAMS, messages, regions, tallies
 
 CASES = {path.name.split(".")[0]: path for path in sorted(Path(__file__).parent.glob("cases/*"))}
 FLAGS = ["-ffp-contract=off", "-Wall", "-Wextra", "-Werror", "-pthread", f"-I{ROOT}"]
 THREADS = (1, 2, 5)
 
 
-def compile_in(folder, *command):
-    environment = os.environ | {"WEFT_CC": "gcc"}
+def compile_in(folder, *command, **variables):
+    environment = os.environ | {"WEFT_CC": "gcc"} | variables
     done = subprocess.run(
         command, cwd=folder, env=environment, capture_output=True, text=True, timeout=300
     )
@@ -26,7 +26,7 @@ def compile_in(folder, *command):
     return done.stderr
 
 
-def build_both(case, folder, build, *options):
+def build_both(case, folder, build, *options, **variables):
     """Makes `plain` and `woven`, and returns the explanation."""
     case.write(folder)
     flags = [*FLAGS, *case.words("flags")]
@@ -36,7 +36,7 @@ def build_both(case, folder, build, *options):
     library = [f"-I{build}/include", f"-L{build}/lib", "-lweft", "-lpng"]
     compile_in(folder, "gcc", "-O0", *inputs, *library, "-lm", "-o", "plain")
     weft = [build / "bin/weft", "cc", "--explain", *case.options, *options]
-    return compile_in(folder, *weft, "-O2", *inputs, "-lm", "-o", "woven")
+    return compile_in(folder, *weft, "-O2", *inputs, "-lm", "-o", "woven", **variables)
 
 
 def faults_of_loops(case, said):
@@ -47,6 +47,9 @@ def faults_of_loops(case, said):
             "split": is_split and not is_serial,
             "serial": is_serial and not is_split,
             "untouched": not is_split,
+            "kernel": KERNEL in texts,
+            "teams": TEAMS in texts,
+            "cores": is_split and any(NO_KERNEL in text for text in texts),
         }
         if not holds[mark.kind]:
             yield f"{mark.file}:{mark.line}: the loop should be {mark.kind}, but it says {texts}"
