@@ -22,8 +22,8 @@ ROWS, COLS = 136, 200
 PIXELS, STEPS = ROWS * COLS, 3
 FORCED = ["--to", "cuda", "--gpus", 3, "--cores", 4, "--grain", 0]
 
-# In bytes a pixel: the fields that a step reads from before it, and those that it writes. Sobel also
-# uploads a field that a core makes, and two that its stencil leaves gaps in and so marks.
+# In bytes a pixel: the fields that a step reads from before it, and those that it writes. Sobel
+# also uploads a field that a core makes, and two that its stencil leaves gaps in and so marks.
 TRAFFIC = {"sobel": (13 + 4 + 8, 30 + 1), "equalise": (12, 17), "adaptive": (12, 21)}
 # In a step, besides: tables, borders, bins and the workers' totals.
 SMALL_BYTES = {"sobel": 4000, "equalise": 12_000, "adaptive": 135_000}
@@ -219,9 +219,23 @@ def test_the_cores_take_over(programs, setting, reason):
 
 @pytest.mark.parametrize(
     "function",
-    """kernel cudaLaunchKernel cudaMalloc cudaMallocHost cudaMemcpyAsync cudaMemsetAsync cudaSetDevice
-    cudaGetDevice cudaGetDeviceCount cudaStreamCreateWithFlags cudaEventCreateWithFlags
-    cudaEventRecord cudaStreamWaitEvent cudaEventSynchronize cudaStreamSynchronize""".split(),
+    [
+        "kernel",
+        "cudaLaunchKernel",
+        "cudaMalloc",
+        "cudaMallocHost",
+        "cudaMemcpyAsync",
+        "cudaMemsetAsync",
+        "cudaSetDevice",
+        "cudaGetDevice",
+        "cudaGetDeviceCount",
+        "cudaStreamCreateWithFlags",
+        "cudaEventCreateWithFlags",
+        "cudaEventRecord",
+        "cudaStreamWaitEvent",
+        "cudaEventSynchronize",
+        "cudaStreamSynchronize",
+    ],
 )
 def test_an_error_in_any_call(programs, function):
     """Before the first visible effect the cores take over, and after it the program stops."""
