@@ -5,6 +5,7 @@
 #                 against the library. With FUZZ=OPTIONS (try --help), only the FREIA programs;
 #                 make fuzz-tasks FUZZ=OPTIONS runs only the task programs, and make fuzz-cuda runs
 #                 programs on the GPUs of the stand-in toolkit.
+# make gpu-bundle checks and timings for a machine with a GPU; BUNDLE=--help lists the options
 # make install    into PREFIX, under DESTDIR;  make uninstall;  make deb: a Debian package
 #
 # BUILD names another build tree, and SANITIZE=address,undefined or thread instruments it.
@@ -228,6 +229,10 @@ bench: all $(BUILD)/python/bench/ready
 	$(if $(BENCH),,$(PYTHON) tests/bench/scaling.py --build $(BUILD))
 	$(if $(BENCH),,$(PYTHON) tests/bench/schedules.py --build $(BUILD))
 	$(if $(BENCH),,$(BUILD)/python/bench/bin/python tests/bench/tasks.py --build $(BUILD))
+
+.PHONY: gpu-bundle
+gpu-bundle: all
+	$(PYTHON) tests/bench/gpu/pack.py --build $(BUILD) $(BUNDLE)
 
 # ---- Lint --------------------------------------------------------------------------------------
 
