@@ -10,6 +10,10 @@
 #ifdef __NVCC__
 #pragma nv_diag_suppress 39, 62, 63, 68, 69, 111, 128, 177, 179, 186, 514, 549, 550
 #endif
+#pragma GCC diagnostic ignored "-Wbool-compare"
+#pragma GCC diagnostic ignored "-Wint-in-bool-context"
+#pragma GCC diagnostic ignored "-Wtautological-compare"
+#pragma GCC diagnostic ignored "-Wtype-limits"
 #pragma GCC diagnostic ignored "-Wunused-but-set-variable"
 #pragma GCC diagnostic ignored "-Wunused-variable"
 
