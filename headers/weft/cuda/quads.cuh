@@ -23,7 +23,8 @@ template <class function> WEFT_INLINE uint4 weft_shifted_quad(int shift, functio
   const uint4 halves = shift & 8 ? make_uint4(near.z, near.w, far.x, far.y) : near;
   const uint32_t fifth = shift & 8 ? far.z : far.x, sixth = shift & 8 ? far.w : far.y;
   const uint4 words = shift & 4 ? make_uint4(halves.y, halves.z, halves.w, fifth) : halves;
-  return make_uint4(__funnelshift_r(words.x, words.y, bits), __funnelshift_r(words.y, words.z, bits),
+  return make_uint4(__funnelshift_r(words.x, words.y, bits),
+                    __funnelshift_r(words.y, words.z, bits),
                     __funnelshift_r(words.z, words.w, bits),
                     __funnelshift_r(words.w, shift & 4 ? sixth : fifth, bits));
 }
