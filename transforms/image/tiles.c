@@ -27,6 +27,7 @@ struct fusion {
   struct nodes members;
   struct weft_reach reach;
   int input_count, output_count, scalar_count, total_count;
+  int median_count; /* two would share their masks, which take more registers than there are */
   int live[MEMBER_LIMIT]; /* the vectors that outlast each member, besides its own */
 };
 
@@ -124,6 +125,7 @@ static struct fusion with_member(const struct tiler *tiler, struct fusion group,
   group.reach = widest(group.reach, reach_in_group(tiler, node));
   group.output_count += node->type != NULL;
   group.total_count += node->type == NULL;
+  group.median_count += has_form(node, FORM_MEDIAN);
   return group;
 }
 
@@ -134,7 +136,7 @@ static bool has_room(const struct fusion *before, const struct fusion *after) {
   const int core = core_per_cent(after->reach);
   return after->input_count <= WEFT_TILE_INPUTS && after->output_count <= WEFT_TILE_OUTPUTS &&
          after->scalar_count <= WEFT_TILE_SCALARS && after->total_count <= WEFT_TILE_MEASURES &&
-         (core >= LEAST_CORE || core == core_per_cent(before->reach));
+         after->median_count <= 1 && (core >= LEAST_CORE || core == core_per_cent(before->reach));
 }
 
 /* ---- Launches ---- */
