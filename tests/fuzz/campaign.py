@@ -12,6 +12,7 @@ import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from subprocess import CompletedProcess
 
 from random_programs import RandomProgram, random_program
 from support.campaigns import BatchedCampaign
@@ -88,6 +89,7 @@ class Summary:
 
 class Campaign(BatchedCampaign[Summary]):
     batch_size, generate, summary = BATCH_SIZE, staticmethod(random_program), Summary
+    setting = Setting
 
     def __init__(self, builder: Builder, folder: Path, optimisation: str = "-Og") -> None:
         """The folder receives the programs that fail."""
@@ -98,7 +100,7 @@ class Campaign(BatchedCampaign[Summary]):
         self.driver = builder.compile(DRIVER, folder)
 
     def compare(self, program: RandomProgram, name: str, plain: Path, rewritten: Path) -> Outcome:
-        setting = Setting.of(program.seed)
+        setting = self.setting.of(program.seed)
         arguments = [*setting.arguments(program.seed), name]
         expected = self.builder.target.run(plain, *arguments, **setting.variables)
         actual = self.builder.target.run(rewritten, *arguments, **setting.variables)
@@ -106,12 +108,17 @@ class Campaign(BatchedCampaign[Summary]):
             if result.returncode:
                 fault = f"the {build} program exits with {result.returncode}"
                 return Outcome(program, f"{fault}\n{result.stderr[:2000]}")
+        return self.judge(program, expected, actual)
+
+    def judge(
+        self, program: RandomProgram, expected: CompletedProcess, actual: CompletedProcess
+    ) -> Outcome:
         counts = (Statistics.parse(each.stderr).library_operations for each in (expected, actual))
         wrong = differences(expected.stdout, actual.stdout)[:3]
         return Outcome(program, "\n".join(["the results differ", *wrong]) if wrong else "", *counts)
 
     def build_and_compare(self, programs: list[RandomProgram], folder: Path) -> list[Outcome]:
-        setting = Setting.of(programs[0].seed)
+        setting = self.setting.of(programs[0].seed)
         names = [f"program_{index}" for index in range(len(programs))]
         source = folder / "batch.c"
         source.write_text(suite_source(list(map(RandomProgram.named, programs, names))))
@@ -146,23 +153,27 @@ class Campaign(BatchedCampaign[Summary]):
 
     def save(self, failure: Outcome) -> str:
         """Returns a report that says how to see the fault again."""
-        seed, setting = failure.program.seed, Setting.of(failure.program.seed)
+        seed, setting = failure.program.seed, self.setting.of(failure.program.seed)
         path = self.folder / f"seed_{seed}.c"
         path.write_text(suite_source([failure.program.named("program")]))
         variables = [f"{key}={value}" for key, value in setting.variables.items()]
         run = " ".join([*variables, "./a.out", *map(str, setting.arguments(seed))])
-        build = f"{self.builder.weft} cc -I{ROOT} {path} {self.driver}"
+        build = f"{self.builder.weft_cc} -I{ROOT} {path} {self.driver}"
         return f"seed {seed}: {failure.fault}\n  {build}\n  {run}  # and with WEFT_OFF=1"
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
+def read_options(description: str) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--build", type=Path, default=ROOT / "build", help="the build tree")
     parser.add_argument("--programs", type=int, default=2000, help="how many")
     parser.add_argument("--seed", type=int, default=0, help="of the first; the rest count up")
     parser.add_argument("--jobs", type=int, default=2, help="batches at a time")
     parser.add_argument("-O", default="g", help="the optimisation level of generated code")
-    options = parser.parse_args()
+    return parser.parse_args()
+
+
+def main() -> int:
+    options = read_options(__doc__)
     tree = options.build.resolve()
     builder = Builder(tree / "bin/weft", TARGETS["native"], tree)
     campaign = Campaign(builder, tree / "fuzz", f"-O{options.O}")

@@ -52,6 +52,15 @@ class Builder:
     target: Target
     tree: Path  # holds the target's headers and library
 
+    @property
+    def weft_cc(self) -> str:
+        """How a user would build what rewritten() does."""
+        return f"{self.weft} cc"
+
+    def rewrite(self, source: Path, output: Path, *options: object) -> None:
+        flags = [f"-I{ROOT}", "-D_GNU_SOURCE"]
+        call(self.weft, "rewrite", *options, "-o", output, source, "--", *flags)
+
     def compile(self, source: Path, folder: Path, *flags: str) -> Path:
         result = folder / f"{source.stem}.o"
         call(*self.target.compiler, f"-I{self.tree}/include", *flags, "-c", source, "-o", result)
@@ -69,7 +78,7 @@ class Builder:
     ) -> Path:
         """Only the generated file gets the flags."""
         output = folder / "output"
-        call(self.weft, "rewrite", "-o", output, source, "--", f"-I{ROOT}", "-D_GNU_SOURCE")
+        self.rewrite(source, output)
         parts = [self.compile(output / source.name, output, "-O0")]
         parts += [self.compile(each, output, *flags) for each in output.glob("*.weft.c")]
         return self.link(folder / "rewritten", *parts, *objects)

@@ -2,7 +2,8 @@
  *
  *     trials FIRST COUNT 8|16|mixed [PROGRAM]
  *
- * Any 28 trials in a row have every size at both depths, and any 112 have those in every layout. */
+ * Any 28 trials in a row have every size at both depths, and any 112 have those in every layout.
+ * With TRIALS_MARGIN=N, every image is N pixels wider and higher. */
 #include "tests/support/trials.h"
 
 #include "tests/runtime/support.h"
@@ -155,11 +156,18 @@ static freia_data2d *overlapping(freia_data2d *image, freia_data2d *view) {
   return random_below(3) ? view : image;
 }
 
+static struct weft_size size_of_trial(uint64_t number) {
+  const char *const setting = getenv("TRIALS_MARGIN");
+  const int32_t margin = setting ? (int32_t)strtol(setting, NULL, 10) : 0;
+  const struct weft_size size = SIZES[number / 2 % COUNT(SIZES)];
+  return (struct weft_size){size.width + margin, size.height + margin};
+}
+
 static void run_trial(const struct program *program, uint64_t number, uint32_t only_depth) {
   random_state = digest(&number, sizeof number);
   const uint32_t depth = only_depth ? only_depth : 8U << number % 2;
   const uint32_t other_depth = only_depth || random_below(4) == 0 ? depth : 24 - depth;
-  const struct weft_size size = SIZES[number / 2 % COUNT(SIZES)];
+  const struct weft_size size = size_of_trial(number);
   enum layout layout = (number / 2 / COUNT(SIZES) + number / 2 % COUNT(SIZES)) % LAYOUT_COUNT;
   layout = layout == OVERLAPPING && !program->takes_overlap ? AREAS : layout;
   printf("%s, trial %lu, %dx%d at %u bits, %s:", program->name, number, size.width, size.height,
