@@ -101,6 +101,8 @@ const char *cudaGetErrorString(cudaError_t error) {
     return "no kernel image is available for execution on the device";
   case cudaErrorInvalidResourceHandle:
     return "invalid resource handle";
+  case cudaErrorNotReady:
+    return "device not ready";
   case cudaErrorLaunchOutOfResources:
     return "too many resources requested for launch";
   case cudaErrorLaunchFailure:

@@ -54,8 +54,10 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned
   });
 }
 
-cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned) {
-  return answer_on_device(__func__, [&] { return give(event, create_event(current_device)); });
+cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags) {
+  return answer_on_device(__func__, [&] {
+    return give(event, create_event(current_device, !(flags & cudaEventDisableTiming)));
+  });
 }
 
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
@@ -71,5 +73,19 @@ cudaError_t cudaEventSynchronize(cudaEvent_t event) {
       return cudaErrorInvalidResourceHandle;
     reach(event->mark);
     return device(event->device).sticky_error;
+  });
+}
+
+/* Each step of the stream counts as a millisecond, which a test can foresee. */
+cudaError_t cudaEventElapsedTime(float *milliseconds, cudaEvent_t start, cudaEvent_t stop) {
+  return answer_on_device(__func__, [&] {
+    for (cudaEvent_t event : {start, stop})
+      if (!exists(event) || !event->is_timed || !event->mark.stream)
+        return cudaErrorInvalidResourceHandle;
+    if (start->mark.stream != stop->mark.stream)
+      return cudaErrorInvalidResourceHandle;
+    if (!is_reached(start->mark) || !is_reached(stop->mark))
+      return cudaErrorNotReady;
+    return give(milliseconds, (float)stop->mark.steps - (float)start->mark.steps);
   });
 }

@@ -33,8 +33,8 @@ cudaStream_t default_stream(int device) {
   return stream;
 }
 
-cudaEvent_t create_event(int device) {
-  return handles().events.emplace_back(new CUevent_st{device, {}});
+cudaEvent_t create_event(int device, bool is_timed) {
+  return handles().events.emplace_back(new CUevent_st{device, is_timed, {}});
 }
 
 bool exists(cudaStream_t stream) {
@@ -45,7 +45,7 @@ bool exists(cudaEvent_t event) {
   return std::count(handles().events.begin(), handles().events.end(), event);
 }
 
-static bool is_reached(Mark mark) {
+bool is_reached(Mark mark) {
   return !mark.stream || mark.stream->steps_done >= mark.steps;
 }
 

@@ -33,6 +33,7 @@ struct CUstream_st {
 
 struct CUevent_st {
   int device;
+  bool is_timed;
   standin::Mark mark;
 };
 
@@ -40,7 +41,7 @@ namespace standin {
 
 cudaStream_t create_stream(int device, bool is_blocking);
 cudaStream_t default_stream(int device);
-cudaEvent_t create_event(int device);
+cudaEvent_t create_event(int device, bool is_timed);
 bool exists(cudaStream_t stream);
 bool exists(cudaEvent_t event);
 
@@ -49,6 +50,7 @@ void await(cudaStream_t stream, Mark mark);
 /* Comes after all that the stream has been given. */
 Mark mark_end(cudaStream_t stream);
 
+bool is_reached(Mark mark);
 void reach(Mark mark);
 void finish_device(int device);
 /* Runs what STANDIN_ORDER wants to run although nothing needs it yet. */
