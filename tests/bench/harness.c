@@ -5,7 +5,8 @@
  *
  * FRAMES holds bare 8-bit frames. main is repeated for SECONDS, and at least once. Each run adds a
  * line to TIMES: the seconds from its first rx_image to its last tx_image, less those spent inside
- * such calls. OUTPUT receives the bare pixels of every image that the last run transmits.
+ * such calls. OUTPUT receives the bare pixels of every image that the last run transmits. With
+ * $LEAST_RUNS, main runs at least that often, and the runs before that one write no OUTPUT.
  *
  * Like a peer's buffers, the images that main creates are kept from run to run, and not cleared. */
 #include <freia.h>
@@ -186,17 +187,20 @@ int repeat_main(int argc, char **argv) {
 
   load_video(argv[1], argv[2], argv[3]);
   FILE *times = open_file(argv[5], "w");
-  output = argc == 7 ? open_file(argv[6], "wb") : NULL;
+  const char *const setting = getenv("LEAST_RUNS");
+  long runs_owed = setting ? strtol(setting, NULL, 10) : 1;
 
   double deadline = now() + strtod(argv[4], NULL);
   int status;
   do {
     memset(&stopwatch, 0, sizeof stopwatch);
     kept.given = 0;
+    if (--runs_owed <= 0 && argc == 7 && !output)
+      output = open_file(argv[6], "wb");
     require(!output || fseek(output, 0, SEEK_SET) == 0, "output");
     status = sample_main(1, (char *[]){argv[0], NULL});
     fprintf(times, "%.9f\n", stopwatch.at_last_output);
-  } while (status == 0 && now() < deadline);
+  } while (status == 0 && (runs_owed > 0 || now() < deadline));
 
   require(fclose(times) == 0, argv[5]);
   require(!output || fclose(output) == 0, "output");
