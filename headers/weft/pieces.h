@@ -118,6 +118,7 @@ static inline struct weft_private weft_add_private(struct weft_load *load,
 }
 
 static inline void *weft_private_base(void *part, struct weft_private memory) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): the base may lie outside the part
   return (void *)((uintptr_t)part + memory.start - (uintptr_t)memory.bytes.low);
 }
 

@@ -53,8 +53,8 @@ const struct mirror *weft_mirror_of(const struct driver *driver, uintptr_t addre
 /* A base may lie outside the mirror. */
 char *weft_on_device(const struct mirror *mirror, uintptr_t address) {
   const uintptr_t origin = mirror->span.first / ALIGNMENT * ALIGNMENT;
-  return (char *)((uintptr_t)mirror->memory + address -
-                  origin); // NOLINT(performance-no-int-to-ptr)
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  return (char *)((uintptr_t)mirror->memory + address - origin);
 }
 
 static void cover_windows(const struct job *job, const struct launch *launch) {

@@ -14,7 +14,8 @@ struct weft_span weft_span_of(const struct weft_touch *touch) {
   struct weft_span span = {0, 0};
   if (!weft_is_empty(touch->offsets) &&
       (__builtin_add_overflow(base, touch->offsets.low, &span.first) ||
-       __builtin_add_overflow(base, touch->offsets.high, &span.end) || !++span.end))
+       __builtin_add_overflow(base, touch->offsets.high, &span.end) ||
+       __builtin_add_overflow(span.end, 1, &span.end)))
     return (struct weft_span){0, UINTPTR_MAX};
   return span;
 }

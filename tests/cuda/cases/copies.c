@@ -73,7 +73,7 @@ static void read_back(struct model *m) {
  * copies: 2000 4000 */
 #pragma weft tasks
 static void interleave(struct model *m) {
-  for (int i = 0; i < LENGTH / 2; i++) { /* kernel */
+  for (long i = 0; i < LENGTH / 2; i++) { /* kernel */
     m->output[2 * i] = m->input[i];
     m->output[2 * i + 1] = -m->input[i];
   }

@@ -45,7 +45,7 @@ static void roundings(void) {
     singles[8][i] = floorf(right[i]);
     singles[9][i] = roundf(right[i]);
     singles[10][i] = rintf(right[i]);
-    doubles[2][i] = ceil(right[i]);
+    doubles[2][i] = ceil((double)right[i]);
     wholes[0][i] = isnan(right[i]) + 2 * !!isinf(right[i]) + 4 * !!signbit(right[i]);
     wholes[1][i] = (left[i] < right[i]) + 2 * (left[i] != right[i]) + 4 * !left[i];
   }

@@ -7,8 +7,7 @@
 
 /* loops.c: prints a piece's kernel into `device`. The structs that it shares with the host go to
  * both files, and the function that fills its argument to the host's. */
-void print_loop_kernel(struct task_printer *printer, struct text *device,
-                       const struct piece *piece);
+void print_loop_kernel(struct task_printer *host, struct text *device, const struct piece *piece);
 /* Whether the workers leave states, NAME_state. */
 bool has_worker_state(const struct piece *piece);
 
