@@ -83,6 +83,10 @@ bool holds_step(struct step *step, const struct step *inner) {
   return any_step(step, is_step, (void *)inner);
 }
 
+bool assigns(struct step *step, void *local) {
+  return step->local == local;
+}
+
 static bool jumps_out(struct step *step, void *outer) {
   return step->kind == STEP_LEAVE && !holds_step(outer, step->target);
 }

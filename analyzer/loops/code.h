@@ -137,6 +137,8 @@ bool holds_step(struct step *step, const struct step *inner);
 struct steps copy_steps(struct code *code, const struct steps *steps, struct map *copies);
 /* Whether it calls a function that is not libm's. For any_step(). */
 bool calls_abroad(struct step *step, void *unused);
+/* Whether it gives this local a value. For any_step(). */
+bool assigns(struct step *step, void *local);
 /* The leaves of the step's own terms. */
 void each_leaf_of_step(struct algebra *algebra, const struct step *step,
                        void (*visit)(const struct term *leaf, void *context), void *context);

@@ -25,10 +25,6 @@ static bool is_beyond_limit(struct step *step, void *count) {
   return ++*(int *)count > STEP_LIMIT;
 }
 
-static bool assigns(struct step *step, void *local) {
-  return step->local == local;
-}
-
 /* Compilers know a total or a best only in the form that the source gives it. */
 static bool carries_simply(const struct loop *loop, const struct carried *carried) {
   EACH (step, loop->step->body)

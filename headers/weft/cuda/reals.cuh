@@ -145,12 +145,23 @@ WEFT_ROUNDING(rint)
 WEFT_ROUNDING(nearbyint)
 #undef WEFT_ROUNDING
 
+template <typename Real> WEFT_DEVICE bool is_signalling(Real value) {
+  return isnan(value) && !(bits_of(value) & format<Real>::quiet);
+}
+
+/* Only a quiet NaN counts as missing. */
+template <typename Real> WEFT_DEVICE Real extreme(Real first, Real second, bool first_wins) {
+  if (is_signalling(first) || is_signalling(second))
+    return add(first, second);
+  return first_wins || isnan(second) ? first : second;
+}
+
 template <typename Real> WEFT_DEVICE Real fmin(Real first, Real second) {
-  return first < second || isnan(second) ? first : second;
+  return extreme(first, second, first < second);
 }
 
 template <typename Real> WEFT_DEVICE Real fmax(Real first, Real second) {
-  return first > second || isnan(second) ? first : second;
+  return extreme(first, second, first > second);
 }
 
 /* ---- Conversions ---- */

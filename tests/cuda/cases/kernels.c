@@ -100,6 +100,16 @@ static void histograms(const uint8_t *in, const uint8_t *more, int n) {
   }
 }
 
+/* Threads cannot add to such a total at once without touching its neighbours. */
+#pragma weft tasks
+static void narrow_rows(uint8_t *restrict out, const uint8_t *restrict in) {
+  for (int y = 0; y < 20; y++) { /* kernel */
+    out[y] = 0;
+    for (int x = 0; x < 100; x++)
+      out[y] += in[y * 100 + x];
+  }
+}
+
 static int tile_bins[16];
 
 #pragma weft tasks
@@ -143,4 +153,5 @@ int main(void) {
   for_each_size(trial);
   TRY(tiles_with_scratch(ints[0], bytes[0]));
   SHOW(tile_bins);
+  TRY(narrow_rows(bytes[0], bytes[1]));
 }

@@ -64,6 +64,12 @@ static void conversions(void) {
   }
 }
 
+#pragma weft tasks
+static void extremes(float *out, const float *in, int n) {
+  for (int i = 0; i < n; i++) /* kernel */
+    out[i] = i % 2 ? fminf(in[i], 1) : fmaxf(1, in[i]);
+}
+
 /* In C, sqrt() of a float is a double. */
 #pragma weft tasks
 static void roots(const float *in, int n) {
@@ -126,6 +132,8 @@ int main(void) {
   for (int row = 0; row < COUNT(wholes); row++)
     SHOW(wholes[row]);
   SHOW(doubles);
+  const float nans[] = {__builtin_nansf("1"), __builtin_nansf("2"), NAN, NAN};
+  TRY(extremes(floats[0], nans, COUNT(nans)));
   TRY(inexact(floats[0], floats[1], SIZE));
   TRY(inexact_by_consent(floats[0], floats[1], SIZE));
   TRY(kept_home(floats[0], floats[1], SIZE));

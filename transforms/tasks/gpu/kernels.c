@@ -36,10 +36,6 @@ static void deal_out(struct code *code, struct dealt_loop *dealt) {
   }
 }
 
-static bool assigns(struct step *step, void *local) {
-  return step->local == local;
-}
-
 /* The flags that the outer loop keeps are set for the team if any of its threads sets them. */
 static void divide_for_team(struct builder *builder, struct dealt_loop *dealt) {
   struct arena *arena = builder->plan->arena;

@@ -10,12 +10,12 @@
 enum {
   LEAST_TRIPS = 32, /* of a loop that a team shares */
   NEAR = 4,         /* elements, from one trip to the next */
-  FEW_TRIPS =
-      256, /* of an outer loop: too few for its teams to fill a GPU, unless they are large */
+  FEW_TRIPS = 256,  /* of an outer loop: only large teams fill a GPU then */
+  ATOMIC_BYTES = 4,
   LONE_THREADS = 256,
   TEAM_THREADS = 128,
   LARGE_TEAM_THREADS = 512,
-  KEPT_LIMIT = 8, /* values that each thread leaves in shared memory */
+  KEPT_LIMIT = 10, /* values that each thread leaves in shared memory */
 };
 
 static const double LEAST_SHARE = 0.9; /* of the accesses, which the shared loops must make */
@@ -68,11 +68,29 @@ static bool walks_along(struct task_plan *plan, const struct loop *loop) {
 
 /* ---- Legality ---- */
 
+/* At most. The outer loop may keep a flag for each of its own that the inner one sets. */
+static int count_kept(const struct piece *piece, const struct loop *loop) {
+  int count = 0;
+  EACH (carried, loop->carried)
+    count += carried->kind != CARRIES_STEPS;
+  EACH (carried, piece->loop->carried)
+    count += carried->kind != CARRIES_STEPS && any_step(loop->step, assigns, carried->local);
+  return count;
+}
+
+/* A narrow bin is counted through the word around it, whose other bytes must be bins too. */
+static bool can_count_atomically(const struct piece *piece, const struct private_memory *memory) {
+  EACH (outer, piece->splitting.privates)
+    if (outer->counted && CONTAINS(outer->accesses, memory->accesses.items[0]))
+      return true;
+  return memory->counted->size >= ATOMIC_BYTES;
+}
+
 /* The kernel computes the trips and the steps from what it is given. Threads count into a histogram
  * where it is, and have no scratch of their own. */
 static bool can_be_shared(struct task_plan *plan, const struct piece *piece,
                           const struct loop *loop, struct splitting *splitting) {
-  if (!loop->trips || !is_known(loop->trips) || loop->carried.count > KEPT_LIMIT)
+  if (!loop->trips || !is_known(loop->trips) || count_kept(piece, loop) > KEPT_LIMIT)
     return false;
   EACH (carried, loop->carried)
     if (carried->kind == CARRIES_STEPS && !is_known(carried->step))
@@ -82,7 +100,7 @@ static bool can_be_shared(struct task_plan *plan, const struct piece *piece,
   bool can =
       retract_assumptions(plan->trace, count) && !splitting->obstacle && !splitting->tests.count;
   EACH (memory, splitting->privates)
-    can &= memory->counted != NULL;
+    can &= memory->counted && can_count_atomically(piece, memory);
   EACH (assumption, splitting->assumptions)
     can &= CONTAINS(piece->splitting.assumptions, *assumption) ||
            CONTAINS(plan->trace->assumptions, *assumption);
@@ -115,8 +133,7 @@ void choose_teams(struct task_plan *plan, struct piece *piece) {
   bool keeps = false;
   EACH (dealt, gpu->team_loops) {
     shared += frequency_in(plan->trace, &dealt->loop);
-    EACH (carried, dealt->loop.carried)
-      keeps |= carried->kind != CARRIES_STEPS;
+    keeps |= count_kept(piece, &dealt->loop);
   }
   if (!has_few && shared < LEAST_SHARE * frequency_in(plan->trace, piece->loop))
     gpu->team_loops.count = 0;
