@@ -255,10 +255,11 @@ def test_kernels_that_are_not_linked(scenarios, builder, tmp_path):
 @pytest.mark.parametrize("case", ["gradient 40 20 8", "measure 40 20 8"])
 def test_an_error_in_any_call(scenarios, case):
     """Before the first visible effect the cores take over, and after it the program stops."""
-    calls = ["kernel", "cudaLaunchKernel", "cudaMalloc", "cudaMemcpyAsync", "cudaMemsetAsync"]
-    calls += ["cudaStreamSynchronize", "cudaEventSynchronize"]
+    early = ["kernel", "cudaLaunchKernel", "cudaMemcpyAsync", "cudaMemsetAsync", "cudaMallocHost"]
+    early += ["cudaEventRecord", "cudaStreamWaitEvent"]
+    late = ["cudaStreamSynchronize", "cudaEventSynchronize", "cudaSetDevice"]
     stopped = set()
-    for name in calls:
+    for name in early + late:
         for number in range(1, 100):
             result = scenarios.run(case, devices=2, fail=f"{name}:{number}")
             if result.returncode:
@@ -269,7 +270,15 @@ def test_an_error_in_any_call(scenarios, case):
             assert result.stdout == scenarios.expected(case), (name, number)
             if not offloads(result.stderr)[0].refusals:
                 break
-    assert stopped and stopped <= {"cudaStreamSynchronize", "cudaEventSynchronize"}
+        assert 1 < number < 99, name
+    assert stopped and stopped <= set(late)
+
+
+def test_memory_that_runs_out_at_any_point(scenarios):
+    reports = [scenarios.check(GRADIENT, memory=size) for size in range(1000, 50000, 3000)]
+    refusals = [offloads(each)[0].refusals for each in reports]
+    assert refusals == sorted(refusals, reverse=True)
+    assert (refusals[0], refusals[-1]) == (1, 0)
 
 
 # ---- Seeded faults
