@@ -130,8 +130,8 @@ def test_random_programs_equal_a_plain_build(build, tmp_path):
 
 def test_the_threads_that_drive_gpus_do_not_race(build, runtime_tree, other_build, tmp_path):
     other_build("tsan", "standin", **TARGETS["tsan"].variables)
-    campaign = KernelCampaign(build / "bin/weft", {"tsan": runtime_tree("tsan")}, tmp_path)
-    summary = campaign.run(range(200, 210))
+    trees = {"tsan": runtime_tree("tsan"), "native": build}
+    summary = KernelCampaign(build / "bin/weft", trees, tmp_path).run(range(200, 210))
     assert summary.failures == []
     assert any(each.kernels for done in summary.outcomes for each in offloads(done.reports[0]))
 
@@ -194,6 +194,13 @@ def test_the_map_shows_the_gpus(build):
     assert re.search(r"(?m)^gpu1 .*Color Space Conversion \[2/2\]", mixed)
     serial, same = (float(re.search(r"(\S+) on one core", text)[1]) for text in (alone, mixed))
     assert same == pytest.approx(serial)
+
+
+def test_no_kernel_is_planned_that_a_run_would_decline(build):
+    """So many cores outrun the copies, and what is left of sobel is too small for a GPU."""
+    command = [build / "bin/weft", "graph", "--to", "cuda", "--cores", "16", *region_of("sobel")]
+    graph = subprocess.check_output([*command, *sources("sobel")], text=True)
+    assert "split" in graph and "GPU" not in graph
 
 
 # ---- Failure

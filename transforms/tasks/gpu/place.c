@@ -233,15 +233,27 @@ static struct schedule choose_sides(const struct placer *placer, double never) {
   return schedule_tasks(arena, graph, (struct platform){1, 1}).schedule;
 }
 
+/* In microseconds of a core. With less work for its kernels, a run stays on the cores. */
+static int64_t least_work(const struct task_plan *plan) {
+  const bool is_forced = plan->insists_on_gpu || plan->wishes->instruments;
+  return is_forced ? 0 : (int64_t)plan->wishes->grain * LEAST_GRAINS;
+}
+
+static bool repays_the_trip(const struct placer *placer, const struct schedule *sides) {
+  double work = 0;
+  for (int task = 0; task < placer->count; task++)
+    work += sides->processor[task] ? placer->tasks[task].on_cores : 0;
+  return work * placer->plan->wishes->platform.cores >= (double)least_work(placer->plan);
+}
+
 static struct offload *start_offload(const struct placer *placer, double never) {
   struct task_plan *plan = placer->plan;
-  const bool is_forced = plan->insists_on_gpu || plan->wishes->instruments;
   return NEW(
       plan->arena, struct offload, .edges = placer->edges, .never = never,
       .first =
           add_given(plan->code, long_type, (struct given){.kind = GIVEN_TRIP, .name = "first"}),
       .end = add_given(plan->code, long_type, (struct given){.kind = GIVEN_TRIP, .name = "end"}),
-      .least_work = is_forced ? 0 : (int64_t)plan->wishes->grain * LEAST_GRAINS * PICOSECONDS);
+      .least_work = least_work(plan) * PICOSECONDS);
 }
 
 void place_tasks(struct task_plan *plan) {
@@ -255,6 +267,8 @@ void place_tasks(struct task_plan *plan) {
   weigh_tasks(&placer);
   const double never = unpayable_cost(&placer);
   const struct schedule sides = choose_sides(&placer, never);
+  if (!repays_the_trip(&placer, &sides))
+    return;
   EACH (each, plan->clusters) {
     struct cluster *cluster = *each;
     if (!sides.processor[cluster->number])
