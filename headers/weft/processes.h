@@ -1,0 +1,71 @@
+/* What a rewritten network block asks of libweft. NAME.weft.h includes this, so it includes nothing
+ * and names only weft_... and WEFT_...
+ *
+ * The block runs as the user wrote it, but each call of a process only adds an instance. The
+ * instances run when the block ends, or waits on a channel; never beside the block's own code. */
+#ifndef WEFT_PROCESSES_H
+#define WEFT_PROCESSES_H
+
+struct weft_channel;
+struct weft_network;
+struct weft_process;
+struct weft_region;
+
+enum weft_channel_end { WEFT_READ_END = 1, WEFT_WRITE_END = 2 };
+
+enum weft_process_trait {
+  /* It may block outside Weft, or uses errno, thread-local data or floating-point modes. */
+  WEFT_OWN_THREAD = 1,
+  /* Its only effects are writes to channels, so it is stopped when nothing needs those. */
+  WEFT_NO_EFFECTS = 2,
+  WEFT_PRINTS = 4, /* on stdout */
+  /* As in DOL: where a read would meet the end of its stream, the process ends instead. */
+  WEFT_ENDS_WHEN_STARVED = 8
+};
+
+struct weft_process_kind {
+  const char *weft_name;
+  void (*weft_run)(void *);
+  unsigned long weft_argument_size;
+  unsigned long weft_frame_size; /* bytes, of the largest frame that it is known to have */
+  unsigned weft_traits;
+  unsigned weft_stray_ends; /* that it may use on any channel, beside those that it is given */
+};
+
+/* What a mapping says, in the order in which the block adds processes and opens channels. */
+struct weft_placed_process {
+  int weft_core;                 /* negative: any */
+  unsigned long weft_stack_size; /* 0: the default */
+};
+
+struct weft_deployment {
+  int weft_process_count, weft_channel_count;
+  const struct weft_placed_process *weft_processes;
+  const unsigned long *weft_capacities; /* 0: as it is opened */
+};
+
+/* Opens a network on this thread or process. It owns the channels that are opened until it ends.
+ * With an obstacle it is NULL, and the block runs as plain C. The deployment may be NULL. */
+struct weft_network *weft_begin_network(struct weft_region *, const char *weft_file, int weft_line,
+                                        const char *weft_obstacle_found,
+                                        const struct weft_deployment *);
+
+/* Whether the caller is the block of an open network, rather than a process or plain code. */
+int weft_is_building(void);
+
+/* The kind lasts; the arguments are copied, at any alignment that they may need. The instance is
+ * named after its kind, with _0, _1, ... if the network has several. So are channels. */
+struct weft_process *weft_add_process(const struct weft_process_kind *, const void *weft_arguments,
+                                      const char *weft_file, int weft_line);
+
+/* The process may use these ends of `weft_count` channels. That is only a bound: the array may be
+ * shorter, and what is no channel is passed over. An end belongs to the first process that uses it,
+ * and closes when that one returns; an unused one closes when all that might use it have. */
+void weft_give_ports(struct weft_process *, struct weft_channel *const *weft_ports, long weft_count,
+                     unsigned weft_ends);
+
+/* Runs the processes until all have returned, frees the network, and sets the pointer to NULL. It
+ * does nothing if that is NULL already, so it can also be the pointer's cleanup. */
+void weft_end_network(struct weft_network **);
+
+#endif
