@@ -96,7 +96,7 @@ $(BUILD)/lib/libweft.a: $(RUNTIME_OBJECTS)
 # The exports are FREIA, and the functions of the headers through which generated code calls.
 # GNU ld passes over a name that libweft does not define, such as an inline function's.
 $(BUILD)/shared/exports: headers/weft/region.h headers/weft/stage.h headers/weft/tasks.h \
-  $(wildcard headers/weft/cuda/*.h)
+  headers/weft/network.h headers/weft/processes.h $(wildcard headers/weft/cuda/*.h)
 	@mkdir -p $(@D)
 	{ echo '{ global: freia_*;'; grep -ohP '\bweft_\w+(?=\()' $^ | sort -u | sed 's/$$/;/'; \
 	  echo 'local: *; };'; } >$@

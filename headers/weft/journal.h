@@ -11,10 +11,12 @@
 #define WEFT_JOURNAL_EVENTS "events"
 
 /* The kinds of event. A process reports a region's first run and first fallback, and the first
- * record on each of its output channels. */
+ * record on each of its output channels. It also reports, once, a network in which several
+ * processes print on stdout. */
 #define WEFT_EVENT_RAN "ran"
 #define WEFT_EVENT_FELL_BACK "fell back"
 #define WEFT_EVENT_CHANNEL "channel"
+#define WEFT_EVENT_SHARED_OUTPUT "shared stdout"
 
 /* An event is these strings, each with its NUL. */
 enum weft_event_field {

@@ -68,4 +68,29 @@ void weft_give_ports(struct weft_process *, struct weft_channel *const *weft_por
  * does nothing if that is NULL already, so it can also be the pointer's cleanup. */
 void weft_end_network(struct weft_network **);
 
+/* ---- For DOL. Each call on a channel is a use of that end; the place is for messages. ---- */
+
+/* Messages call the instance exactly this. The name is copied. */
+void weft_name_process(struct weft_process *, const char *weft_name);
+
+/* Whether that many bytes wait, or are free; all are free once the reader has returned. Neither
+ * waits, but other processes get a turn before the answer is no. */
+int weft_can_read(struct weft_channel *, unsigned long weft_size, const char *weft_file,
+                  int weft_line);
+int weft_can_write(struct weft_channel *, unsigned long weft_size, const char *weft_file,
+                   int weft_line);
+
+/* These wait for one byte that is free, or stored, and point the window into the ring. They return
+ * the bytes granted: fewer than `weft_size` if there are fewer, or where the ring wraps. They grant
+ * nothing, with a null window, while that end has a window already, and at the end of the stream.
+ */
+unsigned long weft_reserve_window(struct weft_channel *, void **weft_window,
+                                  unsigned long weft_size, const char *weft_file, int weft_line);
+unsigned long weft_capture_window(struct weft_channel *, void **weft_window,
+                                  unsigned long weft_size, const char *weft_file, int weft_line);
+
+/* These publish the writer's window, and free the reader's. Without one they do nothing. */
+void weft_release_window(struct weft_channel *, const char *weft_file, int weft_line);
+void weft_consume_window(struct weft_channel *, const char *weft_file, int weft_line);
+
 #endif

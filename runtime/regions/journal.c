@@ -71,13 +71,20 @@ static void add_event(const char *kind, const char *key, const char *name, const
   append(WEFT_JOURNAL_EVENTS, parts, WEFT_FIELD_COUNT);
 }
 
-void weft_journal_region(const struct weft_tally *tally, const char *reason) {
+static void add_region_event(const char *kind, const struct weft_tally *tally, const char *reason) {
   if (!weft_wants_journal())
     return;
   const int saved_errno = errno;
-  add_event(reason ? WEFT_EVENT_FELL_BACK : WEFT_EVENT_RAN, tally->key, tally->name, tally->file,
-            tally->line, reason ? reason : "");
+  add_event(kind, tally->key, tally->name, tally->file, tally->line, reason);
   errno = saved_errno;
+}
+
+void weft_journal_region(const struct weft_tally *tally, const char *reason) {
+  add_region_event(reason ? WEFT_EVENT_FELL_BACK : WEFT_EVENT_RAN, tally, reason ? reason : "");
+}
+
+void weft_journal_shared_output(const struct weft_tally *tally) {
+  add_region_event(WEFT_EVENT_SHARED_OUTPUT, tally, "");
 }
 
 /* False if the file was there already. Its mode does not depend on the program's umask. */

@@ -14,6 +14,9 @@ bool weft_wants_journal(void);
 /* The region ran or, if there is a reason, fell back. */
 void weft_journal_region(const struct weft_tally *tally, const char *reason);
 
+/* Several processes of this network print on stdout. */
+void weft_journal_shared_output(const struct weft_tally *tally);
+
 /* Adds a record to those that this process has sent on the channel. */
 void weft_journal_record(uint32_t channel, const char *destination, struct iovec header,
                          struct iovec body);

@@ -83,6 +83,11 @@ void weft_count_fallback(struct weft_tally *tally, const char *reason) {
   weft_journal_region(tally, reason);
 }
 
+void weft_count_shared_output(struct weft_tally *tally) {
+  if (count(&tally->shared_outputs))
+    weft_journal_shared_output(tally);
+}
+
 void weft_count_offload(struct weft_tally *tally, struct weft_gpu_counts counts) {
   count(&tally->gpu.runs);
   tally->gpu.kernels += counts.kernels;

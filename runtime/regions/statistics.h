@@ -19,7 +19,7 @@ struct weft_tally {
   int line;
   char key[WEFT_KEY_SIZE];
   bool switched_off;
-  atomic_ullong runs, fallbacks;
+  atomic_ullong runs, fallbacks, shared_outputs;
   _Atomic(char *) reason; /* of the first fallback */
   struct {
     atomic_ullong runs, refusals, kernels, bytes_in, bytes_out;
@@ -35,6 +35,9 @@ struct weft_tally *weft_tally(struct weft_region *region, const char *file, int 
 
 void weft_count_run(struct weft_tally *tally);
 void weft_count_fallback(struct weft_tally *tally, const char *reason);
+
+/* Of a network: several of its processes print on stdout. */
+void weft_count_shared_output(struct weft_tally *tally);
 
 /* Of a region with kernels: it ran on GPUs, or `reason` sent it to the cores. */
 void weft_count_offload(struct weft_tally *tally, struct weft_gpu_counts counts);

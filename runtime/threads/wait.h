@@ -15,6 +15,7 @@ bool weft_spin(long long deadline);
 
 /* May return early. */
 void weft_sleep_while(atomic_uint *word, unsigned value);
+void weft_sleep_at_most(atomic_uint *word, unsigned value, long long nanoseconds);
 void weft_wake(atomic_uint *word);
 
 /* Tells any number of threads that there is something new. A thread notes the edition, looks for

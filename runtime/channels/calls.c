@@ -1,0 +1,90 @@
+#include "runtime/channels/calls.h"
+
+#include "runtime/channels/ends.h"
+#include "runtime/channels/failure.h"
+#include "runtime/channels/names.h"
+#include "runtime/channels/ring.h"
+#include "runtime/channels/stopping.h"
+#include "runtime/channels/table.h"
+#include "runtime/channels/waiting.h"
+
+#include <errno.h>
+
+enum { CALLS_BETWEEN_YIELDS = 256, DROPS_BEFORE_SECOND_SWEEP = 1024 };
+
+__attribute__((noinline)) int weft_get_errno(void) {
+  __asm__ volatile("" : : : "memory");
+  return errno;
+}
+
+__attribute__((noinline)) void weft_set_errno(int value) {
+  __asm__ volatile("" : : : "memory");
+  errno = value;
+}
+
+static bool is_within_reach(const struct weft_process *self, const struct weft_channel *channel) {
+  return self && weft_is_slot(&weft_channel_table, channel, sizeof *channel) &&
+         weft_lies_in(self->building ? self->building : self->network, channel->network);
+}
+
+static _Noreturn void refuse(const struct weft_process *self, const struct weft_channel *channel,
+                             enum weft_direction direction, struct weft_place place) {
+  const char *what = "something that is not a channel of its network";
+  if (!channel)
+    what = "a null channel";
+  else if (!self)
+    what = "something that is not a channel, or whose network has ended or runs elsewhere";
+  weft_die(place, "%s %s %s", self ? weft_process_label(self).text : "the program",
+           direction == WEFT_WRITING ? "writes to" : "reads from", what);
+}
+
+struct weft_call weft_begin_call(struct weft_process *self, struct weft_channel *channel,
+                                 enum weft_direction direction, size_t size,
+                                 struct weft_place place) {
+  if (!place.file && self)
+    place = self->place;
+  if (!is_within_reach(self, channel))
+    refuse(self, channel, direction, place);
+  if (++self->slow_calls % CALLS_BETWEEN_YIELDS == 0)
+    weft_yield(self);
+  if (self->is_stopping)
+    weft_end_process(self);
+  struct weft_end *const end = &channel->ends[direction];
+  if (end->user != self)
+    weft_claim_end(end, self, place);
+  return (struct weft_call){self, end, size, place};
+}
+
+/* Later sweeps notice what the first could not: that an end has gone to another candidate. */
+static void note_drop(struct weft_process *self, struct weft_end *end) {
+  const uint64_t drops = ++end->drops;
+  end->run = 0;
+  if (drops == 1 || (drops >= DROPS_BEFORE_SECOND_SWEEP && (drops & (drops - 1)) == 0))
+    weft_sweep_around(self);
+  if (self->is_stopping)
+    weft_end_process(self);
+}
+
+bool weft_await_run(const struct weft_call *call) {
+  struct weft_process *const self = call->self;
+  struct weft_end *const end = call->end;
+  for (;;) {
+    /* Before the run is measured, or the last bytes could come in between. */
+    const bool is_alone = weft_opposite(end)->closed;
+    if (self->is_stopping)
+      weft_end_process(self);
+    if (is_alone && weft_is_write_end(end)) {
+      note_drop(self, end);
+      return false;
+    }
+    if (weft_measure_run(end) > 0)
+      return true;
+    if (is_alone && (self->traits & WEFT_ENDS_WHEN_STARVED))
+      weft_end_process(self);
+    if (is_alone)
+      return false;
+    weft_wait_at(self, end, call->size, call->place);
+    if (end->user != self) /* a block's ends are free while its processes run */
+      weft_claim_end(end, self, call->place);
+  }
+}

@@ -1,0 +1,10 @@
+/* Makes and frees the processes and channels of a network. */
+#ifndef WEFT_RUNTIME_CHANNELS_MEMBERS_H
+#define WEFT_RUNTIME_CHANNELS_MEMBERS_H
+
+#include "runtime/channels/model.h"
+
+/* The caller holds the scheduler's lock. */
+void weft_free_members(struct weft_network *network);
+
+#endif

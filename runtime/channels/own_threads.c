@@ -1,0 +1,67 @@
+/* Such a process is a fiber all the same, so that it is stopped and guarded as the others are. */
+#include "runtime/channels/own_threads.h"
+
+#include "runtime/channels/failure.h"
+#include "runtime/channels/names.h"
+#include "runtime/channels/ring.h"
+#include "runtime/channels/seats.h"
+#include "runtime/channels/spinning.h"
+#include "runtime/channels/turns.h"
+#include "runtime/threads/wait.h"
+
+#include <string.h>
+
+enum { RECHECK_NANOSECONDS = 5000000 };
+
+static void recheck(struct weft_process *process) {
+  const struct weft_end *const end = process->awaited;
+  if (end && weft_has_overslept(end) && weft_hold_run(process->scheduler)) {
+    weft_wake_opposite(weft_opposite(end));
+    weft_let_go_of_run(process->scheduler);
+  }
+}
+
+static void await_turn(struct weft_process *process) {
+  recheck(process);
+  if (!process->may_run)
+    weft_sleep_at_most(&process->may_run, false, RECHECK_NANOSECONDS);
+  while (!atomic_exchange(&process->may_run, false)) {
+    recheck(process);
+    weft_sleep_while(&process->may_run, false);
+  }
+}
+
+/* A worker of the pool may have started it, and has other signals and cores than the program. */
+static void *carry(void *argument) {
+  struct weft_process *const process = argument;
+  struct weft_scheduler *const scheduler = process->scheduler;
+  pthread_sigmask(SIG_SETMASK, &scheduler->signal_mask, NULL);
+  if (process->network->outer)
+    sched_setaffinity(0, sizeof scheduler->cores, &scheduler->cores);
+  struct weft_carrier carrier;
+  weft_begin_carrying(&carrier);
+  for (enum weft_pause pause = WEFT_WAITS; pause != WEFT_RETURNS;) {
+    await_turn(process);
+    pause = weft_give_turn(&carrier, process);
+    weft_count_awake(-1);
+    weft_let_go_of_run(scheduler);
+  }
+  weft_end_carrying(&carrier);
+  return NULL;
+}
+
+void weft_run_on_own_thread(struct weft_process *process) {
+  const bool is_new = !process->thread_started;
+  process->thread_started = true;
+  process->scheduler->busy++;
+  weft_count_awake(1);
+  process->may_run = true;
+  if (!is_new) {
+    weft_wake(&process->may_run);
+    return;
+  }
+  const int error = pthread_create(&process->thread, NULL, carry, process);
+  if (error)
+    weft_die(process->place, "cannot start a thread for %s: %s", weft_process_label(process).text,
+             strerror(error));
+}

@@ -1,0 +1,129 @@
+/* Reads and writes. One that fits its end's run is a copy and a store. */
+#include "runtime/channels/calls.h"
+#include "runtime/channels/failure.h"
+#include "runtime/channels/names.h"
+#include "runtime/channels/plain.h"
+#include "runtime/channels/ring.h"
+#include "runtime/channels/table.h"
+
+#include <string.h>
+#include <weft/network.h>
+
+enum { CHUNK = 16 };
+
+/* Most items are small, and for those a call of memcpy() would cost as much as all the rest. */
+static inline bool copy_small(char *to, const char *from, size_t size) {
+  if (size - 2 * CHUNK <= 2 * CHUNK) {
+    memcpy(to, from, 2 * CHUNK);
+    memcpy(to + size - 2 * CHUNK, from + size - 2 * CHUNK, 2 * CHUNK);
+  } else if (size == sizeof(uint32_t)) {
+    memcpy(to, from, sizeof(uint32_t));
+  } else if (size == sizeof(uint64_t)) {
+    memcpy(to, from, sizeof(uint64_t));
+  } else {
+    return false;
+  }
+  return true;
+}
+
+static inline bool fits_run(const struct weft_channel *channel, enum weft_direction direction,
+                            size_t size) {
+  return weft_points_into(&weft_channel_table, channel) &&
+         atomic_load_explicit(&channel->ends[direction].user, memory_order_relaxed) ==
+             weft_current &&
+         size - 1 < channel->ends[direction].run;
+}
+
+/* The size of the next part of a transfer; 0 if there is none. */
+static size_t await_part(const struct weft_call *call, size_t left) {
+  if (call->end->window)
+    weft_die(call->place, "%s uses '%s' while it holds a window on it",
+             weft_process_label(call->self).text, weft_channel_label(call->end->channel).text);
+  if (left == 0 || !weft_await_run(call))
+    return 0;
+  return left < call->end->run ? left : call->end->run;
+}
+
+static bool read_in_parts(struct weft_call call, char *data) {
+  size_t done = 0;
+  for (size_t part; (part = await_part(&call, call.size - done)) > 0; done += part) {
+    memcpy(data + done, call.end->cursor, part);
+    weft_advance(call.end, part);
+  }
+  return done == call.size;
+}
+
+static void write_in_parts(struct weft_call call, const char *data) {
+  for (size_t done = 0, part; (part = await_part(&call, call.size - done)) > 0; done += part) {
+    memcpy(call.end->cursor, data + done, part);
+    weft_advance(call.end, part);
+  }
+}
+
+__attribute__((noinline)) static bool read_slowly(struct weft_channel *channel, void *data,
+                                                  size_t size, const char *file, int line) {
+  struct weft_process *const self = weft_current;
+  const struct weft_place place = {file, line};
+  const int saved_errno = weft_get_errno();
+  struct weft_plain_queue *const queue = weft_as_plain(self, channel);
+  const bool is_whole =
+      queue ? weft_read_plain(queue, data, size)
+            : read_in_parts(weft_begin_call(self, channel, WEFT_READING, size, place), data);
+  weft_set_errno(saved_errno);
+  return is_whole;
+}
+
+__attribute__((noinline)) static void write_slowly(struct weft_channel *channel, const void *data,
+                                                   size_t size, const char *file, int line) {
+  struct weft_process *const self = weft_current;
+  const struct weft_place place = {file, line};
+  const int saved_errno = weft_get_errno();
+  struct weft_plain_queue *const queue = weft_as_plain(self, channel);
+  if (queue)
+    weft_write_plain(queue, data, size, place);
+  else
+    write_in_parts(weft_begin_call(self, channel, WEFT_WRITING, size, place), data);
+  weft_set_errno(saved_errno);
+}
+
+/* These two are apart so that the callers need not save any register. */
+__attribute__((noinline)) static bool read_other_size(struct weft_end *end, void *data,
+                                                      size_t size) {
+  memcpy(data, end->cursor, size);
+  weft_advance(end, size);
+  return true;
+}
+
+__attribute__((noinline)) static void write_other_size(struct weft_end *end, const void *data,
+                                                       size_t size) {
+  memcpy(end->cursor, data, size);
+  weft_advance(end, size);
+}
+
+bool weft_read_at(weft_channel *channel, void *data, size_t size, const char *file, int line) {
+  if (!fits_run(channel, WEFT_READING, size))
+    return read_slowly(channel, data, size, file, line);
+  struct weft_end *const end = &channel->ends[WEFT_READING];
+  if (!copy_small(data, end->cursor, size))
+    return read_other_size(end, data, size);
+  weft_advance(end, size);
+  return true;
+}
+
+void weft_write_at(weft_channel *channel, const void *data, size_t size, const char *file,
+                   int line) {
+  if (!fits_run(channel, WEFT_WRITING, size))
+    write_slowly(channel, data, size, file, line);
+  else if (copy_small(channel->ends[WEFT_WRITING].cursor, data, size))
+    weft_advance(&channel->ends[WEFT_WRITING], size);
+  else
+    write_other_size(&channel->ends[WEFT_WRITING], data, size);
+}
+
+bool(weft_read)(weft_channel *channel, void *data, size_t size) {
+  return weft_read_at(channel, data, size, NULL, 0);
+}
+
+void(weft_write)(weft_channel *channel, const void *data, size_t size) {
+  weft_write_at(channel, data, size, NULL, 0);
+}

@@ -1,0 +1,88 @@
+#include "runtime/channels/turns.h"
+
+#include "runtime/channels/calls.h"
+#include "runtime/channels/ends.h"
+#include "runtime/channels/failure.h"
+#include "runtime/channels/gate.h"
+#include "runtime/channels/names.h"
+#include "runtime/channels/stopping.h"
+#include "runtime/channels/waiting.h"
+
+_Thread_local struct weft_process *weft_current;
+
+void weft_begin_carrying(struct weft_carrier *carrier) {
+  *carrier = (struct weft_carrier){.beneath = weft_current,
+                                   .own_floating_point = weft_get_floating_point()};
+  carrier->modes = carrier->own_floating_point.modes;
+  weft_begin_catching(&carrier->catcher);
+}
+
+void weft_end_carrying(struct weft_carrier *carrier) {
+  weft_end_catching(&carrier->catcher);
+  weft_set_floating_point(carrier->own_floating_point);
+}
+
+static void run_process(void *argument) {
+  struct weft_process *const self = argument;
+  weft_set_errno(0);
+  if (!self->is_stopping)
+    self->kind->weft_run(self->arguments);
+  weft_end_process(self);
+}
+
+static void start(struct weft_process *process) {
+  if (!weft_take_stack(&process->fiber.stack, process->placement.weft_stack_size,
+                       process->kind->weft_frame_size))
+    weft_die(process->place,
+             "cannot map a stack for %s; see `ulimit -s`, `ulimit -v` and vm.max_map_count",
+             weft_process_label(process).text);
+  weft_prepare_fiber(&process->fiber, run_process, process);
+}
+
+/* Only a process that asks for a thread cares for more than the modes, or changes them. */
+static void enter(struct weft_carrier *carrier, struct weft_process *process) {
+  const bool is_particular = process->traits & WEFT_OWN_THREAD;
+  if (is_particular || process->floating_point.modes != carrier->modes)
+    weft_set_floating_point(process->floating_point);
+  weft_current = process;
+  weft_enter_fiber(&process->fiber);
+  weft_current = carrier->beneath;
+  if (is_particular)
+    process->floating_point = weft_get_floating_point();
+  carrier->modes = process->floating_point.modes;
+}
+
+static void retire(struct weft_process *process) {
+  struct weft_network *const network = process->network;
+  weft_discard_fiber(&process->fiber);
+  pthread_mutex_lock(&network->scheduler->lock);
+  process->has_returned = true;
+  network->live_count--;
+  network->scheduler->fiber_count -= !process->has_thread;
+  weft_close_ends_of(process);
+  if (!(process->traits & WEFT_NO_EFFECTS) && --network->live_with_effects == 0)
+    weft_sweep_network(network);
+  pthread_mutex_unlock(&network->scheduler->lock);
+  weft_dismiss(process);
+}
+
+static bool park(struct weft_carrier *carrier, struct weft_process *process) {
+  const struct weft_end *const end = process->awaited;
+  carrier->last_wait = process->network->outer || process->building ? NULL : end;
+  return weft_park(process);
+}
+
+enum weft_pause weft_give_turn(struct weft_carrier *carrier, struct weft_process *process) {
+  if (!process->fiber.pointer)
+    start(process);
+  enum weft_pause pause;
+  do {
+    enter(carrier, process);
+    pause = process->pause;
+  } while (pause == WEFT_WAITS && !park(carrier, process));
+  if (pause == WEFT_YIELDS)
+    weft_requeue(process);
+  else if (pause == WEFT_RETURNS)
+    retire(process);
+  return pause;
+}
