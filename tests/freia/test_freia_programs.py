@@ -64,7 +64,7 @@ def test_the_library_defines_the_interface_and_no_stray_name(build):
     declared = set(re.findall(r"\b(freia_\w+)[(\[]", text))
     listing = subprocess.check_output(["nm", "-g", "--defined-only", build / "lib/libweft.a"])
     defined = set(re.findall(r" [A-Z] (\w+)", listing.decode()))
-    assert {name for name in defined if not name.startswith("weft_")} == declared
+    assert {name for name in defined if not name.startswith(("weft_", "mcapi_"))} == declared
 
 
 @pytest.mark.parametrize("sanitized", [False, True])

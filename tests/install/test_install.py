@@ -91,7 +91,7 @@ def test_the_shared_library_exports_only_the_interface(installed, run):
         return set(re.findall(r" [A-Z] (\w+)", listing))
 
     headers = "".join(path.read_text() for path in (installed.prefix / "include").rglob("*.h"))
-    public = set(re.findall(r"\b((?:freia|weft)_\w+)[(\[]", headers))
+    public = set(re.findall(r"\b((?:freia|mcapi|weft)_\w+)[(\[]", headers))
     assert defined("-D", "libweft.so") == defined("-g", "libweft.a") & public
 
 
