@@ -2,6 +2,7 @@
 #include "transforms/translate.h"
 
 #include "transforms/emit/images/images.h"
+#include "transforms/emit/networks/networks.h"
 #include "transforms/emit/tasks/tasks.h"
 #include "transforms/project/members.h"
 #include "transforms/project/task_scopes.h"
@@ -9,6 +10,7 @@
 #include "transforms/report/explain.h"
 #include "transforms/report/leftovers.h"
 #include "transforms/report/tasks.h"
+#include "transforms/report/verdicts.h"
 #include "transforms/rewrite/files.h"
 
 #include <stdlib.h>
@@ -46,6 +48,25 @@ static void choose_candidates(void *subject) {
       member_of(job, *unit)->is_relied_on |= (*each)->chosen.count > 0;
 }
 
+static void find_networks(void *subject) {
+  struct job *job = subject;
+  struct conducts *conducts =
+      NEW(job->arena, struct conducts,
+          .bounder.effects = NEW(job->arena, struct effects, .arena = job->arena, .program = &job->program));
+  bool has_any = false;
+  EACH (member, job->members)
+    has_any |= (*member)->has_networks;
+  for (size_t index = 0; has_any && index < job->members.count; index++) {
+    struct member *member = job->members.items[index];
+    struct translation *translation = member->translation;
+    member->sites = find_sites(conducts, member->unit, &translation->diagnostics);
+    translation->has_faulty_network = has_errors(&translation->diagnostics);
+    EACH (site, member->sites)
+      EACH (unit, site->relied_on)
+        member_of(job, *unit)->is_relied_on = true;
+  }
+}
+
 /* ---- What a file's regions owe to its flags ---- */
 
 static struct cut top_of(const struct file *file) {
@@ -53,6 +74,9 @@ static struct cut top_of(const struct file *file) {
 }
 
 static bool has_regions(const struct member *member, const struct function *function) {
+  EACH (site, member->sites)
+    if (site->function == function)
+      return true;
   EACH (images, member->functions)
     if ((*images)->findings.function == function && (*images)->chosen.count)
       return true;
@@ -225,6 +249,37 @@ static void emit_tasks(struct member *member, const struct task_findings *findin
   explain_task_findings(&translation->diagnostics, findings);
 }
 
+/* A network cannot be left as it is, since the sequential program may mean something else. */
+static const char *fault_of_guarding(struct member *member, const struct site *site) {
+  const struct refusal *obstacle = find_obstacle(member, &site->relied_on);
+  if (obstacle)
+    return obstacle->reason;
+  const struct cut before = site->function->before;
+  const bool is_late = before.exists && before.offset >= member->includes.items[0].offset;
+  return is_late || !site->kinds.count ? NULL : "there is no room for a line before its function";
+}
+
+static void emit_site(struct member *member, const struct site *site, struct named_sites *sites,
+                      struct region_codes *codes) {
+  struct translation *translation = member->translation;
+  const char *fault = fault_of_guarding(member, site);
+  struct named_site named = {site, format(member->arena, "weft_%s_0", site->function->name), NULL};
+  if (fault) {
+    diagnose(&translation->diagnostics, SEVERITY_ERROR, site->function->place,
+             "the processes of '%s' cannot be started: %s", site->function->name, fault);
+    translation->has_faulty_network = true;
+    return;
+  }
+  if (site->network) {
+    const struct strings fingerprints = rely_on_files(member, &site->relied_on);
+    site->network->name = named.name = next_name(member, codes, site->function);
+    APPEND(member->arena, codes, emit_network_entry(member->arena, &named, &fingerprints));
+    APPEND(member->arena, &translation->networks, site->network);
+    explain_network(&translation->diagnostics, site->network);
+  }
+  APPEND(member->arena, sites, named);
+}
+
 static int compare_guards(const void *first, const void *second) {
   const size_t a = ((const struct guard *)first)->run.statements[0]->before.offset;
   const size_t b = ((const struct guard *)second)->run.statements[0]->before.offset;
@@ -254,17 +309,22 @@ static void emit_file(void *subject) {
   explain_unseen_helpers(translation, &member->job->program, member->unit);
   EACH (findings, member->tasks)
     emit_tasks(member, *findings, &codes);
-  if (member->configuration.reason || (!codes.count && !member->is_relied_on))
+  struct named_sites sites = {0};
+  EACH (site, member->sites)
+    emit_site(member, site, &sites, &codes);
+  if (member->configuration.reason || translation->has_faulty_network || (!codes.count && !sites.count && !member->is_relied_on))
     return;
   struct header header = {.configuration = &member->configuration,
                           .is_cpp = member->unit->is_cpp,
                           .linked_helpers = linked_helpers(member),
                           .is_relied_on = member->is_relied_on};
   EACH (code, codes)
-    APPEND(member->arena, &header.guards, code->guard);
+    if (!code->is_network) APPEND(member->arena, &header.guards, code->guard);
   if (header.guards.items)
     qsort(header.guards.items, header.guards.count, sizeof(struct guard), compare_guards);
   add_insertions(member, &header.guards);
+  if (sites.count)
+    header.networks = emit_sites(member->arena, &sites, member->includes.items[0].offset, &translation->insertions);
   translation->header = emit_header(member->arena, &header);
   translation->code = codes.count ? emit_code_file(member->arena, translation->stem, &codes) : NULL;
   translation->device_code = emit_device_file(member->arena, &codes);
@@ -279,7 +339,8 @@ void translate(struct arena *arena, struct translations *translations,
   for_members(&job, "analysing", find_candidates);
   for_job(&job, "choosing", choose_candidates);
   for_job(&job, "finding tasks", find_tasks_of_job);
-  for_members(&job, "testing flags", configure);
+  for_job(&job, "finding networks", find_networks);
+ for_members(&job, "testing flags", configure);
   for_members(&job, "generating", emit_file);
   forget_giving_up();
 }

@@ -117,7 +117,7 @@ static const struct math_function MATH_FUNCTIONS[] = {
     SLOW("nextafter"),
 };
 
-static bool matches(const char *pattern, const char *name) {
+bool fits_pattern(const char *pattern, const char *name) {
   return ends_with(pattern, "*") ? strncmp(pattern, name, strlen(pattern) - 1) == 0
                                  : equal(pattern, name);
 }
@@ -153,7 +153,7 @@ const struct library_function *find_library_function(const struct program *progr
   if (!standard_name(program, function))
     return NULL;
   for (size_t index = 0; index < COUNT(FUNCTIONS); index++)
-    if (matches(FUNCTIONS[index].name, function->name))
+    if (fits_pattern(FUNCTIONS[index].name, function->name))
       return &FUNCTIONS[index];
   return NULL;
 }

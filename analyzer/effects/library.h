@@ -30,6 +30,9 @@ struct library_function {
   bool creates;        /* the result is a new image */
 };
 
+/* A pattern is a name, or with a final * a prefix. */
+bool fits_pattern(const char *pattern, const char *name);
+
 /* NULL if the function is unknown, or if the program defines it. */
 const struct library_function *find_library_function(const struct program *program,
                                                      const struct function *function);

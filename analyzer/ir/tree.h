@@ -41,7 +41,7 @@ struct variable {
   const struct statement *declaration;  /* of a local */
   const struct expression *initializer; /* or NULL */
   int64_t declared_size;                /* in bytes, of a parameter written as an array; else 0 */
-  bool is_register;
+  bool is_register, is_thread_local;
   bool is_from_system;    /* as for a function */
   bool is_declared_early; /* at file scope in a header, so before the functions of the main file */
   bool has_hidden_uses;   /* an attribute such as cleanup, weak or section lets unseen code at it */
@@ -95,6 +95,7 @@ struct expression {
     struct field member;
     struct fields parts;
     const struct statement *block;
+    const char *text; /* up to its first NUL; NULL if it is wide */
     struct {
       enum operator_kind operator_kind;
       bool is_postfix;
@@ -146,6 +147,7 @@ struct statement {
   const struct clauses *task; /* or NULL */
   const char *title;          /* the Simulink block that its comment names, or NULL */
   bool has_tasks;             /* it follows `#pragma weft tasks` */
+  bool is_network;            /* it follows `#pragma weft network` */
   struct cut before, after;
   const struct expression *expression; /* the value or condition, or NULL */
   struct statements children;
@@ -172,6 +174,12 @@ struct statement {
   };
 };
 
+/* A parameter, as the first declaration of its function has it. */
+struct formal {
+  const struct type *type;
+  const char *spelling; /* of the type */
+};
+
 struct function {
   const char *name;
   const char *symbol; /* what the linker calls it, if C++ mangles its name; otherwise NULL */
@@ -180,6 +188,10 @@ struct function {
   struct cut before;
   const struct unit *unit;
   struct variables parameters, locals;
+  struct {
+    LIST(struct formal);
+  } formals;
+  struct place declared;        /* where it is first named */
   const struct statement *body; /* NULL if it is only declared */
   struct statements statements; /* by number */
   struct strings other_names;   /* of the types and enumerators that it declares */
@@ -188,6 +200,7 @@ struct function {
   bool is_replaceable; /* weak, so that another may be linked */
   bool is_off;
   bool has_tasks;    /* it follows `#pragma weft tasks` */
+  bool is_process;   /* a declaration of it follows `#pragma weft process` */
   bool is_irregular; /* control may move in ways that the tree does not show */
   bool has_cleanup;  /* of a variable, so that unseen code runs wherever a scope is left */
   bool never_returns;

@@ -44,7 +44,7 @@ struct user_file {
   } directives;
   struct map expansions;   /* the offset of a macro's use -> its span */
   struct map markings;     /* the offset of a token -> the pragma before it */
-  struct map task_pragmas; /* likewise for `tasks` and `task`, which are no markings */
+  struct map task_pragmas; /* likewise for those of tasks and networks, which are no markings */
 };
 
 struct macro {
@@ -116,9 +116,11 @@ struct written_section {
   bool is_read, is_written;
 };
 
+enum pragma_word { PRAGMA_TASK, PRAGMA_TASKS, PRAGMA_PROCESS, PRAGMA_NETWORK };
+
 struct task_pragma {
   struct pragma_text text;
-  bool is_scope;          /* `tasks`, not `task` */
+  enum pragma_word word;
   struct clauses clauses; /* without those that hold expressions, which are: */
   struct {
     LIST(struct written_section);
@@ -243,7 +245,9 @@ void add_task_pragma(struct reader *reader, struct user_file *file, struct pragm
                      size_t next_offset);
 /* The offset of the first before a token; without any, the token's own. */
 size_t start_of_task_pragmas(const struct reader *reader, struct place place);
-bool take_tasks_pragma(struct reader *reader, const struct function *function);
+/* Whether it stands before a declaration of the function, at this place. */
+bool take_function_pragma(struct reader *reader, const struct function *function,
+                          struct place place, enum pragma_word word);
 void take_task_pragmas(struct reader *reader, struct place place, struct statement *statement);
 void report_loose_task_pragmas(struct reader *reader);
 
@@ -277,6 +281,7 @@ const struct type *decayed(struct reader *reader, const struct type *type);
 struct variable *lower_variable(struct reader *reader, CXCursor declaration);
 void define_variable(struct reader *reader, CXCursor declaration);
 struct function *lower_function(struct reader *reader, CXCursor declaration);
+void declare_function(struct reader *reader, CXCursor declaration);
 void define_function(struct reader *reader, CXCursor definition);
 
 /* expressions.c, initializers.c, statements.c */

@@ -174,7 +174,8 @@ struct variable *lower_variable(struct reader *reader, CXCursor declaration) {
       .storage = storage, .place = expansion_place(reader, clang_getCursorLocation(declaration)),
       .unit = reader->unit,
       .is_from_system = storage == STORAGE_EXTERNAL && is_from_system(reader, declaration),
-      .is_register = clang_Cursor_getStorageClass(declaration) == CX_SC_Register);
+      .is_register = clang_Cursor_getStorageClass(declaration) == CX_SC_Register,
+      .is_thread_local = clang_getCursorTLSKind(declaration) != CXTLS_None);
   *slot = variable;
   if (storage == STORAGE_PARAMETER)
     adjust_parameter(reader, variable);
@@ -207,6 +208,17 @@ void define_variable(struct reader *reader, CXCursor declaration) {
     APPEND(reader->arena, &reader->unit->initialized, variable);
 }
 
+static void read_formals(struct reader *reader, struct function *function, CXCursor declaration) {
+  function->declared = start_of(reader, clang_getCanonicalCursor(declaration));
+  const CXType type = clang_getCursorType(declaration);
+  for (int index = 0; index < clang_getNumArgTypes(type); index++) {
+    const CXType formal = clang_getArgType(type, (unsigned)index);
+    APPEND(reader->arena, &function->formals,
+           (struct formal){decayed(reader, lower_type(reader, formal)),
+                           take_string(reader->arena, clang_getTypeSpelling(formal))});
+  }
+}
+
 struct function *lower_function(struct reader *reader, CXCursor declaration) {
   static const char *const never_returning[] = {
       "exit",          "_Exit", "_exit", "abort",          "quick_exit",
@@ -227,6 +239,8 @@ struct function *lower_function(struct reader *reader, CXCursor declaration) {
                           has_hidden_uses(reader, clang_getCanonicalCursor(declaration), name));
     function->symbol = function->is_from_system ? NULL : mangled_name(reader, declaration);
     function->never_returns = IS_AMONG(name, never_returning);
+    if (!function->is_from_system)
+      read_formals(reader, function, declaration);
     if (function->is_from_system && !starts_with(name, "freia_"))
       *map_name_slot(reader->arena, &reader->unit->source->system_functions, name) = function;
     reader->unit->uses_library |= starts_with(name, "freia_");
@@ -246,13 +260,22 @@ static struct place start_of_definition(struct reader *reader, CXCursor definiti
   return place;
 }
 
+void declare_function(struct reader *reader, CXCursor declaration) {
+  const struct place place = start_of(reader, declaration);
+  if (start_of_task_pragmas(reader, place) == place.offset)
+    return;
+  struct function *function = lower_function(reader, declaration);
+  function->is_process |= take_function_pragma(reader, function, place, PRAGMA_PROCESS);
+}
+
 void define_function(struct reader *reader, CXCursor definition) {
   struct function *function = lower_function(reader, definition);
   const CXType type = clang_getCanonicalType(clang_getCursorType(definition));
   function->place = start_of_definition(reader, definition);
   function->before = cut_before_definition(reader, function->place);
   function->is_off = take_marking(reader, function->place) == MARKING_OFF;
-  function->has_tasks = take_tasks_pragma(reader, function);
+  function->has_tasks = take_function_pragma(reader, function, function->place, PRAGMA_TASKS);
+  function->is_process |= take_function_pragma(reader, function, function->place, PRAGMA_PROCESS);
   function->is_replaceable |= has_hidden_uses(reader, definition, function->name);
   function->is_variadic = type.kind == CXType_FunctionProto && clang_isFunctionTypeVariadic(type);
   function->never_returns = false;

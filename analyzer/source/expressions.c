@@ -1,5 +1,6 @@
 #include "analyzer/source/clang.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 struct expression *new_expression(struct reader *reader, enum expression_kind kind,
@@ -88,6 +89,28 @@ const struct expression *lower_real(struct reader *reader, CXCursor cursor) {
   real->real = clang_EvalResult_getAsDouble(result);
   clang_EvalResult_dispose(result);
   return real;
+}
+
+/* libclang prints a literal's pieces as one, with simple and octal escapes. */
+static const struct expression *lower_text(struct reader *reader, CXCursor cursor) {
+  static const char letters[] = "abfnrtv", controls[] = "\a\b\f\n\r\t\v";
+  struct expression *literal = new_expression(reader, EXPRESSION_TEXT, cursor);
+  const char *at = take_string(reader->arena, clang_getCursorSpelling(cursor));
+  if (*at++ != '"')
+    return literal;
+  char *end = NEW_ARRAY(reader->arena, char, strlen(at) + 1);
+  for (literal->text = end; at[0] && at[1]; at++) {
+    const bool is_escaped = *at == '\\';
+    at += is_escaped;
+    if (is_escaped && *at >= '0' && *at <= '7') {
+      *end++ = (char)strtol(arena_string(reader->arena, at, 3), NULL, 8);
+      at += 2;
+    } else {
+      *end++ =
+          *(is_escaped && strchr(letters, *at) ? &controls[strchr(letters, *at) - letters] : at);
+    }
+  }
+  return literal;
 }
 
 static const struct expression *lower_name(struct reader *reader, CXCursor cursor) {
@@ -327,7 +350,7 @@ const struct expression *lower_expression(struct reader *reader, CXCursor cursor
   case CXCursor_FloatingLiteral:
     return lower_real(reader, cursor);
   case CXCursor_StringLiteral:
-    return new_expression(reader, EXPRESSION_TEXT, cursor);
+    return lower_text(reader, cursor);
   case CXCursor_DeclRefExpr:
     return lower_name(reader, cursor);
   case CXCursor_ParenExpr:

@@ -154,6 +154,8 @@ static void read_definitions(struct reader *reader, const struct cursors *top) {
       if (!in_main_function)
         note_place_for_include(reader, place);
       in_main_function |= place.file == reader->unit->file;
+    } else {
+      declare_function(reader, *cursor);
     }
   }
 }

@@ -6,7 +6,8 @@
 #include <strings.h>
 
 /* The words for inputs that this version does not rewrite. The code runs as plain C. */
-static const char *const RESERVED_WORDS[] = {"process", "network", "pipeline", "stage"};
+static const char *const RESERVED_WORDS[] = {"pipeline", "stage"};
+static const char *const TASK_WORDS[] = {"task", "tasks", "process", "network"};
 static const char *const HINT_WORDS[] = {"GCC", "clang", "unroll", "nounroll", "ivdep"};
 static const char *const FREE_STANDING_WORDS[] = {"message", "once",    "pack",   "weak",
                                                   "mark",    "warning", "region", "endregion"};
@@ -21,11 +22,11 @@ bool stands_free(const char *first, const char *second) {
 }
 
 bool is_task_pragma(const char *first, const char *second) {
-  return equal(first, "weft") && (equal(second, "tasks") || equal(second, "task"));
+  return equal(first, "weft") && IS_AMONG(second, TASK_WORDS);
 }
 
 const char *nearest_weft_word(const char *word) {
-  static const char *const words[] = {"off", "task", "tasks"};
+  static const char *const words[] = {"off", "task", "tasks", "process", "network"};
   const char *nearest =
       nearest_word(word, &(struct strings){.items = (const char **)words, .count = COUNT(words)});
   return nearest ? nearest : words[0];

@@ -9,7 +9,7 @@ bool is_meant_for_weft(const char *first, const char *second);
 /* Whether a word may follow `weft`. */
 bool is_weft_word(const char *word);
 const char *nearest_weft_word(const char *word);
-/* Whether they are `weft tasks` or `weft task`. */
+/* Whether they are `weft` and a word of tasks or networks. */
 bool is_task_pragma(const char *first, const char *second);
 /* Whether a first word is the compiler's own, for a pragma that does not change the meaning. */
 bool is_hint_word(const char *word);

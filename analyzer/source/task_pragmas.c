@@ -1,8 +1,18 @@
-/* `#pragma weft tasks` and `task`: from their text to the functions and statements after them. */
+/* The pragmas of tasks and networks: from their text to the functions and statements after them. */
 #include "analyzer/source/clang.h"
 
 #include <ctype.h>
 #include <string.h>
+
+static const struct {
+  const char *word, *subject, *hint;
+} PRAGMAS[] = {
+    [PRAGMA_TASK] = {"task", "a statement", ""},
+    [PRAGMA_TASKS] = {"tasks", "a block or a function definition",
+                      "; did you mean '#pragma weft task'?"},
+    [PRAGMA_PROCESS] = {"process", "a function", ""},
+    [PRAGMA_NETWORK] = {"network", "a block in braces, inside a function", ""},
+};
 
 struct place place_in_pragma(const struct pragma_text *text, const char *at) {
   if (!text->is_verbatim)
@@ -30,22 +40,32 @@ static struct task_pragma *pragma_before(const struct reader *reader, struct pla
   return file ? map_find(&file->task_pragmas, &place.offset, sizeof place.offset) : NULL;
 }
 
+static enum pragma_word word_at(struct arena *arena, const char *at) {
+  at += strspn(at, " \t");
+  const char *spelling = arena_string(arena, at, (size_t)(name_end(at) - at));
+  enum pragma_word word = PRAGMA_NETWORK;
+  while (word != PRAGMA_TASK && !equal(PRAGMAS[word].word, spelling))
+    word--;
+  return word;
+}
+
 void add_task_pragma(struct reader *reader, struct user_file *file, struct pragma_text text,
                      size_t next_offset) {
   const char *word = after_word(text.bytes), *rest = after_word(word);
   struct task_pragma **slot = (struct task_pragma **)map_slot(reader->arena, &file->task_pragmas,
                                                               &next_offset, sizeof next_offset);
   struct task_pragma *pragma = NEW(reader->arena, struct task_pragma, .text = text,
-                                   .is_scope = rest[-1] == 's', .other = *slot);
+                                   .word = word_at(reader->arena, word), .other = *slot);
   *slot = pragma;
   APPEND(reader->arena, &reader->task_pragmas, pragma);
   rest += strspn(rest, " \t");
-  if (!pragma->is_scope) {
+  if (pragma->word == PRAGMA_TASK) {
     read_clauses(reader, pragma, rest);
     note_words(reader, rest);
   } else if (*rest) {
     diagnose(reader->diagnostics, SEVERITY_ERROR, place_in_pragma(&text, rest),
-             "'#pragma weft tasks' takes no clauses; did you mean '#pragma weft task'?");
+             "'#pragma weft %s' takes no clauses%s", PRAGMAS[pragma->word].word,
+             PRAGMAS[pragma->word].hint);
   }
 }
 
@@ -56,10 +76,11 @@ size_t start_of_task_pragmas(const struct reader *reader, struct place place) {
   return start;
 }
 
-bool take_tasks_pragma(struct reader *reader, const struct function *function) {
+bool take_function_pragma(struct reader *reader, const struct function *function,
+                          struct place place, enum pragma_word word) {
   bool found = false;
-  for (struct task_pragma *each = pragma_before(reader, function->place); each; each = each->other)
-    if (each->is_scope) {
+  for (struct task_pragma *each = pragma_before(reader, place); each; each = each->other)
+    if (each->word == word) {
       each->taker = function;
       found = true;
     }
@@ -78,15 +99,21 @@ static void give_clauses(struct reader *reader, const struct task_pragma *pragma
            (struct written_task){pragma, reader->function, statement, clauses, false});
 }
 
+static bool fits(enum pragma_word word, const struct statement *statement) {
+  if (word == PRAGMA_NETWORK)
+    return statement->parent && statement->kind == STATEMENT_BLOCK;
+  return word == PRAGMA_TASKS || (word == PRAGMA_TASK && statement->parent);
+}
+
 void take_task_pragmas(struct reader *reader, struct place place, struct statement *statement) {
   for (struct task_pragma *each = pragma_before(reader, place); each; each = each->other) {
     /* Of the statements that one macro gives, only the first follows the pragma. */
-    if (each->taker == reader->function || (!each->is_scope && !statement->parent))
+    if (each->taker == reader->function || !fits(each->word, statement))
       continue;
     each->taker = reader->function;
-    if (each->is_scope)
-      statement->has_tasks = true;
-    else
+    statement->has_tasks |= each->word == PRAGMA_TASKS;
+    statement->is_network |= each->word == PRAGMA_NETWORK;
+    if (each->word == PRAGMA_TASK)
       give_clauses(reader, each, statement);
   }
 }
@@ -94,8 +121,7 @@ void take_task_pragmas(struct reader *reader, struct place place, struct stateme
 void report_loose_task_pragmas(struct reader *reader) {
   EACH (each, reader->task_pragmas)
     if (!(*each)->taker)
-      diagnose(reader->diagnostics, SEVERITY_ERROR, (*each)->text.place, "%s",
-               (*each)->is_scope
-                   ? "'#pragma weft tasks' must stand before a block or a function definition"
-                   : "'#pragma weft task' must stand before a statement");
+      diagnose(reader->diagnostics, SEVERITY_ERROR, (*each)->text.place,
+               "'#pragma weft %s' must stand before %s", PRAGMAS[(*each)->word].word,
+               PRAGMAS[(*each)->word].subject);
 }

@@ -64,6 +64,24 @@ struct weft_process *weft_add_process(const struct weft_process_kind *, const vo
 void weft_give_ports(struct weft_process *, struct weft_channel *const *weft_ports, long weft_count,
                      unsigned weft_ends);
 
+/* The same for those in the bytes from `weft_low` to `weft_high` of some memory. */
+static __inline__ void weft_give_bytes(struct weft_process *weft_instance, const volatile void *weft_base,
+                                       long weft_low, long weft_high, unsigned weft_ends) {
+  const long weft_size = sizeof(void *);
+  const volatile char *weft_first = (const volatile char *)weft_base + (weft_low & -weft_size);
+  if (weft_base && weft_high >= weft_low)
+    weft_give_ports(weft_instance, (struct weft_channel *const *)weft_first,
+                    (weft_high - (weft_low & -weft_size)) / weft_size + 1, weft_ends);
+}
+
+static __inline__ long weft_lesser_bound(long weft_one, long weft_other) {
+  return weft_one < weft_other ? weft_one : weft_other;
+}
+
+static __inline__ long weft_greater_bound(long weft_one, long weft_other) {
+  return weft_one > weft_other ? weft_one : weft_other;
+}
+
 /* Runs the processes until all have returned, frees the network, and sets the pointer to NULL. It
  * does nothing if that is NULL already, so it can also be the pointer's cleanup. */
 void weft_end_network(struct weft_network **);

@@ -28,6 +28,10 @@ int run_map(struct invocation *invocation) {
   hand_over(invocation->arena, invocation->command);
 }
 
+int run_check(struct invocation *invocation) {
+  hand_over(invocation->arena, invocation->command);
+}
+
 bool print_graphs(FILE *stream, const struct translations *translations, enum graph_format form,
                   enum graph_moment moment) {
   (void)stream, (void)translations, (void)form, (void)moment;

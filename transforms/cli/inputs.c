@@ -131,12 +131,12 @@ void report_leniently(struct invocation *invocation, const struct translation *t
                       const char *fate) {
   EACH (diagnostic, translation->diagnostics) {
     struct diagnostic softened = *diagnostic;
-    if (softened.severity == SEVERITY_ERROR)
+    if (softened.severity == SEVERITY_ERROR && !translation->has_faulty_network)
       softened.severity = SEVERITY_UNMET;
     report(invocation, softened);
   }
-  if (has_errors(&translation->diagnostics))
-    report(invocation, (struct diagnostic){
+  if (has_errors(&translation->diagnostics) && !translation->has_faulty_network)
+ report(invocation, (struct diagnostic){
                            .severity = SEVERITY_UNMET,
                            .message = format(invocation->arena, "%s %s", translation->file->path,
                                              invocation->options[OPTION_REQUIRE_REGIONS].given

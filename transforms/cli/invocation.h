@@ -69,6 +69,7 @@ bool wants_colour(int descriptor);
 
 /* Each returns the exit status. */
 int run_cc(struct invocation *invocation);
+int run_check(struct invocation *invocation);
 int run_diff(struct invocation *invocation);
 int run_graph(struct invocation *invocation);
 int run_map(struct invocation *invocation);

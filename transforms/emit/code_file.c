@@ -68,12 +68,12 @@ void finish_region_code(struct region_code *code, struct text *functions,
 const char *emit_code_file(struct arena *arena, const char *stem,
                            const struct region_codes *codes) {
   struct text text = {.arena = arena}, kernels = {.arena = arena};
-  struct text functions = {.arena = arena}, tasks = {.arena = arena};
+  struct text functions = {.arena = arena}, tasks = {.arena = arena}, networks = {.arena = arena};
   text_print(&text, "%s", BANNER_LINE);
   EACH (code, *codes) {
     text_print(&text, "\n/* %s */\n", code->description);
     text_print(&kernels, "%s", code->kernels ? code->kernels : "");
-    text_print(code->kernels ? &functions : &tasks, "\n%s", code->functions);
+    text_print(code->is_network ? &networks : code->kernels ? &functions : &tasks, "\n%s", code->functions);
   }
   if (kernels.length) {
     text_print(&text, "\n#include <weft/variant.h>\n\n");
@@ -84,7 +84,7 @@ const char *emit_code_file(struct arena *arena, const char *stem,
   } else if (functions.length) {
     text_print(&text, "\n#include <weft/stage.h>\n");
   }
-  text_print(&text, "%s%s%s%s", text_string(&functions),
+  text_print(&text, "%s%s%s%s%s", text_string(&functions), text_string(&networks),
              tasks.length ? "\n#include <weft/pieces.h>\n" : "", text_string(&tasks),
              kernels.length ? "\n#endif\n" : "");
   return text_string(&text);

@@ -9,6 +9,7 @@ struct region_code {
   const char *description;
   const char *kernels; /* compiled once for each instruction set and depth; NULL for tasks */
   const char *functions;
+  bool is_network;
   const char *device_code; /* its part of NAME.weft.cu, or NULL */
 };
 

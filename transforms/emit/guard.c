@@ -201,6 +201,7 @@ const char *emit_header(struct arena *arena, const struct header *header) {
   print_continuation_macro(&text, &header->guards);
   EACH (guard, header->guards)
     print_region(&text, guard);
+  text_print(&text, "%s", header->networks ? header->networks : "");
   if (header->is_cpp)
     text_line(&text, "#ifdef __cplusplus\n}\n#endif");
   text_line(&text, "\n#endif");

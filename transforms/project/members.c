@@ -143,11 +143,12 @@ static void parse_member(void *subject) {
   if (!member->unit)
     return;
   find_task_functions(member);
+  member->has_networks = concerns_networks(member->unit);
   translation->dependencies = member->unit->dependencies;
   translation->has_pragmas = member->unit->has_pragmas;
   report_included_rewrites(member);
   if (!member->unit->is_64_bit) {
-    if (member->unit->uses_library || member->has_tasks)
+    if (member->unit->uses_library || member->has_tasks || member->has_networks)
       diagnose(&translation->diagnostics, SEVERITY_UNMET, top,
                "only code for 64-bit targets is rewritten");
     member->unit = NULL;
@@ -203,9 +204,9 @@ static void pursue_function(struct pursuit *pursuit, const struct function *func
 static void add_task_imports(struct arena *arena, struct members all, struct map *imports) {
   struct pursuit pursuit = {.arena = arena, .all = all, .imports = imports};
   EACH (member, all)
-    if ((*member)->unit && (*member)->has_tasks)
+    if ((*member)->unit && ((*member)->has_tasks || (*member)->has_networks))
       EACH (function, (*member)->unit->functions)
-        if (has_task_pragmas(*function) || is_wished_for(*member, *function))
+        if ((*member)->has_networks || has_task_pragmas(*function) || is_wished_for(*member, *function))
           pursue_function(&pursuit, *function);
 }
 
@@ -338,7 +339,7 @@ void gather_members(struct job *job, struct translations *translations) {
   bool uses_library = false, needs_members = job->request->tasks.wants_advice;
   EACH (member, all) {
     uses_library |= (*member)->unit && (*member)->unit->uses_library;
-    needs_members |= uses_library || (*member)->has_tasks || (*member)->helps_tasks;
+    needs_members |= uses_library || (*member)->has_tasks || (*member)->helps_tasks || (*member)->has_networks;
   }
   EACH (member, all)
     if (needs_members && (*member)->unit) {

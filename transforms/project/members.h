@@ -4,6 +4,7 @@
 
 #include "analyzer/source/configuration.h"
 #include "transforms/image/choose.h"
+#include "transforms/network/sites.h"
 #include "transforms/translate.h"
 
 /* A file that is being translated. While work goes on in parallel, a task changes only its own. */
@@ -19,6 +20,9 @@ struct member {
   } task_functions; /* those that --tasks names */
   bool has_tasks;   /* it has such a function, or a task pragma */
   bool helps_tasks; /* though it is compiled apart, another file's tasks may hold its functions */
+
+  bool has_networks; /* or processes */
+  struct sites sites;
 
   struct program_candidates functions;
   struct {
@@ -44,7 +48,7 @@ struct job {
 };
 
 /* Parses the files that may matter, and makes the members and the program of them. There are none
- * if nothing calls FREIA or has tasks, and no advice is wanted. */
+ * if nothing calls FREIA or has tasks or networks, and no advice is wanted. */
 void gather_members(struct job *job, struct translations *translations);
 
 struct member *member_of(const struct job *job, const struct unit *unit);

@@ -6,7 +6,7 @@
 #include <regex.h>
 #include <string.h>
 
-/* What emit/guard.c prints, less its white space. Anything more on such a line is the user's. */
+/* What emit/guard.c and emit/networks print, less its white space. Anything more on such a line is the user's. */
 #define NAME "([^[:punct:]]|[_$])+"
 #define CALL "weft_" NAME "\\(((&|sizeof\\*+)?" NAME ",?)*\\)"
 #define CAST "\\((" NAME "|__typeof__\\(" NAME "\\))\\)"
@@ -27,6 +27,7 @@ static struct guard_form {
     {{.expression = "\\{" TEST}, {.expression = "\\}\\}"}},
     {{.expression = "if\\(" CALL "\\)gotoweft_" NAME ";"},
      {.expression = "if\\(0\\)\\{weft_" NAME ":(;|" THEN ")\\}"}},
+    {.opener = {.expression = "\\{?weft_" NAME "_(processes|begin\\(\\);|end\\(\\);\\}?)"}},
 };
 
 static const char *without_spaces(struct arena *arena, const char *text, size_t length) {
@@ -52,6 +53,10 @@ struct guard_form *form_opened_by(struct arena *arena, const struct line *line) 
     if (matches(arena, line, &forms[index].opener))
       return &forms[index];
   return NULL;
+}
+
+bool has_closer(const struct guard_form *form) {
+  return form->closer.expression;
 }
 
 bool closes_form(struct arena *arena, const struct line *line, struct guard_form *form) {

@@ -136,7 +136,7 @@ static bool mark_guards(const struct survey *survey) {
     struct guard_form *form = form_opened_by(survey->diagnostics->arena, line);
     if (!form)
       return report_damage(survey, line, "this guard was edited or reformatted");
-    const struct line *closer = find_closer(survey, line, form);
+    const struct line *closer = has_closer(form) ? find_closer(survey, line, form) : line;
     if (!closer)
       return report_damage(
           survey, line,

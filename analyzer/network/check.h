@@ -1,0 +1,33 @@
+/* Whether a network can deadlock, and the smallest capacities at which it cannot. */
+#ifndef ANALYZER_NETWORK_CHECK_H
+#define ANALYZER_NETWORK_CHECK_H
+
+#include "analyzer/network/explore.h"
+
+enum network_verdict { NETWORK_PROVED, NETWORK_DEADLOCKS, NETWORK_UNKNOWN };
+
+struct network_check {
+  enum network_verdict verdict;
+  bool has_no_cycle;          /* that is the proof */
+  struct obscurity obscurity; /* why it is unknown; or what must go on for the deadlock to come */
+  long trips;                 /* how often that must */
+
+  /* Of the deadlock; if the verdict is unknown, of one that Weft cannot rule out: */
+  struct transfers cycle, waiting, trace;
+  long transfer_count;
+  int overfilled; /* or the channel that the block writes too much to; otherwise negative */
+
+  /* By channel: capacities that are proved, or NULL. If they are exact, one byte less of any one
+   * deadlocks. */
+  const int64_t *smallest;
+  bool is_exact;
+};
+
+struct network_check check_network(struct arena *arena, struct network *network);
+
+/* Automata that are as sharp as the verdict on the network's own capacities needs, and know the
+ * messages of its runs; whole_automaton() gives them. The shape must be known. Close them after
+ * use. */
+struct automata *extract_automata(struct network *network);
+
+#endif

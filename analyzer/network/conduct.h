@@ -1,0 +1,74 @@
+/* What a function does that matters beside other processes: the channels and the memory that it
+ * reaches from each parameter and global, and its habits. It ignores order. */
+#ifndef ANALYZER_NETWORK_CONDUCT_H
+#define ANALYZER_NETWORK_CONDUCT_H
+
+#include "analyzer/effects/system.h"
+#include "analyzer/network/bounds.h"
+
+enum root_kind {
+  ROOT_PARAMETER, /* a struct that is passed whole counts as a pointer to its copy */
+  ROOT_GLOBAL,
+  ROOT_STATE, /* of the C library's */
+  ROOT_OWN,   /* a local, or memory that the function has allocated */
+  ROOT_UNKNOWN,
+};
+
+enum { DEEP = 2 };
+
+/* Where a pointer may lead: to `bytes` from the root; or, after a load, wherever the pointers in
+ * those bytes lead; or, if it is DEEP, anywhere beyond those. */
+struct lead {
+  enum root_kind kind;
+  int loads;
+  union {
+    int64_t position;
+    const struct variable *global;
+    const char *state;
+    const void *own;
+  };
+  struct interval bytes;
+};
+
+struct leads {
+  LIST(struct lead);
+};
+
+struct deed {
+  struct lead lead;
+  unsigned usage;
+  struct place place;
+};
+
+struct conduct {
+  struct {
+    LIST(struct deed);
+  } deeds; /* none is on its own memory */
+  struct leads returned;
+  unsigned habits;
+  struct place blocking, exit;    /* where it first shows those habits */
+  int64_t frame_size, stack_size; /* its largest frame, and its deepest calls; estimates in bytes */
+  struct units relied_on;         /* those that hold it and its callees */
+  bool is_finished;
+};
+
+/* The analysis of a program, made as questions are asked. Start with the bounder's first member. */
+struct conducts {
+  struct bounder bounder;
+  struct map by_function, callees;
+};
+
+/* `function` is a definition. */
+const struct conduct *conduct_of(struct conducts *conducts, const struct function *function);
+
+struct functions {
+  LIST(const struct function *);
+};
+
+/* What a call may call: definitions, where those are in sight. NULL stands for any other. */
+struct functions callees_of(struct conducts *conducts, const struct expression *call);
+unsigned habits_of_call(struct conducts *conducts, const struct expression *call);
+/* Whether it has main(), and every function of the user's that it names. */
+bool is_wholly_seen(const struct program *program);
+
+#endif

@@ -1,0 +1,154 @@
+/* One run of the machine that world.h describes. It works on a stack; a struct on that is a pointer
+ * to its bytes. */
+#ifndef ANALYZER_NETWORK_MACHINE_MACHINE_H
+#define ANALYZER_NETWORK_MACHINE_MACHINE_H
+
+#include "analyzer/network/machine/world.h"
+
+enum opcode {
+  OPCODE_CONSTANT, /* pushes what `expression` is, or else `number` */
+  OPCODE_ADDRESS,  /* of `variable` */
+  OPCODE_PART,     /* moves the top by `number` bytes, to an object of `type` if there is one */
+  OPCODE_LOAD,
+  OPCODE_STORE, /* of a value above its address; the value stays */
+  OPCODE_UPDATE,
+  OPCODE_CLEAR, /* zeros where the top points; it stays */
+  OPCODE_COMPUTE,
+  OPCODE_COPY, /* of what lies `number` under the top */
+  OPCODE_DROP,
+  OPCODE_MATCH, /* pushes whether the top is that of the case `statement` */
+  OPCODE_JUMP,
+  OPCODE_BRANCH, /* jumps unless the top, of `type`, is true */
+  OPCODE_CALL,
+  OPCODE_RETURN,
+  OPCODE_SKIP, /* jumps over its passage, unless that is followed */
+  OPCODE_OPAQUE,
+  OPCODE_FORGET,   /* the life of `variable` begins or ends */
+  OPCODE_DETACHED, /* pushes whether a DOL process has detached */
+  OPCODE_FINISH,
+  OPCODE_COUNT
+};
+
+/* A statement, or the step of a loop, that does not talk and is left only at its end. */
+struct passage {
+  const struct statement *statement; /* one of these is NULL */
+  const struct expression *expression;
+  int doubt;
+  bool is_light;  /* it has no loop and no call */
+  bool may_exit;  /* from the program */
+  bool is_nested; /* in an expression */
+  int end;        /* the instruction after it */
+  const struct passage *outer;
+};
+
+struct instruction {
+  enum opcode opcode;
+  int position, target; /* in its routine */
+  int64_t number;
+  struct place place;
+  const struct expression *expression;
+  const struct statement *statement;
+  const struct variable *variable;
+  const struct type *type;
+  const struct passage *passage; /* the innermost that holds it */
+};
+
+struct call_frame {
+  const struct instruction *next;
+  int64_t floor; /* the height of the stack under it */
+};
+
+enum halt_kind {
+  HALT_NOT_YET,
+  HALT_RETURNED,
+  HALT_EXITED,
+  HALT_FORK,  /* at a branch on the doubt; take_branch() chooses */
+  HALT_STUCK, /* it cannot go on for the doubt */
+  HALT_TIRED,
+  /* At a call, whose arguments are still there; finish_call() goes on: */
+  HALT_READ,
+  HALT_WRITE,
+  HALT_OPEN,
+  HALT_PROCESS,
+};
+
+struct machine {
+  struct world *world;
+  struct arena *arena;
+  int process; /* or THE_BLOCK, which follows light passages, and skips one rather than fork in it
+                */
+  struct memory memory;
+  struct data stack;
+  struct {
+    LIST(struct call_frame);
+  } frames;
+  struct pieces_of_memory scratch;
+  int64_t allocations; /* by the block */
+  int initialized;     /* the DOL process whose init function the block runs */
+
+  bool follows_all;
+
+  long steps_left;
+  enum halt_kind halt;
+  int doubt;
+  const struct instruction *at;
+  const struct function *callee;
+
+  /* Hears of each access, if it is not NULL. `doubt` is that of a skipped passage, or NO_DOUBT. */
+  void (*watch)(struct machine *machine, struct extent extent, unsigned usage, int doubt);
+};
+
+enum { USAGE_ENDS_LIFE = 64, THE_INITIALIZERS = -3 };
+
+/* compile.c: each returns the first instruction. */
+const struct instruction *routine_of_function(struct world *world, const struct function *function);
+/* What surely runs before a network block, and then the block. */
+const struct instruction *routine_of_block(struct world *world, const struct function *function,
+                                           const struct statement *block);
+const struct instruction *routine_of_initializer(struct world *world,
+                                                 const struct variable *variable);
+/* Calls the function under an argument on the stack: once, or until the process detaches. */
+const struct instruction *routine_of_dol(struct world *world, bool repeats);
+
+/* run.c */
+void start_routine(struct machine *machine, const struct instruction *first);
+void run_machine(struct machine *machine);
+void take_branch(struct machine *machine, bool holds);
+void push_datum(struct machine *machine, struct datum datum);
+void stop_at_doubt(struct machine *machine, int doubt);
+struct datum address_of_variable(struct machine *machine, const struct variable *variable);
+struct datum address_of_state(struct world *world, const char *name);
+struct datum address_of_function(struct world *world, const struct function *function);
+struct datum address_of_text(struct world *world, const char *text, struct place place);
+
+/* access.c */
+struct datum load_datum(struct machine *machine, struct datum pointer, const struct type *type);
+void store_datum(struct machine *machine, struct datum pointer, const struct type *type,
+                 struct datum datum);
+/* The pieces count from zero, and hold no pointers. */
+struct pieces_of_memory load_bytes(struct machine *machine, struct arena *arena,
+                                   struct datum pointer, int64_t size);
+void store_bytes(struct machine *machine, struct datum pointer, int64_t size,
+                 const struct pieces_of_memory *pieces);
+void copy_bytes(struct machine *machine, struct datum to, struct datum from, struct datum size);
+void fill_bytes(struct machine *machine, struct datum pointer, int64_t size, struct datum datum);
+void note_reading(struct machine *machine, struct datum pointer, int64_t size);
+
+/* calls.c */
+void enter_function(struct machine *machine, const struct function *function,
+                    const struct data *arguments);
+void make_call(struct machine *machine);
+struct data arguments_of_call(const struct machine *machine);
+void finish_call(struct machine *machine, struct datum result);
+/* The text that a pointer leads to, or NULL if it is not known. */
+const char *text_at(const struct world *world, struct datum pointer);
+struct datum detach_flag(struct machine *machine);
+
+/* skip.c: makes unknown all that the code may write. */
+void skip_passage(struct machine *machine, const struct passage *passage, int doubt);
+void skip_expression(struct machine *machine, const struct expression *expression, int doubt);
+/* Only the call itself, whose arguments have been computed. */
+void skip_call(struct machine *machine, const struct expression *call, const struct data *arguments,
+               int doubt);
+
+#endif

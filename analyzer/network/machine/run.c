@@ -1,0 +1,373 @@
+/* The machine's instructions, but for calls. */
+#include "analyzer/ir/arithmetic.h"
+#include "analyzer/network/machine/machine.h"
+
+#include <string.h>
+
+enum { INITIALIZER_STEPS = 1 << 22 };
+
+void push_datum(struct machine *machine, struct datum datum) {
+  APPEND(machine->arena, &machine->stack, datum);
+}
+
+static struct datum pop(struct machine *machine) {
+  return machine->stack.items[--machine->stack.count];
+}
+
+static struct datum *top(const struct machine *machine) {
+  return &machine->stack.items[machine->stack.count - 1];
+}
+
+static struct call_frame *frame_of(const struct machine *machine) {
+  return &machine->frames.items[machine->frames.count - 1];
+}
+
+/* The block's calls and a process's have different depths. */
+static int depth_of(const struct machine *machine) {
+  return 2 * (int)machine->frames.count + (machine->process >= 0);
+}
+
+void stop_at_doubt(struct machine *machine, int doubt) {
+  if (machine->halt == HALT_STUCK)
+    return;
+  machine->halt = HALT_STUCK;
+  machine->doubt = doubt;
+}
+
+void start_routine(struct machine *machine, const struct instruction *first) {
+  APPEND(machine->arena, &machine->frames,
+         (struct call_frame){first, (int64_t)machine->stack.count});
+}
+
+/* ---- Addresses ---- */
+
+static const void *shared_name(struct world *world, const char *name) {
+  void **slot = map_slot(world->arena, &world->routines, name, strlen(name) + 1);
+  return *slot ? *slot : (*slot = slot);
+}
+
+struct datum address_of_text(struct world *world, const char *text, struct place place) {
+  const struct thing pattern = {"a string", place, -1, LASTING, .text = text};
+  return start_of_thing(world,
+                        number_of_thing(world, text ? shared_name(world, text) : NULL, 1, pattern));
+}
+
+struct datum address_of_state(struct world *world, const char *name) {
+  const struct thing pattern = {name, .size = 1, .depth = LASTING};
+  return start_of_thing(world, number_of_thing(world, shared_name(world, name), 2, pattern));
+}
+
+struct datum address_of_function(struct world *world, const struct function *function) {
+  const struct thing pattern = {function->name, function->place, -1, LASTING, .function = function};
+  return start_of_thing(world, number_of_thing(world, function, 0, pattern));
+}
+
+/* The definition, if it says what the variable holds when the network's code starts. */
+static const struct variable *trusted_definition(struct world *world,
+                                                 const struct variable *variable) {
+  struct effects *effects = world->conducts->bounder.effects;
+  const struct variable *definition = variable_definition(effects->program, variable);
+  if (!definition || definition->has_hidden_uses || definition->type->size < 0)
+    return NULL;
+  const bool is_closed = definition->storage == STORAGE_STATIC || is_wholly_seen(effects->program);
+  if (is_const(definition->type) || (world->starts_fresh && (is_closed || !world->network->block)))
+    return definition;
+  return constant_definition(effects, definition);
+}
+
+static void set_initial_value(struct world *world, const struct variable *variable,
+                              struct datum address) {
+  const struct variable *definition = trusted_definition(world, variable);
+  if (!definition)
+    return;
+  struct machine machine = {world, world->arena, THE_INITIALIZERS, .steps_left = INITIALIZER_STEPS};
+  push_datum(&machine, address);
+  start_routine(&machine, routine_of_initializer(world, definition));
+  run_machine(&machine);
+  EACH (piece, machine.memory.pieces)
+    if (machine.halt == HALT_RETURNED)
+      write_piece(world->arena, &world->initial, piece->extent, piece->datum);
+}
+
+struct datum address_of_variable(struct machine *machine, const struct variable *variable) {
+  struct world *world = machine->world;
+  const int depth = is_local(variable) ? depth_of(machine) : LASTING;
+  const void *key =
+      variable->storage == STORAGE_EXTERNAL ? shared_name(world, variable->name) : variable;
+  const size_t count = world->things.count;
+  const int thing =
+      number_of_thing(world, key, depth,
+                      (struct thing){variable->name, variable->place, variable->type->size, depth,
+                                     .variable = variable});
+  if ((size_t)thing == count && !is_local(variable))
+    set_initial_value(world, variable, start_of_thing(world, thing));
+  return start_of_thing(world, thing);
+}
+
+/* ---- Values ---- */
+
+static void do_constant(struct machine *machine, const struct instruction *at) {
+  const struct expression *constant = at->expression;
+  if (!constant || constant->kind == EXPRESSION_INTEGER)
+    push_datum(machine, known_number(constant ? constant->integer : at->number));
+  else if (constant->kind == EXPRESSION_REAL)
+    push_datum(machine, real_datum(constant->real, constant->type));
+  else if (constant->kind == EXPRESSION_FUNCTION)
+    push_datum(machine, address_of_function(machine->world, constant->function));
+  else
+    push_datum(machine, address_of_text(machine->world, constant->text, constant->place));
+}
+
+static void do_address(struct machine *machine, const struct instruction *at) {
+  push_datum(machine, address_of_variable(machine, at->variable));
+}
+
+static void do_part(struct machine *machine, const struct instruction *at) {
+  *top(machine) = part_at(*top(machine), at->number, at->type ? at->type->size : 0);
+}
+
+static void do_load(struct machine *machine, const struct instruction *at) {
+  *top(machine) = at->number ? unknown_datum(final_doubt(machine->world, at->place, "a bit-field"))
+                             : load_datum(machine, *top(machine), at->type);
+}
+
+/* A count that goes on growing would make every state a new one. The block has no need of that. */
+static struct datum folded_count(struct machine *machine, const struct instruction *at,
+                                 struct datum count) {
+  struct world *world = machine->world;
+  if (machine->process < 0 || count.kind != DATUM_NUMBER || !is_scalar(at->type) ||
+      at->type->size < 4)
+    return count;
+  const int doubt = number_of_doubt(world, at->expression, 0,
+                                    (struct doubt){.kind = DOUBT_COUNTER,
+                                                   .place = at->place,
+                                                   .subject = "a count that grows large"});
+  const int64_t limit = limit_of_counter(&world->doubts.items[doubt]);
+  if (limit == INT64_MAX || (count.bits <= limit && count.bits >= -limit))
+    return count;
+  if (count.bits < 0 || at->type->kind != TYPE_INTEGER)
+    return unknown_datum(doubt);
+  const bool may_wrap = !at->type->is_signed && at->type->size < long_type->size;
+  return (struct datum){DATUM_LARGE, doubt, count.bits % world->modulus,
+                        may_wrap ? -1 : (int32_t)limit, 0};
+}
+
+static bool reads_like(const struct expression *expression, void *context) {
+  const struct expression *target = context;
+  if (expression->kind != target->kind)
+    return false;
+  if (target->kind == EXPRESSION_MEMBER)
+    return expression->member.offset == target->member.offset;
+  return target->kind != EXPRESSION_VARIABLE || expression->variable == target->variable;
+}
+
+static void do_store(struct machine *machine, const struct instruction *at) {
+  struct datum datum = pop(machine);
+  if (at->expression &&
+      any_subexpression(operand(at->expression, 1), reads_like, (void *)operand(at->expression, 0)))
+    datum = folded_count(machine, at, datum);
+  store_datum(machine, *top(machine), at->type, datum);
+  *top(machine) = datum;
+}
+
+static void do_update(struct machine *machine, const struct instruction *at) {
+  struct world *world = machine->world;
+  const enum operator_kind kind = at->expression->operator_kind;
+  const struct type *amount = operand(at->expression, 1)->type, *type = amount;
+  if (at->type->kind == TYPE_POINTER || kind == OPERATOR_SHIFT_LEFT || kind == OPERATOR_SHIFT_RIGHT)
+    type = at->type->size < int_type->size ? int_type : at->type;
+  const struct datum right = pop(machine), old = load_datum(machine, *top(machine), at->type);
+  const struct datum result =
+      operated(world, at->expression, kind,
+               (struct datum[]){converted_datum(world, old, at->type, type), right},
+               (const struct type *[]){type, amount});
+  const struct datum stored =
+      folded_count(machine, at, converted_datum(world, result, type, at->type));
+  store_datum(machine, *top(machine), at->type, stored);
+  *top(machine) = at->expression->is_postfix ? old : stored;
+}
+
+static void do_clear(struct machine *machine, const struct instruction *at) {
+  fill_bytes(machine, *top(machine), at->type->size, (struct datum){.kind = DATUM_ZEROS});
+}
+
+static struct datum unary(struct world *world, const struct expression *expression,
+                          struct datum datum) {
+  const struct type *from = operand(expression, 0)->type, *type = expression->type;
+  if (expression->kind == EXPRESSION_CONVERT)
+    return converted_datum(world, datum, from, type);
+  if (expression->kind == EXPRESSION_NOT)
+    return operated(world, expression, OPERATOR_EQUAL,
+                    (struct datum[]){truth_of(world, datum, from), known_number(0)},
+                    (const struct type *[]){int_type, int_type});
+  const struct datum minus_one = type->kind == TYPE_REAL ? real_datum(-1, type) : known_number(-1);
+  return operated(world, expression,
+                  expression->kind == EXPRESSION_NEGATE ? OPERATOR_MULTIPLY : OPERATOR_XOR,
+                  (struct datum[]){minus_one, datum}, (const struct type *[]){type, type});
+}
+
+static void do_compute(struct machine *machine, const struct instruction *at) {
+  const struct expression *expression = at->expression;
+  if (expression->kind != EXPRESSION_BINARY) {
+    *top(machine) = unary(machine->world, expression, *top(machine));
+    return;
+  }
+  machine->stack.count--;
+  *top(machine) =
+      operated(machine->world, expression, expression->operator_kind, top(machine),
+               (const struct type *[]){operand(expression, 0)->type, operand(expression, 1)->type});
+}
+
+static void do_copy(struct machine *machine, const struct instruction *at) {
+  push_datum(machine, top(machine)[-at->number]);
+}
+
+static void do_drop(struct machine *machine, const struct instruction *at) {
+  (void)at;
+  pop(machine);
+}
+
+static void do_match(struct machine *machine, const struct instruction *at) {
+  const struct datum datum = *top(machine);
+  if (datum.kind == DATUM_NUMBER)
+    push_datum(machine, known_number(datum.bits >= at->statement->match.low &&
+                                     datum.bits <= at->statement->match.high));
+  else
+    push_datum(machine, unknown_datum(doubt_in(datum) == NO_DOUBT ? 0 : doubt_in(datum)));
+}
+
+static void do_opaque(struct machine *machine, const struct instruction *at) {
+  const int doubt = final_doubt(machine->world, at->place, "code that Weft does not model");
+  skip_expression(machine, at->expression, doubt);
+  push_datum(machine, unknown_datum(doubt));
+}
+
+static void do_forget(struct machine *machine, const struct instruction *at) {
+  const struct datum address = address_of_variable(machine, at->variable);
+  if (machine->watch)
+    machine->watch(machine, extent_at(address, -1), USAGE_ENDS_LIFE, NO_DOUBT);
+  forget_thing(&machine->memory, address.tag);
+}
+
+static void do_detached(struct machine *machine, const struct instruction *at) {
+  (void)at;
+  push_datum(machine, load_datum(machine, detach_flag(machine), int_type));
+}
+
+/* ---- Control ---- */
+
+static void go_to(const struct machine *machine, const struct instruction *from, int position) {
+  frame_of(machine)->next = from - from->position + position;
+}
+
+static void do_jump(struct machine *machine, const struct instruction *at) {
+  go_to(machine, at, at->target);
+}
+
+void take_branch(struct machine *machine, bool holds) {
+  if (!holds)
+    do_jump(machine, machine->at);
+}
+
+static void leave_frame(struct machine *machine) {
+  EACH (piece, machine->memory.pieces)
+    if (machine->watch &&
+        machine->world->things.items[piece->extent.object].depth == depth_of(machine))
+      machine->watch(machine, piece->extent, USAGE_ENDS_LIFE, NO_DOUBT);
+  forget_things(machine->world, &machine->memory, depth_of(machine));
+  machine->stack.count = (size_t)frame_of(machine)->floor;
+  machine->frames.count--;
+}
+
+static const struct passage *whole_passage(const struct instruction *at) {
+  const struct passage *passage = at->passage;
+  while (passage && passage->is_nested)
+    passage = passage->outer;
+  return passage;
+}
+
+/* What has run of the passage is covered by skipping all of it now. */
+static bool abandon_passage(struct machine *machine, int doubt) {
+  size_t count = machine->frames.count;
+  while (count && !whole_passage(machine->frames.items[count - 1].next - 1))
+    count--;
+  if (!count)
+    return false;
+  while (machine->frames.count > count)
+    leave_frame(machine);
+  const struct instruction *at = frame_of(machine)->next - 1;
+  machine->stack.count = (size_t)frame_of(machine)->floor;
+  skip_passage(machine, whole_passage(at), doubt);
+  go_to(machine, at, whole_passage(at)->end);
+  return true;
+}
+
+static void do_branch(struct machine *machine, const struct instruction *at) {
+  const struct datum truth = truth_of(machine->world, pop(machine), at->type);
+  if (truth.kind == DATUM_NUMBER) {
+    take_branch(machine, truth.bits);
+  } else if (machine->process >= 0 || !abandon_passage(machine, truth.tag)) {
+    machine->halt = HALT_FORK;
+    machine->doubt = truth.tag;
+  }
+}
+
+static void do_skip(struct machine *machine, const struct instruction *at) {
+  const struct passage *passage = at->passage;
+  const bool must =
+      machine->process < 0 ? passage->is_light || machine->follows_all : passage->may_exit;
+  const struct doubt *doubt = &machine->world->doubts.items[passage->doubt];
+  if (doubt->kind == DOUBT_SKIPPED && (must || doubt->level))
+    return;
+  skip_passage(machine, passage, passage->doubt);
+  do_jump(machine, at);
+}
+
+/* A struct that is returned moves to where the caller's next call will replace it. */
+static void do_return(struct machine *machine, const struct instruction *at) {
+  struct datum result = pop(machine);
+  if (is_aggregate(at->type)) {
+    const int depth = depth_of(machine) - 2;
+    const struct thing pattern = {"a result", at->place, at->type->size, .depth = depth};
+    const void *caller = machine->frames.count > 1 ? frame_of(machine)[-1].next : NULL;
+    const struct datum copy =
+        start_of_thing(machine->world, number_of_thing(machine->world, caller, depth, pattern));
+    store_datum(machine, copy, at->type, result);
+    result = copy;
+  }
+  leave_frame(machine);
+  push_datum(machine, result);
+  if (!machine->frames.count)
+    machine->halt = HALT_RETURNED;
+}
+
+static void do_call(struct machine *machine, const struct instruction *at) {
+  (void)at;
+  make_call(machine);
+}
+
+static void do_finish(struct machine *machine, const struct instruction *at) {
+  (void)at;
+  machine->halt = HALT_RETURNED;
+}
+
+static void (*const OPERATIONS[OPCODE_COUNT])(struct machine *, const struct instruction *) = {
+    [OPCODE_CONSTANT] = do_constant, [OPCODE_ADDRESS] = do_address, [OPCODE_PART] = do_part,
+    [OPCODE_LOAD] = do_load,         [OPCODE_STORE] = do_store,     [OPCODE_UPDATE] = do_update,
+    [OPCODE_CLEAR] = do_clear,       [OPCODE_COMPUTE] = do_compute, [OPCODE_COPY] = do_copy,
+    [OPCODE_DROP] = do_drop,         [OPCODE_MATCH] = do_match,     [OPCODE_JUMP] = do_jump,
+    [OPCODE_BRANCH] = do_branch,     [OPCODE_CALL] = do_call,       [OPCODE_RETURN] = do_return,
+    [OPCODE_SKIP] = do_skip,         [OPCODE_OPAQUE] = do_opaque,   [OPCODE_FORGET] = do_forget,
+    [OPCODE_DETACHED] = do_detached, [OPCODE_FINISH] = do_finish,
+};
+
+void run_machine(struct machine *machine) {
+  if (machine->halt != HALT_STUCK)
+    machine->halt = HALT_NOT_YET;
+  while (machine->halt == HALT_NOT_YET) {
+    machine->at = frame_of(machine)->next++;
+    OPERATIONS[machine->at->opcode](machine, machine->at);
+    if (--machine->steps_left < 0 && machine->halt == HALT_NOT_YET)
+      machine->halt = HALT_TIRED;
+  }
+}

@@ -1,0 +1,120 @@
+/* A process network, whether pragmas or DOL describe it. */
+#ifndef ANALYZER_NETWORK_NETWORK_H
+#define ANALYZER_NETWORK_NETWORK_H
+
+#include "analyzer/network/conduct.h"
+
+#include <weft/processes.h>
+
+enum { NOBODY = -1, THE_BLOCK = -2 }; /* in place of a process's number */
+enum { CAPACITY_GROWS = 0, CAPACITY_UNKNOWN = -1, CAPACITY_LIMIT = 256 << 20 };
+
+/* Something that only a run can tell. There is none unless it has a subject. */
+struct obscurity {
+  struct place place; /* of the code that depends on it */
+  const char *subject;
+  struct place source; /* where it comes from */
+};
+
+/* Channels that an argument hands over: itself, or those in the bytes that it points to or is. */
+struct port_set {
+  int parameter;
+  bool is_direct;
+  struct interval bytes;
+  unsigned ends; /* enum weft_channel_end */
+};
+
+struct process_kind {
+  const char *name;
+  const struct function *declaration;
+  const struct function *function; /* its definition, or NULL; for DOL, NAME_fire */
+  const struct function *init;     /* for DOL */
+  const struct conduct *conduct;
+  unsigned traits; /* enum weft_process_trait */
+  struct {
+    LIST(struct port_set);
+  } port_sets;
+  unsigned stray_ends; /* that it may use of other channels */
+};
+
+struct named_port {
+  const char *name;
+  int channel;
+};
+
+struct process {
+  const char *name;
+  const struct process_kind *kind;
+  struct place place;
+  /* For DOL: */
+  struct {
+    LIST(struct named_port);
+  } ports;
+  struct {
+    LIST(int);
+  } indices;
+};
+
+struct channel {
+  const char *name;
+  struct place place;
+  int64_t capacity;
+  int writer, reader;
+  int64_t primed;       /* the bytes that the block writes, */
+  int64_t primed_early; /* and those of them that it writes before there is any process */
+};
+
+struct process_numbers {
+  LIST(int);
+};
+
+/* Memory from outside the processes that some of them use. */
+struct shared_object {
+  const char *name;
+  struct place place;
+  int64_t size; /* negative if it is not known */
+  struct process_numbers users;
+};
+
+struct network {
+  const char *name;
+  struct place place;
+  const struct function *function; /* these two are NULL for DOL */
+  const struct statement *block;
+  /* In the order in which the block makes them: */
+  struct {
+    LIST(struct process);
+  } processes;
+  struct {
+    LIST(struct channel);
+  } channels;
+  struct {
+    LIST(struct shared_object);
+  } objects;
+  struct obscurity shape;     /* if there is one, the lists are only those of some run */
+  struct obscurity unchecked; /* what keeps a proof from starting, though the shape is known */
+  bool lends_locals;          /* a process uses a variable that the block declares */
+  struct world *world;
+};
+
+struct networks {
+  LIST(struct network *);
+};
+
+/* `function` may be any declaration. For DOL it is NAME_fire, and NULL if that was not parsed. */
+struct process_kind *describe_process(struct conducts *conducts, const char *name,
+                                      const struct function *function, bool is_dol);
+/* Whether a call of it in a network's block makes an instance. */
+bool is_process(const struct program *program, const struct function *function);
+
+/* Both of these add the network's errors and warnings. The result lives in the conducts' arena. */
+struct network *read_network(struct conducts *conducts, struct diagnostics *diagnostics,
+                             const struct function *function, const struct statement *block);
+/* For one whose processes and channels are filled in, the former in the order of their inits. */
+void complete_dol_network(struct conducts *conducts, struct diagnostics *diagnostics,
+                          struct network *network);
+
+/* "this depends on ...", with the place of its source where that differs. */
+const char *describe_obscurity(struct arena *arena, struct obscurity obscurity);
+
+#endif

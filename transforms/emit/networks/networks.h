@@ -1,0 +1,28 @@
+/* What a file gains for its networks: lines, macros in NAME.weft.h, and code. */
+#ifndef TRANSFORMS_EMIT_NETWORKS_NETWORKS_H
+#define TRANSFORMS_EMIT_NETWORKS_NETWORKS_H
+
+#include "transforms/emit/code_file.h"
+#include "transforms/network/sites.h"
+
+/* A site, with what its file calls it. */
+struct named_site {
+  const struct site *site;
+  const char *name;
+  const char *symbol; /* of the function that begins its network */
+};
+
+struct named_sites {
+  LIST(struct named_site);
+};
+
+/* entry.c. Sets the site's symbol. */
+struct region_code emit_network_entry(struct arena *arena, struct named_site *site,
+                                      const struct strings *fingerprints);
+
+/* macros.c. `include` is the offset at which the header is first included. Adds the sites' lines to
+ * the insertions, and returns the header's part. */
+const char *emit_sites(struct arena *arena, const struct named_sites *sites, size_t include,
+                       struct insertions *insertions);
+
+#endif

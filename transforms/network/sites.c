@@ -1,0 +1,176 @@
+#include "transforms/network/sites.h"
+
+struct finder {
+  struct conducts *conducts;
+  struct arena *arena;
+  const struct program *program;
+  struct diagnostics *diagnostics;
+  struct map kinds;
+  struct sites sites;
+  struct site *site; /* the one that is being searched */
+};
+
+static bool names_process(const struct expression *expression, void *unused) {
+  (void)unused;
+  return expression->kind == EXPRESSION_FUNCTION && expression->function->is_process;
+}
+
+bool concerns_networks(const struct unit *unit) {
+  EACH (function, unit->functions) {
+    EACH (statement, (*function)->statements)
+      if ((*statement)->is_network)
+        return true;
+    if ((*function)->is_process)
+      return true;
+  }
+  return any_in_unit(unit, names_process, NULL);
+}
+
+/* ---- Calls ---- */
+
+static const char *fault_of_call(const struct finder *finder, const struct expression *call) {
+  const struct function *process = callee(call), *caller = finder->site->function;
+  if (process->is_variadic || process->formals.count != call->operands.count - 1)
+    return "needs a prototype with a fixed number of parameters";
+  if (process == caller || (process->declared.file == caller->place.file &&
+                            process->declared.offset > caller->place.offset))
+    return "must be declared before the function that starts it";
+  return NULL;
+}
+
+static const struct process_kind *new_kind(struct finder *finder, const struct function *process) {
+  const struct process_kind *kind = describe_process(finder->conducts, process->name, process, false);
+  if (kind->conduct->habits & HABIT_EXITS)
+    diagnose(finder->diagnostics, SEVERITY_WARNING, kind->conduct->exit,
+             "this ends the program from the process '%s', with the others at no fixed point",
+             kind->name);
+  return kind;
+}
+
+static void add_kind(struct finder *finder, const struct expression *call) {
+  struct site *site = finder->site;
+  const char *fault = fault_of_call(finder, call);
+  if (fault) {
+    diagnose(finder->diagnostics, SEVERITY_ERROR, call->place, "the process '%s' %s", callee(call)->name, fault);
+    return;
+  }
+  const struct process_kind *kind =
+      REMEMBERED(finder->arena, &finder->kinds, callee(call), new_kind(finder, callee(call)));
+  if (!CONTAINS(site->kinds, kind))
+    APPEND(finder->arena, &site->kinds, kind);
+  EACH (unit, kind->conduct->relied_on)
+    if (*unit != site->function->unit && !(*unit)->is_library && !CONTAINS(site->relied_on, *unit))
+      APPEND(finder->arena, &site->relied_on, *unit);
+}
+
+static bool hands_over_channel(const struct expression *call) {
+  for (size_t index = 1; index < call->operands.count; index++)
+    if (leads_to_channel(operand(call, index)->type))
+      return true;
+  return false;
+}
+
+static bool note_call(const struct expression *expression, void *context) {
+  struct finder *finder = context;
+  const struct function *function = expression->kind == EXPRESSION_CALL ? callee(expression) : NULL;
+  if (is_process(finder->program, function))
+    add_kind(finder, expression);
+  else if (function && finder->site->network && !function->is_from_system &&
+           !function_definition(finder->program, function) && hands_over_channel(expression))
+    diagnose(finder->diagnostics, SEVERITY_UNMET, expression->place,
+             "'%s' runs as a part of the block; if it is a process, put '#pragma weft process' before its declaration",
+             function->name);
+  return false;
+}
+
+/* ---- Lines ---- */
+
+static bool fit_inside(struct site *site, const struct statement *block) {
+  site->begin = block->children.count ? block->children.items[0]->before : (struct cut){0};
+  site->end = block->children.count ? last_child(block)->after : (struct cut){0};
+  return site->begin.exists && site->end.exists;
+}
+
+/* Around the block, the processes would run only after its variables have gone. */
+static bool fit_around(struct site *site, const struct statement *block) {
+  site->begin = block->before;
+  site->end = block->after;
+  site->is_outside = true;
+  return site->begin.exists && site->end.exists && site->begin.arm == site->end.arm &&
+         !site->network->lends_locals;
+}
+
+static const char *fault_of_site(struct site *site, const struct statement *block) {
+  const struct function *function = site->function;
+  if (function->unit->is_cpp)
+    return "networks are built only from C, not C++";
+  if (function->place.file != function->unit->file)
+    return "a header gets no lines from Weft; move this to the source file";
+  if (!fit_inside(site, block) && !(site->network && fit_around(site, block)))
+    return "Weft needs lines of their own for these braces, to start and to await the processes";
+  return NULL;
+}
+
+static void add_site(struct finder *finder, struct site site, const struct statement *block) {
+  finder->site = &site;
+  any_expression(block, note_call, finder);
+  finder->site = NULL;
+  if (!site.network && !site.kinds.count)
+    return;
+  const char *fault = fault_of_site(&site, block);
+  if (fault)
+    diagnose(finder->diagnostics, SEVERITY_ERROR, block->place, "%s", fault);
+  else
+    APPEND(finder->arena, &finder->sites, site);
+}
+
+/* ---- Functions ---- */
+
+static bool report_open(const struct expression *expression, void *context) {
+  const struct function *function = expression->kind == EXPRESSION_CALL ? callee(expression) : NULL;
+  if (function && function->is_from_system && equal(function->name, "weft_open"))
+    diagnose(context, SEVERITY_ERROR, expression->place,
+             "a network owns its channels, so open this one inside the block");
+  return false;
+}
+
+static bool is_off(const struct function *function, const struct statement *statement) {
+  while (statement && statement->marking != MARKING_OFF)
+    statement = statement->parent;
+  return statement || function->is_off;
+}
+
+/* A process that calls another does so as it would a helper. */
+static void search_function(struct finder *finder, const struct function *function) {
+  const struct statement *latest = NULL;
+  EACH (each, function->statements) {
+    const struct statement *block = *each;
+    if (!block->is_network || is_off(function, block))
+      continue;
+    if (latest && holds(latest, block))
+      diagnose(finder->diagnostics, SEVERITY_ERROR, block->place,
+               "this network lies in the block of another; make it a part of that, or move it to a process");
+    else
+      add_site(finder,
+               (struct site){function, .network = read_network(finder->conducts, finder->diagnostics, function, block)},
+               latest = block);
+  }
+  if (!latest && !function->is_process && !function->is_off && function->place.file == function->unit->file)
+    add_site(finder, (struct site){.function = function}, function->body);
+  for (size_t number = 0; latest && number < function->statements.count; number++) {
+    const struct statement *statement = function->statements.items[number];
+    if (statement->is_network)
+      number = (size_t)statement->last;
+    else
+      any_own_expression(statement, report_open, finder->diagnostics);
+  }
+}
+
+struct sites find_sites(struct conducts *conducts, const struct unit *unit,
+                        struct diagnostics *diagnostics) {
+  const struct effects *effects = conducts->bounder.effects;
+  struct finder finder = {conducts, effects->arena, effects->program, .diagnostics = diagnostics};
+  EACH (function, unit->functions)
+    search_function(&finder, *function);
+  return finder.sites;
+}
