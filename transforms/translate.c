@@ -52,7 +52,8 @@ static void find_networks(void *subject) {
   struct job *job = subject;
   struct conducts *conducts =
       NEW(job->arena, struct conducts,
-          .bounder.effects = NEW(job->arena, struct effects, .arena = job->arena, .program = &job->program));
+          .bounder.effects =
+              NEW(job->arena, struct effects, .arena = job->arena, .program = &job->program));
   bool has_any = false;
   EACH (member, job->members)
     has_any |= (*member)->has_networks;
@@ -312,19 +313,22 @@ static void emit_file(void *subject) {
   struct named_sites sites = {0};
   EACH (site, member->sites)
     emit_site(member, site, &sites, &codes);
-  if (member->configuration.reason || translation->has_faulty_network || (!codes.count && !sites.count && !member->is_relied_on))
+  if (member->configuration.reason || translation->has_faulty_network ||
+      (!codes.count && !sites.count && !member->is_relied_on))
     return;
   struct header header = {.configuration = &member->configuration,
                           .is_cpp = member->unit->is_cpp,
                           .linked_helpers = linked_helpers(member),
                           .is_relied_on = member->is_relied_on};
   EACH (code, codes)
-    if (!code->is_network) APPEND(member->arena, &header.guards, code->guard);
+    if (!code->is_network)
+      APPEND(member->arena, &header.guards, code->guard);
   if (header.guards.items)
     qsort(header.guards.items, header.guards.count, sizeof(struct guard), compare_guards);
   add_insertions(member, &header.guards);
   if (sites.count)
-    header.networks = emit_sites(member->arena, &sites, member->includes.items[0].offset, &translation->insertions);
+    header.networks = emit_sites(member->arena, &sites, member->includes.items[0].offset,
+                                 &translation->insertions);
   translation->header = emit_header(member->arena, &header);
   translation->code = codes.count ? emit_code_file(member->arena, translation->stem, &codes) : NULL;
   translation->device_code = emit_device_file(member->arena, &codes);
@@ -340,7 +344,7 @@ void translate(struct arena *arena, struct translations *translations,
   for_job(&job, "choosing", choose_candidates);
   for_job(&job, "finding tasks", find_tasks_of_job);
   for_job(&job, "finding networks", find_networks);
- for_members(&job, "testing flags", configure);
+  for_members(&job, "testing flags", configure);
   for_members(&job, "generating", emit_file);
   forget_giving_up();
 }

@@ -502,11 +502,12 @@ const struct conduct *conduct_of(struct conducts *conducts, const struct functio
   void **slot = map_address_slot(arena, &conducts->by_function, function);
   if (*slot)
     return *slot;
+  *slot = NEW(arena, struct conduct, .habits = 0);
   struct walk walk = {.conducts = conducts,
                       .arena = arena,
                       .bounder = &conducts->bounder,
                       .function = function,
-                      .conduct = *slot = NEW(arena, struct conduct, 0)};
+                      .conduct = *slot};
   APPEND(arena, &walk.conduct->relied_on, function->unit);
   if (function->is_irregular || function->has_cleanup)
     add_habits(&walk, HABIT_BLOCKS | HABIT_ACTS, function->place, function->place);

@@ -65,8 +65,9 @@ void weft_give_ports(struct weft_process *, struct weft_channel *const *weft_por
                      unsigned weft_ends);
 
 /* The same for those in the bytes from `weft_low` to `weft_high` of some memory. */
-static __inline__ void weft_give_bytes(struct weft_process *weft_instance, const volatile void *weft_base,
-                                       long weft_low, long weft_high, unsigned weft_ends) {
+static __inline__ void weft_give_bytes(struct weft_process *weft_instance,
+                                       const volatile void *weft_base, long weft_low,
+                                       long weft_high, unsigned weft_ends) {
   const long weft_size = sizeof(void *);
   const volatile char *weft_first = (const volatile char *)weft_base + (weft_low & -weft_size);
   if (weft_base && weft_high >= weft_low)

@@ -7,13 +7,15 @@
 
 static bool load_networks(struct invocation *invocation, struct networks *networks) {
   struct inputs inputs = {0};
-  if (!load_inputs(invocation, &inputs) || !translate_inputs(invocation, &inputs, available_cores()))
+  if (!load_inputs(invocation, &inputs) ||
+      !translate_inputs(invocation, &inputs, available_cores()))
     return false;
   EACH (translation, inputs.translations)
     EACH (network, translation->networks)
       APPEND(invocation->arena, networks, *network);
   return networks->count ||
-         reject(invocation, "there is no network in these files; put '#pragma weft network' before a block");
+         reject(invocation,
+                "there is no network in these files; put '#pragma weft network' before a block");
 }
 
 static enum network_verdict worse_of(enum network_verdict first, enum network_verdict second) {
@@ -35,7 +37,8 @@ int run_check(struct invocation *invocation) {
     print_verdict(&text, *network, &check);
     json_array_append_new(verdicts, verdict_as_json(arena, *network, &check));
   }
-  json_t *all = json_pack("{si ss so}", "version", 1, "verdict", verdict_word(worst), "networks", verdicts);
+  json_t *all =
+      json_pack("{si ss so}", "version", 1, "verdict", verdict_word(worst), "networks", verdicts);
   char *json = json_dumps(all, JSON_INDENT(2));
   if (invocation->options[OPTION_REPORT_FORMAT].choice == REPORT_JSON) {
     text.length = 0;

@@ -136,7 +136,7 @@ void report_leniently(struct invocation *invocation, const struct translation *t
     report(invocation, softened);
   }
   if (has_errors(&translation->diagnostics) && !translation->has_faulty_network)
- report(invocation, (struct diagnostic){
+    report(invocation, (struct diagnostic){
                            .severity = SEVERITY_UNMET,
                            .message = format(invocation->arena, "%s %s", translation->file->path,
                                              invocation->options[OPTION_REQUIRE_REGIONS].given

@@ -73,7 +73,10 @@ const char *emit_code_file(struct arena *arena, const char *stem,
   EACH (code, *codes) {
     text_print(&text, "\n/* %s */\n", code->description);
     text_print(&kernels, "%s", code->kernels ? code->kernels : "");
-    text_print(code->is_network ? &networks : code->kernels ? &functions : &tasks, "\n%s", code->functions);
+    text_print(code->is_network ? &networks
+               : code->kernels  ? &functions
+                                : &tasks,
+               "\n%s", code->functions);
   }
   if (kernels.length) {
     text_print(&text, "\n#include <weft/variant.h>\n\n");

@@ -39,7 +39,8 @@ static const char *fault_of_call(const struct finder *finder, const struct expre
 }
 
 static const struct process_kind *new_kind(struct finder *finder, const struct function *process) {
-  const struct process_kind *kind = describe_process(finder->conducts, process->name, process, false);
+  const struct process_kind *kind =
+      describe_process(finder->conducts, process->name, process, false);
   if (kind->conduct->habits & HABIT_EXITS)
     diagnose(finder->diagnostics, SEVERITY_WARNING, kind->conduct->exit,
              "this ends the program from the process '%s', with the others at no fixed point",
@@ -51,7 +52,8 @@ static void add_kind(struct finder *finder, const struct expression *call) {
   struct site *site = finder->site;
   const char *fault = fault_of_call(finder, call);
   if (fault) {
-    diagnose(finder->diagnostics, SEVERITY_ERROR, call->place, "the process '%s' %s", callee(call)->name, fault);
+    diagnose(finder->diagnostics, SEVERITY_ERROR, call->place, "the process '%s' %s",
+             callee(call)->name, fault);
     return;
   }
   const struct process_kind *kind =
@@ -78,7 +80,8 @@ static bool note_call(const struct expression *expression, void *context) {
   else if (function && finder->site->network && !function->is_from_system &&
            !function_definition(finder->program, function) && hands_over_channel(expression))
     diagnose(finder->diagnostics, SEVERITY_UNMET, expression->place,
-             "'%s' runs as a part of the block; if it is a process, put '#pragma weft process' before its declaration",
+             "'%s' runs as a part of the block; if it is a process, put '#pragma weft process' "
+             "before its declaration",
              function->name);
   return false;
 }
@@ -149,13 +152,16 @@ static void search_function(struct finder *finder, const struct function *functi
       continue;
     if (latest && holds(latest, block))
       diagnose(finder->diagnostics, SEVERITY_ERROR, block->place,
-               "this network lies in the block of another; make it a part of that, or move it to a process");
+               "this network lies in the block of another; make it a part of that, or move it to a "
+               "process");
     else
       add_site(finder,
-               (struct site){function, .network = read_network(finder->conducts, finder->diagnostics, function, block)},
+               (struct site){function, .network = read_network(
+                                           finder->conducts, finder->diagnostics, function, block)},
                latest = block);
   }
-  if (!latest && !function->is_process && !function->is_off && function->place.file == function->unit->file)
+  if (!latest && !function->is_process && !function->is_off &&
+      function->place.file == function->unit->file)
     add_site(finder, (struct site){.function = function}, function->body);
   for (size_t number = 0; latest && number < function->statements.count; number++) {
     const struct statement *statement = function->statements.items[number];

@@ -206,7 +206,8 @@ static void add_task_imports(struct arena *arena, struct members all, struct map
   EACH (member, all)
     if ((*member)->unit && ((*member)->has_tasks || (*member)->has_networks))
       EACH (function, (*member)->unit->functions)
-        if ((*member)->has_networks || has_task_pragmas(*function) || is_wished_for(*member, *function))
+        if ((*member)->has_networks || has_task_pragmas(*function) ||
+            is_wished_for(*member, *function))
           pursue_function(&pursuit, *function);
 }
 
@@ -339,7 +340,8 @@ void gather_members(struct job *job, struct translations *translations) {
   bool uses_library = false, needs_members = job->request->tasks.wants_advice;
   EACH (member, all) {
     uses_library |= (*member)->unit && (*member)->unit->uses_library;
-    needs_members |= uses_library || (*member)->has_tasks || (*member)->helps_tasks || (*member)->has_networks;
+    needs_members |=
+        uses_library || (*member)->has_tasks || (*member)->helps_tasks || (*member)->has_networks;
   }
   EACH (member, all)
     if (needs_members && (*member)->unit) {

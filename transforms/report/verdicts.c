@@ -23,7 +23,8 @@ static const char *size_text(struct arena *arena, const struct network *network)
 }
 
 const char *network_heading(struct arena *arena, const struct network *network) {
-  return format(arena, "%s%s: %s", place_text(arena, network->place), network->name, size_text(arena, network));
+  return format(arena, "%s%s: %s", place_text(arena, network->place), network->name,
+                size_text(arena, network));
 }
 
 /* ---- Text ---- */
@@ -32,20 +33,23 @@ static const char *name_of_process(const struct network *network, int process) {
   return process < 0 ? "the block" : network->processes.items[process].name;
 }
 
-static void print_waits(struct text *text, const struct network *network, const struct transfers *waits) {
+static void print_waits(struct text *text, const struct network *network,
+                        const struct transfers *waits) {
   for (size_t index = 0; index < waits->count && index < SHOWN_WAITS; index++) {
     const struct transfer *wait = &waits->items[index];
     const struct channel *channel = &network->channels.items[wait->channel];
-    text_print(text, "    %s%s waits to %s %s %s '%s', for %s\n", place_text(text->arena, wait->place),
-               name_of_process(network, wait->process), wait->is_write ? "write" : "read",
-               counted(text->arena, (int)wait->size, "byte"), wait->is_write ? "to the full" : "from the empty",
-               channel->name, name_of_process(network, wait->is_write ? channel->reader : channel->writer));
+    text_print(text, "    %s%s waits to %s %s %s '%s', for %s\n",
+               place_text(text->arena, wait->place), name_of_process(network, wait->process),
+               wait->is_write ? "write" : "read", counted(text->arena, (int)wait->size, "byte"),
+               wait->is_write ? "to the full" : "from the empty", channel->name,
+               name_of_process(network, wait->is_write ? channel->reader : channel->writer));
   }
   if (waits->count > SHOWN_WAITS)
     text_print(text, "    and %zu more\n", waits->count - SHOWN_WAITS);
 }
 
-static void print_trace(struct text *text, const struct network *network, const struct network_check *check) {
+static void print_trace(struct text *text, const struct network *network,
+                        const struct network_check *check) {
   const struct transfers *trace = &check->trace;
   const size_t first = trace->count > SHOWN_TRANSFERS ? trace->count - SHOWN_TRANSFERS : 0;
   if (!trace->count)
@@ -53,15 +57,19 @@ static void print_trace(struct text *text, const struct network *network, const 
   else
     text_print(text, "  The trace, with the last %zu of its %s:\n", trace->count - first,
                counted(text->arena, (int)check->transfer_count, "transfer"));
-  for (const struct transfer *each = trace->items + first; trace->count && each < trace->items + trace->count; each++)
-    text_print(text, "    %s%s %s '%s'\n", place_text(text->arena, each->place), name_of_process(network, each->process),
-               each->met_end ? "meets the end of"
-                             : format(text->arena, each->is_write ? "writes %s to" : "reads %s from",
-                                      counted(text->arena, (int)each->size, "byte")),
+  for (const struct transfer *each = trace->items + first;
+       trace->count && each < trace->items + trace->count; each++)
+    text_print(text, "    %s%s %s '%s'\n", place_text(text->arena, each->place),
+               name_of_process(network, each->process),
+               each->met_end
+                   ? "meets the end of"
+                   : format(text->arena, each->is_write ? "writes %s to" : "reads %s from",
+                            counted(text->arena, (int)each->size, "byte")),
                network->channels.items[each->channel].name);
 }
 
-static void print_smallest(struct text *text, const struct network *network, const struct network_check *check) {
+static void print_smallest(struct text *text, const struct network *network,
+                           const struct network_check *check) {
   bool are_all_one = true;
   for (size_t number = 0; number < network->channels.count; number++)
     are_all_one &= check->smallest[number] == 1;
@@ -69,40 +77,50 @@ static void print_smallest(struct text *text, const struct network *network, con
     text_print(text, "  One byte is enough for each channel.\n");
     return;
   }
-  text_print(text, "  %s %s, in bytes:\n", check->is_exact ? "The smallest capacities that" : "Capacities that",
+  text_print(text, "  %s %s, in bytes:\n",
+             check->is_exact ? "The smallest capacities that" : "Capacities that",
              check->verdict == NETWORK_DEADLOCKS ? "cure it" : "are proved");
   for (size_t number = 0; number < network->channels.count; number++) {
     const struct channel *channel = &network->channels.items[number];
-    const char *own = channel->capacity == CAPACITY_GROWS     ? "grows"
-                      : channel->capacity == CAPACITY_UNKNOWN ? "is given at run time"
-                                                              : format(text->arena, "has %ld", channel->capacity);
+    const char *own = channel->capacity == CAPACITY_GROWS ? "grows"
+                      : channel->capacity == CAPACITY_UNKNOWN
+                          ? "is given at run time"
+                          : format(text->arena, "has %ld", channel->capacity);
     text_print(text, "    %-24s %8ld  (%s%s)\n", channel->name, check->smallest[number], own,
-               channel->capacity > 0 && channel->capacity < check->smallest[number] ? ", too few" : "");
+               channel->capacity > 0 && channel->capacity < check->smallest[number] ? ", too few"
+                                                                                    : "");
   }
 }
 
-static const char *reason_of(struct arena *arena, const struct network *network, const struct network_check *check) {
-  const struct channel *overfilled = check->overfilled < 0 ? NULL : &network->channels.items[check->overfilled];
+static const char *reason_of(struct arena *arena, const struct network *network,
+                             const struct network_check *check) {
+  const struct channel *overfilled =
+      check->overfilled < 0 ? NULL : &network->channels.items[check->overfilled];
   if (overfilled)
     return format(arena, "%s'%s' is given %ld bytes before any process can read, and holds %ld",
-                  place_text(arena, overfilled->place), overfilled->name, overfilled->primed_early, overfilled->capacity);
+                  place_text(arena, overfilled->place), overfilled->name, overfilled->primed_early,
+                  overfilled->capacity);
   if (!check->obscurity.subject)
     return NULL;
   const char *place = place_text(arena, check->obscurity.place);
   if (check->verdict == NETWORK_DEADLOCKS)
-    return format(arena, "%sit comes once this has gone on %s", place, counted(arena, (int)check->trips, "time"));
+    return format(arena, "%sit comes once this has gone on %s", place,
+                  counted(arena, (int)check->trips, "time"));
   return format(arena, "%s%s", place, describe_obscurity(arena, check->obscurity));
 }
 
-void print_verdict(struct text *text, const struct network *network, const struct network_check *check) {
+void print_verdict(struct text *text, const struct network *network,
+                   const struct network_check *check) {
   const char *reason = reason_of(text->arena, network, check);
-  text_print(text, "%s: %s%s\n", network_heading(text->arena, network), verdict_word(check->verdict),
+  text_print(text, "%s: %s%s\n", network_heading(text->arena, network),
+             verdict_word(check->verdict),
              check->verdict == NETWORK_PROVED ? " free of deadlock" : "");
   if (reason)
     text_print(text, "  %s\n", reason);
   if (check->cycle.count) {
-    text_print(text, check->verdict == NETWORK_DEADLOCKS ? "  These wait in a circle:\n"
-                                                         : "  For some data, these may wait in a circle:\n");
+    text_print(text, check->verdict == NETWORK_DEADLOCKS
+                         ? "  These wait in a circle:\n"
+                         : "  For some data, these may wait in a circle:\n");
     print_waits(text, network, &check->cycle);
     print_trace(text, network, check);
   }
@@ -122,31 +140,43 @@ static json_t *placed(struct arena *arena, json_t *object, struct place place) {
   return object;
 }
 
-static json_t *transfers_as_json(struct arena *arena, const struct network *network, const struct transfers *transfers) {
+static json_t *transfers_as_json(struct arena *arena, const struct network *network,
+                                 const struct transfers *transfers) {
   json_t *all = json_array();
   EACH (each, *transfers)
     json_array_append_new(
-        all, placed(arena,
-                    json_pack("{ss ss ss sI}", "process", as_unicode(arena, name_of_process(network, each->process)),
-                              "action", each->met_end ? "end" : each->is_write ? "write" : "read", "channel",
-                              as_unicode(arena, network->channels.items[each->channel].name), "bytes", (json_int_t)each->size),
-                    each->place));
+        all,
+        placed(arena,
+               json_pack("{ss ss ss sI}", "process",
+                         as_unicode(arena, name_of_process(network, each->process)), "action",
+                         each->met_end    ? "end"
+                         : each->is_write ? "write"
+                                          : "read",
+                         "channel", as_unicode(arena, network->channels.items[each->channel].name),
+                         "bytes", (json_int_t)each->size),
+               each->place));
   return all;
 }
 
-json_t *verdict_as_json(struct arena *arena, const struct network *network, const struct network_check *check) {
-  json_t *object = placed(arena, json_pack("{ss ss}", "name", as_unicode(arena, network->name), "verdict", verdict_word(check->verdict)),
+json_t *verdict_as_json(struct arena *arena, const struct network *network,
+                        const struct network_check *check) {
+  json_t *object = placed(arena,
+                          json_pack("{ss ss}", "name", as_unicode(arena, network->name), "verdict",
+                                    verdict_word(check->verdict)),
                           network->place);
   const char *reason = reason_of(arena, network, check);
   if (reason)
-    json_object_set_new(object, "reason", placed(arena, json_pack("{ss}", "text", as_unicode(arena, reason)), check->obscurity.place));
+    json_object_set_new(object, "reason",
+                        placed(arena, json_pack("{ss}", "text", as_unicode(arena, reason)),
+                               check->obscurity.place));
   json_t *channels = json_array();
   for (size_t number = 0; number < network->channels.count && !network->shape.subject; number++) {
     const struct channel *channel = &network->channels.items[number];
     json_array_append_new(
-        channels, json_pack("{ss so so}", "name", as_unicode(arena, channel->name), "capacity",
-                            channel->capacity < 0 ? json_null() : json_integer(channel->capacity), "smallest",
-                            check->smallest ? json_integer(check->smallest[number]) : json_null()));
+        channels,
+        json_pack("{ss so so}", "name", as_unicode(arena, channel->name), "capacity",
+                  channel->capacity < 0 ? json_null() : json_integer(channel->capacity), "smallest",
+                  check->smallest ? json_integer(check->smallest[number]) : json_null()));
   }
   json_object_set_new(object, "channels", channels);
   json_object_set_new(object, "exact", json_boolean(check->is_exact));
@@ -161,15 +191,18 @@ json_t *verdict_as_json(struct arena *arena, const struct network *network, cons
 void explain_network(struct diagnostics *diagnostics, const struct network *network) {
   struct arena *arena = diagnostics->arena;
   struct map said = {0};
-  diagnose(diagnostics, SEVERITY_REMARK, network->place, "rewritten as %s: %s", network->name, size_text(arena, network));
+  diagnose(diagnostics, SEVERITY_REMARK, network->place, "rewritten as %s: %s", network->name,
+           size_text(arena, network));
   if (network->shape.subject)
-    diagnose(diagnostics, SEVERITY_NOTE, network->shape.place, "%s", describe_obscurity(arena, network->shape));
+    diagnose(diagnostics, SEVERITY_NOTE, network->shape.place, "%s",
+             describe_obscurity(arena, network->shape));
   EACH (process, network->processes) {
     const struct process_kind *kind = process->kind;
     void **slot = map_address_slot(arena, &said, kind);
     if (!*slot && kind->traits & WEFT_OWN_THREAD)
       diagnose(diagnostics, SEVERITY_NOTE, kind->conduct->blocking,
-               "'%s' has a thread of its own, since this may block or needs its thread", kind->name);
+               "'%s' has a thread of its own, since this may block or needs its thread",
+               kind->name);
     *slot = arena;
   }
 }

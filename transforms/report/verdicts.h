@@ -7,7 +7,8 @@
 
 /* "app.c:12: weft_main_1: 3 processes and 2 channels". */
 const char *network_heading(struct arena *arena, const struct network *network);
-void print_verdict(struct text *text, const struct network *network, const struct network_check *check);
+void print_verdict(struct text *text, const struct network *network,
+                   const struct network_check *check);
 json_t *verdict_as_json(struct arena *arena, const struct network *network,
                         const struct network_check *check);
 /* "proved", "deadlock" or "unknown". */

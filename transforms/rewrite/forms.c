@@ -6,7 +6,8 @@
 #include <regex.h>
 #include <string.h>
 
-/* What emit/guard.c and emit/networks print, less its white space. Anything more on such a line is the user's. */
+/* What emit/guard.c and emit/networks print, less its white space. Anything more on such a line is
+ * the user's. */
 #define NAME "([^[:punct:]]|[_$])+"
 #define CALL "weft_" NAME "\\(((&|sizeof\\*+)?" NAME ",?)*\\)"
 #define CAST "\\((" NAME "|__typeof__\\(" NAME "\\))\\)"

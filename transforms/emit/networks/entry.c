@@ -9,14 +9,17 @@ struct region_code emit_network_entry(struct arena *arena, struct named_site *si
   struct text body = {.arena = arena, .depth = 1}, text = {.arena = arena};
   text_line(&body, "static struct weft_region region = {%s, NULL};", c_literal(arena, site->name));
   EACH (name, *fingerprints)
-    text_line(&body, "if (!%s || !%s()) obstacle = \"a process's file has changed\";", *name, *name);
+    text_line(&body, "if (!%s || !%s()) obstacle = \"a process's file has changed\";", *name,
+              *name);
   text_line(&body, "return weft_begin_network(&region, file, line, obstacle, NULL);");
   site->symbol = format(arena, "%s_%016lx", site->name, fingerprint(body.bytes, body.length));
   text_line(&text, "#include <weft/processes.h>\n#include <weft/region.h>\n");
   declare_fingerprints(&text, fingerprints);
-  text_line(&text, "__attribute__((__weak__)) struct weft_network *%s(const char *, int, const char *);",
+  text_line(&text,
+            "__attribute__((__weak__)) struct weft_network *%s(const char *, int, const char *);",
             site->symbol);
-  text_print(&text, "struct weft_network *%s(const char *file, int line, const char *obstacle) {\n%s}\n",
+  text_print(&text,
+             "struct weft_network *%s(const char *file, int line, const char *obstacle) {\n%s}\n",
              site->symbol, text_string(&body));
   return (struct region_code){.guard = {.name = site->name, .run.function = site->site->function},
                               .description = format(arena, "%s: a process network", site->name),

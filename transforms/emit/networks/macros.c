@@ -25,21 +25,25 @@ static const char *bound_text(struct arena *arena, const struct bound *bound) {
                                        : format(arena, "(long)weft_%ld", bound->number + 1);
   const char *left = bound_text(arena, bound->left), *right = bound_text(arena, bound->right);
   if (bound->operation >= OPERATOR_EQUAL)
-    return format(arena, "weft_%s_bound(%s, %s)", bound->operation == OPERATOR_LESS ? "lesser" : "greater", left, right);
+    return format(arena, "weft_%s_bound(%s, %s)",
+                  bound->operation == OPERATOR_LESS ? "lesser" : "greater", left, right);
   return format(arena, "(%s %c %s)", left, "+-*"[bound->operation - OPERATOR_ADD], right);
 }
 
-static void print_port_set(struct text *text, const struct process_kind *kind, const struct port_set *set) {
+static void print_port_set(struct text *text, const struct process_kind *kind,
+                           const struct port_set *set) {
   static const char *const ends[] = {[WEFT_READ_END] = "WEFT_READ_END",
                                      [WEFT_WRITE_END] = "WEFT_WRITE_END",
-                                     [WEFT_READ_END | WEFT_WRITE_END] = "WEFT_READ_END | WEFT_WRITE_END"};
+                                     [WEFT_READ_END | WEFT_WRITE_END] =
+                                         "WEFT_READ_END | WEFT_WRITE_END"};
   const struct type *type = kind->declaration->formals.items[set->parameter].type;
   if (set->is_direct && is_aggregate(type))
     return;
   text_line(text, "weft_give_bytes(weft_instance, %sweft_%d, %s, %s, %s);",
             set->is_direct || is_aggregate(type) ? "&" : "", set->parameter + 1,
             set->is_direct ? "0" : bound_text(text->arena, set->bytes.low),
-            set->is_direct ? "sizeof(void *) - 1" : bound_text(text->arena, set->bytes.high), ends[set->ends]);
+            set->is_direct ? "sizeof(void *) - 1" : bound_text(text->arena, set->bytes.high),
+            ends[set->ends]);
 }
 
 static const char *traits_text(struct arena *arena, unsigned traits) {
@@ -67,19 +71,24 @@ static void print_starter(struct text *text, const struct process_kind *kind) {
   text_line(text, "char weft_end;");
   text_line(text, "};");
   text_line(text, "static void weft_run_of_%s(void *weft_memory) {", name);
-  text_line(text, "struct weft_arguments_of_%s *weft_all = (struct weft_arguments_of_%s *)weft_memory;", name, name);
+  text_line(text,
+            "struct weft_arguments_of_%s *weft_all = (struct weft_arguments_of_%s *)weft_memory;",
+            name, name);
   text_line(text, "(void)weft_all;");
   text_line(text, "__extension__ (void)%s(%s);", name, text_string(&uses));
   text_line(text, "}");
-  text_line(text, "static __inline__ void weft_starter_of_%s(const char *weft_file, int weft_line%s) {", name,
-            text_string(&parameters));
+  text_line(text,
+            "static __inline__ void weft_starter_of_%s(const char *weft_file, int weft_line%s) {",
+            name, text_string(&parameters));
   text_line(text, "static const struct weft_process_kind weft_kind = {");
   text_line(text, "%s, weft_run_of_%s, sizeof(struct weft_arguments_of_%s), %ld, %s, %u",
-            c_literal(arena, name), name, name, kind->conduct->frame_size, traits_text(arena, kind->traits),
-            kind->stray_ends);
+            c_literal(arena, name), name, name, kind->conduct->frame_size,
+            traits_text(arena, kind->traits), kind->stray_ends);
   text_line(text, "};");
-  text_line(text, "__extension__ struct weft_arguments_of_%s weft_all = {%s0};", name, text_string(&values));
-  text_line(text, "struct weft_process *weft_instance = weft_add_process(&weft_kind, &weft_all, weft_file, weft_line);");
+  text_line(text, "__extension__ struct weft_arguments_of_%s weft_all = {%s0};", name,
+            text_string(&values));
+  text_line(text, "struct weft_process *weft_instance = weft_add_process(&weft_kind, &weft_all, "
+                  "weft_file, weft_line);");
   text_line(text, "(void)weft_instance;");
   EACH (set, kind->port_sets)
     print_port_set(text, kind, set);
@@ -105,19 +114,22 @@ static void insert_line(struct arena *arena, struct insertions *insertions, stru
   insertions->items[index] = line;
 }
 
-static void insert_site(struct arena *arena, const struct named_site *named, struct insertions *insertions) {
+static void insert_site(struct arena *arena, const struct named_site *named,
+                        struct insertions *insertions) {
   const struct site *site = named->site;
   const char *line = site->function->unit->file->bytes + site->begin.offset;
   const int width = (int)strspn(line, " \t");
   const bool is_outside = site->is_outside;
-  insert_line(arena, insertions,
-              (struct insertion){site->begin.offset, format(arena, "%.*s%s%s_begin(); " GUARD_MARK, width, line,
-                                                            is_outside ? "{ " : "", named->name)},
-              !is_outside);
-  insert_line(arena, insertions,
-              (struct insertion){site->end.offset, format(arena, "%.*s%s_end();%s " GUARD_MARK, width, line,
-                                                          named->name, is_outside ? " }" : "")},
-              is_outside);
+  insert_line(
+      arena, insertions,
+      (struct insertion){site->begin.offset, format(arena, "%.*s%s%s_begin(); " GUARD_MARK, width,
+                                                    line, is_outside ? "{ " : "", named->name)},
+      !is_outside);
+  insert_line(
+      arena, insertions,
+      (struct insertion){site->end.offset, format(arena, "%.*s%s_end();%s " GUARD_MARK, width, line,
+                                                  named->name, is_outside ? " }" : "")},
+      is_outside);
 }
 
 /* ---- The header ---- */
@@ -134,7 +146,8 @@ struct site_printer {
 static void stack_definition(struct text *text, const char *name) {
   text_line(text, "#pragma push_macro(\"%s\")\n#undef %s", name, name);
   text_line(text,
-            "#define %s(...) (weft_is_building() \\\n  ? weft_starter_of_%s(__FILE__, __LINE__, ##__VA_ARGS__) : (void)%s(__VA_ARGS__))",
+            "#define %s(...) (weft_is_building() \\\n  ? weft_starter_of_%s(__FILE__, __LINE__, "
+            "##__VA_ARGS__) : (void)%s(__VA_ARGS__))",
             name, name, name);
   text_line(text, "#pragma push_macro(\"%s\")\n#undef %s", name, name);
 }
@@ -154,8 +167,10 @@ static void print_starters(struct site_printer *printer, const struct named_site
   const char *macro = format(printer->arena, "%s_processes", named->name);
   print_continued(&printer->same, macro, text_string(&late));
   text_line(&printer->other, "#define %s", macro);
-  insert_line(printer->arena, printer->insertions,
-              (struct insertion){function->before.offset, format(printer->arena, "%s " GUARD_MARK, macro)}, false);
+  insert_line(
+      printer->arena, printer->insertions,
+      (struct insertion){function->before.offset, format(printer->arena, "%s " GUARD_MARK, macro)},
+      false);
 }
 
 /* The cleanup awaits the processes if a jump leaves the block. */
@@ -166,13 +181,20 @@ static void print_site(struct site_printer *printer, const struct named_site *na
     stack_definition(&printer->same, (*kind)->name);
     text_line(&pops, "_Pragma(\"pop_macro(\\\"%s\\\")\")", (*kind)->name);
   }
-  const char *call = format(arena, "%s(__FILE__, __LINE__, weft_obstacle())", named->symbol ? named->symbol : "");
+  const char *call =
+      format(arena, "%s(__FILE__, __LINE__, weft_obstacle())", named->symbol ? named->symbol : "");
   const char *begin = "struct weft_unused", *end = "(void)0";
-  text_line(&printer->other, "#define %s_begin() %s\n#define %s_end() %s", named->name,
-            named->symbol ? format(arena, "__attribute__((__unused__)) struct weft_network *weft_none = %s", call) : begin,
-            named->name, end);
+  text_line(
+      &printer->other, "#define %s_begin() %s\n#define %s_end() %s", named->name,
+      named->symbol
+          ? format(arena, "__attribute__((__unused__)) struct weft_network *weft_none = %s", call)
+          : begin,
+      named->name, end);
   if (named->symbol) {
-    begin = format(arena, "struct weft_network *weft_own __attribute__((__cleanup__(weft_end_network))) =\n  %s", call);
+    begin = format(
+        arena,
+        "struct weft_network *weft_own __attribute__((__cleanup__(weft_end_network))) =\n  %s",
+        call);
     end = "weft_end_network(&weft_own)";
   }
   print_continued(&printer->same, format(arena, "%s_begin()", named->name),
@@ -194,7 +216,7 @@ const char *emit_sites(struct arena *arena, const struct named_sites *sites, siz
     print_site(&printer, named);
     insert_site(arena, named, insertions);
   }
-  text_print(&text, "\n#ifdef weft_same_conditions\n%s%s#else\n%s#endif\n", text_string(&printer.early),
-             text_string(&printer.same), text_string(&printer.other));
+  text_print(&text, "\n#ifdef weft_same_conditions\n%s%s#else\n%s#endif\n",
+             text_string(&printer.early), text_string(&printer.same), text_string(&printer.other));
   return text_string(&text);
 }
