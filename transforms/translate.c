@@ -50,10 +50,11 @@ static void choose_candidates(void *subject) {
 
 static void find_networks(void *subject) {
   struct job *job = subject;
-  struct conducts *conducts =
-      NEW(job->arena, struct conducts,
-          .bounder.effects =
-              NEW(job->arena, struct effects, .arena = job->arena, .program = &job->program));
+  /* The networks outlive the job. */
+  const struct program *program = arena_copy(job->arena, &job->program, sizeof job->program);
+  struct conducts *conducts = NEW(
+      job->arena, struct conducts,
+      .bounder.effects = NEW(job->arena, struct effects, .arena = job->arena, .program = program));
   bool has_any = false;
   EACH (member, job->members)
     has_any |= (*member)->has_networks;

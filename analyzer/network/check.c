@@ -62,7 +62,7 @@ static struct exploration decide(struct checker *checker, const int64_t *capacit
                                  size_t trace_length) {
   for (;;) {
     arena_free(&checker->scratch);
-    checker->scratch = (struct arena){0};
+
     const struct exploration run = explore_network(&checker->scratch, checker->network,
                                                    checker->automata, capacities, trace_length);
     checker->work += run.work;

@@ -143,9 +143,9 @@ void explain_unseen_helpers(struct translation *translation, const struct progra
 
 void explain_share(struct diagnostics *diagnostics, const struct translations *translations) {
   struct share all = {0};
-  bool has_tasks = false;
+  bool has_more = false;
   EACH (translation, *translations) {
-    has_tasks |= translation->task_models.count;
+    has_more |= translation->task_models.count || translation->networks.count;
     all.operations += translation->share.operations;
     all.rewritten += translation->share.rewritten;
   }
@@ -153,6 +153,6 @@ void explain_share(struct diagnostics *diagnostics, const struct translations *t
     diagnose(diagnostics, SEVERITY_REMARK, (struct place){0}, "%d of %s rewritten (%d%%)",
              all.rewritten, counted(diagnostics->arena, all.operations, "image operation"),
              100 * all.rewritten / all.operations);
-  else if (!has_tasks)
+  else if (!has_more)
     diagnose(diagnostics, SEVERITY_REMARK, (struct place){0}, "no image operations to rewrite");
 }
