@@ -8,7 +8,7 @@
 
 enum { BACKTRACE_DEPTH = 64 };
 
-void weft_complain(const char *subject, const char *format, ...) {
+void weft_freia_complain(const char *subject, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
   flockfile(stderr);

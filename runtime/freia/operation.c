@@ -49,7 +49,7 @@ struct input weft_hold_input(struct area source, struct area output, enum reach 
   const size_t size = bytes_of(source.width * source.height, source.bpp);
   void *copy = malloc(size);
   if (!copy) {
-    weft_complain("out of memory", "an input that overlaps the output needs %zu bytes", size);
+    weft_freia_complain("out of memory", "an input that overlaps the output needs %zu bytes", size);
     abort();
   }
   errno = saved_errno;

@@ -134,7 +134,7 @@ static bool apply_setting(struct parser *parser, struct text key, struct text va
     return set_path(parser, value, location->file);
   if (is_word(key, "start"))
     return set_start(parser, value, location);
-  weft_complain("fdescio", "warning: the setting '%.*s' is ignored", key.length, key.start);
+  weft_freia_complain("fdescio", "warning: the setting '%.*s' is ignored", key.length, key.start);
   return true;
 }
 

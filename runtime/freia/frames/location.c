@@ -17,9 +17,9 @@ static bool read_fdescio(FILE *file, const char *block, struct location *locatio
   const size_t size = fread(text, 1, FDESCIO_SIZE_LIMIT + 1, file);
   bool found = false;
   if (ferror(file))
-    weft_complain("fdescio", "%s", strerror(errno));
+    weft_freia_complain("fdescio", "%s", strerror(errno));
   else if (size > FDESCIO_SIZE_LIMIT)
-    weft_complain("fdescio", "larger than %d bytes", FDESCIO_SIZE_LIMIT);
+    weft_freia_complain("fdescio", "larger than %d bytes", FDESCIO_SIZE_LIMIT);
   else
     found = weft_parse_fdescio(text, size, block, location);
   free(text);

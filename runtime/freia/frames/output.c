@@ -57,7 +57,7 @@ static bool send_streamed(struct channel *channel, uint32_t sent) {
   if (channel->ended)
     return false;
   if (sent > 0 && is_png(&channel->location) && channel->file != stdout)
-    weft_complain(
+    weft_freia_complain(
         channel->name,
         "a PNG file holds one frame; for more, name a PGM file or a pattern such as out%%04d.png");
   else if (write_frame(channel))

@@ -23,11 +23,11 @@ struct codec {
 static void give_up(png_structp png, png_const_charp message) {
   const struct codec *codec = png_get_error_ptr(png);
   if (ferror(codec->file))
-    weft_complain(codec->name, "%s", strerror(errno));
+    weft_freia_complain(codec->name, "%s", strerror(errno));
   else if (feof(codec->file))
     weft_fail_to_read(codec->file, codec->name);
   else
-    weft_complain(codec->name, "bad PNG: %s", message);
+    weft_freia_complain(codec->name, "bad PNG: %s", message);
   png_longjmp(png, 1);
 }
 
