@@ -68,6 +68,7 @@ struct endpoint {
   } queues[PRIORITY_COUNT];
 };
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): busy words have lines of their own */
 struct shared {
   atomic_uint lock;
   atomic_uint journal_length;

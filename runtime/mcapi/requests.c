@@ -185,6 +185,7 @@ mcapi_boolean_t mcapi_wait(mcapi_request_t *request, size_t *size, mcapi_timeout
   return mcapi_wait_any(1, request, size, timeout, status) == 0;
 }
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): the standard gives the signature */
 mcapi_uint_t mcapi_wait_any(size_t count, mcapi_request_t *requests, size_t *size,
                             mcapi_timeout_t timeout, mcapi_status_t *status) {
   mcapi_status_t outcome;
