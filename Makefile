@@ -38,8 +38,8 @@ PACKAGES_test := $(PACKAGES_deb) g++ git pkg-config clang-$(LLVM_VERSION) libcmo
   python3-pytest-xdist python3-numpy python3-scipy python3-pil \
   cmake meson ninja-build autoconf ccache groff-base libclang-rt-$(LLVM_VERSION)-dev glpk-utils
 PACKAGES_lint := $(PACKAGES_build) clang-format-$(LLVM_VERSION) clang-tidy-$(LLVM_VERSION) \
-  libcmocka-dev libsimde-dev shellcheck python3-venv
-PACKAGES_bench := $(PACKAGES_build) g++ python3-venv clang-$(LLVM_VERSION) patch
+  libcmocka-dev libsimde-dev shellcheck python3-venv libck-dev
+PACKAGES_bench := $(PACKAGES_build) g++ python3-venv clang-$(LLVM_VERSION) patch libck-dev
 
 .PRECIOUS: $(BUILD)/packages/%
 $(BUILD)/packages/%: Makefile
@@ -229,6 +229,15 @@ bench: all $(BUILD)/python/bench/ready
 	$(if $(BENCH),,$(PYTHON) tests/bench/scaling.py --build $(BUILD))
 	$(if $(BENCH),,$(PYTHON) tests/bench/schedules.py --build $(BUILD))
 	$(if $(BENCH),,$(BUILD)/python/bench/bin/python tests/bench/tasks.py --build $(BUILD))
+	$(if $(BENCH),,$(MAKE) -s bench-mcapi)
+
+.PHONY: bench-mcapi
+bench-mcapi: $(BUILD)/bench/mcapi_packets
+	$<
+
+$(BUILD)/bench/mcapi_packets: tests/bench/mcapi_packets.c $(BUILD)/lib/libweft.a | $(BUILD)/packages/bench
+	@mkdir -p $(@D)
+	$(COMPILE) $^ -o $@
 
 .PHONY: gpu-bundle
 gpu-bundle: all
