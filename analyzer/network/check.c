@@ -186,6 +186,25 @@ static struct transfers kept(struct arena *arena, struct transfers transfers) {
   return copy;
 }
 
+/* One that finishes a process early or leads to different transfers says most about a run, and one
+ * that only goes on says least. */
+static int weight_of(const struct choice_made *made) {
+  if (is_choice_to_go_on(made->choice))
+    return is_final_action(made->option) ? 2 : 0;
+  EACH (option, made->choice->options)
+    if (!is_final_action(*option) &&
+        ((*option)->channel != made->option->channel || (*option)->kind != made->option->kind))
+      return 3;
+  return 1;
+}
+
+static const struct action *culprit_of(const struct exploration *run) {
+  const struct choice_made *heaviest = NULL;
+  EACH (made, run->choices)
+    heaviest = !heaviest || weight_of(made) > weight_of(heaviest) ? made : heaviest;
+  return run->end == ENDS_UNKNOWN ? run->unknown : heaviest ? heaviest->choice : NULL;
+}
+
 static void describe_run(const struct checker *checker, const struct exploration *run,
                          struct network_check *check) {
   const struct world *world = checker->network->world;
@@ -193,13 +212,9 @@ static void describe_run(const struct checker *checker, const struct exploration
   check->waiting = kept(checker->arena, run->waiting);
   check->trace = kept(checker->arena, run->trace);
   check->transfer_count = run->transfer_count;
-  const struct action *culprit = run->end == ENDS_UNKNOWN ? run->unknown : NULL;
-  for (int turn = 0; turn < 2; turn++)
-    EACH (made, run->choices)
-      if (!culprit && (turn || !is_choice_to_go_on(made->choice) || is_final_action(made->option)))
-        culprit = made->choice;
+  const struct action *culprit = culprit_of(run);
   EACH (made, run->choices)
-    check->trips += made->choice->process == culprit->process;
+    check->trips += culprit && made->choice->process == culprit->process;
   if (run->end == ENDS_TIRED)
     check->obscurity = (struct obscurity){.place = checker->network->place,
                                           .subject = "more states than Weft searches"};

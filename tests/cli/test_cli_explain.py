@@ -71,9 +71,9 @@ def test_an_operation_in_a_head_is_advised_to_leave_it(project):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("#pragma weft network\nvoid f(void) {}\n", "ignores '#pragma weft network'"),
+        ("#pragma weft pipeline\nvoid f(void) {}\n", "ignores '#pragma weft pipeline'"),
         ("#pragma wfet off\nvoid f(void) {}\n", "did you mean"),
-        ('#include "indirect.h"\n', "ignores '#pragma weft process'"),
+        ('#include "indirect.h"\n', "ignores '#pragma weft stage'"),
         (
             "#include <freia.h>\nint f(int n) { int g(void) { return n; } return g(); }\n",
             "is not allowed",
@@ -82,7 +82,7 @@ def test_an_operation_in_a_head_is_advised_to_leave_it(project):
 )
 def test_what_is_not_honoured_warns_and_can_be_an_error(project, text, message):
     project.write("app.c", text)
-    project.write("indirect.h", "#pragma weft process\nvoid f(void) {}\n")
+    project.write("indirect.h", "#pragma weft stage\nvoid f(void) {}\n")
     assert re.search(
         rf"error: .*{message}",
         project.weft("cc", "--require-regions", "-c", "app.c", status=2).stderr,

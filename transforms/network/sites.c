@@ -38,9 +38,8 @@ static const char *fault_of_call(const struct finder *finder, const struct expre
   return NULL;
 }
 
-static const struct process_kind *new_kind(struct finder *finder, const struct function *process) {
-  const struct process_kind *kind =
-      describe_process(finder->conducts, process->name, process, false);
+static struct process_kind *new_kind(struct finder *finder, const struct function *process) {
+  struct process_kind *kind = describe_process(finder->conducts, process->name, process, false);
   if (kind->conduct->habits & HABIT_EXITS)
     diagnose(finder->diagnostics, SEVERITY_WARNING, kind->conduct->exit,
              "this ends the program from the process '%s', with the others at no fixed point",
@@ -56,7 +55,7 @@ static void add_kind(struct finder *finder, const struct expression *call) {
              callee(call)->name, fault);
     return;
   }
-  const struct process_kind *kind =
+  struct process_kind *kind =
       REMEMBERED(finder->arena, &finder->kinds, callee(call), new_kind(finder, callee(call)));
   if (!CONTAINS(site->kinds, kind))
     APPEND(finder->arena, &site->kinds, kind);
@@ -172,11 +171,28 @@ static void search_function(struct finder *finder, const struct function *functi
   }
 }
 
+/* libweft gives a stray end only to a process if no other lists it. The bounds on an array may take
+ * in such an end by mistake, so beside a stray process they are of no use. */
+static void share_strays(const struct sites *sites) {
+  unsigned strays = 0;
+  EACH (site, *sites)
+    EACH (kind, site->kinds)
+      strays |= (*kind)->stray_ends;
+  EACH (site, *sites)
+    EACH (kind, site->kinds)
+      EACH (set, (*kind)->port_sets) {
+        const unsigned moved = set->is_direct ? 0 : set->ends & strays;
+        (*kind)->stray_ends |= moved;
+        set->ends &= ~moved;
+      }
+}
+
 struct sites find_sites(struct conducts *conducts, const struct unit *unit,
                         struct diagnostics *diagnostics) {
   const struct effects *effects = conducts->bounder.effects;
   struct finder finder = {conducts, effects->arena, effects->program, .diagnostics = diagnostics};
   EACH (function, unit->functions)
     search_function(&finder, *function);
+  share_strays(&finder.sites);
   return finder.sites;
 }

@@ -11,7 +11,7 @@ struct site {
   struct cut begin, end;
   bool is_outside; /* the lines go around the block, since it has no room for them */
   struct {
-    LIST(const struct process_kind *);
+    LIST(struct process_kind *);
   } kinds;                /* that it calls */
   struct units relied_on; /* other files that hold their code */
 };

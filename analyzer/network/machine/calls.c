@@ -236,6 +236,26 @@ static void call_outside(struct machine *machine, const struct program *program)
     call_unknown(machine, find_system_function(program, machine->callee));
 }
 
+bool is_quiet_call(const struct machine *machine, const struct instruction *call) {
+  const unsigned loud = HABIT_TALKS | (machine->process >= 0 ? HABIT_EXITS : 0);
+  return call->expression && !(habits_of_call(machine->world->conducts, call->expression) & loud);
+}
+
+/* A process follows a quiet call only once its result, or what it writes, has been needed. */
+static bool skips_call(struct machine *machine, const struct data *arguments) {
+  const struct instruction *at = machine->at;
+  if (machine->process < 0 || !is_quiet_call(machine, at))
+    return false;
+  const int doubt = number_of_doubt(
+      machine->world, at, 0,
+      (struct doubt){.kind = DOUBT_SKIPPED, .place = at->place, .subject = "what this computes"});
+  if (machine->world->doubts.items[doubt].level)
+    return false;
+  skip_call(machine, at->expression, arguments, doubt);
+  finish_call(machine, unknown_datum(doubt));
+  return true;
+}
+
 void make_call(struct machine *machine) {
   struct world *world = machine->world;
   const struct program *program = world->conducts->bounder.effects->program;
@@ -249,10 +269,10 @@ void make_call(struct machine *machine) {
   } else if (machine->process == THE_BLOCK && machine->callee &&
              (machine->callee->is_process || (definition && definition->is_process))) {
     machine->halt = HALT_PROCESS;
-  } else if (definition) {
+  } else if (!definition) {
+    call_outside(machine, program);
+  } else if (!skips_call(machine, &arguments)) {
     machine->stack.count -= arguments.count + 1;
     enter_function(machine, definition, &arguments);
-  } else {
-    call_outside(machine, program);
   }
 }

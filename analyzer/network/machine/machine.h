@@ -138,6 +138,8 @@ void note_reading(struct machine *machine, struct datum pointer, int64_t size);
 void enter_function(struct machine *machine, const struct function *function,
                     const struct data *arguments);
 void make_call(struct machine *machine);
+/* Whether it can be skipped like a passage. */
+bool is_quiet_call(const struct machine *machine, const struct instruction *call);
 struct data arguments_of_call(const struct machine *machine);
 void finish_call(struct machine *machine, struct datum result);
 /* The text that a pointer leads to, or NULL if it is not known. */

@@ -286,16 +286,29 @@ static const struct passage *whole_passage(const struct instruction *at) {
   return passage;
 }
 
-/* What has run of the passage is covered by skipping all of it now. */
-static bool abandon_passage(struct machine *machine, int doubt) {
-  size_t count = machine->frames.count;
-  while (count && !whole_passage(machine->frames.items[count - 1].next - 1))
-    count--;
-  if (!count)
-    return false;
-  while (machine->frames.count > count)
+static const struct instruction *running_in(const struct machine *machine, size_t frame) {
+  return machine->frames.items[frame].next - 1;
+}
+
+/* Leaves the innermost passage, or call that does not talk. Skipping all of it now covers what has
+ * run of it. */
+static bool abandon(struct machine *machine, int doubt) {
+  size_t frame = machine->frames.count - 1;
+  const struct instruction *at = machine->at;
+  bool is_call = false;
+  while (!is_call && !whole_passage(at)) {
+    if (!frame)
+      return false;
+    at = running_in(machine, --frame);
+    is_call = is_quiet_call(machine, at);
+  }
+  while (machine->frames.count > frame + 1)
     leave_frame(machine);
-  const struct instruction *at = frame_of(machine)->next - 1;
+  if (is_call) {
+    skip_expression(machine, at->expression, doubt);
+    push_datum(machine, unknown_datum(doubt));
+    return true;
+  }
   machine->stack.count = (size_t)frame_of(machine)->floor;
   skip_passage(machine, whole_passage(at), doubt);
   go_to(machine, at, whole_passage(at)->end);
@@ -306,7 +319,7 @@ static void do_branch(struct machine *machine, const struct instruction *at) {
   const struct datum truth = truth_of(machine->world, pop(machine), at->type);
   if (truth.kind == DATUM_NUMBER) {
     take_branch(machine, truth.bits);
-  } else if (machine->process >= 0 || !abandon_passage(machine, truth.tag)) {
+  } else if (machine->process >= 0 || !abandon(machine, truth.tag)) {
     machine->halt = HALT_FORK;
     machine->doubt = truth.tag;
   }

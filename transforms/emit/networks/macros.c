@@ -37,7 +37,7 @@ static void print_port_set(struct text *text, const struct process_kind *kind,
                                      [WEFT_READ_END | WEFT_WRITE_END] =
                                          "WEFT_READ_END | WEFT_WRITE_END"};
   const struct type *type = kind->declaration->formals.items[set->parameter].type;
-  if (set->is_direct && is_aggregate(type))
+  if (!set->ends || (set->is_direct && is_aggregate(type)))
     return;
   text_line(text, "weft_give_bytes(weft_instance, %sweft_%d, %s, %s, %s);",
             set->is_direct || is_aggregate(type) ? "&" : "", set->parameter + 1,
@@ -143,12 +143,13 @@ struct site_printer {
   struct insertions *insertions;
 };
 
-static void stack_definition(struct text *text, const char *name) {
+static void stack_definition(struct text *text, const struct process_kind *kind) {
+  const char *name = kind->name;
+  const bool has_arguments = kind->declaration->formals.count;
   text_line(text, "#pragma push_macro(\"%s\")\n#undef %s", name, name);
-  text_line(text,
-            "#define %s(...) (weft_is_building() \\\n  ? weft_starter_of_%s(__FILE__, __LINE__, "
-            "##__VA_ARGS__) : (void)%s(__VA_ARGS__))",
-            name, name, name);
+  text_line(text, "#define %s(%s) (weft_is_building() \\", name, has_arguments ? "..." : "");
+  text_line(text, "  ? weft_starter_of_%s(__FILE__, __LINE__%s) : (void)%s(%s))", name,
+            has_arguments ? ", __VA_ARGS__" : "", name, has_arguments ? "__VA_ARGS__" : "");
   text_line(text, "#pragma push_macro(\"%s\")\n#undef %s", name, name);
 }
 
@@ -178,7 +179,7 @@ static void print_site(struct site_printer *printer, const struct named_site *na
   struct arena *arena = printer->arena;
   struct text pops = {.arena = arena};
   EACH (kind, named->site->kinds) {
-    stack_definition(&printer->same, (*kind)->name);
+    stack_definition(&printer->same, *kind);
     text_line(&pops, "_Pragma(\"pop_macro(\\\"%s\\\")\")", (*kind)->name);
   }
   const char *call =

@@ -1,0 +1,179 @@
+/* Networks that Weft refuses or warns of, at the lines that say so; and their harmless likes. */
+#include "tests/networks/cases/common.h"
+
+#pragma weft process
+static void add_up(weft_channel *in, int *sum) {
+  for (int value; get(in, &value);)
+    *sum += value; /* error: two instances of 'add_up' share 'sum', which both write */
+}
+
+#pragma weft process
+static void repeat(weft_channel *out, const int *value) {
+  put(out, *value);
+}
+
+CASE(no_reader) {
+#pragma weft network
+  {
+    count_to(weft_open("lost", 4), 3); /* error: the channel 'lost' has no reader */
+    print_sum(weft_open("dry", 4));    /* error: the channel 'dry' has no writer */
+    weft_open("idle", 4);              /* warning: the channel 'idle' has no writer and no reader */
+  }
+}
+
+CASE(two_writers) {
+#pragma weft network
+  {
+    weft_channel *link = weft_open("link", 4);
+    count_to(link, 3);
+    count_to(link, 4); /* error: 'link' has two writers, 'count_to_0' and 'count_to_1' */
+    print_sum(link);
+  }
+}
+
+CASE(shared_argument) {
+  int sum = 0, sums[2] = {0};
+#pragma weft network
+  {
+    for (int i = 0; i < at_run_time(2); i++) {
+      weft_channel *link = weft_open("link", 4), *other = weft_open("other", 4);
+      count_to(link, 3);
+      add_up(link, &sum);
+      count_to(other, 3);
+      add_up(other, &sums[i]);
+    }
+  }
+}
+
+static struct {
+  int written, read, apart;
+} shared;
+
+#pragma weft process
+static void write_members(void) {
+  shared.written = shared.read;
+  shared.apart = rand();
+}
+
+#pragma weft process
+static void read_members(weft_channel *out) {
+  put(out, shared.read);
+  put(out, shared.written); /* error: 'write_members' and 'read_members' share 'shared' */
+  put(out, rand());         /* error: share 'rand()', which both write */
+}
+
+#pragma weft process
+static void read_one_member(weft_channel *out) {
+  put(out, shared.read);
+}
+
+CASE(shared_global) {
+#pragma weft network
+  {
+    weft_channel *link = weft_open("link", 4);
+    write_members();
+    read_members(link);
+    print_sum(link);
+  }
+}
+
+CASE(members_apart) {
+#pragma weft network
+  {
+    weft_channel *link = weft_open("link", 4);
+    write_members();
+    read_one_member(link);
+    print_sum(link);
+  }
+}
+
+#pragma weft process
+static void with_static(weft_channel *in) {
+  static int calls;
+  for (int value; get(in, &value);) {
+    calls++;             /* error: two instances of 'with_static' share 'calls' */
+    printf("%d", value); /* warning: share stdout: each call stays whole */
+  }
+  if (calls > 9)
+    exit(1); /* warning: this ends the program from the process 'with_static' */
+}
+
+CASE(shared_static) {
+#pragma weft network
+  {
+    for (int i = 0; i < 2; i++) {
+      weft_channel *link = weft_open("link", 4);
+      count_to(link, 3);
+      with_static(link);
+    }
+  }
+}
+
+CASE(the_block_touches) {
+  int sum = 0, value = 1;
+#pragma weft network
+  {
+    weft_channel *link = weft_open("link", 4);
+    repeat(link, &value);
+    add_up(link, &sum);
+    value = 2;           /* error: this changes 'value', which the process 'repeat' reads */
+    printf("%d\n", sum); /* error: this reads 'sum', which the process 'add_up' writes */
+  }
+}
+
+CASE(lives_end) {
+  int values[2], sums[2] = {0};
+#pragma weft network
+  {
+    weft_channel *first = weft_open("first", 4), *second = weft_open("second", 4);
+    int *const heap = calloc(1, sizeof *heap);
+    {
+      const int brief = 1;
+      repeat(first, &brief);
+    } /* error: this ends the life of 'brief' */
+    add_up(first, heap);
+    free(heap); /* error: this ends the life of 'calloc()' */
+    for (int i = 0; i < 2; i++) {
+      weft_channel *link = i ? second : weft_open("third", 4);
+      values[i] = i;
+      repeat(link, &values[i]);
+      add_up(link, &sums[i]);
+    }
+  }
+}
+
+CASE(opened_outside) {
+  weft_channel *link = weft_open("link", 4); /* error: open this one inside the block */
+#pragma weft network
+  {
+    count_to(link, 3);
+    print_sum(link);
+  }
+}
+
+CASE(called_through_a_pointer) {
+  void (*const source)(weft_channel *, int) = count_to;
+#pragma weft network
+  {
+    weft_channel *link = weft_open("link", 4);
+    source(link, 3); /* error: 'count_to' is a process, so it must be called by its name */
+    print_sum(link);
+  }
+}
+
+static _Thread_local int gain;
+
+#pragma weft process
+static void use_gain(weft_channel *out) {
+  put(out, gain); /* error: each process has its own 'gain' */
+}
+
+CASE(thread_local_value) {
+  gain = 3;
+#pragma weft network
+  {
+    weft_channel *link = weft_open("link", 4);
+    use_gain(link);
+    print_sum(link);
+  }
+}

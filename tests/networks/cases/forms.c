@@ -1,0 +1,241 @@
+/* Ways to write a network. Each also prints the same in a plain build. */
+#include "tests/networks/cases/common.h"
+
+#include <errno.h>
+
+struct gain {
+  short times;
+  long double plus;
+};
+
+#pragma weft process
+static void scale(weft_channel *in, weft_channel *out, struct gain gain, int (*then)(int),
+                  char less) {
+  for (int value; get(in, &value);)
+    put(out, then(value * gain.times + (int)gain.plus - less));
+}
+
+static int square(int value) {
+  return value * value;
+}
+
+/* verdict: proved
+ * prints: 155 */
+CASE(any_arguments) {
+#pragma weft network
+  {
+    weft_channel *in = weft_open("in", 4), *out = weft_open("out", 0);
+    count_to(in, 3);
+    scale(in, out, (struct gain){2, 4}, square, 1);
+    print_sum(out);
+  }
+}
+
+#pragma weft process
+static void deal(weft_channel *in, weft_channel **outs, int count) {
+  for (int value, next = 0; get(in, &value); next = (next + 1) % count)
+    put(outs[next], value);
+}
+
+#pragma weft process
+static void collect(weft_channel *const ins[], int count, int *sum) {
+  for (int i = 0; i < count; i++)
+    for (int value; get(ins[i], &value);)
+      *sum += value;
+}
+
+/* Some ports are never written, and must still close.
+ * verdict: proved
+ * prints: 3 1 */
+CASE(parts_of_one_array) {
+  int sums[2] = {0};
+#pragma weft network
+  {
+    weft_channel *ports[8];
+    for (int i = 0; i < 8; i++)
+      ports[i] = weft_open("port", 4);
+    for (long half = 0; half < 2; half++) {
+      weft_channel *in = weft_open("in", 4);
+      count_to(in, 2 - (int)half);
+      deal(in, &ports[4 * half], 4);
+      collect(ports + 4 * half, 4, &sums[half]);
+    }
+  }
+  printf("%d %d\n", sums[0], sums[1]);
+}
+
+struct ports {
+  weft_channel *in, *out;
+};
+
+#pragma weft process
+static void by_value(struct ports ports) {
+  for (int value; get(ports.in, &value);)
+    put(ports.out, 2 * value);
+}
+
+#pragma weft process
+static void by_pointer(const struct ports *ports) {
+  for (int value; get(ports->in, &value);)
+    put(ports->out, value + 1);
+}
+
+/* verdict: proved
+ * prints: 24 */
+CASE(ports_in_structs) {
+#pragma weft network
+  {
+    const struct ports first = {weft_open("a", 4), weft_open("b", 4)};
+    const struct ports second = {first.out, weft_open("c", 4)};
+    count_to(first.in, 4);
+    by_value(first);
+    by_pointer(&second);
+    print_sum(second.out);
+  }
+}
+
+static weft_channel *wires[2];
+
+#pragma weft process
+static void by_global(void) {
+  for (int value; get(wires[0], &value);)
+    put(wires[1], -value);
+}
+
+/* verdict: proved
+ * prints: -10 */
+CASE(ports_in_globals) {
+#pragma weft network
+  {
+    wires[0] = weft_open("in", 4);
+    wires[1] = weft_open("out", 4);
+    count_to(wires[0], 4);
+    by_global();
+    print_sum(wires[1]);
+  }
+}
+
+#pragma weft process
+static void stage(weft_channel *in, weft_channel *next, weft_channel *result, bool is_last) {
+  for (int value; get(in, &value);)
+    if (is_last)
+      put(result, value);
+    else
+      put(next, value + 1);
+}
+
+/* All are given the result's channel, but only one writes it.
+ * verdict: proved
+ * prints: 12 */
+CASE(roles) {
+#pragma weft network
+  {
+    weft_channel *links[4] = {weft_open("link", 4), weft_open("link", 4), weft_open("link", 4)};
+    weft_channel *result = weft_open("result", 4);
+    count_to(links[0], 3);
+    for (int i = 0; i < 3; i++)
+      stage(links[i], links[i + 1], result, i == 2);
+    print_sum(result);
+  }
+}
+
+/* verdict: proved
+ * prints: 6 */
+CASE(on_one_line) {
+  // clang-format off
+  _Pragma("weft network")
+  { weft_channel *link = weft_open("link", 4); count_to(link, 3); print_sum(link); }
+  // clang-format on
+}
+
+#pragma weft process
+static void defined_later(weft_channel *in, weft_channel *out);
+
+static weft_channel *doubled(weft_channel *in) {
+  weft_channel *out = weft_open("doubled", 4);
+  defined_later(in, out);
+  return out;
+}
+
+/* verdict: proved
+ * prints: 24 24 */
+CASE(helpers_and_loops) {
+  for (int turn = 0; turn < 2; turn++) {
+#pragma weft network
+    {
+      weft_channel *in = weft_open("in", 4);
+      count_to(in, 3);
+      print_sum(doubled(doubled(in)));
+    }
+  }
+}
+
+static void defined_later(weft_channel *in, weft_channel *out) {
+  for (int value; get(in, &value);)
+    put(out, 2 * value);
+}
+
+#pragma weft process
+static void with_inner_network(weft_channel *in, weft_channel *out) {
+#pragma weft network
+  {
+    weft_channel *middle = weft_open("middle", 4);
+    defined_later(in, middle);
+    defined_later(middle, out);
+  }
+}
+
+/* prints: 24 */
+CASE(nested) {
+#pragma weft network
+  {
+    weft_channel *in = weft_open("in", 4), *out = weft_open("out", 4);
+    count_to(in, 3);
+    with_inner_network(in, out);
+    print_sum(out);
+  }
+}
+
+/* prints: 6 */
+CASE(early_return) {
+#pragma weft network
+  {
+    weft_channel *link = weft_open("link", 4);
+    count_to(link, 3);
+    print_sum(link);
+    if (at_run_time(1))
+      return;
+  }
+  puts("not reached");
+}
+
+/* prints: 1 2 */
+CASE(the_block_reads) {
+#pragma weft network
+  {
+    weft_channel *link = weft_open("link", 4);
+    count_to(link, 2);
+    for (int value; get(link, &value);)
+      printf("%d\n", value);
+  }
+}
+
+#pragma weft process
+static void keep_errno(weft_channel *in, int *kept) {
+  errno = EDOM;
+  for (int value; get(in, &value);)
+    *kept += errno == EDOM;
+}
+
+/* says: 'keep_errno' has a thread of its own
+ * prints: 1000 */
+CASE(errno_stays) {
+  int kept = 0;
+#pragma weft network
+  {
+    weft_channel *link = weft_open("link", 4);
+    count_to(link, 1000);
+    keep_errno(link, &kept);
+  }
+  printf("%d\n", kept);
+}

@@ -1,0 +1,327 @@
+/* What `weft check` proves, refutes and leaves open. */
+#include "tests/networks/cases/common.h"
+
+#pragma weft process
+static void fork_stream(weft_channel *in, weft_channel *left, weft_channel *right) {
+  for (int value; get(in, &value);) {
+    put(left, value);
+    put(right, value);
+  }
+}
+
+/* Takes `ratio` from the left for each from the right, which it needs first. */
+#pragma weft process
+static void join_streams(weft_channel *left, weft_channel *right, weft_channel *out, int ratio) {
+  for (int sum, value; get(right, &sum);) {
+    for (int k = 0; k < ratio && get(left, &value); k++)
+      sum += value;
+    put(out, sum);
+  }
+}
+
+#pragma weft process
+static void every_fourth(weft_channel *in, weft_channel *out) {
+  int value;
+  for (long i = 0; get(in, &value); i++)
+    if (i % 4 == 3)
+      put(out, value);
+}
+
+#pragma weft process
+static void only_odd(weft_channel *in, weft_channel *out) {
+  for (int value; get(in, &value);)
+    if (value % 2)
+      put(out, value);
+}
+
+static void diamond(int count, size_t capacity) {
+  weft_channel *in = weft_open("in", 4), *direct = weft_open("direct", capacity);
+  weft_channel *all = weft_open("all", 4), *some = weft_open("some", 4), *out = weft_open("out", 4);
+  count_to(in, count);
+  fork_stream(in, direct, all);
+  every_fourth(all, some);
+  join_streams(direct, some, out, 4);
+  print_sum(out);
+}
+
+/* The proof holds for every length, though the decimator's count has no bound.
+ * verdict: proved
+ * smallest: in=1 direct=16 all=1 some=1 out=1
+ * prints: 6350 */
+CASE(decimator_of_any_length) {
+#pragma weft network
+  {
+    diamond(at_run_time(100), 16);
+  }
+}
+
+/* verdict: deadlock
+ * because: once this has gone on 4 times
+ * smallest: in=1 direct=16 all=1 some=1 out=1
+ * stops: direct */
+CASE(one_byte_short) {
+#pragma weft network
+  {
+    diamond(at_run_time(100), 15);
+  }
+}
+
+/* verdict: proved
+ * prints: 0 */
+CASE(too_short_a_stream_to_deadlock) {
+#pragma weft network
+  {
+    diamond(3, 12);
+  }
+}
+
+/* verdict: proved
+ * smallest: in=1 direct=16 all=1 some=1 out=1 */
+CASE(very_long_stream) {
+#pragma weft network
+  {
+    diamond(2000000000, 64);
+  }
+}
+
+/* verdict: proved
+ * prints: 6350 */
+CASE(growing_channel) {
+#pragma weft network
+  {
+    diamond(at_run_time(100), 0);
+  }
+}
+
+/* verdict: unknown
+ * because: a capacity that only a run knows
+ * prints: 6350 */
+CASE(capacity_at_run_time) {
+#pragma weft network
+  {
+    diamond(100, (size_t)at_run_time(16));
+  }
+}
+
+#pragma weft process
+static void noise(weft_channel *out) {
+  for (int i = 0; i < 9; i++)
+    put(out, at_run_time(i));
+}
+
+/* verdict: unknown
+ * because: verdicts.c:33: this depends on */
+CASE(rate_depends_on_data) {
+#pragma weft network
+  {
+    weft_channel *in = weft_open("in", 4), *direct = weft_open("direct", 8);
+    weft_channel *all = weft_open("all", 4), *some = weft_open("some", 4);
+    weft_channel *out = weft_open("out", 4);
+    noise(in);
+    fork_stream(in, direct, all);
+    only_odd(all, some);
+    join_streams(direct, some, out, 2);
+    print_sum(out);
+  }
+}
+
+/* The same filter is proved where the values are known.
+ * verdict: proved
+ * prints: 80 */
+CASE(data_is_known) {
+#pragma weft network
+  {
+    weft_channel *in = weft_open("in", 4), *direct = weft_open("direct", 8);
+    weft_channel *all = weft_open("all", 4), *some = weft_open("some", 4);
+    weft_channel *out = weft_open("out", 4);
+    count_to(in, 10);
+    fork_stream(in, direct, all);
+    only_odd(all, some);
+    join_streams(direct, some, out, 2);
+    print_sum(out);
+  }
+}
+
+/* verdict: proved
+ * prints: 16 */
+CASE(a_chain_needs_no_rates) {
+#pragma weft network
+  {
+    weft_channel *all = weft_open("all", 1), *some = weft_open("some", 1);
+    noise(all);
+    only_odd(all, some);
+    print_sum(some);
+  }
+}
+
+#pragma weft process
+static void relay(weft_channel *in, weft_channel *out) {
+  for (int value; get(in, &value) && value < 50;)
+    put(out, value + 1);
+}
+
+/* verdict: deadlock
+ * stops: there */
+CASE(each_waits_for_the_other) {
+#pragma weft network
+  {
+    weft_channel *there = weft_open("there", 64), *back = weft_open("back", 64);
+    relay(back, there);
+    relay(there, back);
+  }
+}
+
+/* verdict: proved
+ * smallest: there=1 back=4
+ * prints: done */
+CASE(the_block_gives_the_first_token) {
+#pragma weft network
+  {
+    weft_channel *there = weft_open("there", 64), *back = weft_open("back", 64);
+    put(back, 0);
+    relay(back, there);
+    relay(there, back);
+  }
+  puts("done");
+}
+
+#pragma weft process
+static void one_then_other(weft_channel *first, weft_channel *second, int count) {
+  for (int i = 0; i < count; i++)
+    put(first, i);
+  for (int i = 0; i < count; i++)
+    put(second, i);
+}
+
+/* No bounded search would come to this one.
+ * verdict: deadlock
+ * smallest: first=40000 second=1 out=1
+ * stops: first */
+CASE(late_deadlock) {
+#pragma weft network
+  {
+    weft_channel *first = weft_open("first", 39999), *second = weft_open("second", 4);
+    weft_channel *out = weft_open("out", 4);
+    one_then_other(first, second, 10000);
+    join_streams(first, second, out, 1);
+    print_sum(out);
+  }
+}
+
+/* verdict: unknown
+ * because: 'getenv()'
+ * prints: 20 */
+CASE(deadlock_for_some_counts) {
+#pragma weft network
+  {
+    weft_channel *first = weft_open("first", 64), *second = weft_open("second", 4);
+    weft_channel *out = weft_open("out", 4);
+    one_then_other(first, second, at_run_time(5));
+    join_streams(first, second, out, 1);
+    print_sum(out);
+  }
+}
+
+#pragma weft process
+static void announce(weft_channel *sizes, weft_channel *data) {
+  static const int counts[] = {2, 5, 0, 3};
+  for (int job = 0; job < 4; job++) {
+    for (int i = 0; i < counts[job]; i++)
+      put(data, at_run_time(i));
+    put(sizes, counts[job]);
+  }
+}
+
+struct reader {
+  enum { AWAITS_SIZE, TAKES_DATA } state;
+  int left, sum;
+  float window[100];
+};
+
+static bool fire(struct reader *reader, weft_channel *sizes, weft_channel *data) {
+  int value;
+  switch (reader->state) {
+  case AWAITS_SIZE:
+    if (!get(sizes, &reader->left))
+      return false;
+    break;
+  default:
+    get(data, &value);
+    for (int i = 0; i < 100; i++)
+      reader->window[i] += (float)value;
+    reader->sum += value;
+    reader->left--;
+  }
+  reader->state = reader->left ? TAKES_DATA : AWAITS_SIZE;
+  return true;
+}
+
+#pragma weft process
+static void follow_sizes(weft_channel *sizes, weft_channel *data) {
+  struct reader *reader = calloc(1, sizeof *reader);
+  while (fire(reader, sizes, data))
+    continue;
+  printf("%d\n", reader->sum);
+  free(reader);
+}
+
+/* verdict: proved
+ * smallest: sizes=1 data=20
+ * prints: 14 */
+CASE(counts_come_through_a_channel) {
+#pragma weft network
+  {
+    weft_channel *sizes = weft_open("sizes", 1), *data = weft_open("data", 20);
+    announce(sizes, data);
+    follow_sizes(sizes, data);
+  }
+}
+
+#pragma weft process
+static void add_previous(weft_channel *in, weft_channel *back, weft_channel *out) {
+  unsigned previous = 0, value = 1;
+  do {
+    weft_write(out, &value, sizeof value);
+    previous += value;
+    weft_write(back, &previous, sizeof previous);
+    previous = value;
+  } while (weft_read(in, &value, sizeof value));
+}
+
+#pragma weft process
+static void print_tenth(weft_channel *in) {
+  int value = 0;
+  for (int i = 0; i < 10; i++)
+    get(in, &value);
+  printf("%d\n", value);
+}
+
+/* verdict: proved
+ * smallest: loop=4 out=1
+ * prints: 55 */
+CASE(an_endless_loop_ends_with_its_reader) {
+#pragma weft network
+  {
+    weft_channel *loop = weft_open("loop", 4), *out = weft_open("out", 4);
+    add_previous(loop, loop, out);
+    print_tenth(out);
+  }
+}
+
+/* verdict: unknown
+ * because: 'getenv()'
+ * prints: 30 */
+CASE(shape_at_run_time) {
+  const int stages = at_run_time(5);
+#pragma weft network
+  {
+    weft_channel *link = weft_open("link", 4);
+    count_to(link, 4);
+    for (int i = 0; i < stages; i++) {
+      weft_channel *next = weft_open("link", 4);
+      relay(link, next);
+      link = next;
+    }
+    print_sum(link);
+  }
+}
