@@ -61,6 +61,13 @@ static struct strings find_warnings(const struct trials *trials, const struct ou
     if (trials->input.kind == INPUT_TERMINAL)
       APPEND(arena, &warnings, "stdin is a terminal, so the program was given an empty input");
   }
+  EACH (region, rewritten->journal.regions)
+    if (region->shares_stdout)
+      APPEND(arena, &warnings,
+             format(arena,
+                    "stdout is shared by processes of the network at %s:%d, so the order of its "
+                    "lines is not fixed, and is not compared",
+                    region->file, region->line));
   EACH (path, trials->watched.paths)
     if (!find_entry(&original->outputs, *path) && !find_entry(&rewritten->outputs, *path))
       APPEND(arena, &warnings, format(arena, "neither run wrote %s", *path));

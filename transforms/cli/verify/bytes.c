@@ -96,3 +96,35 @@ struct divergence find_divergence(struct diagnostics *diagnostics, const char *f
     fclose(other);
   return divergence;
 }
+
+/* Every bit of the result depends on every bit of the value, so sums of results do not cancel. */
+static uint64_t scramble(uint64_t value) {
+  for (int round = 0; round < 2; round++)
+    value = (value ^ value >> 32) * 0x9e3779b97f4a7c15;
+  return value ^ value >> 32;
+}
+
+/* A sum of hashes does not depend on the order, and unlike sorting it needs no memory. */
+static bool sum_lines(const char *path, uint64_t *sum) {
+  FILE *file = fopen(path, "rbe");
+  if (!file)
+    return false;
+  uint64_t hash = 0;
+  *sum = 0;
+  for (int byte; (byte = getc_unlocked(file)) != EOF;) {
+    hash = scramble(hash + (uint64_t)byte + 1);
+    if (byte == '\n') {
+      *sum += hash;
+      hash = 0;
+    }
+  }
+  *sum += hash;
+  const bool is_whole = !ferror(file);
+  fclose(file);
+  return is_whole;
+}
+
+bool have_same_lines(const char *first, const char *second) {
+  uint64_t one, other;
+  return sum_lines(first, &one) && sum_lines(second, &other) && one == other;
+}

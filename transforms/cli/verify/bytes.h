@@ -28,4 +28,7 @@ struct divergence {
 struct divergence find_divergence(struct diagnostics *diagnostics, const char *first,
                                   const char *second);
 
+/* Whether two files hold the same lines in some order. False if one cannot be read. */
+bool have_same_lines(const char *first, const char *second);
+
 #endif

@@ -68,6 +68,14 @@ static bool compare_files(const struct comparison *comparison, const char *kind,
   return true;
 }
 
+static void compare_printed(const struct comparison *comparison, enum printed_stream stream) {
+  const char *original = comparison->original->printed[stream];
+  const char *rewritten = comparison->rewritten->printed[stream];
+  if (stream != PRINTED_OUTPUT || !is_stdout_shared(comparison->rewritten->journal.regions) ||
+      !have_same_lines(original, rewritten))
+    compare_files(comparison, printed_names[stream], printed_names[stream], original, rewritten);
+}
+
 /* ---- Outputs ---- */
 
 static const char *describe_entry(struct arena *arena, const struct snapshot_entry *entry) {
@@ -195,8 +203,7 @@ struct differences compare_outcomes(struct diagnostics *diagnostics, const struc
   compare_statuses(&comparison);
   compare_recordings(&comparison);
   for (int stream = 0; stream < PRINTED_COUNT; stream++)
-    compare_files(&comparison, printed_names[stream], printed_names[stream],
-                  original->printed[stream], rewritten->printed[stream]);
+    compare_printed(&comparison, stream);
   compare_outputs(&comparison);
   return differences;
 }

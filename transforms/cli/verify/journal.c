@@ -27,6 +27,13 @@ int count_regions_run(struct reached_regions regions) {
   return count;
 }
 
+bool is_stdout_shared(struct reached_regions regions) {
+  EACH (region, regions)
+    if (region->shares_stdout)
+      return true;
+  return false;
+}
+
 static void note_region(struct arena *arena, struct reached_regions *regions,
                         const char *const fields[WEFT_FIELD_COUNT]) {
   struct reached_region *region = find_reached(*regions, fields[WEFT_FIELD_KEY]);
@@ -40,6 +47,8 @@ static void note_region(struct arena *arena, struct reached_regions *regions,
   }
   if (equal(fields[WEFT_FIELD_KIND], WEFT_EVENT_RAN))
     region->ran = true;
+  else if (equal(fields[WEFT_FIELD_KIND], WEFT_EVENT_SHARED_OUTPUT))
+    region->shares_stdout = true;
   else if (!region->fallback)
     region->fallback = fields[WEFT_FIELD_REASON];
 }

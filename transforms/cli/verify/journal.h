@@ -10,6 +10,7 @@ struct reached_region {
   const char *name, *file;
   int line;
   bool ran;
+  bool shares_stdout;   /* it is a network in which several processes print */
   const char *fallback; /* the reason for the first; NULL if there was none */
 };
 
@@ -41,5 +42,6 @@ bool read_journal(struct diagnostics *diagnostics, const char *folder, struct jo
 /* NULL if it is not among them. */
 struct reached_region *find_reached(struct reached_regions regions, const char *key);
 int count_regions_run(struct reached_regions regions);
+bool is_stdout_shared(struct reached_regions regions);
 
 #endif
