@@ -54,6 +54,12 @@ void weft_wake_opposite(struct weft_end *end) {
   weft_set_errno(saved_errno);
 }
 
+void weft_tell_opposite(struct weft_end *end) {
+  const struct weft_process *const sleeper = end->sleeper;
+  if (sleeper && (end->run == 0 || !sleeper->awaits_batch))
+    weft_wake_opposite(end);
+}
+
 /* From the inside out, so that a block that is woken keeps the networks around it active. */
 static void count_out(struct weft_network *network) {
   for (; network->outer; network = network->outer) {

@@ -11,6 +11,9 @@ void weft_unpark(struct weft_process *process);
 /* Wakes whoever sleeps at the opposite end. It keeps errno. */
 void weft_wake_opposite(struct weft_end *end);
 
+/* The same after a transfer, but one that awaits a batch sleeps on while the end has a run. */
+void weft_tell_opposite(struct weft_end *end);
+
 /* Makes a process runnable that is new, and so in nobody's hands. */
 void weft_admit(struct weft_process *process);
 

@@ -83,6 +83,7 @@ static struct weft_process *take_process(struct weft_scheduler *scheduler) {
   const size_t kept = offsetof(struct weft_process, next);
   memset((char *)process + kept, 0, sizeof *process - kept);
   process->state = WEFT_NOTIFIED;
+  process->awaits_batch = false;
   return process;
 }
 

@@ -98,8 +98,9 @@ struct weft_survey {
 /* The block of an outermost network is one too, with no kind and no network. That of an inner
  * network is the process that opened it. */
 struct weft_process {
-  /* A late waker may still set this, so a process's memory lasts as long as its scheduler. */
+  /* A late waker may still use these, so a process's memory lasts as long as its scheduler. */
   alignas(WEFT_APART) atomic_int state;
+  atomic_bool awaits_batch; /* its thread will soon wake by itself, so one item need not wake it */
 
   struct weft_process *next; /* in a queue, or among the spare ones */
   struct weft_network *network;

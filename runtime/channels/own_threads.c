@@ -11,7 +11,8 @@
 
 #include <string.h>
 
-enum { RECHECK_NANOSECONDS = 5000000 };
+/* In nanoseconds. */
+enum { SHORT_SLEEP = 500000, BATCH_WAIT = 1000000, RECHECK_WAIT = 5000000 };
 
 static void recheck(struct weft_process *process) {
   const struct weft_end *const end = process->awaited;
@@ -21,14 +22,21 @@ static void recheck(struct weft_process *process) {
   }
 }
 
+/* A woken thread often takes its waker's core, and would then move one item for each two switches.
+ * So after a short sleep it awaits a batch, for a limited time. */
 static void await_turn(struct weft_process *process) {
-  recheck(process);
+  const long long start = weft_nanoseconds();
+  const bool awaits_batch = process->awaits_batch;
+  if (!awaits_batch)
+    recheck(process);
   if (!process->may_run)
-    weft_sleep_at_most(&process->may_run, false, RECHECK_NANOSECONDS);
+    weft_sleep_at_most(&process->may_run, false, awaits_batch ? BATCH_WAIT : RECHECK_WAIT);
+  process->awaits_batch = false;
   while (!atomic_exchange(&process->may_run, false)) {
     recheck(process);
     weft_sleep_while(&process->may_run, false);
   }
+  process->awaits_batch = process->fiber.pointer && weft_nanoseconds() - start < SHORT_SLEEP;
 }
 
 /* A worker of the pool may have started it, and has other signals and cores than the program. */

@@ -42,7 +42,7 @@ static inline void weft_advance(struct weft_end *end, size_t size) {
   atomic_store_explicit(&end->position, end->moved, memory_order_release);
   atomic_signal_fence(memory_order_seq_cst);
   if (atomic_load_explicit(&end->sleeper, memory_order_relaxed))
-    weft_wake_opposite(end);
+    weft_tell_opposite(end);
 }
 
 #endif
