@@ -228,6 +228,7 @@ bench: all $(BUILD)/python/bench/ready
 	$(BENCHMARK) $(BENCH)
 	$(if $(BENCH),,$(PYTHON) tests/bench/scaling.py --build $(BUILD))
 	$(if $(BENCH),,$(PYTHON) tests/bench/schedules.py --build $(BUILD))
+	$(if $(BENCH),,$(PYTHON) tests/bench/channels.py --build $(BUILD))
 	$(if $(BENCH),,$(BUILD)/python/bench/bin/python tests/bench/tasks.py --build $(BUILD))
 	$(if $(BENCH),,$(MAKE) -s bench-mcapi)
 
