@@ -129,6 +129,20 @@ static struct action *complete_read(struct explorer *explorer, struct action *re
   return action_after(explorer->automata, read, message);
 }
 
+/* While both ends are at work on a channel, any number of bytes can pass through it. */
+static bool hand_over(struct explorer *explorer, const struct action *write, int reader) {
+  const struct action *read = action_of(explorer, reader);
+  int32_t *unsent = &explorer->processes[write->process].remaining;
+  int32_t *wanted = &explorer->processes[reader].remaining;
+  const int32_t lacking = *wanted - explorer->fifos[write->channel].fill;
+  const int32_t count = lacking < *unsent ? lacking : *unsent;
+  if (read->kind != ACTION_READ || read->channel != write->channel || count <= 0)
+    return false;
+  *unsent -= count;
+  *wanted -= count;
+  return true;
+}
+
 /* Moves what bytes it can. False if nothing changes. */
 static bool step(struct explorer *explorer, int process) {
   struct action *action = has_ended(explorer, process) ? NULL : action_of(explorer, process);
@@ -139,12 +153,13 @@ static bool step(struct explorer *explorer, int process) {
   const bool is_alone = has_ended(explorer, writes ? channel->reader : channel->writer);
   int32_t *remaining = &explorer->processes[process].remaining;
   struct fifo *fifo = &explorer->fifos[action->channel];
+  const bool has_passed = writes && !is_alone && hand_over(explorer, action, channel->reader);
   const int64_t room = writes ? explorer->capacities[action->channel] - fifo->fill : fifo->fill;
   const int32_t moved = writes && is_alone ? 0 : room < *remaining ? (int32_t)room : *remaining;
   fifo->fill += writes ? moved : -moved;
   *remaining -= moved;
   if (*remaining && !is_alone)
-    return moved;
+    return moved || has_passed;
   const bool met_end = *remaining && !writes;
   record(explorer, action, met_end);
   if (met_end)

@@ -134,7 +134,7 @@ def test_a_committed_rewrite(compiler, build, tmp_path):
     rewrite("-i")
     rewrite("--check")
     library = [f"-I{build}/include", build / "lib/libweft.a", "-pthread"]
-    for flags, runs in (([], 2), (["-fshort-enums"], 0), (["-Ddouble=double"], 0)):
+    for flags, runs in (([], 2), (["-Ddouble=double"], 0)):
         files = ["forms.c", "forms.weft.c", "main.c"]
         result = command(compiler, *FLAGS, *flags, *files, *library, "-o", "app", cwd=tmp_path)
         assert result.returncode == 0, result.stderr

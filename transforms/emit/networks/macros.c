@@ -143,13 +143,19 @@ struct site_printer {
   struct insertions *insertions;
 };
 
+/* An argument with braces may have commas, but C89 has neither those nor variadic macros. */
 static void stack_definition(struct text *text, const struct process_kind *kind) {
   const char *name = kind->name;
-  const bool has_arguments = kind->declaration->formals.count;
+  const size_t count = kind->declaration->formals.count;
+  const bool is_variadic = count && !kind->declaration->unit->is_c89;
+  struct text names = {.arena = text->arena};
+  for (size_t number = 1; number <= count; number++)
+    text_join(&names, ", ", "weft_%zu", number);
+  const char *arguments = is_variadic ? "__VA_ARGS__" : text_string(&names);
   text_line(text, "#pragma push_macro(\"%s\")\n#undef %s", name, name);
-  text_line(text, "#define %s(%s) (weft_is_building() \\", name, has_arguments ? "..." : "");
-  text_line(text, "  ? weft_starter_of_%s(__FILE__, __LINE__%s) : (void)%s(%s))", name,
-            has_arguments ? ", __VA_ARGS__" : "", name, has_arguments ? "__VA_ARGS__" : "");
+  text_line(text, "#define %s(%s) (weft_is_building() \\", name, is_variadic ? "..." : arguments);
+  text_line(text, "  ? weft_starter_of_%s(__FILE__, __LINE__%s%s) : (void)(%s)(%s))", name,
+            count ? ", " : "", arguments, name, arguments);
   text_line(text, "#pragma push_macro(\"%s\")\n#undef %s", name, name);
 }
 
