@@ -206,11 +206,21 @@ static struct action *unknown_action(struct generation *now, int doubt) {
   return action;
 }
 
+/* A transfer whose size stays unknown is any number of single bytes. */
+static bool is_open_ended(const struct machine *machine) {
+  if (machine->halt != HALT_READ && machine->halt != HALT_WRITE)
+    return false;
+  const struct datum *arguments = arguments_of_call(machine).items;
+  return arguments[0].kind == DATUM_CHANNEL && doubt_in(arguments[2]) != NO_DOUBT &&
+         !can_sharpen(machine->world, doubt_in(arguments[2]));
+}
+
 static struct action *transfer(struct automata *automata) {
   struct generation *now = &automata->now;
   struct machine *machine = &now->machine;
   const struct datum *arguments = arguments_of_call(machine).items;
-  const struct datum channel = arguments[0], size = arguments[2];
+  const bool repeats = is_open_ended(machine);
+  const struct datum channel = arguments[0], size = repeats ? known_number(1) : arguments[2];
   if (channel.kind != DATUM_CHANNEL || size.kind != DATUM_NUMBER || (uint64_t)size.bits >= NO_END) {
     const int doubt = doubt_in(channel.kind == DATUM_CHANNEL ? size : channel);
     return unknown_action(now, doubt == NO_DOUBT ? final_doubt(automata->world, machine->at->place,
@@ -229,7 +239,8 @@ static struct action *transfer(struct automata *automata) {
                            .snapshot = arena_copy(&now->arena, bytes->bytes, bytes->length)};
   if (pattern.kind == ACTION_WRITE && size.bits && carries_values(automata, channel.tag))
     pattern.message =
-        message_of(automata, load_bytes(machine, &now->arena, arguments[1], size.bits));
+        message_of(automata, load_bytes(machine, &now->arena, repeats ? arguments[2] : arguments[1],
+                                        size.bits));
   return *slot = add_action(now, pattern);
 }
 
@@ -282,7 +293,9 @@ static bool fork_machine(struct generation *now, struct search *search) {
     return false;
   *seen = search;
   machine->steps_left -= (long)bytes->length / 4;
-  APPEND(&search->arena, &search->pending, arena_copy(&search->arena, bytes->bytes, bytes->length));
+  if (machine->halt == HALT_FORK)
+    APPEND(&search->arena, &search->pending,
+           arena_copy(&search->arena, bytes->bytes, bytes->length));
   return true;
 }
 
@@ -308,25 +321,57 @@ static struct action *choice_among(struct generation *now, const struct action *
   return *slot = choice;
 }
 
+/* DOL's calls give the length. */
+static void end_transfer(struct automata *automata, const struct message *message,
+                         bool is_complete) {
+  struct machine *machine = &automata->now.machine;
+  const struct datum *arguments = arguments_of_call(machine).items;
+  const struct datum size = arguments[2];
+  const bool has_size = size.kind == DATUM_NUMBER;
+  if (machine->halt == HALT_READ && message)
+    store_bytes(machine, arguments[1], size.bits, &message->pieces);
+  else if (machine->halt == HALT_READ)
+    fill_bytes(machine, arguments[1], has_size ? size.bits : -1,
+               unknown_datum(has_size ? doubt_of_channel(automata->world, arguments[0].tag)
+                                      : doubt_in(size)));
+  finish_call(machine, automata->network->block ? known_number(is_complete) : size);
+}
+
+/* Running out of steps ends the whole search. */
+static void add_option(struct search *search, struct action *action) {
+  if (action && action->kind == ACTION_UNKNOWN && action->doubts.items[0].doubt == NO_DOUBT)
+    search->pending.count = search->choice.options.count = 0;
+  if (action && !CONTAINS(search->choice.options, action))
+    APPEND(&search->arena, &search->choice.options, action);
+}
+
+/* Until it comes to rest, or to a fork that it has been at. */
+static void follow_way(struct automata *automata, struct search *search) {
+  struct machine *machine = &automata->now.machine;
+  for (run_machine(machine); machine->steps_left >= 0; run_machine(machine)) {
+    const bool is_transfer = is_open_ended(machine);
+    if (is_transfer)
+      machine->doubt = doubt_in(arguments_of_call(machine).items[2]);
+    else if (machine->halt != HALT_FORK)
+      break;
+    if (!fork_machine(&automata->now, search))
+      return;
+    if (is_transfer) {
+      add_option(search, action_at_rest(automata));
+      end_transfer(automata, NULL, true);
+    }
+  }
+  machine->halt = machine->steps_left < 0 ? HALT_TIRED : machine->halt;
+  add_option(search, action_at_rest(automata));
+}
+
 /* Runs on from the machine's state, both ways at each fork. */
 static struct action *advance(struct automata *automata) {
   struct generation *now = &automata->now;
-  struct machine *machine = &now->machine;
   struct search search = {0};
-  for (;;) {
-    run_machine(machine);
-    if (machine->halt == HALT_FORK && machine->steps_left >= 0 && fork_machine(now, &search))
-      continue;
-    const bool is_repeat = machine->halt == HALT_FORK && machine->steps_left >= 0;
-    struct action *action = is_repeat ? NULL : action_at_rest(automata);
-    if (action && action->kind == ACTION_UNKNOWN && action->doubts.items[0].doubt == NO_DOUBT)
-      search.pending.count = search.choice.options.count = 0;
-    if (action && !CONTAINS(search.choice.options, action))
-      APPEND(&search.arena, &search.choice.options, action);
-    if (!search.pending.count)
-      break;
-    thaw(machine, search.pending.items[--search.pending.count]);
-    take_branch(machine, false);
+  for (follow_way(automata, &search); search.pending.count; follow_way(automata, &search)) {
+    thaw(&now->machine, search.pending.items[--search.pending.count]);
+    take_branch(&now->machine, false);
   }
   struct action *result = choice_among(now, &search.choice);
   arena_free(&search.arena);
@@ -356,18 +401,15 @@ struct action *first_action(struct automata *automata, int process) {
   return now->firsts[process] = advance(automata);
 }
 
-/* DOL's calls give the length. */
 static struct action *resume(struct automata *automata, const struct action *action,
                              const struct message *message, bool is_complete) {
   struct machine *machine = &automata->now.machine;
   thaw(machine, action->snapshot);
-  const struct datum buffer = arguments_of_call(machine).items[1];
-  if (action->kind == ACTION_READ && message)
-    store_bytes(machine, buffer, action->size, &message->pieces);
-  else if (action->kind == ACTION_READ)
-    fill_bytes(machine, buffer, action->size,
-               unknown_datum(doubt_of_channel(automata->world, action->channel)));
-  finish_call(machine, known_number(automata->network->block ? is_complete : action->size));
+  machine->halt = action->kind == ACTION_READ ? HALT_READ : HALT_WRITE;
+  if (is_complete && is_open_ended(machine))
+    machine->frames.items[machine->frames.count - 1].next--;
+  else
+    end_transfer(automata, message, is_complete);
   return advance(automata);
 }
 

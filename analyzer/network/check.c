@@ -35,6 +35,20 @@ static bool sharpen_action(struct world *world, const struct action *action, str
   return has_changed;
 }
 
+/* Whether all options that do not finish the process use one channel in one way. */
+static bool is_choice_of_length(const struct action *choice) {
+  const struct action *first = NULL;
+  EACH (each, choice->options) {
+    const struct action *option = *each;
+    if (is_final_action(option))
+      continue;
+    first = first ? first : option;
+    if (option->kind != first->kind || option->channel != first->channel)
+      return false;
+  }
+  return true;
+}
+
 /* The length of a stream seldom matters, and costs most to follow, so it comes last. */
 static bool sharpen_run(struct checker *checker, const struct exploration *run) {
   struct world *world = checker->network->world;
@@ -42,7 +56,7 @@ static bool sharpen_run(struct checker *checker, const struct exploration *run) 
   bool has_changed = run->unknown && sharpen_action(world, run->unknown, &done, &checker->scratch);
   for (int goes_on = 0; goes_on < 2 && !has_changed; goes_on++)
     EACH (made, run->choices)
-      if (is_choice_to_go_on(made->choice) == goes_on)
+      if (is_choice_of_length(made->choice) == goes_on)
         has_changed |= sharpen_action(world, made->choice, &done, &checker->scratch);
   return has_changed;
 }
@@ -191,11 +205,7 @@ static struct transfers kept(struct arena *arena, struct transfers transfers) {
 static int weight_of(const struct choice_made *made) {
   if (is_choice_to_go_on(made->choice))
     return is_final_action(made->option) ? 2 : 0;
-  EACH (option, made->choice->options)
-    if (!is_final_action(*option) &&
-        ((*option)->channel != made->option->channel || (*option)->kind != made->option->kind))
-      return 3;
-  return 1;
+  return is_choice_of_length(made->choice) ? 1 : 3;
 }
 
 static const struct action *culprit_of(const struct exploration *run) {

@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { TURN_LENGTH = 256, WORK_LIMIT = 40 << 20, MEMORY_LIMIT = 96 << 20 };
+enum { TURN_LENGTH = 256, CHOICE_WORK = 50, WORK_LIMIT = 40 << 20, MEMORY_LIMIT = 96 << 20 };
 
 struct progress {
   int32_t action, remaining;
@@ -282,7 +282,7 @@ static bool settle(struct explorer *explorer) {
     has_choices = !has_ended(explorer, *explorer->chooser) &&
                   action_of(explorer, *explorer->chooser)->options.count;
   }
-  explorer->result.work += 4L * explorer->process_count;
+  explorer->result.work += CHOICE_WORK + (long)explorer->size / 2;
   if (!is_over(explorer))
     find_deadlock(explorer, has_choices);
   return has_choices && !is_over(explorer);

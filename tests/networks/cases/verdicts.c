@@ -155,6 +155,53 @@ CASE(a_chain_needs_no_rates) {
 }
 
 #pragma weft process
+static void in_chunks(weft_channel *out, int chunks, size_t length) {
+  static const int values[] = {1, 2, 3, 4};
+  for (int chunk = 0; chunk < chunks; chunk++)
+    weft_write(out, values, length * sizeof *values);
+}
+
+/* verdict: proved
+ * smallest: in=1 direct=16 all=1 some=1 out=1
+ * prints: 28 */
+CASE(input_of_any_sizes) {
+#pragma weft network
+  {
+    weft_channel *in = weft_open("in", 4), *direct = weft_open("direct", 16);
+    weft_channel *all = weft_open("all", 4), *some = weft_open("some", 4);
+    weft_channel *out = weft_open("out", 4);
+    in_chunks(in, at_run_time(2), (size_t)at_run_time(4));
+    fork_stream(in, direct, all);
+    every_fourth(all, some);
+    join_streams(direct, some, out, 4);
+    print_sum(out);
+  }
+}
+
+#pragma weft process
+static void slip_once(weft_channel *first, weft_channel *second) {
+  for (long i = 0;; i++) {
+    if (i != 3000000000)
+      put(second, 0);
+    put(first, 0);
+  }
+}
+
+/* Billions of steps without a deadlock prove nothing.
+ * verdict: unknown
+ * because: a count that grows large */
+CASE(beyond_any_search) {
+#pragma weft network
+  {
+    weft_channel *first = weft_open("first", 3), *second = weft_open("second", 4);
+    weft_channel *out = weft_open("out", 4);
+    slip_once(first, second);
+    join_streams(first, second, out, 1);
+    print_sum(out);
+  }
+}
+
+#pragma weft process
 static void relay(weft_channel *in, weft_channel *out) {
   for (int value; get(in, &value) && value < 50;)
     put(out, value + 1);
