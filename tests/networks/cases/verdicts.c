@@ -162,7 +162,6 @@ static void in_chunks(weft_channel *out, int chunks, size_t length) {
 }
 
 /* verdict: proved
- * smallest: in=1 direct=16 all=1 some=1 out=1
  * prints: 28 */
 CASE(input_of_any_sizes) {
 #pragma weft network
