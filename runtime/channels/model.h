@@ -170,6 +170,7 @@ struct weft_network {
   struct weft_queue held;
 };
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): it keeps cache lines apart */
 struct weft_scheduler {
   struct weft_process block;
   pthread_mutex_t lock, gate; /* taken in this order */

@@ -76,16 +76,16 @@ static struct weft_network *open_network(struct weft_tally *tally, struct weft_p
 }
 
 struct weft_network *weft_begin_network(struct weft_region *region, const char *file, int line,
-                                        const char *obstacle,
+                                        const char *obstacle_found,
                                         const struct weft_deployment *deployment) {
   const int saved_errno = weft_get_errno();
   struct weft_tally *const tally = weft_or_die(weft_tally(region, file, line));
-  if (obstacle || tally->switched_off)
-    weft_count_fallback(tally, obstacle ? obstacle : "switched off by WEFT_OFF");
+  if (obstacle_found || tally->switched_off)
+    weft_count_fallback(tally, obstacle_found ? obstacle_found : "switched off by WEFT_OFF");
   else
     weft_count_run(tally);
   struct weft_network *const network =
-      obstacle ? NULL : open_network(tally, (struct weft_place){file, line}, deployment);
+      obstacle_found ? NULL : open_network(tally, (struct weft_place){file, line}, deployment);
   weft_set_errno(saved_errno);
   return network;
 }

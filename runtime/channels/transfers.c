@@ -9,13 +9,13 @@
 #include <string.h>
 #include <weft/network.h>
 
-enum { CHUNK = 16 };
+enum { CHUNK = 32 };
 
 /* Most items are small, and for those a call of memcpy() would cost as much as all the rest. */
 static inline bool copy_small(char *to, const char *from, size_t size) {
-  if (size - 2 * CHUNK <= 2 * CHUNK) {
-    memcpy(to, from, 2 * CHUNK);
-    memcpy(to + size - 2 * CHUNK, from + size - 2 * CHUNK, 2 * CHUNK);
+  if (size >= CHUNK && size - CHUNK <= CHUNK) {
+    memcpy(to, from, CHUNK);
+    memcpy(to + size - CHUNK, from + size - CHUNK, CHUNK);
   } else if (size == sizeof(uint32_t)) {
     memcpy(to, from, sizeof(uint32_t));
   } else if (size == sizeof(uint64_t)) {

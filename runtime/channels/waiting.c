@@ -25,14 +25,22 @@ static bool is_worth_spinning(const struct weft_process *self) {
   return (!self->seat || self->seat->length == 0) && self->scheduler->busy > 1 && weft_may_spin();
 }
 
+/* A fiber soon leaves the spinning to its worker, which can steal meanwhile. */
+static long long spin_time(const struct weft_process *self) {
+  const long long allowance = weft_spin_allowance(self->vain_spins);
+  if (!self->seat)
+    return allowance;
+  const bool is_at_home = self->seat == &self->scheduler->seats[self->home];
+  return is_at_home && allowance > WEFT_BRIEF_SPIN ? WEFT_BRIEF_SPIN : 0;
+}
+
 /* Each look takes a cache line from the opposite end, so the looks are spaced, and that end gets to
- * move a batch. A fiber soon leaves the spinning to its worker, which can steal meanwhile. */
+ * move a batch. */
 static bool spin_until_ready(struct weft_process *self, const struct weft_end *end) {
   if (!is_worth_spinning(self))
     return false;
   long long look = weft_nanoseconds();
-  const long long deadline =
-      look + (self->seat ? WEFT_BRIEF_SPIN : weft_spin_allowance(self->vain_spins));
+  const long long deadline = look + spin_time(self);
   for (long long gap = FIRST_POLL_GAP; look < deadline && is_worth_spinning(self);) {
     look += gap;
     while (weft_spin(look))

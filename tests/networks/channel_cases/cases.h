@@ -31,7 +31,7 @@ _Noreturn void fail_check(const char *condition, const char *file, int line);
 /* Opens a network that ends with the enclosing braces. */
 #define DEPLOYED_NETWORK(name, deployment)                                                         \
   static struct weft_region name##_region = {#name, NULL};                                         \
-  __attribute__((cleanup(weft_end_network), unused)) struct weft_network *name =                   \
+  __attribute__((cleanup(weft_end_network), unused)) struct weft_network *(name) =                 \
       weft_begin_network(&name##_region, __FILE__, __LINE__, NULL, deployment)
 #define NETWORK(name) DEPLOYED_NETWORK(name, NULL)
 
