@@ -7,8 +7,8 @@
 #include "runtime/channels/stopping.h"
 #include "runtime/channels/survey.h"
 
-/* In nanoseconds. A watch takes about 100 for each process. */
-enum { WATCH_INTERVAL = 500000, WATCH_INTERVAL_EACH = 25000 };
+/* In nanoseconds. A watch takes up to 200 for each process, when the caches are cold. */
+enum { WATCH_INTERVAL = 500000, WATCH_INTERVAL_EACH = 60000 };
 
 static bool wake_ready(struct weft_process *waiting) {
   bool woke = false;
