@@ -212,8 +212,8 @@ static struct leads settled_value(struct walk *walk, const struct variable *vari
 }
 
 static struct leads walk_load(struct walk *walk, const struct expression *lvalue) {
-  const struct variable *variable = lvalue->kind == EXPRESSION_VARIABLE ? lvalue->variable : NULL;
-  if (variable && variable->type->kind == TYPE_POINTER &&
+  const struct variable *variable = lvalue->variable;
+  if (lvalue->kind == EXPRESSION_VARIABLE && variable->type->kind == TYPE_POINTER &&
       is_settled(walk->bounder->effects, variable) &&
       (variable->storage == STORAGE_PARAMETER ||
        (variable->initializer && !expression_mentions(variable->initializer, variable))))

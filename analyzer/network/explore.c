@@ -204,10 +204,11 @@ static bool has_effects(const struct explorer *explorer, int process) {
 
 static void mark_needed(const struct explorer *explorer) {
   int count = 0;
-  for (int process = 0; process < explorer->process_count; process++)
-    if ((explorer->marks[process] =
-             !has_ended(explorer, process) && has_effects(explorer, process)))
+  for (int process = 0; process < explorer->process_count; process++) {
+    explorer->marks[process] = !has_ended(explorer, process) && has_effects(explorer, process);
+    if (explorer->marks[process])
       explorer->queue[count++] = process;
+  }
   while (count) {
     const int reader = explorer->queue[--count];
     EACH (channel, explorer->inputs[reader]) {
@@ -316,7 +317,8 @@ static void branch_out(struct explorer *explorer, const struct junction *earlier
   if (*slot)
     return;
   *slot = arena_copy(arena, explorer->chooser, explorer->size);
-  if ((explorer->memory += explorer->size + sizeof(struct junction[4])) > MEMORY_LIMIT)
+  explorer->memory += explorer->size + sizeof(struct junction[4]);
+  if (explorer->memory > MEMORY_LIMIT)
     explorer->result.end = ENDS_TIRED;
   const struct actions options = action_of(explorer, *explorer->chooser)->options;
   for (size_t index = options.count; index--;)

@@ -256,7 +256,7 @@ static bool open_passage(struct compiler *compiler, const struct statement *stat
   if (calls.habits & HABIT_TALKS && !is_forced)
     return false;
   const struct doubt pattern = {.kind = is_forced ? DOUBT_FINAL : DOUBT_SKIPPED,
-                                .place = statement ? statement->place : expression->place,
+                                .place = expression ? expression->place : statement->place,
                                 .subject = "what this computes"};
   const void *key = statement ? (const void *)statement : expression;
   struct passage *passage = NEW(

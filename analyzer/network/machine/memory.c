@@ -48,7 +48,7 @@ struct piece_of_memory clipped(struct piece_of_memory piece, int32_t from, int32
 static void read_unset(struct arena *arena, const struct thing *thing, struct extent extent,
                        struct pieces_of_memory *pieces) {
   const int32_t length = thing->text ? (int32_t)strlen(thing->text) + 1 : 0;
-  for (; extent.from < extent.to && extent.from < length; extent.from++)
+  for (; thing->text && extent.from < extent.to && extent.from < length; extent.from++)
     APPEND(arena, pieces,
            (struct piece_of_memory){{extent.object, extent.from, extent.from + 1},
                                     .datum = known_number(thing->text[extent.from])});
