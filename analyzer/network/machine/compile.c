@@ -238,35 +238,47 @@ static bool breaks_out(const struct compiler *compiler, const struct statement *
   return inner->kind == STATEMENT_LABEL || (inner->kind == STATEMENT_RETURN && !block);
 }
 
-/* False if the code must be followed whatever happens. */
-static bool open_passage(struct compiler *compiler, const struct statement *statement,
-                         const struct expression *expression, bool is_forced) {
+static void begin_passage(struct compiler *compiler, struct passage pattern, struct place place,
+                          enum doubt_kind kind) {
+  const void *key = pattern.statement ? (const void *)pattern.statement : pattern.expression;
+  pattern.doubt = number_of_doubt(
+      compiler->world, key, 0,
+      (struct doubt){.kind = kind, .place = place, .subject = "what this computes"});
+  pattern.is_nested = compiler->nesting > 0;
+  pattern.outer = compiler->passage;
+  struct passage *passage = arena_copy(compiler->arena, &pattern, sizeof pattern);
+  compiler->passage = passage;
+  emit_to(compiler, (struct instruction){.opcode = OPCODE_SKIP, .place = place}, &passage->end);
+}
+
+/* Each of these is false if the code must be followed whatever happens. */
+static bool open_quiet(struct compiler *compiler, struct passage pattern, struct place place,
+                       struct calls calls) {
+  pattern.is_light &= !calls.has_any;
+  pattern.may_exit = calls.habits & HABIT_EXITS;
+  if (!(calls.habits & HABIT_TALKS))
+    begin_passage(compiler, pattern, place, DOUBT_SKIPPED);
+  return !(calls.habits & HABIT_TALKS);
+}
+
+static bool open_step(struct compiler *compiler, const struct expression *step) {
   struct calls calls = {compiler->world->conducts, 0, false};
-  bool has_loop = false;
-  if (statement)
-    any_expression(statement, add_call, &calls);
-  any_subexpression(expression, add_call, &calls);
-  for (int number = statement ? statement->number : 1; statement && number <= statement->last;
-       number++) {
+  any_subexpression(step, add_call, &calls);
+  return open_quiet(compiler, (struct passage){.expression = step, .is_light = true}, step->place,
+                    calls);
+}
+
+static bool open_passage(struct compiler *compiler, const struct statement *statement) {
+  struct passage pattern = {.statement = statement, .is_light = true};
+  struct calls calls = {compiler->world->conducts, 0, false};
+  for (int number = statement->number; number <= statement->last; number++) {
     const struct statement *inner = compiler->function->statements.items[number];
-    has_loop |= inner->kind == STATEMENT_LOOP;
-    if (!is_forced && breaks_out(compiler, statement, inner))
+    pattern.is_light &= inner->kind != STATEMENT_LOOP;
+    if (breaks_out(compiler, statement, inner))
       return false;
   }
-  if (calls.habits & HABIT_TALKS && !is_forced)
-    return false;
-  const struct doubt pattern = {.kind = is_forced ? DOUBT_FINAL : DOUBT_SKIPPED,
-                                .place = expression ? expression->place : statement->place,
-                                .subject = "what this computes"};
-  const void *key = statement ? (const void *)statement : expression;
-  struct passage *passage = NEW(
-      compiler->arena, struct passage, statement, expression,
-      number_of_doubt(compiler->world, key, 0, pattern), !has_loop && !calls.has_any && !is_forced,
-      calls.habits & HABIT_EXITS, compiler->nesting > 0, NOWHERE, compiler->passage);
-  compiler->passage = passage;
-  emit_to(compiler, (struct instruction){.opcode = OPCODE_SKIP, .place = pattern.place},
-          &passage->end);
-  return true;
+  any_expression(statement, add_call, &calls);
+  return open_quiet(compiler, pattern, statement->place, calls);
 }
 
 static void close_passage(struct compiler *compiler) {
@@ -311,7 +323,7 @@ static void compile_loop(struct compiler *compiler, const struct statement *loop
   compile_statement(compiler, last_child(loop));
   place_label(compiler, label_of(compiler, loop, JUMP_CONTINUE));
   if (loop->loop.step) {
-    const bool is_passage = open_passage(compiler, NULL, loop->loop.step, false);
+    const bool is_passage = open_step(compiler, loop->loop.step);
     compile_effect(compiler, loop->loop.step);
     if (is_passage)
       close_passage(compiler);
@@ -404,8 +416,7 @@ static void compile_parts(struct compiler *compiler, const struct statement *sta
 
 /* A block needs no passage beside those of its statements. */
 static void compile_statement(struct compiler *compiler, const struct statement *statement) {
-  const bool is_passage =
-      statement->kind != STATEMENT_BLOCK && open_passage(compiler, statement, NULL, false);
+  const bool is_passage = statement->kind != STATEMENT_BLOCK && open_passage(compiler, statement);
   compile_parts(compiler, statement);
   if (is_passage)
     close_passage(compiler);
@@ -436,7 +447,7 @@ const struct instruction *routine_of_function(struct world *world,
 }
 
 static void compile_skip(struct compiler *compiler, const struct statement *statement) {
-  open_passage(compiler, statement, NULL, true);
+  begin_passage(compiler, (struct passage){.statement = statement}, statement->place, DOUBT_FINAL);
   close_passage(compiler);
 }
 
@@ -460,7 +471,7 @@ static void compile_way_to(struct compiler *compiler, const struct statement *go
   }
   for (size_t index = 0; is_straight && parent->children.items[index] != goal; index++) {
     const struct statement *earlier = parent->children.items[index];
-    if (open_passage(compiler, earlier, NULL, false)) {
+    if (open_passage(compiler, earlier)) {
       compile_parts(compiler, earlier);
       close_passage(compiler);
     } else {
