@@ -4,6 +4,7 @@
 #include "transforms/emit/images/images.h"
 #include "transforms/emit/networks/networks.h"
 #include "transforms/emit/tasks/tasks.h"
+#include "transforms/network/dol.h"
 #include "transforms/project/members.h"
 #include "transforms/project/task_scopes.h"
 #include "transforms/report/contraction.h"
@@ -11,6 +12,7 @@
 #include "transforms/report/leftovers.h"
 #include "transforms/report/tasks.h"
 #include "transforms/report/verdicts.h"
+#include "transforms/rewrite/dol.h"
 #include "transforms/rewrite/files.h"
 
 #include <stdlib.h>
@@ -338,9 +340,12 @@ static void emit_file(void *subject) {
 void translate(struct arena *arena, struct translations *translations,
                const struct request *request) {
   struct job job = {.arena = arena, .request = request};
-  EACH (translation, *translations)
+  EACH (translation, *translations) {
     translation->regions = NEW(arena, struct region_plans, 0);
+    translation->is_tried = is_dol_path(translation->file->path); /* so it is not parsed as C */
+  }
   gather_members(&job, translations);
+  translate_dol(translations, request);
   for_members(&job, "analysing", find_candidates);
   for_job(&job, "choosing", choose_candidates);
   for_job(&job, "finding tasks", find_tasks_of_job);

@@ -22,6 +22,13 @@ struct insertions {
   LIST(struct insertion);
 };
 
+/* A translation unit of a DOL application: an #include of the user's source, and then this code. */
+struct wrapper {
+  const char *name;
+  const char *source; /* as seen from the XML's folder */
+  const char *code;
+};
+
 struct translation {
   /* Given: */
   const struct file *file;
@@ -42,6 +49,9 @@ struct translation {
   struct {
     LIST(struct translation *);
   } relied_on; /* its regions run only if these are rewritten too */
+  struct {
+    LIST(struct wrapper);
+  } wrappers; /* if the file is a DOL network; its `code` has main() */
   struct region_plans *regions;
   struct task_models task_models;
   struct {

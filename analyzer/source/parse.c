@@ -178,8 +178,9 @@ static void read_unit(struct reader *reader) {
   read_sections(reader);
 }
 
-struct unit *parse_unit(struct arena *arena, const struct file *file, const struct strings *flags,
-                        const char *include_folder, struct diagnostics *diagnostics) {
+static struct unit *parse(struct arena *arena, const struct file *file, const struct strings *flags,
+                          const char *include_folder, struct diagnostics *diagnostics,
+                          bool wants_tree) {
   struct source *source = NEW(arena, struct source, .arena = arena,
                               .arguments = parser_arguments(arena, flags, include_folder));
   struct unit *unit = NEW(arena, struct unit, .file = file, .source = source,
@@ -199,11 +200,21 @@ struct unit *parse_unit(struct arena *arena, const struct file *file, const stru
   if (!session.clang) {
     diagnose(diagnostics, SEVERITY_ERROR, (struct place){0},
              "%s: the parser does not accept these compiler flags", file->path);
-  } else if (!report_errors(&reader)) {
+  } else if (!report_errors(&reader) && wants_tree) {
     read_unit(&reader);
   }
   close_session(session);
   return has_errors(diagnostics) ? NULL : unit;
+}
+
+struct unit *parse_unit(struct arena *arena, const struct file *file, const struct strings *flags,
+                        const char *include_folder, struct diagnostics *diagnostics) {
+  return parse(arena, file, flags, include_folder, diagnostics, true);
+}
+
+bool has_valid_syntax(struct arena *arena, const struct file *file, const struct strings *flags,
+                      const char *include_folder, struct diagnostics *diagnostics) {
+  return parse(arena, file, flags, include_folder, diagnostics, false);
 }
 
 struct unit *parse_composed_operations(struct arena *arena, const char *include_folder,

@@ -12,6 +12,10 @@
 struct unit *parse_unit(struct arena *arena, const struct file *file, const struct strings *flags,
                         const char *include_folder, struct diagnostics *diagnostics);
 
+/* Whether a compiler would take it, though it may be C++ that the tree cannot hold. */
+bool has_valid_syntax(struct arena *arena, const struct file *file, const struct strings *flags,
+                      const char *include_folder, struct diagnostics *diagnostics);
+
 /* The library's own source of the operations that it builds from the atomic ones. */
 struct unit *parse_composed_operations(struct arena *arena, const char *include_folder,
                                        struct diagnostics *diagnostics);

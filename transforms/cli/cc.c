@@ -3,6 +3,7 @@
 #include "transforms/cli/compiler/build.h"
 #include "transforms/cli/compiler/identity.h"
 #include "transforms/cli/compiler/words.h"
+#include "transforms/cli/dol.h"
 #include "transforms/cli/inputs.h"
 #include "transforms/cli/wishes.h"
 #include "transforms/project/glance.h"
@@ -206,6 +207,8 @@ int run_cc(struct invocation *invocation) {
   }
   const bool compiles =
       !(build.arguments.traits & MAKES_TEXT) && !overwrites_source(&build.arguments);
+  if (compiles && !expand_dol_operand(&build, parser_flags(&build, build.arguments.words.count)))
+    return STATUS_ERROR;
   if (compiles && !choose_replacements(&build))
     return STATUS_ERROR;
   flush_diagnostics(invocation);

@@ -53,7 +53,7 @@ bool same_file(const char *first, const char *second) {
 
 /* Editors and licence tools put text before the banner. */
 bool is_generated(const struct file *file) {
-  static const char *const suffixes[] = {".weft.h", ".weft.c", ".weft.cu"};
+  static const char *const suffixes[] = {".weft.h", ".weft.c", ".weft.cc", ".weft.cu"};
   for (size_t index = 0; index < COUNT(suffixes); index++)
     if (ends_with(file->path, suffixes[index]))
       return strstr(file->bytes, GENERATED_BANNER);

@@ -1,9 +1,11 @@
 #include "transforms/rewrite/plan.h"
 
+#include "transforms/rewrite/dol.h"
 #include "transforms/rewrite/files.h"
 #include "transforms/rewrite/splice.h"
 #include "transforms/rewrite/strip.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -62,6 +64,38 @@ static bool is_reversible(struct arena *arena, const struct file *original,
   return same_bytes(strip_insertions(&ignored, placed), original);
 }
 
+/* Whether it is a NAME.KIND.weft.c or .cc. */
+static bool is_wrapper_name(const char *name, const char *stem) {
+  const char *dot = starts_with(name, stem) && name[strlen(stem)] == '.'
+                        ? strchr(name + strlen(stem) + 1, '.')
+                        : NULL;
+  return dot && (equal(dot, ".weft.c") || equal(dot, ".weft.cc"));
+}
+
+/* The wrappers of kinds that have gone are removed. */
+static void plan_dol(struct rewrite_plan *plan, const struct translation *translation,
+                     const char *folder) {
+  struct arena *arena = plan->diagnostics->arena;
+  const struct dol_files files = make_dol_files(plan->diagnostics, translation, folder);
+  struct strings wanted = {0};
+  EACH (file, files) {
+    plan_generated(plan, (*file)->path, (*file)->bytes);
+    APPEND(arena, &wanted, base_name((*file)->path));
+  }
+  if (!files.count)
+    plan_generated(plan, format(arena, "%s%s.weft.c", folder, translation->stem), NULL);
+  DIR *entries = opendir(*folder ? folder : ".");
+  for (const struct dirent *entry; entries && (entry = readdir(entries));) {
+    const char *path = format(arena, "%s%s", folder, entry->d_name);
+    const struct file *old =
+        is_wrapper_name(entry->d_name, translation->stem) ? read_file(arena, path) : NULL;
+    if (old && starts_with(old->bytes, WRAPPER_BANNER) && !has_string(&wanted, entry->d_name))
+      plan_generated(plan, path, NULL);
+  }
+  if (entries)
+    closedir(entries);
+}
+
 void plan_rewrite(struct rewrite_plan *plan, const struct file *stored,
                   const struct translation *translation) {
   struct arena *arena = plan->diagnostics->arena;
@@ -72,6 +106,10 @@ void plan_rewrite(struct rewrite_plan *plan, const struct file *stored,
   const char *device_code = format(arena, "%s%s.weft.cu", folder, translation->stem);
   if (!claim_stem(plan, header, stored->path))
     return;
+  if (is_dol_path(stored->path)) {
+    plan_dol(plan, translation, folder);
+    return;
+  }
   if (translation->insertions.count && !can_include(translation->stem)) {
     diagnose(plan->diagnostics, SEVERITY_ERROR, NOWHERE,
              "the name of %s cannot be written in an #include; rename the file",

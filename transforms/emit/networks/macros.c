@@ -46,8 +46,9 @@ static void print_port_set(struct text *text, const struct process_kind *kind,
             ends[set->ends]);
 }
 
-static const char *traits_text(struct arena *arena, unsigned traits) {
-  static const char *const names[] = {"WEFT_OWN_THREAD", "WEFT_NO_EFFECTS", "WEFT_PRINTS"};
+const char *traits_text(struct arena *arena, unsigned traits) {
+  static const char *const names[] = {"WEFT_OWN_THREAD", "WEFT_NO_EFFECTS", "WEFT_PRINTS",
+                                      "WEFT_ENDS_WHEN_STARVED"};
   struct text text = {.arena = arena};
   for (size_t bit = 0; bit < COUNT(names); bit++)
     if (traits & 1U << bit)

@@ -24,5 +24,7 @@ struct region_code emit_network_entry(struct arena *arena, struct named_site *si
  * the insertions, and returns the header's part. */
 const char *emit_sites(struct arena *arena, const struct named_sites *sites, size_t include,
                        struct insertions *insertions);
+/* The bits of enum weft_process_trait, as C. */
+const char *traits_text(struct arena *arena, unsigned traits);
 
 #endif

@@ -1,0 +1,144 @@
+#include "transforms/emit/networks/dol.h"
+
+#include "transforms/emit/networks/networks.h"
+#include "transforms/rewrite/files.h"
+
+/* ---- Wrappers ---- */
+
+static const char *code_of_kinds(struct arena *arena, const struct dol_application *application,
+                                 const struct dol_source *source) {
+  struct text text = {.arena = arena};
+  text_line(&text, "#include <weft/dol_tables.h>");
+  EACH (each, application->kinds) {
+    const char *name = (*each)->kind.name;
+    const char *type = (*each)->state_type ? (*each)->state_type : "char";
+    if ((*each)->source != source)
+      continue;
+    text_line(&text, "\nextern const struct weft_dol_code weft_code_of_%s;", name);
+    text_line(&text, "const struct weft_dol_code weft_code_of_%s = {", name);
+    text_line(&text, "%s_init, %s_fire, sizeof(%s), __alignof__(%s)", name, name, type, type);
+    text_line(&text, "};");
+  }
+  return text_string(&text);
+}
+
+/* Each is named after the first kind in it, since sources may share a base name. */
+static void add_wrappers(struct arena *arena, const struct dol_application *application,
+                         struct translation *translation) {
+  struct map wrapped = {0};
+  EACH (kind, application->kinds) {
+    const struct dol_source *source = (*kind)->source;
+    void **slot = map_address_slot(arena, &wrapped, source);
+    if (!*slot)
+      APPEND(arena, &translation->wrappers,
+             (struct wrapper){format(arena, "%s.%s.weft.%s", translation->stem, (*kind)->kind.name,
+                                     source->is_cpp ? "cc" : "c"),
+                              source->location, code_of_kinds(arena, application, source)});
+    *slot = arena;
+  }
+}
+
+/* ---- Tables. Those that may be empty end with a row that is not counted. ---- */
+
+static void print_kinds(struct text *text, const struct dol_application *application) {
+  EACH (kind, application->kinds)
+    text_line(text, "extern const struct weft_dol_code weft_code_of_%s;", (*kind)->kind.name);
+  text_line(text, "\nstatic const struct weft_dol_kind weft_kinds[] = {");
+  EACH (each, application->kinds) {
+    const struct process_kind *kind = &(*each)->kind;
+    text_line(text, "{%s, &weft_code_of_%s, %ld, %s},", c_literal(text->arena, kind->name),
+              kind->name, kind->conduct->frame_size, traits_text(text->arena, kind->traits));
+  }
+  text_line(text, "};");
+}
+
+static void print_channels(struct text *text, const struct network *network) {
+  text_line(text, "static const struct weft_dol_channel weft_channels[] = {");
+  EACH (channel, network->channels)
+    text_line(text, "{%s, %ld},", c_literal(text->arena, channel->name), channel->capacity);
+  text_line(text, "{0, 0}");
+  text_line(text, "};");
+}
+
+/* Counting lines from the top for each process would take too long in a flattened file. */
+static size_t line_after(struct place *known, size_t *line, struct place place) {
+  const char *bytes = place.file->bytes;
+  for (; known->offset < place.offset; known->offset++)
+    *line += bytes[known->offset] == '\n';
+  while (known->offset > place.offset)
+    *line -= bytes[--known->offset] == '\n';
+  return *line;
+}
+
+static void print_processes(struct text *text, const struct network *network) {
+  struct place known = {0};
+  size_t line = 1;
+  text_line(text, "static const struct weft_dol_process weft_processes[] = {");
+  EACH (process, network->processes)
+    text_line(text, "{%s, %d, %zu, %zu, %zu},", c_literal(text->arena, process->name),
+              ((const struct dol_kind *)process->kind)->number,
+              line_after(&known, &line, process->place), process->ports.count,
+              process->indices.count);
+  text_line(text, "};");
+}
+
+static void print_connections(struct text *text, const struct network *network) {
+  static const char *const ends[] = {"0", "WEFT_READ_END", "WEFT_WRITE_END",
+                                     "WEFT_READ_END | WEFT_WRITE_END"};
+  text_line(text, "static const struct weft_dol_connection weft_connections[] = {");
+  EACH (process, network->processes)
+    EACH (port, process->ports) {
+      const struct channel *channel = &network->channels.items[port->channel];
+      const long number = process - network->processes.items;
+      text_line(text, "{%s, %d, %s},", c_literal(text->arena, port->name), port->channel,
+                ends[(channel->reader == number ? WEFT_READ_END : 0) |
+                     (channel->writer == number ? WEFT_WRITE_END : 0)]);
+    }
+  text_line(text, "{0, 0, 0}");
+  text_line(text, "};");
+}
+
+static void print_indices(struct text *text, const struct network *network) {
+  struct text indices = {.arena = text->arena};
+  EACH (process, network->processes)
+    EACH (index, process->indices)
+      text_flow(&indices, ", ", "\n  ", format(text->arena, "%d", *index));
+  text_flow(&indices, ", ", "\n  ", "0");
+  text_line(text, "static const int weft_indices[] = {%s};", text_string(&indices));
+}
+
+static void print_main(struct text *text, const struct dol_application *application,
+                       const char *entry) {
+  const struct network *network = application->network;
+  text_line(text, "\nint main(void) {");
+  text_line(text, "static const struct weft_dol_application application = {");
+  text_line(text, "%s, %zu, %zu, %zu,",
+            c_literal(text->arena, base_name(network->place.file->path)), application->kinds.count,
+            network->channels.count, network->processes.count);
+  text_line(text, "weft_kinds, weft_channels, weft_processes, weft_connections, weft_indices");
+  text_line(text, "};");
+  text_line(text, "weft_dol_run(&application, %s(application.weft_file, %zu, 0));", entry,
+            line_number(network->place));
+  text_line(text, "return 0;");
+  text_line(text, "}");
+}
+
+void emit_dol(struct arena *arena, const struct dol_application *application,
+              struct translation *translation) {
+  struct network *network = application->network;
+  struct named_site site = {&(struct site){.network = network}, .name = "weft_main_1"};
+  struct region_code code = emit_network_entry(arena, &site, &(struct strings){0});
+  struct text text = {.arena = arena};
+  text_line(&text, "%s\n#include <weft/dol_tables.h>\n", code.functions);
+  print_kinds(&text, application);
+  print_channels(&text, network);
+  print_processes(&text, network);
+  print_connections(&text, network);
+  print_indices(&text, network);
+  print_main(&text, application, site.symbol);
+  code.functions = text_string(&text);
+  struct region_codes codes = {0};
+  APPEND(arena, &codes, code);
+  translation->code = emit_code_file(arena, translation->stem, &codes);
+  add_wrappers(arena, application, translation);
+}
