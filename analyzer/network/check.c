@@ -298,6 +298,15 @@ static void check_priming(const struct network *network, struct network_check *c
   }
 }
 
+/* One that overfills a channel deadlocks even a network without a cycle. */
+static bool inits_may_talk(const struct network *network) {
+  EACH (process, network->processes)
+    if (!process->kind->init ||
+        conduct_of(network->world->conducts, process->kind->init)->habits & HABIT_TALKS)
+      return true;
+  return false;
+}
+
 struct network_check check_network(struct arena *arena, struct network *network) {
   struct network_check check = {.overfilled = NOBODY, .has_no_cycle = !has_cycle(arena, network)};
   struct checker checker = {arena, .network = network, .is_exact = true};
@@ -305,7 +314,8 @@ struct network_check check_network(struct arena *arena, struct network *network)
   EACH (channel, network->channels)
     block_reads |= channel->reader == THE_BLOCK;
   if (network->shape.subject ||
-      (network->unchecked.subject && (!check.has_no_cycle || network->block || block_reads)))
+      (network->unchecked.subject &&
+       (!check.has_no_cycle || network->block || block_reads || inits_may_talk(network))))
     return (struct network_check){NETWORK_UNKNOWN, .overfilled = NOBODY,
                                   .obscurity =
                                       network->shape.subject ? network->shape : network->unchecked};

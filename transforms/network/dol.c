@@ -126,8 +126,9 @@ static bool is_in_word(char letter) {
 }
 
 static bool has_word(const struct file *file, const char *word) {
-  for (const char *at = file ? file->bytes : ""; (at = strstr(at, word)); at++)
-    if ((at == file->bytes || !is_in_word(at[-1])) && !is_in_word(at[strlen(word)]))
+  const char *text = file ? file->bytes : "";
+  for (const char *at = text; (at = strstr(at, word)); at++)
+    if ((at == text || !is_in_word(at[-1])) && !is_in_word(at[strlen(word)]))
       return true;
   return false;
 }
@@ -173,7 +174,7 @@ static const struct function *find_hook(const struct loading *loading, const str
     return function;
   struct strings names = {0};
   EACH (other, unit->functions)
-    if (*other != function)
+    if (!equal((*other)->name, name))
       APPEND(loading->arena, &names, (*other)->name);
   diagnose(loading->diagnostics, SEVERITY_ERROR, kind->place,
            "%s does not define %s(DOLProcess *p)%s", unit->file->path, name,

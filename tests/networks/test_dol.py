@@ -1,0 +1,474 @@
+"""DOL applications: their XML, the traps of their C, the commands, and the sample."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import time
+
+import pytest
+from support.targets import ROOT
+
+SORTER = ROOT / "samples/networks/sorter"
+STRICT = ["-Wall", "-Wextra", "-Wpedantic", "-Werror"]
+
+
+def command(*words, **options):
+    return subprocess.run(
+        list(map(str, words)), capture_output=True, text=True, timeout=60, **options
+    )
+
+
+def process(name, inputs="", outputs="", source=None, language="c", more=""):
+    ports = [f'<port type="input" name="{port}"/>' for port in inputs.split()]
+    ports += [f'<port type="output" name="{port}"/>' for port in outputs.split()]
+    location = f'<source type="{language}" location="{source or name + ".c"}"/>'
+    return f'<process name="{name}">{more}{"".join(ports)}{location}</process>\n'
+
+
+def connection(origin, target):
+    ends = [
+        '<{0} name="{1}"><port name="{2}"/></{0}>'.format(tag, *end.split("."))
+        for tag, end in (("origin", origin), ("target", target))
+    ]
+    return f'<connection name="a-b">{"".join(ends)}</connection>\n'
+
+
+def channel(name, attributes='type="fifo" size="4"'):
+    ports = '<port type="input" name="0"/><port type="output" name="1"/>'
+    return f'<sw_channel name="{name}" {attributes}>{ports}</sw_channel>\n'
+
+
+def link(name, writer, reader, attributes='type="fifo" size="4"'):
+    joints = connection(writer, f"{name}.0") + connection(f"{name}.1", reader)
+    return channel(name, attributes) + joints
+
+
+def times(count, body, variable="i"):
+    return f'<iterator variable="{variable}" range="{count}">{body}</iterator>\n'
+
+
+def append(expression):
+    return f'<append function="{expression}"/>'
+
+
+def kind(name, fire="DOL_detach(p);", init="", state="int n;", top=""):
+    return f"""#include <dol.h>
+#include <stdio.h>
+#include <stdlib.h>
+{top}
+typedef struct _local_states {{ {state} }} {name.capitalize()}_State;
+void {name}_init(DOLProcess *p) {{ {init} }}
+int {name}_fire(DOLProcess *p) {{ {fire} return -1; }}
+"""
+
+
+PAIR = process("a", outputs="1") + process("b", inputs="west")
+
+
+class Application:
+    def __init__(self, folder, build):
+        self.folder, self.weft = folder, build / "bin/weft"
+        (folder / "src").mkdir()
+
+    def write(self, body, **sources):
+        """Each keyword is a file in src/, NAME.c or else NAME_h."""
+        text = f'<processnetwork name="a test/1">\n{body}</processnetwork>\n'
+        (self.folder / "app.xml").write_text(text)
+        for name, source in {"a": kind("a"), "b": kind("b"), **sources}.items():
+            name = name.replace("_h", ".h") if name.endswith("_h") else f"{name}.c"
+            (self.folder / "src" / name).write_text(source)
+        return self
+
+    def call(self, *words):
+        return command(self.weft, *words, cwd=self.folder)
+
+    def check(self):
+        result = self.call("check", "--format", "json", "app.xml")
+        assert result.returncode < 2, result.stderr
+        return json.loads(result.stdout)["networks"][0]
+
+    def error(self):
+        result = self.call("check", "app.xml")
+        assert result.returncode == 2
+        return result.stderr
+
+    def run(self, *flags):
+        built = self.call("cc", "app.xml", *flags, "-o", "app")
+        assert built.returncode == 0, built.stderr
+        self.messages = built.stderr
+        return command(self.folder / "app")
+
+    def output(self, *flags):
+        result = self.run(*flags)
+        assert (result.returncode, result.stderr) == (0, "")
+        return result.stdout
+
+
+@pytest.fixture
+def app(tmp_path, build):
+    return Application(tmp_path, build)
+
+
+# ---- The sample ----
+
+
+def sorted_hands():
+    seed, lines = 1, []
+    for _ in range(12):
+        cards = [((seed := (seed * 1103515245 + 12345) % 2**32) >> 16) % 100 for _ in range(8)]
+        lines.append(" ".join(f"{card:2}" for card in sorted(cards)) + "\n")
+    return "".join(lines)
+
+
+@pytest.fixture
+def sorter(app):
+    shutil.copytree(SORTER, app.folder, dirs_exist_ok=True)
+    (app.folder / "sorter.xml").rename(app.folder / "app.xml")
+    return app
+
+
+def test_the_sample_is_proved_and_sorts_on_any_number_of_threads(sorter):
+    assert sorter.check()["verdict"] == "proved"
+    assert sorter.output(*STRICT, "-std=c11") == sorted_hands()
+    for setting in ({"WEFT_THREADS": "1"}, {"WEFT_THREADS": "5"}, {"WEFT_OFF": "1"}):
+        assert command(sorter.folder / "app", env=os.environ | setting).stdout == sorted_hands()
+
+
+def test_a_rewrite_builds_with_a_plain_compiler_and_goes_stale(sorter, build):
+    assert sorter.call("rewrite", "app.xml", "-o", "new/out").returncode == 0
+    files = sorted(sorter.folder.glob("new/out/*"))
+    assert [file.name for file in files] == [
+        f"app{kind}.weft.c" for kind in (".compare", ".dealer", ".printer", "")
+    ]
+    library = [f"-I{build}/include", build / "lib/libweft.a", "-pthread"]
+    built = command("cc", *STRICT, *files, *library, "-o", sorter.folder / "app")
+    assert built.returncode == 0, built.stderr
+    assert command(sorter.folder / "app").stdout == sorted_hands()
+
+    assert sorter.call("rewrite", "-i", "app.xml").returncode == 0
+    assert sorter.call("rewrite", "--check", "app.xml").returncode == 0
+    xml = sorter.folder / "app.xml"
+    xml.write_text(xml.read_text().replace('tokensize="4"', 'tokensize="8"'))
+    assert sorter.call("rewrite", "--check", "app.xml").returncode == 1
+    assert sorter.call("rewrite", "--undo", "app.xml").returncode == 0
+    assert not list(sorter.folder.glob("*.weft.*"))
+
+
+def prefixed(text):
+    return re.sub(r"<(/?)(?=[a-z])", r"<\1pn:", text).replace("xmlns=", "xmlns:pn=")
+
+
+SPELLINGS = {
+    "mark": lambda text: text.encode("utf-8-sig"),
+    "crlf": lambda text: text.replace("\n", "\r\n").encode(),
+    "utf-16": lambda text: text.encode("utf-16"),
+    "utf-16 without a mark": lambda text: text.encode("utf-16-be"),
+    "latin-1": lambda text: (text.replace("UTF-8", "ISO-8859-1") + "<!-- ü -->").encode("latin-1"),
+    "blank lines": lambda text: ("\n\n" + text).encode(),
+    "prefix": lambda text: prefixed(text).encode(),
+    "no namespace": lambda text: re.sub(
+        r'xmlns="[^"]*"', 'xsi:schemaLocation="a b"', text
+    ).encode(),
+    "spaces": lambda text: re.sub(r'(value|size)="(\d+)"', r"\1 = ' \2 '", text).encode(),
+    "comment": lambda text: text.replace("<variable", "<!-- <a b='> --><variable").encode(),
+}
+
+
+@pytest.mark.parametrize("spelling", SPELLINGS)
+def test_xml_as_people_type_it(sorter, spelling):
+    xml = sorter.folder / "app.xml"
+    text, channels = xml.read_text(), sorter.check()["channels"]
+    xml.write_bytes(SPELLINGS[spelling](text))
+    found = sorter.check()["channels"]
+    assert [(each["name"], each["capacity"]) for each in found] == [
+        (each["name"], each["capacity"]) for each in channels
+    ]
+    xml.write_bytes(SPELLINGS[spelling](text.replace("span *= 2", "span *= 2.0")))
+    line = text[: text.index("span *= 2")].count("\n") + 1 + 2 * (spelling == "blank lines")
+    assert f"app.xml:{line}:17: error: cannot evaluate '2.0'" in sorter.error()
+
+
+# ---- Expressions ----
+
+FUNCTIONS = """<variable name="N" value="-7"/>
+<function>static int gcd(int a, int b) { return b == 0 ? a : gcd(b, a % b); }</function>
+<function><![CDATA[
+  /* Loops. */ public static int odd(final int n) {
+    int sum = 0, i;
+    for (i = 0; ; i++) { if (i >= n) break; else if (i % 2 == 0) continue; sum += i; }
+    do sum <<= 1; while (sum < 100); // at least once
+    while (true) if (--n < 0) return sum;
+  }
+  static String unused() { return ""; }
+]]></function>
+"""
+VALUES = {
+    "1 + 2 * 3 - 4": 3,
+    "N / 2": -3,
+    "N % 4": -3,
+    "1 &lt;&lt; 2 + 1 | 1": 9,
+    "N >> 1": -4,
+    "N >>> 28": 15,
+    "2147483647 + 1": -(2**31),
+    "0x10 ^ ~1 &amp; 7": 22,
+    "N > 0 &amp;&amp; 1 / 0 > 0 ? 1 / 0 : !false ? 5 : 6": 5,
+    "Math.max(Math.abs(N), Math.min(3, 9))": 7,
+    "gcd(84, 36)": 12,
+    "odd(6)": 144,
+}
+
+
+def test_expressions_are_javas(app):
+    appends = "".join(map(append, VALUES))
+    show = f'for (int d = 0; d < {len(VALUES)}; d++) printf("%d ", GETINDEX(d)); DOL_detach(p);'
+    app.write(FUNCTIONS + process("a", more=appends), a=kind("a", show))
+    assert list(map(int, app.output().split())) == list(VALUES.values())
+
+
+def test_a_capacity_is_size_times_tokensize(app):
+    sizes = 'type="fifo" size="N + 1" tokensize="4"'
+    app.write('<variable name="N" value="2"/>' + PAIR + link("c", "a.1", "b.west", sizes))
+    assert app.check()["channels"][0]["capacity"] == 12
+    assert "to it, 2 + 1 is 21" in app.call("check", "app.xml").stderr
+
+
+# ---- Errors. A ^ marks the place. ----
+
+
+def calling(function):
+    return f"<function>{function}</function>" + times("f(1)", process("a"))
+
+
+def marked(text, before):
+    return text.replace(before, "^" + before, 1)
+
+
+JOINED = PAIR + link("c", "a.1", "b.west")
+ERRORS = [
+    ("flattened file", calling("int f(int n) { ^String s = Integer.toString(n); return 1; }")),
+    ("flattened file", calling("int f(int n) { return n &lt; 2 ? ^Math.pow(2, n) : 0; }")),
+    ("more steps", "<function>int f(int n) { for (;;) n++; }</function>" + times("f(1)", "")),
+    ("more deeply", calling("int f(int n) { return f(n); }")),
+    ("without returning", calling("int ^f(int n) { n++; }")),
+    ("takes 2 arguments", marked(calling("int f(int n, int m) { return 1; }"), "f(1)")),
+    ("divides by zero", times("4 ^/ 0", "")),
+    ("no variable 'M'", times("1 + ^M", "")),
+    ("no function 'g'", times("^g(1)", "")),
+    ("header of a loop", times("^for (int i = 0; i != 3; i++)", "")),
+    ("must be an integer", '<variable name="N" value="^1 + 1"/>'),
+    ("malformed XML", "<process></proces>"),
+    ("malformed XML", '<process name="&secret;"/>'),
+    ("did you mean 'process'", '^<proces name="a"/>'),
+    ("needs 1 <source>", '^<process name="a"/>'),
+    ("needs a 'size'", PAIR + "^" + channel("c", "")),
+    ("must be positive", PAIR + channel("c", 'size="^0"')),
+    ("<append> each", times(2, "^" + process("a"))),
+    ("'a' is declared twice", PAIR + "^" + channel("a")),
+    ("output '1' of 'a' is not connected", marked(PAIR, "<port")),
+    ("connected twice", JOINED + channel("d") + "^" + connection("a.1", "d.0")),
+    ("against the flow", PAIR + channel("c") + "^" + connection("c.0", "a.1")),
+    ("joins two processes", PAIR + "^" + connection("a.1", "b.west")),
+    ("no process or channel 'd'", PAIR + marked(connection("a.1", "d.0"), "<target")),
+    ("did you mean 'west'", JOINED + marked(connection("c.1", "b.wets"), '<port name="w')),
+    ("cannot read gone.c", process("a", source="^gone.c")),
+    ("does not define c_init", "^" + process("c", source="a.c")),
+]
+
+
+@pytest.mark.parametrize(("message", "body"), ERRORS, ids=[message for message, _ in ERRORS])
+def test_error(app, message, body):
+    before = body.partition("^")[0].split("\n")
+    place = f"{len(before) + 1}:{len(before[-1]) + 1}" if "^" in body else r"\d+:\d+"
+    first = app.write(body.replace("^", "")).error().splitlines()[0]
+    assert re.match(f"app.xml:{place}: error: .*{re.escape(message)}", first), first
+
+
+def test_entities_are_refused(app):
+    (app.write("").folder / "app.xml").write_text(
+        '<!DOCTYPE a [<!ENTITY x SYSTEM "src/a.c">]><processnetwork>&x;</processnetwork>'
+    )
+    assert "app.xml:1:14: error: entities" in app.error()
+
+
+def test_another_kind_of_file_is_named(sorter):
+    result = sorter.call("cc", "mapping.xml")
+    assert result.returncode == 2
+    assert "expected <processnetwork> here, not <mapping>" in result.stderr
+
+
+def test_a_million_processes_are_refused_at_once(app):
+    app.write(times(1000, times(1000, process("a", more=append("i") + append("j")), "j")))
+    start = time.monotonic()
+    assert "would make 1000000 copies" in app.error()
+    assert time.monotonic() - start < 5
+
+
+def test_a_fault_in_a_source_is_shown_there(app):
+    app.write(process("a"), a=kind("a", "nothing = 1;"))
+    assert re.match(r"src/a.c:7:\d+: error: .*nothing", app.error())
+
+
+# ---- The C side ----
+
+
+def test_names_and_states_in_real_sources(app):
+    """Guards and tags repeat, a file is not named after its kind, and no one clears a state."""
+    header = "#ifndef CONSUMER_H\n#define CONSUMER_H\n#define PORT_X {}\n#endif\n"
+    source = kind(
+        "input_generator",
+        'sprintf(p->local->str, "%s", "abcdefghijklmnopqrstuvwxyz");'
+        "struct { int x; } v = { x: p->local->zero + 7 };"
+        "DOL_write(PORT_X, &v, 4, p); DOL_detach(p);",
+        state="char str[26]; int zero;",
+        top='#include "generator.h"\nstruct { int zero; } input_generator_state = {5};',
+    )
+    sink = 'int x; DOL_read(PORT_X, &x, 4, p); printf("%d", x);'
+    untagged = kind("c", "if (++((C_State *)p->local)->n == 2) DOL_detach(p);")
+    app.write(
+        process("input_generator", outputs="0", source="generator.c")
+        + process("b", inputs="west")
+        + process("c")
+        + link("pipe", "input_generator.0", "b.west"),
+        generator=source,
+        generator_h=header.format(0),
+        b=kind("b", sink, state="", top='#include "b.h"'),
+        b_h=header.format('"west"'),
+        c=untagged.replace("_local_states", ""),
+    )
+    (app.folder / "src/c.c").rename(app.folder / "c.c")
+    assert app.check()["verdict"] == "proved"
+    assert app.output("-w") == "7"
+
+
+def test_inits_run_in_name_order_before_any_fire_and_only_detach_stops(app):
+    init = 'srand(0); printf("i%d ", GETINDEX(0));'
+    fire = 'if (++p->local->n == 3) DOL_detach(p); printf("f%d ", p->local->n);'
+    app.write(
+        process("b") + times(11, process("a", more=append("i"))),
+        a=kind("a", init=init),
+        b=kind("b", fire + "p->local->n += rand() < 0;", init='srand(0); printf("b ");'),
+    )
+    inits = [f"i{number}" for number in sorted(range(11), key=str)]
+    assert app.output().split() == [*inits, "b", "f1", "f2", "f3"]
+
+
+def test_transfers_exceed_the_capacity_and_starving_is_an_end(app):
+    write = "char x[100] = {1}; if (DOL_write((void *)1, x, 100, p) != 100) abort();"
+    read = 'char x[200]; int n = DOL_read("west", x, 200, p); printf("%d %d ", n, x[100]);'
+    app.write(
+        PAIR + link("c", "a.1", "b.west", 'size="84"'),
+        a=kind("a", write + "if (++p->local->n == 5) DOL_detach(p);"),
+        b=kind("b", read),
+    )
+    assert app.check()["verdict"] == "proved"
+    assert app.output() == "200 1 200 1 "
+
+
+FEEDBACK = """int y = 1; if (p->local->n++) DOL_read((void *)2, &y, 4, p);
+  y *= 2; DOL_write((void *)100000, &y, 4, p); printf("%d ", y); if (y > 8) DOL_detach(p);"""
+
+
+@pytest.mark.parametrize(
+    ("init", "size", "verdict", "output"),
+    [
+        ("", 4, "proved", "2 4 8 16 "),
+        ("int y = 3; DOL_write((void *)100000, &y, 4, p); p->local->n = 1;", 4, "proved", "6 12 "),
+        ("", 3, "deadlock", ""),
+        ("p->local->n = 1;", 4, "deadlock", ""),
+    ],
+)
+def test_feedback(app, init, size, verdict, output):
+    body = process("a", "2", "100000") + link("loop", "a.100000", "a.2", f'size="{size}"')
+    result = app.write(body, a=kind("a", FEEDBACK, init)).run()
+    assert (app.check()["verdict"], result.stdout) == (verdict, output)
+    assert result.returncode == (verdict == "deadlock")
+    assert ("loop" in result.stderr and "src/a.c:" in result.stderr) == (verdict == "deadlock")
+
+
+def test_tests_and_windows(app):
+    fire = """char *w, *other; unsigned n;
+      printf("%d", DOL_wtest("out", 6, p)); printf("%d", DOL_wtest("out", 7, p));
+      n = DOL_reserve("out", &w, 4, p); w[0] = 'x'; printf(" %u", n);
+      n = DOL_reserve("out", &other, 1, p); printf(" %u%d", n, other == NULL);
+      printf(" %d", DOL_rtest("in", 1, p)); DOL_release("out", p);
+      printf("%d", DOL_rtest("in", 4, p)); printf("%d", DOL_rtest("in", 5, p));
+      n = DOL_capture("in", &w, 6, p); printf(" %u%c", n, w[0]); DOL_consume("in", p);
+      printf(" %u", DOL_reserve("out", &w, 4, p)); DOL_detach(p);"""
+    body = process("a", "in", "out") + link("c", "a.out", "a.in", 'type="wfifo" size="6"')
+    assert app.write(body, a=kind("a", fire)).output() == "10 4 01 010 4x 2"
+    assert app.check()["verdict"] == "unknown"
+
+
+def test_ports_of_two_dimensions_with_counters_in_the_state(app):
+    port = f'<port type="output" name="out">{append("r")}{append("c")}</port>'
+    sinks = "".join(
+        process(f"my_sink_{r}_{c}", "in", source="my_sink.c").replace(
+            ">", ' basename="my_sink">', 1
+        )
+        + link(f"c{r}{c}", f"a.out_{r}_{c}", f"my_sink_{r}_{c}.in")
+        for r in range(2)
+        for c in range(3)
+    )
+    scatter = """CREATEPORTVAR(v); CREATEPORT(v, "out", 2, 9, 2, 9, 3);
+      for (p->local->r = 0; p->local->r < 2; p->local->r++) for (int c = 0; c < 3; c++) {
+        int x = 10 * p->local->r + c;
+        CREATEPORT(v, "out", 2, p->local->r, 2, c, 3); DOL_write((void *)v, &x, 4, p);
+      } DOL_detach(p);"""
+    show = """int x; DOL_read("in", &x, 4, p);
+      printf("%d %d %d %d\\n", x, GETINDEX(0), GETINDEX(1), GETINDEX(2));"""
+    app.write(
+        process("a", more=times(2, times(3, port, "c"), "r")) + sinks,
+        a=kind("a", scatter, state="int r;"),
+        my_sink=kind("my_sink", show),
+    )
+    lines = [f"{10 * r + c} {r} {c} -1" for r in range(2) for c in range(3)]
+    assert sorted(app.output().splitlines()) == sorted(lines)
+    assert "has an underscore" in app.messages
+    assert "share stdout" in app.messages
+    assert app.check()["verdict"] == "proved"
+
+
+def test_a_missing_port_stops_the_program_at_its_line(app):
+    result = app.write(process("a"), a=kind("a", 'DOL_write("east", "", 1, p);')).run()
+    assert result.returncode == 1
+    assert "src/a.c:7: 'a' has no port 'east'" in result.stderr
+
+
+def test_a_static_is_for_one_instance_only(app):
+    source = kind("a", 'static int n; if (++n == 2) { printf("%d", n); DOL_detach(p); }')
+    assert app.write(process("a"), a=source).output() == "2"
+    app.write(times(2, process("a", more=append("i"))), a=source)
+    assert "error: two instances of 'a' share 'n'" in app.error()
+
+
+@pytest.mark.parametrize("language", ["c", "c++"])
+def test_cpp(app, language):
+    fire = "int *x = new int(6), &y = *x; DOL_write((void *)1, &y, 4, p); delete x; DOL_detach(p);"
+    app.write(
+        JOINED.replace('type="c"', f'type="{language}"', 1),
+        a=kind("a", fire),
+        b=kind("b", 'int x; DOL_read("west", &x, 4, p); printf("%d", x);'),
+    )
+    assert app.output() == "6"
+    assert app.check()["verdict"] == "unknown"
+
+
+def test_flags_other_sources_and_libm(app):
+    fire = 'printf("%g", sqrt(twice(SIDE))); DOL_detach(p);'
+    app.write(
+        process("a"),
+        a=kind("a", fire, top="#include <math.h>\nint twice(int);"),
+        util="int twice(int x) { return 2 * x; }",
+    )
+    assert app.output("-DSIDE=8", "src/util.c") == "4"
+    assert app.call("cc", "-DSIDE=8", "-c", "-MMD", "app.xml").returncode == 0
+    assert {"app.xml", "src/a.c"} <= set((app.folder / "app.a.weft.d").read_text().split())
+
+
+@pytest.mark.parametrize(("size", "verdict"), [("5", "deadlock"), ("5 + rand() % 2", "unknown")])
+def test_an_init_that_overfills_a_channel_is_never_proved(app, size, verdict):
+    app.write(JOINED, a=kind("a", init=f'DOL_write((void *)1, "abcdef", {size}, p);'))
+    assert app.check()["verdict"] == verdict
+    assert app.run().returncode == 1
