@@ -50,7 +50,7 @@ struct _process {
 
 /* These need the process to be called `p`. After the dimensions come an index and a range for each.
  */
-#define CREATEPORTVAR(name) void *name
+#define CREATEPORTVAR(name) void *name /* NOLINT(bugprone-macro-parentheses): a declaration */
 #define CREATEPORT(name, base, ...)                                                                \
   ((name) = weft_dol_indexed_port(p, (const void *)(base), __VA_ARGS__))
 #define GETINDEX(dimension) weft_dol_index(p, dimension)
