@@ -16,7 +16,7 @@ struct walk {
   struct map contents; /* struct leads, by own memory */
   struct map noted;    /* deeds */
   int64_t deepest_callee;
-  bool has_grown;
+  bool has_grown, is_finishing;
 };
 
 static struct leads walk_value(struct walk *walk, const struct expression *expression);
@@ -180,6 +180,14 @@ static void initialize(struct walk *walk, const struct variable *variable) {
     keep(walk, own_lead(walk, variable), walk_value(walk, variable->initializer));
 }
 
+/* One that still leads nowhere at the end has come as bytes, through a channel perhaps. */
+static struct leads walk_pointer(struct walk *walk, const struct expression *pointer) {
+  const struct leads leads = walk_value(walk, pointer);
+  const bool is_lost = !leads.count && walk->is_finishing && pointer->type->kind == TYPE_POINTER &&
+                       unconverted(pointer)->kind != EXPRESSION_INTEGER;
+  return is_lost ? unknown_lead(walk) : leads;
+}
+
 static struct leads walk_place(struct walk *walk, const struct expression *lvalue) {
   switch (lvalue->kind) {
   case EXPRESSION_LITERAL:
@@ -188,7 +196,7 @@ static struct leads walk_place(struct walk *walk, const struct expression *lvalu
   case EXPRESSION_VARIABLE:
     return address_of_variable(walk, lvalue->variable);
   case EXPRESSION_DEREFERENCE:
-    return walk_value(walk, operand(lvalue, 0));
+    return walk_pointer(walk, operand(lvalue, 0));
   case EXPRESSION_MEMBER:
     return moved(walk, walk_place(walk, operand(lvalue, 0)),
                  exact_interval(walk->bounder, lvalue->member.offset / 8));
@@ -249,7 +257,7 @@ static struct leads walk_argument(struct walk *walk, const struct expression *ar
   while (is_aggregate(argument->type) && argument->kind == EXPRESSION_CONVERT)
     argument = operand(argument, 0);
   if (!is_aggregate(argument->type))
-    return walk_value(walk, argument);
+    return walk_pointer(walk, argument);
   const struct leads places = walk_place(walk, argument);
   note_access(walk, spanning(walk, places, argument->type), argument, USAGE_READS);
   return places;
@@ -512,10 +520,13 @@ const struct conduct *conduct_of(struct conducts *conducts, const struct functio
   if (function->is_irregular || function->has_cleanup)
     add_habits(&walk, HABIT_BLOCKS | HABIT_ACTS, function->place, function->place);
   receive_parameters(&walk);
-  do {
-    walk.has_grown = false;
-    walk_statement(&walk, function->body);
-  } while (walk.has_grown);
+  for (int stage = 0; stage < 2; stage++) {
+    walk.is_finishing = stage;
+    do {
+      walk.has_grown = false;
+      walk_statement(&walk, function->body);
+    } while (walk.has_grown);
+  }
   measure_frame(&walk);
   walk.conduct->is_finished = true;
   return walk.conduct;

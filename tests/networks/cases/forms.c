@@ -220,6 +220,41 @@ CASE(the_block_reads) {
   }
 }
 
+static bool receive(weft_channel *in, void *data, size_t size) {
+  return weft_read(in, data, size);
+}
+
+#pragma weft process
+static void lend(weft_channel *out, int *counter) {
+  for (int i = 0; i < 1000; i++)
+    weft_write(out, &counter, sizeof counter);
+}
+
+#pragma weft process
+static void count_through(weft_channel *in, weft_channel *out) {
+  for (int *counter; receive(in, &counter, sizeof counter);)
+    put(out, ++*counter);
+}
+
+#pragma weft process
+static void take_one(weft_channel *in) {
+  get(in, &(int){0});
+}
+
+/* A write through a pointer that has come as bytes is an effect, so the process is not stopped.
+ * prints: 1000 */
+CASE(effects_behind_a_channel) {
+  int counter = 0;
+#pragma weft network
+  {
+    weft_channel *pointers = weft_open("pointers", 8), *counts = weft_open("counts", 4);
+    lend(pointers, &counter);
+    count_through(pointers, counts);
+    take_one(counts);
+  }
+  printf("%d\n", counter);
+}
+
 #pragma weft process
 static void keep_errno(weft_channel *in, int *kept) {
   errno = EDOM;
