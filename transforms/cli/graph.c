@@ -2,13 +2,36 @@
 #include "transforms/report/graph.h"
 #include "transforms/cli/inputs.h"
 #include "transforms/cli/output.h"
+#include "transforms/report/network_export.h"
+#include "transforms/report/network_graphs.h"
 
 #include <stdlib.h>
+
+static bool export_networks(struct invocation *invocation, const struct inputs *inputs,
+                            enum graph_format chosen, FILE *stream) {
+  const struct networks networks = all_networks(invocation->arena, &inputs->translations);
+  if (!networks.count)
+    return reject(invocation, "there is no process network to export");
+  struct exported_networks exported = {0};
+  struct text text = {.arena = invocation->arena};
+  EACH (network, networks)
+    export_network(&invocation->diagnostics, *network, &exported);
+  if (exported.count < networks.count)
+    return false;
+  if (chosen == GRAPH_BIP)
+    print_bip(&text, &exported);
+  else if (!print_promela(&text, &invocation->diagnostics, &exported))
+    return false;
+  fputs(text_string(&text), stream);
+  return true;
+}
 
 static bool draw(struct invocation *invocation, const struct inputs *inputs, FILE *stream) {
   const struct setting *style = &invocation->options[OPTION_FORMAT];
   const struct setting *passes = &invocation->options[OPTION_PASSES];
   const enum graph_format chosen = style->given ? (enum graph_format)style->choice : GRAPH_TEXT;
+  if (chosen == GRAPH_BIP || chosen == GRAPH_PROMELA)
+    return export_networks(invocation, inputs, chosen, stream);
   const enum graph_moment usual =
       chosen == GRAPH_TEXT || chosen == GRAPH_JSON ? GRAPH_BOTH : GRAPH_AFTER;
   return print_graphs(stream, &inputs->translations, chosen,

@@ -1,8 +1,10 @@
 #include "transforms/report/graph.h"
 
 #include "transforms/image/rewriting.h"
+#include "transforms/report/network_graphs.h"
 #include "transforms/report/task_graphs.h"
 #include "transforms/report/unicode.h"
+#include "transforms/report/verdicts.h"
 
 #include <graphviz/gvc.h>
 #include <jansson.h>
@@ -83,7 +85,8 @@ static json_t *json_sketch(struct arena *arena, const struct sketch *sketch) {
 }
 
 static void print_json(FILE *stream, struct arena *arena, const struct region_plans *plans,
-                       const struct task_models *models, enum graph_moment moments) {
+                       const struct task_models *models, const struct networks *networks,
+                       enum graph_moment moments) {
   json_t *regions = json_array();
   EACH (plan, *plans) {
     const struct place place = place_of(*plan);
@@ -99,6 +102,10 @@ static void print_json(FILE *stream, struct arena *arena, const struct region_pl
   EACH (model, *models)
     json_array_append_new(regions, task_graph_as_json(arena, model));
   json_t *all = json_pack("{si so}", "version", 1, "regions", regions);
+  if (networks->count)
+    json_object_set_new(all, "networks", json_array());
+  EACH (network, *networks)
+    json_array_append_new(json_object_get(all, "networks"), network_graph_as_json(arena, *network));
   json_dumpf(all, stream, JSON_INDENT(2) | JSON_REAL_PRECISION(10));
   fputc('\n', stream);
   json_decref(all);
@@ -169,6 +176,38 @@ static void draw_tasks(struct arena *arena, Agraph_t *root, const struct task_mo
         as_label(arena, edge_variables(arena, edge)));
 }
 
+static Agnode_t *labelled_node(struct arena *arena, Agraph_t *graph, int number, const char *label,
+                               const char *shape) {
+  Agnode_t *node =
+      agnode(graph, format(arena, "%s_n%d", agnameof(graph), number - THE_BLOCK), true);
+  set(node, "label", as_label(arena, as_unicode(arena, label)));
+  set(node, "shape", shape);
+  return node;
+}
+
+static Agnode_t *holder_node(struct arena *arena, Agraph_t *graph, const struct network *network,
+                             int process) {
+  return labelled_node(arena, graph, process, holder_name(network, process),
+                       process < 0 ? "plaintext" : "ellipse");
+}
+
+static void draw_network(struct arena *arena, Agraph_t *root, const struct network *network) {
+  Agraph_t *graph = cluster(arena, root, format(arena, "g%d", agnsubg(root)),
+                            as_unicode(arena, network_heading(arena, network)));
+  if (network->shape.subject) {
+    labelled_node(arena, graph, 0, why_shapeless(arena, network), "note");
+    return;
+  }
+  for (int process = 0; process < (int)network->processes.count; process++)
+    holder_node(arena, graph, network, process);
+  EACH (channel, network->channels) {
+    Agnode_t *writer = holder_node(arena, graph, network, channel->writer);
+    Agnode_t *reader = holder_node(arena, graph, network, channel->reader);
+    set(agedge(graph, writer, reader, NULL, true), "label",
+        as_label(arena, as_unicode(arena, channel_label(arena, channel))));
+  }
+}
+
 static bool render(FILE *stream, Agraph_t *graph) {
   GVC_t *context = gvContext();
   const bool is_drawn =
@@ -199,8 +238,14 @@ bool print_graphs(FILE *stream, const struct translations *translations, enum gr
       print_task_graph(stream, &arena, model);
     else if (form != GRAPH_JSON)
       draw_tasks(&arena, root, model);
+  const struct networks networks = all_networks(&arena, translations);
+  EACH (network, networks)
+    if (form == GRAPH_TEXT)
+      print_network_graph(stream, &arena, *network);
+    else if (form != GRAPH_JSON)
+      draw_network(&arena, root, *network);
   if (form == GRAPH_JSON)
-    print_json(stream, &arena, &plans, &models, moments);
+    print_json(stream, &arena, &plans, &models, &networks, moments);
   if (form == GRAPH_DOT)
     agwrite(root, stream);
   const bool is_printed = form != GRAPH_SVG || render(stream, root);

@@ -1,0 +1,23 @@
+/* The processes and channels of networks, for `weft graph`. */
+#ifndef TRANSFORMS_REPORT_NETWORK_GRAPHS_H
+#define TRANSFORMS_REPORT_NETWORK_GRAPHS_H
+
+#include "analyzer/network/network.h"
+#include "transforms/translate.h"
+
+#include <jansson.h>
+
+/* Those of all the files, in order. */
+struct networks all_networks(struct arena *arena, const struct translations *translations);
+
+/* Where and why the shape is not known; NULL if it is. */
+const char *why_shapeless(struct arena *arena, const struct network *network);
+/* Of a process, or of what stands in for one at a channel's end. */
+const char *holder_name(const struct network *network, int process);
+/* Its name and capacity. */
+const char *channel_label(struct arena *arena, const struct channel *channel);
+
+void print_network_graph(FILE *stream, struct arena *arena, const struct network *network);
+json_t *network_graph_as_json(struct arena *arena, const struct network *network);
+
+#endif
