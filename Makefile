@@ -3,7 +3,8 @@
 # make test       every test;  make lint: format and static checks;  make bench: timings
 # make fuzz       the parsers under libFuzzer, for FUZZ_SECONDS each; then many random programs
 #                 against the library. With FUZZ=OPTIONS (try --help), only the FREIA programs;
-#                 make fuzz-tasks FUZZ=OPTIONS runs only the task programs, and make fuzz-cuda runs
+#                 make fuzz-tasks FUZZ=OPTIONS runs only the task programs, make fuzz-networks
+#                 only the process networks, and make fuzz-cuda runs
 #                 programs on the GPUs of the stand-in toolkit.
 # make gpu-bundle checks and timings for a machine with a GPU; BUNDLE=--help lists the options
 # make install    into PREFIX, under DESTDIR;  make uninstall;  make deb: a Debian package
@@ -21,8 +22,8 @@ SHARED_LIBRARY := libweft.so.$(VERSION)
 SONAME := libweft.so.0
 
 .DELETE_ON_ERROR:
-.PHONY: all runtime demo test fuzz fuzz-cuda fuzz-parsers fuzz-tasks fuzzers lint format bench \
-  install uninstall deb clean
+.PHONY: all runtime demo test fuzz fuzz-cuda fuzz-networks fuzz-parsers fuzz-tasks fuzzers lint \
+  format bench install uninstall deb clean
 all: $(BUILD)/bin/weft $(BUILD)/bin/weft-cc runtime $(BUILD)/shared/$(SHARED_LIBRARY)
 
 # ---- Packages ----------------------------------------------------------------------------------
@@ -36,7 +37,7 @@ PACKAGES_deb := $(PACKAGES_build) dpkg-dev
 PACKAGES_test := $(PACKAGES_deb) g++ git pkg-config clang-$(LLVM_VERSION) libcmocka-dev \
   libsimde-dev gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user python3-pytest \
   python3-pytest-xdist python3-numpy python3-scipy python3-pil \
-  cmake meson ninja-build autoconf ccache groff-base libclang-rt-$(LLVM_VERSION)-dev glpk-utils
+  cmake meson ninja-build autoconf ccache groff-base libclang-rt-$(LLVM_VERSION)-dev glpk-utils spin
 PACKAGES_lint := $(PACKAGES_build) clang-format-$(LLVM_VERSION) clang-tidy-$(LLVM_VERSION) \
   libcmocka-dev libsimde-dev shellcheck python3-venv libck-dev
 PACKAGES_bench := $(PACKAGES_build) g++ python3-venv clang-$(LLVM_VERSION) patch libck-dev
@@ -190,11 +191,14 @@ demo: all
 test: all standin $(BUILD)/packages/test
 	WEFT_BUILD=$(BUILD) $(PYTHON) -m pytest -q -rfEs -n auto tests $(TESTS)
 
-fuzz: all $(BUILD)/packages/test $(if $(FUZZ),,fuzz-parsers fuzz-tasks)
+fuzz: all $(BUILD)/packages/test $(if $(FUZZ),,fuzz-parsers fuzz-tasks fuzz-networks)
 	PYTHONPATH=tests $(PYTHON) tests/fuzz/campaign.py --build $(BUILD) $(FUZZ)
 
 fuzz-tasks: all $(BUILD)/packages/test
 	PYTHONPATH=tests $(PYTHON) tests/tasks/task_campaign.py --build $(BUILD) $(FUZZ)
+
+fuzz-networks: all $(BUILD)/packages/test
+	PYTHONPATH=tests $(PYTHON) tests/networks/network_campaign.py --build $(BUILD) $(FUZZ)
 
 fuzz-cuda: all standin $(BUILD)/packages/test
 	PYTHONPATH=tests $(PYTHON) tests/cuda/image_campaign.py --build $(BUILD) $(FUZZ)

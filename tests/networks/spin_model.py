@@ -16,7 +16,7 @@ def spin_verdict(model: Path, number: int = 1) -> str:
     with tempfile.TemporaryDirectory(prefix="weft-spin-") as folder:
         for command in commands:
             result = subprocess.run(
-                command, cwd=folder, capture_output=True, text=True, timeout=120
+                command, cwd=folder, capture_output=True, text=True, timeout=20
             )
             if result.returncode:
                 return f"{command[0]} fails: {result.stdout}{result.stderr}"

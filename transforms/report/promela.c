@@ -19,14 +19,15 @@ static const char TRANSFERS[] =
     "#define UNKNOWN 256 /* in place of a byte */\n"
     "#define other_end(p) (writes[p] -> reader[port[p]] : writer[port[p]])\n"
     "#define room(p) (writes[p] -> capacity[port[p]] - fill[port[p]] : fill[port[p]])\n"
+    "#define may_go_on (turn == _pid && left[_pid] == 0 && !has_news && !is_jammed)\n"
     "#define awaited(p) (p != NOBODY && left[p] > 0 -> other_end(p) : NOBODY)\n"
     "\n"
     "/* Each process's transfer, and the bytes that are left of it. */\n"
     "short port[PROCESSES];\n"
     "int left[PROCESSES];\n"
-    "bool writes[PROCESSES], met_end[PROCESSES];\n"
+    "bool writes[PROCESSES], met_end[PROCESSES], is_done[PROCESSES];\n"
     "bool has_news; /* for the runtime */\n"
-    "short starter = -1; /* the processes start in order */\n"
+    "short turn = -1; /* no step can disable another, so one fair order stands for all */\n"
     "hidden int i, j, k, amount, smallest;\n"
     "hidden byte again, found, needed[PROCESSES + 1];\n"
     "\n"
@@ -35,7 +36,7 @@ static const char TRANSFERS[] =
     "    port[_pid] = channel; writes[_pid] = is_write; left[_pid] = size;\n"
     "    met_end[_pid] = false; has_news = true\n"
     "  }\n"
-    "  left[_pid] == 0 && !has_news && !is_jammed;\n"
+    "  may_go_on;\n"
     "  if :: ended[_pid] -> goto done :: else fi\n"
     "}\n"
     "inline read(channel, size) { transfer(channel, false, size) }\n"
@@ -109,14 +110,23 @@ static const char RUNTIME[] =
     "}\n";
 
 /* It comes last, so that the others' _pid are their numbers. */
-static const char SUPERVISOR[] = "\n"
-                                 "active proctype runtime() {\n"
-                                 "end:\n"
-                                 "  do\n"
-                                 "  :: d_step { has_news -> has_news = false; stop_unneeded(); "
-                                 "move_bytes(); mend_circles(); skip }\n"
-                                 "  od\n"
-                                 "}\n";
+static const char SUPERVISOR[] =
+    "\n"
+    "inline pass_turn() {\n"
+    "  for (i : 1 .. PROCESSES) {\n"
+    "    if :: has_news -> break :: else -> turn = (turn + 1) % PROCESSES fi;\n"
+    "    if :: left[turn] == 0 && !is_done[turn] -> break :: else fi\n"
+    "  }\n"
+    "}\n"
+    "\n"
+    "active proctype runtime() {\n"
+    "end:\n"
+    "  do\n"
+    "  :: d_step { has_news -> has_news = false; stop_unneeded(); "
+    "move_bytes(); mend_circles();\n"
+    "              pass_turn(); skip }\n"
+    "  od\n"
+    "}\n";
 
 /* ---- Tables ---- */
 
@@ -252,7 +262,6 @@ static void print_state(struct text *text, const struct exported_network *networ
   }
 }
 
-/* Other processes cannot tell when it runs, only in what order it posts its transfers. */
 static void print_process(struct text *text, const struct exported_network *network,
                           const struct exported_process *process) {
   int64_t longest = 0;
@@ -263,10 +272,11 @@ static void print_process(struct text *text, const struct exported_network *netw
   text_print(text, "\n/* %s */\nactive proctype %s() {\n", process->note, process->identifier);
   if (longest)
     text_print(text, "  short got[%ld];\n", longest);
-  text_print(text, "  atomic {\n    starter == _pid && !is_jammed -> starter++;\n");
+  text_print(text, "  atomic {\n    may_go_on;\n");
   EACH (state, process->states)
     print_state(text, network, state, state - process->states.items);
-  text_print(text, "  done:\n    ended[_pid] = true; has_news = true\n  }\n}\n");
+  text_print(text,
+             "  done:\n    ended[_pid] = true; is_done[_pid] = true; has_news = true\n  }\n}\n");
 }
 
 /* Its bytes are in their queues before any process starts. */
@@ -276,7 +286,7 @@ static void print_block(struct text *text, const struct exported_network *networ
     if (channel->primer != NO_MESSAGE)
       EACH (byte, network->messages.items[channel->primer])
         text_print(text, "    bytes_%s!%s;\n", channel->identifier, byte_text(text->arena, *byte));
-  text_print(text, "    starter = 0\n  }\n}\n");
+  text_print(text, "    turn = 0\n  }\n}\n");
 }
 
 static void print_sections(struct text *text, const struct exported_networks *networks,
