@@ -11,6 +11,7 @@ from support.targets import ROOT
 
 ECHO = ROOT / "samples/networks/echo/echo.c"
 FARM = ROOT / "samples/networks/farm/farm.c"
+SORTER = ROOT / "samples/networks/sorter/sorter.xml"
 PROCESSES = """#include <stdio.h>
 #include <stdlib.h>
 #include <weft/network.h>
@@ -110,6 +111,12 @@ def test_bip_declares_what_it_uses_and_connects_every_port(graph):
     connected = set(re.findall(r"(\w+)\.(\w+)", text))
     assert len(components) == 6 + 9
     assert {port for port, kind in offered.items() if kind != "Fifo"} <= connected <= set(offered)
+
+
+def test_a_dol_application_is_exported(graph, tmp_path):
+    model = tmp_path / "model.pml"
+    model.write_text(graph("promela", source=SORTER))
+    assert spin_verdict(model) == "proved"
 
 
 @pytest.mark.parametrize(
