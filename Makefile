@@ -55,6 +55,8 @@ TOOL_OBJECTS := $(patsubst %.c,$(BUILD)/objects/%.o,$(call sources,analyzer tran
 RUNTIME_SOURCES ?= $(call sources,runtime)
 RUNTIME_OBJECTS := $(patsubst %.c,$(BUILD)/objects/%.o,$(RUNTIME_SOURCES))
 HEADERS := $(patsubst headers/%,$(BUILD)/include/%,$(shell find headers -name '*.h' -o -name '*.cuh'))
+PLATFORMS := $(patsubst analyzer/platform/data/%,$(BUILD)/share/weft/platforms/%, \
+  $(wildcard analyzer/platform/data/*.json))
 
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings \
   -Wformat=2 -Wundef -Wvla
@@ -83,7 +85,7 @@ $(BUILD)/libexec/weft-translate: $(filter-out $(FRONT),$(TOOL_OBJECTS))
 	  -L$(LLVM)/lib -Wl,-rpath,$(LLVM)/lib -lclang -ljansson -lgvc -lcgraph -lglpk -lxml2 -lisl -lm
 
 # The linker takes from the archive only what front.c leaves to it.
-$(BUILD)/bin/weft: $(FRONT) $(BUILD)/objects/tool.a | $(BUILD)/libexec/weft-translate
+$(BUILD)/bin/weft: $(FRONT) $(BUILD)/objects/tool.a | $(BUILD)/libexec/weft-translate $(PLATFORMS)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(INSTRUMENT) $(LDFLAGS) -pthread $^ -o $@ -ljansson
 
@@ -112,6 +114,9 @@ $(BUILD)/shared/$(SHARED_LIBRARY): $(RUNTIME_OBJECTS) $(BUILD)/shared/exports
 $(BUILD)/include/%: headers/%
 	@install -D -m 644 $< $@
 
+$(PLATFORMS): $(BUILD)/share/weft/platforms/%: analyzer/platform/data/%
+	@install -D -m 644 $< $@
+
 runtime: $(BUILD)/lib/libweft.a $(HEADERS)
 
 -include $(TOOL_OBJECTS:.o=.d) $(RUNTIME_OBJECTS:.o=.d)
@@ -124,14 +129,15 @@ clean:
 ABSOLUTE_PREFIX = $(if $(filter /%,$(firstword $(PREFIX)/)),,$(CURDIR)/)$(PREFIX)
 TREE = "$(DESTDIR)$(ABSOLUTE_PREFIX)"
 INSTALLED := bin/weft bin/weft-cc libexec/weft-translate $(HEADERS:$(BUILD)/%=%) lib/libweft.a \
-  lib/$(SHARED_LIBRARY) lib/$(SONAME) lib/libweft.so lib/pkgconfig/weft.pc share/man/man1/weft.1
+  lib/$(SHARED_LIBRARY) lib/$(SONAME) lib/libweft.so lib/pkgconfig/weft.pc share/man/man1/weft.1 \
+  $(PLATFORMS:$(BUILD)/%=%)
 
 install: all
 	umask 022 && mkdir -p $(addprefix $(TREE)/,$(sort $(dir $(INSTALLED))))
 	install -m 755 $(BUILD)/bin/weft $(TREE)/bin
 	ln -sf weft $(TREE)/bin/weft-cc
 	install -m 755 $(BUILD)/libexec/weft-translate $(TREE)/libexec
-	for name in $(filter include/%,$(INSTALLED)); do \
+	for name in $(filter include/% share/weft/%,$(INSTALLED)); do \
 	  install -m 644 $(BUILD)/$$name $(TREE)/$$name || exit; done
 	install -m 644 $(BUILD)/lib/libweft.a $(BUILD)/shared/$(SHARED_LIBRARY) $(TREE)/lib
 	ln -sf $(SHARED_LIBRARY) $(TREE)/lib/$(SONAME)
@@ -143,6 +149,7 @@ install: all
 uninstall:
 	cd $(TREE) && rm -f $(INSTALLED)
 	cd $(TREE) && if [ -d include/weft ]; then find include/weft -type d -empty -delete; fi
+	cd $(TREE) && if [ -d share/weft ]; then find share/weft -type d -empty -delete; fi
 
 deb: all $(BUILD)/packages/deb
 	rm -rf $(BUILD)/deb

@@ -5,6 +5,7 @@
 #include "transforms/emit/networks/networks.h"
 #include "transforms/emit/tasks/tasks.h"
 #include "transforms/network/dol.h"
+#include "transforms/network/placement.h"
 #include "transforms/project/members.h"
 #include "transforms/project/task_scopes.h"
 #include "transforms/report/contraction.h"
@@ -69,6 +70,25 @@ static void find_networks(void *subject) {
       EACH (unit, site->relied_on)
         member_of(job, *unit)->is_relied_on = true;
   }
+}
+
+/* A name that the mapping has wrong counts against the last file with a network. */
+static void place_networks(void *subject) {
+  const struct job *job = subject;
+  struct networks networks = {0};
+  struct translation *last = NULL;
+  EACH (member, job->members)
+    EACH (site, (*member)->sites)
+      if (site->network && !(*member)->translation->has_faulty_network) {
+        last = (*member)->translation;
+        place_network(&last->diagnostics, site->network, *job->request->placement);
+        last->has_faulty_network = has_errors(&last->diagnostics);
+        APPEND(job->arena, &networks, site->network);
+      }
+  if (!last)
+    return;
+  check_mapped_names(&last->diagnostics, job->request->placement->mapping, &networks);
+  last->has_faulty_network = has_errors(&last->diagnostics);
 }
 
 /* ---- What a file's regions owe to its flags ---- */
@@ -350,6 +370,8 @@ void translate(struct arena *arena, struct translations *translations,
   for_job(&job, "choosing", choose_candidates);
   for_job(&job, "finding tasks", find_tasks_of_job);
   for_job(&job, "finding networks", find_networks);
+  if (request->placement)
+    for_job(&job, "placing networks", place_networks);
   for_members(&job, "testing flags", configure);
   for_members(&job, "generating", emit_file);
   forget_giving_up();

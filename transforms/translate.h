@@ -67,7 +67,7 @@ struct translations {
   LIST(struct translation);
 };
 
-enum target { TARGET_CPU, TARGET_CUDA };
+enum target { TARGET_CPU, TARGET_CUDA, TARGET_MCAPI };
 
 struct request {
   enum target target;
@@ -79,6 +79,7 @@ struct request {
   struct strings (*disguise)(struct arena *arena);
   struct crew crew;
   struct task_wishes tasks;
+  const struct placement_wishes *placement; /* NULL if networks are not placed */
 };
 
 /* The files see each other's helpers. */

@@ -95,6 +95,7 @@ struct network {
   struct obscurity unchecked; /* what keeps a proof from starting, though the shape is known */
   bool lends_locals;          /* a process uses a variable that the block declares */
   struct world *world;
+  const struct network_placement *placement; /* on a platform, if one was asked for */
 };
 
 struct networks {

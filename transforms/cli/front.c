@@ -1,7 +1,7 @@
 /* Loading libclang takes as long as compiling a small file. So bin/weft has this file in place of
  * the parts that need large libraries, and hands the whole command to libexec/weft-translate then.
  */
-#include "transforms/cli/invocation.h"
+#include "transforms/cli/deployment.h"
 #include "transforms/report/graph.h"
 #include "transforms/rewrite/files.h"
 
@@ -22,6 +22,13 @@ void translate(struct arena *arena, struct translations *translations,
                const struct request *request) {
   (void)translations;
   hand_over(arena, request->crew.command);
+}
+
+/* The translation that follows reads them. */
+bool read_placement_wishes(struct invocation *invocation, int cores,
+                           struct placement_wishes *wishes) {
+  (void)invocation, (void)cores, (void)wishes;
+  return true;
 }
 
 int run_map(struct invocation *invocation) {

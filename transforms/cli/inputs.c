@@ -4,6 +4,7 @@
 #include "transforms/cli/compiler/arguments.h"
 #include "transforms/cli/compiler/identity.h"
 #include "transforms/cli/compiler/words.h"
+#include "transforms/cli/deployment.h"
 #include "transforms/report/leftovers.h"
 #include "transforms/rewrite/files.h"
 #include "transforms/rewrite/plan.h"
@@ -124,6 +125,10 @@ bool make_request(struct invocation *invocation, int usual_cores, struct request
   if (!read_wishes(invocation, usual_cores, &request->tasks))
     return false;
   request->target = request->tasks.platform.gpus ? TARGET_CUDA : TARGET_CPU;
+  struct placement_wishes *wishes = NEW(invocation->arena, struct placement_wishes, 0);
+  if (!read_placement_wishes(invocation, request->tasks.platform.cores, wishes))
+    return false;
+  request->placement = wishes->board ? wishes : NULL;
   return true;
 }
 

@@ -16,7 +16,8 @@ struct choice {
   int meaning;
 };
 
-static const struct choice targets[] = {{"cpu", TARGET_CPU}, {"cuda", TARGET_CUDA}, {0}};
+static const struct choice targets[] = {
+    {"cpu", TARGET_CPU}, {"cuda", TARGET_CUDA}, {"mcapi", TARGET_MCAPI}, {0}};
 static const struct choice formats[] = {{"text", GRAPH_TEXT},
                                         {"json", GRAPH_JSON},
                                         {"dot", GRAPH_DOT},
@@ -72,6 +73,10 @@ static const struct option_form {
                              .short_name = "-p"},
     [OPTION_TO] = {"--to", "what to generate code for (default: cpu)", "TARGET",
                    .choices = targets},
+    [OPTION_PLATFORM] = {"--platform", "where networks run: host (default), sthorm, or a file",
+                         .value = "PLATFORM"},
+    [OPTION_MAPPING] = {"--mapping", "place processes, FIFOs and shared objects as FILE says",
+                        .value = "FILE"},
     [OPTION_EXPLAIN] = {"--explain", .purpose = "say what was rewritten, what was not, and why"},
     [OPTION_REQUIRE_REGIONS] = {"--require-regions",
                                 .purpose =

@@ -1,5 +1,5 @@
 /* weft rewrite: writes the rewrite, checks it or undoes it. */
-#include "transforms/cli/inputs.h"
+#include "transforms/cli/deployment.h"
 
 static bool has_one_mode(struct invocation *invocation) {
   static const enum option modes[] = {OPTION_FOLDER, OPTION_IN_PLACE, OPTION_CHECK, OPTION_UNDO};
@@ -20,7 +20,9 @@ static int report_stale(struct invocation *invocation, struct changes changes) {
     return STATUS_FINE;
   diagnose(&invocation->diagnostics, SEVERITY_NOTE, (struct place){0},
            "`weft rewrite -i%s` brings the rewrite up to date",
-           wants_cuda(invocation) ? " --to cuda" : "");
+           invocation->options[OPTION_TO].choice == TARGET_CPU
+               ? ""
+               : format(invocation->arena, " --to %s", invocation->options[OPTION_TO].value));
   return STATUS_FINDING;
 }
 
@@ -33,7 +35,8 @@ int run_rewrite(struct invocation *invocation) {
   if (!options[OPTION_UNDO].given && !translate_inputs(invocation, &inputs, PORTABLE_CORES))
     return STATUS_ERROR;
   struct changes changes;
-  if (!plan_inputs(invocation, &inputs, options[OPTION_FOLDER].value, &changes))
+  if (!plan_inputs(invocation, &inputs, options[OPTION_FOLDER].value, &changes) ||
+      !plan_mcapi_folder(invocation, &inputs, &changes))
     return STATUS_ERROR;
   if (options[OPTION_CHECK].given)
     return report_stale(invocation, changes);

@@ -3,6 +3,7 @@
 #include "analyzer/network/dol/vocabulary.h"
 #include "analyzer/source/parse.h"
 #include "transforms/emit/networks/dol.h"
+#include "transforms/network/placement.h"
 #include "transforms/report/verdicts.h"
 #include "transforms/rewrite/dol.h"
 #include "transforms/rewrite/files.h"
@@ -219,10 +220,20 @@ static bool load_application(struct loading *loading) {
   return !has_errors(loading->diagnostics);
 }
 
+static bool place_application(struct loading *loading) {
+  const struct placement_wishes *wishes = loading->request->placement;
+  if (!wishes)
+    return true;
+  const struct networks networks = {&loading->application.network, .count = 1};
+  check_mapped_names(loading->diagnostics, wishes->mapping, &networks);
+  place_network(loading->diagnostics, loading->application.network, *wishes);
+  return !has_errors(loading->diagnostics);
+}
+
 static void translate_application(void *subject) {
   struct loading *loading = subject;
   struct translation *translation = loading->translation;
-  translation->has_faulty_network = !load_application(loading);
+  translation->has_faulty_network = !load_application(loading) || !place_application(loading);
   if (translation->has_faulty_network)
     return;
   APPEND(loading->arena, &translation->networks, loading->application.network);

@@ -7,13 +7,12 @@
 struct region_code emit_network_entry(struct arena *arena, struct named_site *site,
                                       const struct strings *fingerprints) {
   struct text body = {.arena = arena, .depth = 1}, text = {.arena = arena};
-  text_line(&body, "static struct weft_region region = {%s, NULL};", c_literal(arena, site->name));
   EACH (name, *fingerprints)
     text_line(&body, "if (!%s || !%s()) obstacle = \"a process's file has changed\";", *name,
               *name);
-  text_line(&body, "return weft_begin_network(&region, file, line, obstacle, NULL);");
+  const char *includes = print_network_start(&body, site->site->network);
   site->symbol = format(arena, "%s_%016lx", site->name, fingerprint(body.bytes, body.length));
-  text_line(&text, "#include <weft/processes.h>\n#include <weft/region.h>\n");
+  text_line(&text, "%s", includes);
   declare_fingerprints(&text, fingerprints);
   text_line(&text,
             "__attribute__((__weak__)) struct weft_network *%s(const char *, int, const char *);",

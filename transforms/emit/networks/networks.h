@@ -20,6 +20,10 @@ struct named_sites {
 struct region_code emit_network_entry(struct arena *arena, struct named_site *site,
                                       const struct strings *fingerprints);
 
+/* tables.c. Ends the body of a function that has `file`, `line` and `obstacle`, and begins the
+ * network as it is placed. Returns the #include lines that this needs. */
+const char *print_network_start(struct text *body, const struct network *network);
+
 /* macros.c. `include` is the offset at which the header is first included. Adds the sites' lines to
  * the insertions, and returns the header's part. */
 const char *emit_sites(struct arena *arena, const struct named_sites *sites, size_t include,

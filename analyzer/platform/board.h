@@ -1,0 +1,66 @@
+/* What networks are deployed on, and a user's mapping onto it. Both are read from our JSON or from
+ * DOL's XML; the readers return NULL after an error. */
+#ifndef ANALYZER_PLATFORM_BOARD_H
+#define ANALYZER_PLATFORM_BOARD_H
+
+#include "analyzer/base/diagnostic.h"
+
+enum { UNASSIGNED = -1, REMOTE_LEVEL = 3, DOMAIN_LIMIT = 256 };
+
+struct domain {
+  int cores;
+  int64_t stack_size; /* the least that a process gets; 0: the system's default */
+  bool does_io;       /* it is kept for the processes that do */
+};
+
+struct memory {
+  int level;
+  int64_t size; /* 0: no limit */
+  int domain;   /* UNASSIGNED: all share it */
+};
+
+struct board {
+  const char *name;
+  bool is_this_machine;
+  bool has_atomic_packets; /* a write cannot pass in pieces */
+  struct strings domain_names, memory_names;
+  struct {
+    LIST(struct domain);
+  } domains;
+  struct {
+    LIST(struct memory);
+  } memories;
+  struct map *paths; /* DOL's write paths, each to the name of its memory */
+};
+
+enum subject_kind { SUBJECT_PROCESS, SUBJECT_FIFO, SUBJECT_OBJECT, SUBJECT_KIND_COUNT };
+
+/* What the mapping leaves open is UNASSIGNED, or a size of 0. */
+struct assignment {
+  const char *name;
+  int domain, core, memory;
+  int64_t size; /* of a stack, or a FIFO */
+};
+
+struct mapping {
+  const char *path;
+  struct assignments {
+    LIST(struct assignment);
+  } of[SUBJECT_KIND_COUNT];
+};
+
+/* A domain that states no cores has `usual_cores`. */
+struct board *read_board(struct diagnostics *diagnostics, const struct file *file, int usual_cores);
+struct mapping *read_mapping(struct diagnostics *diagnostics, const struct file *file,
+                             const struct board *board);
+struct board *read_dol_board(struct diagnostics *diagnostics, const struct file *file);
+struct mapping *read_dol_mapping(struct diagnostics *diagnostics, const struct file *file,
+                                 const struct board *board);
+
+/* The first position, or UNASSIGNED. */
+int index_of_name(const struct strings *names, const char *name);
+/* "there is no NOUN 'NAME'", with what may have been meant. */
+const char *describe_unknown(struct arena *arena, const char *noun, const char *name,
+                             const struct strings *known);
+
+#endif

@@ -1,0 +1,210 @@
+/* network.h and processes.h over standard MCAPI and pthreads. doc/mappings.md describes it. A block
+ * runs as under libweft, but what it opens and adds only fills in the rows of its plan. */
+#ifndef WEFT_MCAPI_DEPLOYMENT_H
+#define WEFT_MCAPI_DEPLOYMENT_H
+
+#include <weft/mcapi/nodes.h>
+#include <weft/mcapi/windows.h>
+
+enum { WEFT_ARGUMENT_ALIGNMENT = 256 };
+
+static pthread_mutex_t weft_program_lock = PTHREAD_MUTEX_INITIALIZER;
+static struct weft_network *weft_running_networks; /* in the order of their nodes */
+static struct weft_network_plan *weft_reached_plans;
+
+/* ---- Statistics ---- */
+
+static void weft_print_network_statistics(void) {
+  pthread_mutex_lock(&weft_program_lock);
+  for (const struct weft_network_plan *plan = weft_reached_plans; plan; plan = plan->next)
+    fprintf(stderr, "weft: %s:%d: %s: ran %lu, fell back %lu%s%s%s\n", plan->file, plan->line,
+            plan->name, plan->runs, plan->fallbacks, plan->obstacle ? " (" : "",
+            plan->obstacle ? plan->obstacle : "", plan->obstacle ? ")" : "");
+  pthread_mutex_unlock(&weft_program_lock);
+}
+
+static void weft_count_network(struct weft_network_plan *plan, const char *file, int line,
+                               const char *obstacle) {
+  const char *wish = getenv("WEFT_STATS");
+  pthread_mutex_lock(&weft_program_lock);
+  if (!weft_reached_plans && wish && *wish && strcmp(wish, "0") != 0)
+    atexit(weft_print_network_statistics);
+  struct weft_network_plan **link = &weft_reached_plans;
+  while (*link && *link != plan)
+    link = &(*link)->next;
+  *link = plan;
+  plan->file = file;
+  plan->line = line;
+  plan->obstacle = obstacle;
+  ++*(obstacle ? &plan->fallbacks : &plan->runs);
+  pthread_mutex_unlock(&weft_program_lock);
+}
+
+/* ---- The block ---- */
+
+struct weft_network *weft_deploy_network(struct weft_network_plan *plan, const char *file, int line,
+                                         const char *obstacle);
+WEFT_ONCE struct weft_network *weft_deploy_network(struct weft_network_plan *plan, const char *file,
+                                                   int line, const char *obstacle) {
+  weft_count_network(plan, file, line, obstacle);
+  if (obstacle)
+    return NULL;
+  struct weft_network *network = weft_must_have(malloc(sizeof *network));
+  *network = (struct weft_network){
+      .plan = plan,
+      .file = file,
+      .line = line,
+      .processes = weft_must_have(calloc(plan->node_count + 1U, sizeof *network->processes)),
+      .channels = weft_must_have(calloc(plan->fifo_count + 1U, sizeof *network->channels)),
+      .outer = weft_network_in_making,
+      .lock = PTHREAD_MUTEX_INITIALIZER,
+      .changed = PTHREAD_COND_INITIALIZER};
+  return weft_network_in_making = network;
+}
+
+WEFT_ONCE struct weft_network *weft_begin_network(struct weft_region *region, const char *weft_file,
+                                                  int weft_line, const char *weft_obstacle_found,
+                                                  const struct weft_deployment *deployment) {
+  (void)region, (void)weft_obstacle_found, (void)deployment;
+  weft_give_up(weft_file, weft_line, "this network needs --to mcapi, like the program's others");
+}
+
+WEFT_ONCE int weft_is_building(void) {
+  return weft_network_in_making != NULL;
+}
+
+static void weft_expect_shape(const struct weft_network *network, bool is_as_planned) {
+  if (!is_as_planned)
+    weft_give_up(network->file, network->line,
+                 "this network is not the one that was deployed; rewrite it");
+}
+
+static void weft_join_end(struct weft_channel *channel, bool writes, int process) {
+  if (process == WEFT_NO_NODE)
+    return;
+  struct weft_fifo_end *end = writes ? &channel->writer : &channel->reader;
+  end->process = &channel->network->processes[process];
+  struct weft_channel **list = writes ? &end->process->outputs : &end->process->inputs;
+  end->next = *list;
+  *list = channel;
+}
+
+WEFT_ONCE weft_channel *weft_open(const char *name, size_t capacity) {
+  struct weft_network *network = weft_network_in_making;
+  (void)name;
+  if (!network)
+    return weft_must_have(calloc(1, sizeof(weft_channel)));
+  weft_expect_shape(network, network->channel_count < network->plan->fifo_count);
+  const struct weft_fifo_plan *plan = &network->plan->fifos[network->channel_count];
+  weft_channel *channel = &network->channels[network->channel_count++];
+  const size_t needed = ((capacity ? capacity : WEFT_GENEROUS_CAPACITY) - 1) / plan->grain + 1;
+  channel->network = network;
+  channel->plan = plan;
+  channel->buffer_count = plan->buffer_count ? plan->buffer_count : needed;
+  weft_join_end(channel, true, plan->sender.process);
+  weft_join_end(channel, false, plan->receiver.process);
+  return channel;
+}
+
+WEFT_ONCE struct weft_process *weft_add_process(const struct weft_process_kind *kind,
+                                                const void *weft_arguments, const char *weft_file,
+                                                int weft_line) {
+  struct weft_network *network = weft_network_in_making;
+  const struct weft_node_plan *nodes = network->plan->nodes;
+  const size_t size = kind->weft_argument_size, unit = WEFT_ARGUMENT_ALIGNMENT;
+  (void)weft_file, (void)weft_line;
+  weft_expect_shape(network, network->process_count < network->plan->node_count &&
+                                 !strcmp(nodes[network->process_count].kind, kind->weft_name));
+  struct weft_process *process = &network->processes[network->process_count];
+  process->network = network;
+  process->plan = &nodes[network->process_count++];
+  process->kind = kind;
+  process->arguments = weft_must_have(aligned_alloc(unit, (size / unit + 1) * unit));
+  if (size)
+    memcpy(process->arguments, weft_arguments, size);
+  return process;
+}
+
+/* The plan has the ends and the names already. */
+WEFT_ONCE void weft_give_ports(struct weft_process *process, weft_channel *const *weft_ports,
+                               long weft_count, unsigned weft_ends) {
+  (void)process, (void)weft_ports, (void)weft_count, (void)weft_ends;
+}
+
+WEFT_ONCE void weft_name_process(struct weft_process *process, const char *weft_name) {
+  (void)process, (void)weft_name;
+}
+
+/* ---- Its end ---- */
+
+/* Networks that run at the same time need different nodes. This takes the first gap. */
+static void weft_claim_nodes(struct weft_network *network) {
+  pthread_mutex_lock(&weft_program_lock);
+  struct weft_network **link = &weft_running_networks;
+  for (; *link && (*link)->first_node < network->first_node + network->process_count;
+       link = &(*link)->next)
+    network->first_node = (*link)->first_node + (*link)->process_count;
+  network->next = *link;
+  *link = network;
+  pthread_mutex_unlock(&weft_program_lock);
+}
+
+static void weft_discard_network(struct weft_network *network) {
+  pthread_mutex_lock(&weft_program_lock);
+  for (struct weft_network **link = &weft_running_networks; *link; link = &(*link)->next)
+    if (*link == network) {
+      *link = network->next;
+      break;
+    }
+  pthread_mutex_unlock(&weft_program_lock);
+  for (int index = 0; index < network->process_count; index++)
+    free(network->processes[index].arguments);
+  for (int index = 0; index < network->channel_count; index++) {
+    free(network->channels[index].aside.memory);
+    free(network->channels[index].staged.memory);
+  }
+  pthread_mutex_destroy(&network->lock);
+  pthread_cond_destroy(&network->changed);
+  free(network->processes);
+  free(network->channels);
+  free(network);
+}
+
+WEFT_ONCE void weft_end_network(struct weft_network **pointer) {
+  struct weft_network *network = *pointer;
+  if (!network)
+    return;
+  const int saved_errno = errno;
+  *pointer = NULL;
+  weft_network_in_making = network->outer;
+  weft_expect_shape(network, network->process_count == network->plan->node_count &&
+                                 network->channel_count == network->plan->fifo_count);
+  for (int index = 0; index < network->process_count; index++) {
+    struct weft_process *process = &network->processes[index];
+    process->has_effects = !(process->kind->weft_traits & WEFT_NO_EFFECTS) || !process->outputs;
+  }
+  weft_claim_nodes(network);
+  weft_run_nodes(network);
+  weft_discard_network(network);
+  errno = saved_errno;
+}
+
+/* ---- For NAME.weft.h, which compares spellings but for white space outside quotes ---- */
+
+int weft_same_tokens(const char *first, const char *second);
+WEFT_ONCE int weft_same_tokens(const char *first, const char *second) {
+  bool is_escaped = false;
+  for (char quote = 0;; first++, second++) {
+    first += quote ? 0 : strspn(first, " ");
+    second += quote ? 0 : strspn(second, " ");
+    if (*first != *second || !*first)
+      return *first == *second;
+    if (!quote && (*first == '"' || *first == '\''))
+      quote = *first;
+    else if (*first == quote && !is_escaped)
+      quote = 0;
+    is_escaped = *first == '\\' && !is_escaped;
+  }
+}
+
+#endif

@@ -1,0 +1,126 @@
+/* A thread and an MCAPI node for each process. */
+#ifndef WEFT_MCAPI_NODES_H
+#define WEFT_MCAPI_NODES_H
+
+#include <weft/mcapi/endpoints.h>
+#include <weft/mcapi/watch.h>
+
+/* A stack that suits a small core would not hold a hosted C library's calls. */
+#ifndef WEFT_MCAPI_STACK_RESERVE
+#define WEFT_MCAPI_STACK_RESERVE (256 << 10)
+#endif
+
+/* Moves the calling thread. Standard MCAPI has no such call, so a port defines its own. */
+#if !defined WEFT_MCAPI_PLACE && defined __linux__
+#define WEFT_MCAPI_PLACE(domain, core) weft_pin_to_core(core)
+
+/* Under a name of their own, since <sched.h> declares them only with _GNU_SOURCE. */
+int weft_get_affinity(int, size_t, unsigned long *) __asm__("sched_getaffinity");
+int weft_set_affinity(int, size_t, const unsigned long *) __asm__("sched_setaffinity");
+
+/* Counts among the cores that the program may use. Without so many, the thread stays free. */
+static void weft_pin_to_core(int core) {
+  enum { BITS = 8 * sizeof(long), WORDS = 1024 / BITS };
+  unsigned long allowed[WORDS] = {0}, chosen[WORDS] = {0};
+  if (!weft_this_process->network->plan->pins_cores ||
+      weft_get_affinity(0, sizeof allowed, allowed))
+    return;
+  for (int bit = 0; bit < WORDS * BITS && core >= 0; bit++)
+    if ((allowed[bit / BITS] >> bit % BITS & 1) && core-- == 0)
+      chosen[bit / BITS] = 1UL << bit % BITS;
+  if (core < 0)
+    weft_set_affinity(0, sizeof chosen, chosen);
+}
+#elif !defined WEFT_MCAPI_PLACE
+#define WEFT_MCAPI_PLACE(domain, core) ((void)0)
+#endif
+
+/* Waits until every node has come here for the `round`th time. */
+static void weft_meet_nodes(struct weft_network *network, int round) {
+  pthread_mutex_lock(&network->lock);
+  if (++network->arrivals == round * network->process_count)
+    pthread_cond_broadcast(&network->changed);
+  while (network->arrivals < round * network->process_count)
+    pthread_cond_wait(&network->changed, &network->lock);
+  pthread_mutex_unlock(&network->lock);
+}
+
+/* No connection may overtake the attributes, and all opens start before any is awaited. */
+static void weft_start_node(struct weft_process *process) {
+#ifdef MCAPI_WEFT_PRIVATE_SYSTEM
+  mcapi_param_t parameters = MCAPI_WEFT_PRIVATE_SYSTEM;
+#else
+  static mcapi_param_t parameters;
+#endif
+  mcapi_info_t information;
+  mcapi_status_t status;
+  WEFT_MCAPI_PLACE(process->plan->domain, process->plan->core);
+  mcapi_initialize(process->plan->domain, weft_node_number(process), NULL, &parameters,
+                   &information, &status);
+  weft_expect_success(status, "start the node of", process->plan->name);
+  weft_for_endpoints(process, weft_create_endpoint);
+  weft_meet_nodes(process->network, 1);
+  weft_for_endpoints(process, weft_connect_fifo);
+  weft_meet_nodes(process->network, 2);
+  weft_for_endpoints(process, weft_start_opening);
+  weft_for_endpoints(process, weft_await_request);
+  weft_meet_nodes(process->network, 3);
+}
+
+/* The node lasts until its peers have closed too, since its packets would go with it. */
+static void weft_finish_node(struct weft_process *process) {
+  struct weft_network *network = process->network;
+  mcapi_status_t status;
+  pthread_mutex_lock(&network->lock);
+  process->has_returned = true;
+  weft_stop_unneeded(network);
+  if (++network->returns == network->process_count)
+    pthread_cond_broadcast(&network->changed);
+  pthread_mutex_unlock(&network->lock);
+  weft_for_endpoints(process, weft_start_closing);
+  weft_for_endpoints(process, weft_await_request);
+  weft_for_endpoints(process, weft_delete_endpoint);
+  mcapi_finalize(&status);
+  weft_expect_success(status, "finalize the node of", process->plan->name);
+}
+
+static void *weft_run_node(void *subject) {
+  weft_this_process = subject;
+  weft_start_node(weft_this_process);
+  if (!setjmp(weft_this_process->way_out))
+    weft_this_process->kind->weft_run(weft_this_process->arguments);
+  weft_finish_node(weft_this_process);
+  return NULL;
+}
+
+/* The guard is too large for any known frame to jump over. */
+static void weft_launch_node(struct weft_process *process) {
+  const size_t page = 1 << 16, stack_size = process->plan->stack_size;
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  if (stack_size)
+    pthread_attr_setstacksize(&attributes, stack_size + WEFT_MCAPI_STACK_RESERVE);
+  pthread_attr_setguardsize(&attributes, (process->kind->weft_frame_size / page + 1) * page);
+  const int error = pthread_create(&process->thread, &attributes, weft_run_node, process);
+  pthread_attr_destroy(&attributes);
+  if (error)
+    weft_give_up(process->network->file, process->network->line,
+                 "cannot start a thread for '%s': %s", process->plan->name, strerror(error));
+}
+
+/* The calling thread is the watchdog. */
+static void weft_run_nodes(struct weft_network *network) {
+  weft_stop_unneeded(network);
+  for (int index = 0; index < network->process_count; index++)
+    weft_launch_node(&network->processes[index]);
+  pthread_mutex_lock(&network->lock);
+  while (network->returns < network->process_count) {
+    weft_look_for_deadlock(network);
+    weft_await_change(network, WEFT_TICK_MILLISECONDS);
+  }
+  pthread_mutex_unlock(&network->lock);
+  for (int index = 0; index < network->process_count; index++)
+    pthread_join(network->processes[index].thread, NULL);
+}
+
+#endif

@@ -1,0 +1,65 @@
+#include "transforms/cli/deployment.h"
+
+#include "transforms/rewrite/files.h"
+
+#include <dirent.h>
+#include <string.h>
+
+static bool is_xml(const struct file *file) {
+  const char *start = file->bytes + text_start(file);
+  return start[strspn(start, " \t\r\n")] == '<' || ends_with(file->path, ".xml");
+}
+
+static struct strings platforms_in(struct arena *arena, const char *path) {
+  struct strings names = {0};
+  DIR *folder = opendir(path);
+  if (!folder)
+    return names;
+  for (const struct dirent *entry = readdir(folder); entry; entry = readdir(folder))
+    if (ends_with(entry->d_name, ".json"))
+      APPEND(arena, &names, without_suffix(arena, format(arena, "%s", entry->d_name)));
+  closedir(folder);
+  sort_strings(&names);
+  return names;
+}
+
+/* A word with no dot or slash names an installed one. */
+static const struct file *find_platform(struct invocation *invocation, const char *word) {
+  struct arena *arena = invocation->arena;
+  const char *folder = format(arena, "%s/../share/weft/platforms", invocation->include_folder);
+  const struct strings names = platforms_in(arena, folder);
+  const char *path = strpbrk(word, "./") ? word : NULL;
+  EACH (name, names)
+    if (!strcasecmp(*name, word))
+      path = format(arena, "%s/%s.json", folder, *name);
+  const struct file *file = path ? read_file(arena, path) : NULL;
+  if (!path)
+    reject(invocation, "--platform: %s", describe_unknown(arena, "platform", word, &names));
+  else if (!file)
+    file_error(&invocation->diagnostics, "read", path);
+  return file;
+}
+
+bool read_placement_wishes(struct invocation *invocation, int cores,
+                           struct placement_wishes *wishes) {
+  struct diagnostics *diagnostics = &invocation->diagnostics;
+  const char *platform = invocation->options[OPTION_PLATFORM].value;
+  const char *path = invocation->options[OPTION_MAPPING].value;
+  *wishes = (struct placement_wishes){.is_for_mcapi =
+                                          invocation->options[OPTION_TO].choice == TARGET_MCAPI};
+  if (!platform && !path && !wishes->is_for_mcapi)
+    return true;
+  const struct file *file = find_platform(invocation, platform ? platform : "host");
+  if (!file)
+    return false;
+  wishes->board =
+      is_xml(file) ? read_dol_board(diagnostics, file) : read_board(diagnostics, file, cores);
+  if (!wishes->board || !path)
+    return wishes->board;
+  file = read_file(invocation->arena, path);
+  if (!file)
+    return file_error(diagnostics, "read", path);
+  wishes->mapping =
+      (is_xml(file) ? read_dol_mapping : read_mapping)(diagnostics, file, wishes->board);
+  return wishes->mapping;
+}

@@ -1,0 +1,16 @@
+/* --platform, --mapping, and the folder that --to mcapi writes. Each is false after an error. */
+#ifndef TRANSFORMS_CLI_DEPLOYMENT_H
+#define TRANSFORMS_CLI_DEPLOYMENT_H
+
+#include "transforms/cli/inputs.h"
+#include "transforms/network/placement.h"
+
+/* deployment.c */
+bool read_placement_wishes(struct invocation *invocation, int cores,
+                           struct placement_wishes *wishes);
+
+/* mcapi_folder.c. Under --to mcapi with -o, adds a Makefile and the headers that it needs. */
+bool plan_mcapi_folder(struct invocation *invocation, const struct inputs *inputs,
+                       struct changes *changes);
+
+#endif

@@ -1,0 +1,86 @@
+/* A placement as tables, inside the function that begins its network. */
+#include "transforms/emit/networks/networks.h"
+#include "transforms/network/placement.h"
+
+static const char *endpoint_text(struct arena *arena, int process, struct placed_end end) {
+  static const char *const types[] = {"LOCAL", "SHARED", "REMOTE"};
+  return process < 0 ? "{WEFT_NO_NODE, 0, 0}"
+                     : format(arena, "{%d, %d, MCAPI_ENDP_ATTR_%s_MEMORY}", process, end.port,
+                              types[end.type]);
+}
+
+/* Each table ends with an empty row, since C has no empty arrays. */
+static void print_mcapi_tables(struct text *text, const struct network *network) {
+  struct arena *arena = text->arena;
+  const struct network_placement *placement = network->placement;
+  bool pins_cores = placement->wishes.board->is_this_machine;
+  text_line(text, "/* Name, kind, domain, node, core, stack size. */");
+  text_line(text, "static const struct weft_node_plan nodes[] = {");
+  EACH (process, network->processes) {
+    const struct placed_process *placed = &placement->processes[process - network->processes.items];
+    pins_cores &= placed->wish.core != UNASSIGNED;
+    text_line(text, "{%s, %s, %d, %d, %d, %ld},", c_literal(arena, process->name),
+              c_literal(arena, process->kind->name), placed->domain, placed->node, placed->core,
+              placed->stack_size);
+  }
+  text_line(text, "{0}");
+  text_line(text, "};");
+  text_line(text, "/* Name; process, port and memory of each end; grain, packet size, buffers. */");
+  text_line(text, "static const struct weft_fifo_plan fifos[] = {");
+  EACH (channel, network->channels) {
+    const struct placed_fifo *fifo = &placement->fifos[channel - network->channels.items];
+    text_line(text, "{%s, %s, %s, %ld, %ld, %ld},", c_literal(arena, channel->name),
+              endpoint_text(arena, channel->writer, fifo->sender),
+              endpoint_text(arena, channel->reader, fifo->receiver), fifo->grain, fifo->packet_size,
+              fifo->buffer_count);
+  }
+  text_line(text, "{0}");
+  text_line(text, "};");
+  text_line(text, "static struct weft_network_plan plan = {");
+  text_line(text, "%s, %zu, %zu, nodes, fifos, .pins_cores = %s", c_literal(arena, network->name),
+            network->processes.count, network->channels.count, pins_cores ? "true" : "false");
+  text_line(text, "};");
+  text_line(text, "return weft_deploy_network(&plan, file, line, obstacle);");
+}
+
+/* libweft counts cores through all domains, and itself spreads what the mapping leaves free. */
+static int core_number(const struct board *board, const struct placed_process *placed) {
+  int number = placed->core;
+  for (int domain = 0; domain < placed->domain; domain++)
+    number += board->domains.items[domain].cores;
+  return placed->wish.domain == UNASSIGNED ? -1 : number;
+}
+
+static void print_deployment(struct text *text, const struct network *network) {
+  const struct network_placement *placement = network->placement;
+  text_line(text, "static const struct weft_placed_process processes[] = {");
+  for (size_t number = 0; number < network->processes.count; number++)
+    text_line(text, "{%d, %ld},",
+              core_number(placement->wishes.board, &placement->processes[number]),
+              placement->processes[number].wish.size);
+  text_line(text, "{0}");
+  text_line(text, "};");
+  text_line(text, "static const unsigned long capacities[] = {");
+  for (size_t number = 0; number < network->channels.count; number++)
+    text_line(text, "%ld,", placement->fifos[number].wish.size);
+  text_line(text, "0");
+  text_line(text, "};");
+  text_line(text, "static const struct weft_deployment deployment = {%zu, %zu, %s};",
+            network->processes.count, network->channels.count, "processes, capacities");
+}
+
+const char *print_network_start(struct text *body, const struct network *network) {
+  const struct network_placement *placement = network->placement;
+  if (placement && placement->wishes.is_for_mcapi) {
+    print_mcapi_tables(body, network);
+    return "#include <weft/mcapi/deployment.h>\n";
+  }
+  const bool is_mapped = placement && placement->wishes.mapping;
+  if (is_mapped)
+    print_deployment(body, network);
+  text_line(body, "static struct weft_region region = {%s, NULL};",
+            c_literal(body->arena, network->name));
+  text_line(body, "return weft_begin_network(&region, file, line, obstacle, %s);",
+            is_mapped ? "&deployment" : "NULL");
+  return "#include <weft/processes.h>\n#include <weft/region.h>\n";
+}

@@ -1,0 +1,100 @@
+/* Loads, traffic, and how each FIFO is cut into buffers: all from the processes' automata. */
+#include "analyzer/network/check.h"
+#include "transforms/network/placement.h"
+
+enum {
+  PORTABLE_PACKET = 1024,
+  GRAINS_IN_PACKET = 64, /* bounds what buffers take beyond the capacity */
+  BYTES_LIKE_A_CALL = 64,
+  PROVED_CAPACITY = 256,
+  GENEROUS_CAPACITY = 1 << 16,
+};
+
+static int64_t lesser(int64_t first, int64_t second) {
+  return first < second ? first : second;
+}
+
+static int64_t greater(int64_t first, int64_t second) {
+  return first > second ? first : second;
+}
+
+static int64_t common_divisor(int64_t first, int64_t second) {
+  return second ? common_divisor(second, first % second) : first;
+}
+
+/* Returns whether these are all the process's transfers. */
+static bool note_transfers(const struct actions *actions, struct network_placement *placement) {
+  bool is_whole = true;
+  EACH (each, *actions) {
+    const struct action *action = *each;
+    is_whole &= action->kind != ACTION_UNKNOWN;
+    if (action->kind != ACTION_READ && action->kind != ACTION_WRITE)
+      continue;
+    const double cost = 1 + (double)action->size / BYTES_LIKE_A_CALL;
+    struct placed_fifo *fifo = &placement->fifos[action->channel];
+    placement->processes[action->process].load += cost;
+    fifo->traffic += cost / 2;
+    if (action->kind == ACTION_WRITE) {
+      fifo->grain = common_divisor(fifo->grain, action->size);
+      fifo->largest_write = greater(fifo->largest_write, action->size);
+    }
+  }
+  return is_whole;
+}
+
+static void measure(struct arena *arena, struct network *network,
+                    struct network_placement *placement) {
+  struct automata *automata = network->unchecked.subject ? NULL : extract_automata(network);
+  bool *is_known = NEW_ARRAY(arena, bool, network->processes.count);
+  for (int process = 0; process < (int)network->processes.count; process++) {
+    const struct actions *actions = automata ? whole_automaton(automata, process) : NULL;
+    placement->processes[process].load = 1;
+    is_known[process] = actions && note_transfers(actions, placement);
+  }
+  if (automata)
+    close_automata(automata);
+  EACH (channel, network->channels) {
+    struct placed_fifo *fifo = &placement->fifos[channel - network->channels.items];
+    if (channel->writer < 0 || !is_known[channel->writer] || !fifo->grain)
+      fifo->grain = 1;
+  }
+}
+
+/* Each packet has at least a grain, so full buffers hold at least the capacity. */
+static void cut_fifo(struct placed_fifo *fifo, int64_t capacity, bool is_atomic) {
+  if (fifo->grain > PORTABLE_PACKET && !is_atomic) {
+    int64_t divisor = PORTABLE_PACKET;
+    while (fifo->grain % divisor)
+      divisor--;
+    fifo->grain = divisor;
+  }
+  fifo->buffer_count = capacity > 0 ? (capacity - 1) / fifo->grain + 1 : 0;
+  int64_t grains = lesser(GRAINS_IN_PACKET, PORTABLE_PACKET / fifo->grain);
+  if (fifo->largest_write > 1)
+    grains = lesser(is_atomic ? INT64_MAX : grains, fifo->largest_write / fifo->grain);
+  fifo->packet_size = fifo->grain * lesser(grains, capacity > 0 ? fifo->buffer_count : grains);
+}
+
+void size_packets(struct arena *arena, struct network *network,
+                  struct network_placement *placement) {
+  const bool is_atomic = placement->wishes.board->has_atomic_packets;
+  bool has_choice = false;
+  EACH (channel, network->channels)
+    has_choice |= channel->capacity == CAPACITY_GROWS;
+  const int64_t *smallest = has_choice ? check_network(arena, network).smallest : NULL;
+  measure(arena, network, placement);
+  for (size_t number = 0; number < network->channels.count; number++) {
+    const struct channel *channel = &network->channels.items[number];
+    struct placed_fifo *fifo = &placement->fifos[number];
+    int64_t capacity = channel->capacity;
+    if (capacity == CAPACITY_GROWS)
+      capacity = greater(smallest ? greater(smallest[number], PROVED_CAPACITY) : GENEROUS_CAPACITY,
+                         fifo->largest_write);
+    if (capacity > 0 && fifo->largest_write > capacity)
+      APPEND(arena, is_atomic ? &placement->misfits : &placement->warnings,
+             format(arena, "a write of %ld bytes is larger than FIFO '%s', which holds %ld%s",
+                    fifo->largest_write, channel->name, capacity,
+                    is_atomic ? ", and packets are atomic" : ""));
+    cut_fifo(fifo, capacity, is_atomic);
+  }
+}

@@ -1,0 +1,96 @@
+/* Gives a core to each process that the mapping leaves free. The cost is the sum of the cores'
+ * squared loads, which is least when they are even, and of the traffic between cores. */
+#include "transforms/network/placement.h"
+#include "transforms/schedule/anneal.h"
+
+enum { STEPS_FOR_EACH_PROCESS = 2000, STEP_LIMIT = 1000000 };
+static const double ACROSS_CORES = 0.1, ACROSS_DOMAINS = 0.5;
+
+struct partition {
+  const struct network *network;
+  struct network_placement *placement;
+  const struct board *board;
+  double **loads, mean_load;         /* by domain and core; and of a process */
+  struct process_numbers *channels;  /* of each process */
+  struct process_numbers domains[2]; /* for the processes without I/O, and with it */
+};
+
+static const struct process_numbers *domains_for(const struct partition *partition, int process) {
+  const unsigned traits = partition->network->processes.items[process].kind->traits;
+  const bool does_io = traits & (WEFT_OWN_THREAD | WEFT_PRINTS);
+  return &partition->domains[partition->domains[does_io].count ? does_io : !does_io];
+}
+
+/* A mapping for this machine may count more cores than it has. */
+static double *load_of(const struct partition *partition, const struct placed_process *process) {
+  const int cores = partition->board->domains.items[process->domain].cores;
+  return &partition->loads[process->domain][process->core % cores];
+}
+
+static void choose_core(const struct partition *partition, int number, struct dice *dice) {
+  struct placed_process *process = &partition->placement->processes[number];
+  const struct process_numbers *domains = domains_for(partition, number);
+  process->domain = process->wish.domain != UNASSIGNED
+                        ? process->wish.domain
+                        : domains->items[roll(dice, (int)domains->count)];
+  process->core = process->wish.core != UNASSIGNED
+                      ? process->wish.core
+                      : roll(dice, partition->board->domains.items[process->domain].cores);
+}
+
+/* What a process adds to the cost, while its core's load leaves it out. */
+static double cost_of(const struct partition *partition, int number) {
+  const struct placed_process *all = partition->placement->processes, *process = &all[number];
+  double cost = 2 * process->load * *load_of(partition, process) / partition->mean_load;
+  EACH (each, partition->channels[number]) {
+    const struct channel *channel = &partition->network->channels.items[*each];
+    const struct placed_process *writer = &all[channel->writer], *reader = &all[channel->reader];
+    if (writer->domain != reader->domain || writer->core != reader->core)
+      cost += (1 + partition->placement->fifos[*each].traffic) *
+              (writer->domain != reader->domain ? ACROSS_DOMAINS : ACROSS_CORES);
+  }
+  return cost;
+}
+
+static bool try_move(void *state, struct dice *dice, double allowance) {
+  const struct partition *partition = state;
+  const int number = roll(dice, (int)partition->network->processes.count);
+  struct placed_process *process = &partition->placement->processes[number];
+  const struct placed_process before = *process;
+  *load_of(partition, process) -= process->load;
+  const double cost = cost_of(partition, number);
+  choose_core(partition, number, dice);
+  if (cost_of(partition, number) > cost + allowance)
+    *process = before;
+  *load_of(partition, process) += process->load;
+  return true;
+}
+
+void partition_network(struct arena *arena, const struct network *network,
+                       struct network_placement *placement) {
+  const struct board *board = placement->wishes.board;
+  const int count = (int)network->processes.count;
+  struct partition partition = {network, placement, board,
+                                .loads = NEW_ARRAY(arena, double *, board->domains.count),
+                                .channels = NEW_ARRAY(arena, struct process_numbers, count)};
+  struct dice dice = {0};
+  for (int domain = 0; domain < (int)board->domains.count; domain++) {
+    partition.loads[domain] = NEW_ARRAY(arena, double, board->domains.items[domain].cores);
+    APPEND(arena, &partition.domains[board->domains.items[domain].does_io], domain);
+  }
+  EACH (channel, network->channels)
+    if (channel->writer >= 0 && channel->reader >= 0) {
+      APPEND(arena, &partition.channels[channel->writer], (int)(channel - network->channels.items));
+      APPEND(arena, &partition.channels[channel->reader], (int)(channel - network->channels.items));
+    }
+  for (int number = 0; number < count; number++) {
+    choose_core(&partition, number, &dice);
+    *load_of(&partition, &placement->processes[number]) += placement->processes[number].load;
+    partition.mean_load += placement->processes[number].load / count;
+  }
+  const long steps = (long)count * STEPS_FOR_EACH_PROCESS;
+  if (count)
+    anneal(&(struct annealing){&partition, try_move, partition.mean_load, 0.01,
+                               steps < STEP_LIMIT ? steps : STEP_LIMIT},
+           &dice);
+}
