@@ -125,7 +125,8 @@ static struct reading begin_reading(struct diagnostics *diagnostics, const struc
   struct reading reading = {diagnostics, diagnostics->arena, file->path, "", root, root, !root};
   const json_t *version = field_of(root, "version");
   if (version && json_number_value(version) != FORMAT_VERSION)
-    fail(&reading, "this Weft reads only \"version\": %d", FORMAT_VERSION);
+    fail(&reading, "this Weft reads only \"version\": %d%s", FORMAT_VERSION,
+         json_is_string(version) ? ", without quotes" : "");
   enter(&reading, root, fields);
   return reading;
 }

@@ -6,16 +6,20 @@
 enum { STEPS_FOR_EACH_PROCESS = 2000, STEP_LIMIT = 1000000 };
 static const double ACROSS_CORES = 0.1, ACROSS_DOMAINS = 0.5;
 
+struct domain_choice {
+  int items[DOMAIN_LIMIT], count;
+};
+
 struct partition {
   const struct network *network;
   struct network_placement *placement;
   const struct board *board;
-  double **loads, mean_load;         /* by domain and core; and of a process */
-  struct process_numbers *channels;  /* of each process */
-  struct process_numbers domains[2]; /* for the processes without I/O, and with it */
+  double **loads, mean_load;        /* by domain and core; and of a process */
+  struct process_numbers *channels; /* of each process */
+  struct domain_choice domains[2];  /* for the processes without I/O, and with it */
 };
 
-static const struct process_numbers *domains_for(const struct partition *partition, int process) {
+static const struct domain_choice *domains_for(const struct partition *partition, int process) {
   const unsigned traits = partition->network->processes.items[process].kind->traits;
   const bool does_io = traits & (WEFT_OWN_THREAD | WEFT_PRINTS);
   return &partition->domains[partition->domains[does_io].count ? does_io : !does_io];
@@ -29,10 +33,9 @@ static double *load_of(const struct partition *partition, const struct placed_pr
 
 static void choose_core(const struct partition *partition, int number, struct dice *dice) {
   struct placed_process *process = &partition->placement->processes[number];
-  const struct process_numbers *domains = domains_for(partition, number);
-  process->domain = process->wish.domain != UNASSIGNED
-                        ? process->wish.domain
-                        : domains->items[roll(dice, (int)domains->count)];
+  const struct domain_choice *domains = domains_for(partition, number);
+  process->domain = process->wish.domain != UNASSIGNED ? process->wish.domain
+                                                       : domains->items[roll(dice, domains->count)];
   process->core = process->wish.core != UNASSIGNED
                       ? process->wish.core
                       : roll(dice, partition->board->domains.items[process->domain].cores);
@@ -76,7 +79,8 @@ void partition_network(struct arena *arena, const struct network *network,
   struct dice dice = {0};
   for (int domain = 0; domain < (int)board->domains.count; domain++) {
     partition.loads[domain] = NEW_ARRAY(arena, double, board->domains.items[domain].cores);
-    APPEND(arena, &partition.domains[board->domains.items[domain].does_io], domain);
+    struct domain_choice *choice = &partition.domains[board->domains.items[domain].does_io];
+    choice->items[choice->count++] = domain;
   }
   EACH (channel, network->channels)
     if (channel->writer >= 0 && channel->reader >= 0) {
