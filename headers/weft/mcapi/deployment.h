@@ -66,7 +66,7 @@ WEFT_ONCE struct weft_network *weft_begin_network(struct weft_region *region, co
                                                   int weft_line, const char *weft_obstacle_found,
                                                   const struct weft_deployment *deployment) {
   (void)region, (void)weft_obstacle_found, (void)deployment;
-  weft_give_up(weft_file, weft_line, "this network needs --to mcapi, like the program's others");
+  weft_halt(weft_file, weft_line, "this network needs --to mcapi, like the program's others");
 }
 
 WEFT_ONCE int weft_is_building(void) {
@@ -75,8 +75,8 @@ WEFT_ONCE int weft_is_building(void) {
 
 static void weft_expect_shape(const struct weft_network *network, bool is_as_planned) {
   if (!is_as_planned)
-    weft_give_up(network->file, network->line,
-                 "this network is not the one that was deployed; rewrite it");
+    weft_halt(network->file, network->line,
+              "this network is not the one that was deployed; rewrite it");
 }
 
 static void weft_join_end(struct weft_channel *channel, bool writes, int process) {

@@ -9,7 +9,7 @@ static void weft_expect_success(mcapi_status_t status, const char *action, const
   if (status == MCAPI_SUCCESS || status == MCAPI_PENDING)
     return;
   mcapi_display_status(status, text, sizeof text);
-  weft_give_up(NULL, 0, "MCAPI cannot %s '%s': %s", action, subject, text);
+  weft_halt(NULL, 0, "MCAPI cannot %s '%s': %s", action, subject, text);
 }
 
 static unsigned weft_node_number(const struct weft_process *process) {

@@ -105,7 +105,7 @@ static _Noreturn void weft_abandon_program(void) {
 }
 
 __attribute__((__format__(__printf__, 3, 4))) static _Noreturn void
-weft_give_up(const char *file, int line, const char *pattern, ...) {
+weft_halt(const char *file, int line, const char *pattern, ...) {
   char message[512];
   va_list arguments;
   va_start(arguments, pattern);
@@ -120,7 +120,7 @@ weft_give_up(const char *file, int line, const char *pattern, ...) {
 
 static void *weft_must_have(void *memory) {
   if (!memory)
-    weft_give_up(NULL, 0, "a network has run out of memory");
+    weft_halt(NULL, 0, "a network has run out of memory");
   return memory;
 }
 

@@ -104,8 +104,8 @@ static void weft_launch_node(struct weft_process *process) {
   const int error = pthread_create(&process->thread, &attributes, weft_run_node, process);
   pthread_attr_destroy(&attributes);
   if (error)
-    weft_give_up(process->network->file, process->network->line,
-                 "cannot start a thread for '%s': %s", process->plan->name, strerror(error));
+    weft_halt(process->network->file, process->network->line, "cannot start a thread for '%s': %s",
+              process->plan->name, strerror(error));
 }
 
 /* The calling thread is the watchdog. */

@@ -22,14 +22,14 @@ static _Noreturn void weft_leave_process(void) {
 static bool weft_is_on_node(const struct weft_transfer *transfer) {
   const struct weft_channel *channel = transfer->channel;
   if (!channel)
-    weft_give_up(transfer->file, transfer->line, "this uses a null channel");
+    weft_halt(transfer->file, transfer->line, "this uses a null channel");
   if (!channel->network || channel->network == weft_network_in_making)
     return false;
   const struct weft_fifo_end *end = transfer->writes ? &channel->writer : &channel->reader;
   if (!weft_this_process || end->process != weft_this_process)
-    weft_give_up(transfer->file, transfer->line,
-                 "that end of '%s' belongs to another MCAPI node; use --to cpu for this network",
-                 channel->plan->name);
+    weft_halt(transfer->file, transfer->line,
+              "that end of '%s' belongs to another MCAPI node; use --to cpu for this network",
+              channel->plan->name);
   if (weft_this_process->is_stopped)
     weft_leave_process();
   return true;
@@ -125,9 +125,9 @@ static void weft_meet_end(void) {
 static void weft_write_aside(const struct weft_transfer *transfer, const void *data, size_t size) {
   struct weft_channel *channel = transfer->channel;
   if (channel->has_ended || weft_bytes_held(&channel->aside) + size > WEFT_PLAIN_QUEUE_LIMIT)
-    weft_give_up(transfer->file, transfer->line,
-                 "this network cannot run as plain C; build it with `weft cc`, or rewrite it "
-                 "under the flags that it is compiled with");
+    weft_halt(transfer->file, transfer->line,
+              "this network cannot run as plain C; build it with `weft cc`, or rewrite it "
+              "under the flags that it is compiled with");
   memcpy(weft_extend_bytes(&channel->aside, size), data, size);
 }
 
@@ -158,7 +158,7 @@ WEFT_ONCE bool weft_read_at(weft_channel *channel, void *data, size_t size, cons
     memcpy(data, aside->memory + aside->first, done);
   aside->first += done;
   if (done < size && !is_on_node && channel->network)
-    weft_give_up(file, line, "under --to mcapi a block cannot wait for '%s'", channel->plan->name);
+    weft_halt(file, line, "under --to mcapi a block cannot wait for '%s'", channel->plan->name);
   channel->has_ended |= done < size && !is_on_node;
   while (done < size && !channel->has_ended)
     done += weft_receive_packet(&transfer, (char *)data + done, size - done);
