@@ -42,7 +42,7 @@ def resample():
 # The model, and the flags that give the smallest capacities.
 SAMPLES = {
     "farm": (farm, ["-DSETTINGS_CAPACITY=1", "-DDATA_CAPACITY=1"]),
-    "echo": (echo, ["-DCAPACITY=1", "-DLOOP_CAPACITY=27"]),
+    "echo": (echo, ["-DCAPACITY=1", "-DLOOP_CAPACITY=28"]),
     "resample": (resample, ["-DCAPACITY=1"]),
 }
 
@@ -84,7 +84,7 @@ def test_a_plain_compiler(name, build, tmp_path):
 
 
 def test_one_byte_less_deadlocks(build, tmp_path):
-    flags = ["-DCAPACITY=1", "-DLOOP_CAPACITY=26"]
+    flags = ["-DCAPACITY=1", "-DLOOP_CAPACITY=27"]
     assert check(build, "echo", *flags) == "deadlock"
     call(build / "bin/weft", "cc", *flags, source("echo"), "-o", tmp_path / "echo")
     result = TARGETS["native"].run(tmp_path / "echo")
