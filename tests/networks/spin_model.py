@@ -15,9 +15,7 @@ def spin_verdict(model: Path, number: int = 1) -> str:
     ]
     with tempfile.TemporaryDirectory(prefix="weft-spin-") as folder:
         for command in commands:
-            result = subprocess.run(
-                command, cwd=folder, capture_output=True, text=True, timeout=20
-            )
+            result = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=20)
             if result.returncode:
                 return f"{command[0]} fails: {result.stdout}{result.stderr}"
     if re.search(r"^pan:1: invalid end state", result.stdout, re.MULTILINE):
