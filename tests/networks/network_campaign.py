@@ -132,6 +132,7 @@ class NetworkCampaign(BatchedCampaign[Summary]):
         source, library = folder / "tunable.c", self.tree / "lib/libweft.a"
         source.write_text(file_source(networks, is_tunable=True))
         call(self.weft, "cc", *FLAGS, source, "-o", folder / "cpu")
+        call(self.weft, "cc", "--to", "mcapi", *FLAGS, folder / "batch.c", "-o", folder / "mcapi")
         plain = [*TARGETS["native"].compiler, *FLAGS, f"-I{self.tree}/include"]
         call(*plain, folder / "batch.c", library, "-lm", "-o", folder / "plain")
         if self.tsan_tree:
@@ -152,6 +153,8 @@ class NetworkCampaign(BatchedCampaign[Summary]):
         network = outcome.network
         for variables in SETTINGS:
             outcome.run(folder / "cpu", [], **variables)
+        if interpret(network):  # MCAPI's buffers may hold more, and so avoid a deadlock
+            outcome.run(folder / "mcapi", [])
         if not network.has_feedback and not network.has("endless") and interpret(network):
             outcome.run(folder / "plain", [])
         if self.tsan_tree and network.seed % 2:

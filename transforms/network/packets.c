@@ -75,13 +75,24 @@ static void cut_fifo(struct placed_fifo *fifo, int64_t capacity, bool is_atomic)
   fifo->packet_size = fifo->grain * lesser(grains, capacity > 0 ? fifo->buffer_count : grains);
 }
 
+/* The smallest capacities are proved only together, so each stated one must reach its own. */
+static const int64_t *proved_capacities(struct arena *arena, struct network *network) {
+  const int64_t *smallest = check_network(arena, network).smallest;
+  for (size_t number = 0; smallest && number < network->channels.count; number++) {
+    const int64_t capacity = network->channels.items[number].capacity;
+    if (capacity != CAPACITY_GROWS && smallest[number] > greater(capacity, 1))
+      return NULL;
+  }
+  return smallest;
+}
+
 void size_packets(struct arena *arena, struct network *network,
                   struct network_placement *placement) {
   const bool is_atomic = placement->wishes.board->has_atomic_packets;
   bool has_choice = false;
   EACH (channel, network->channels)
     has_choice |= channel->capacity == CAPACITY_GROWS;
-  const int64_t *smallest = has_choice ? check_network(arena, network).smallest : NULL;
+  const int64_t *smallest = has_choice ? proved_capacities(arena, network) : NULL;
   measure(arena, network, placement);
   for (size_t number = 0; number < network->channels.count; number++) {
     const struct channel *channel = &network->channels.items[number];
