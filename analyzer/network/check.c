@@ -130,7 +130,7 @@ static bool rests_only_on_going_on(const struct exploration *run) {
   EACH (made, run->choices)
     if (!is_choice_to_go_on(made->choice) || is_final_action(made->option))
       return false;
-  return true;
+  return !run->may_dissolve;
 }
 
 /* More room never makes a deadlock, so each channel can be searched by halves. */

@@ -47,6 +47,7 @@ struct explorer {
   int *marks, *queue;
   struct map visited;
   size_t memory, trace_length;
+  int suspect; /* a member of a circle of waits that may yet be stopped, or NOBODY */
   bool has_exited;
   struct exploration result;
 };
@@ -257,22 +258,41 @@ static void note_deadlock(struct explorer *explorer, int member) {
       APPEND(explorer->arena, &result->waiting, transfer_of(action_of(explorer, process), false));
 }
 
-/* While choices remain, processes without effects may yet be stopped. */
+static bool circle_has_effects(const struct explorer *explorer, int member) {
+  int process = member;
+  while (!has_effects(explorer, process) && awaited_by(explorer, process) != member)
+    process = awaited_by(explorer, process);
+  return has_effects(explorer, process);
+}
+
+static bool awaits_output(const struct explorer *explorer, int process, int writer) {
+  while (process != writer && action_of(explorer, process)->kind == ACTION_READ)
+    process = awaited_by(explorer, process);
+  return process == writer;
+}
+
+/* While choices remain, a circle without effects may yet be stopped, unless a process with effects
+ * waits for its output. If one waits only for it to read, the circle is a suspect. */
 static void find_deadlock(struct explorer *explorer, bool has_choices) {
   memset(explorer->marks, 0, (size_t)explorer->process_count * sizeof *explorer->marks);
   for (int start = 0; start < explorer->process_count; start++) {
     int process = has_choices && !has_effects(explorer, start) ? NOBODY : start;
     for (; process != NOBODY && !explorer->marks[process]; process = awaited_by(explorer, process))
       explorer->marks[process] = start + 1;
-    if (process != NOBODY && explorer->marks[process] == start + 1) {
+    if (process == NOBODY || explorer->marks[process] != start + 1)
+      continue;
+    if (!has_choices || circle_has_effects(explorer, process) ||
+        awaits_output(explorer, start, process)) {
       note_deadlock(explorer, process);
       return;
     }
+    explorer->suspect = process;
   }
 }
 
 /* Returns whether a process is to choose. */
 static bool settle(struct explorer *explorer) {
+  explorer->suspect = NOBODY;
   do
     run_without_choices(explorer);
   while (!is_over(explorer) && stop_unneeded(explorer));
@@ -309,11 +329,19 @@ static bool choose(struct explorer *explorer, const struct action *option) {
   return settle(explorer);
 }
 
+/* The others may go on for ever, and then it is never stopped. */
+static void accuse_suspect(struct explorer *explorer) {
+  note_deadlock(explorer, explorer->suspect);
+  explorer->result.may_dissolve = true;
+}
+
 /* Runs in which nothing finishes early come first: they show a deadlock with the fewest ifs. */
 static void branch_out(struct explorer *explorer, const struct junction *earlier,
                        struct junctions pending[2]) {
   struct arena *arena = &explorer->scratch;
   void **slot = map_slot(arena, &explorer->visited, explorer->chooser, explorer->size);
+  if (*slot && explorer->suspect != NOBODY)
+    accuse_suspect(explorer);
   if (*slot)
     return;
   *slot = arena_copy(arena, explorer->chooser, explorer->size);
@@ -363,6 +391,8 @@ static void replay(struct explorer *explorer, size_t trace_length) {
   start_run(explorer);
   EACH (made, result->choices)
     choose(explorer, made->option);
+  if (!is_over(explorer))
+    accuse_suspect(explorer);
   if (result->trace.count > trace_length) {
     result->trace.items += result->trace.count - trace_length;
     result->trace.count = result->trace.capacity = trace_length;

@@ -34,6 +34,7 @@ struct exploration {
   struct transfers waiting; /* all others that wait */
   struct transfers trace;   /* its last transfers, if they were asked for */
   long transfer_count;
+  bool may_dissolve; /* the cycle is stopped if other processes finish */
 };
 
 /* The result holds actions, so it lasts only until the automata are renewed. */

@@ -371,3 +371,42 @@ CASE(shape_at_run_time) {
     print_sum(link);
   }
 }
+
+#pragma weft process
+static void talk(weft_channel *out) {
+  put(out, 1);
+  fputs("talked\n", stderr);
+}
+
+#pragma weft process
+static void wait_first(weft_channel *first, weft_channel *second, weft_channel *out) {
+  int value;
+  get(first, &value);
+  get(second, &value);
+  put(out, value);
+}
+
+#pragma weft process
+static void leave_unread(weft_channel *in, weft_channel *out, int count) {
+  for (int i = 0; i < count; i++)
+    put(out, 1);
+  weft_read(in, &count, 0);
+  fputs("left\n", stderr);
+}
+
+/* The circle holds the talker up only until its last reader has returned, and it is stopped.
+ * verdict: proved
+ * prints: 0 */
+CASE(a_circle_that_is_stopped) {
+#pragma weft network
+  {
+    weft_channel *in = weft_open("in", 1), *there = weft_open("there", 4);
+    weft_channel *back = weft_open("back", 4), *unread = weft_open("unread", 4);
+    weft_channel *out = weft_open("out", 4);
+    talk(in);
+    wait_first(back, in, there);
+    fork_stream(there, back, unread);
+    leave_unread(unread, out, 0);
+    print_sum(out);
+  }
+}
