@@ -142,6 +142,7 @@ def test_a_rewrite_builds_with_a_plain_compiler_and_goes_stale(sorter, build):
     assert [file.name for file in files] == [
         f"app{kind}.weft.c" for kind in (".compare", ".dealer", ".printer", "")
     ]
+    assert '#include "../../src/compare.c"' in files[0].read_text()
     library = [f"-I{build}/include", build / "lib/libweft.a", "-pthread"]
     built = command("cc", *STRICT, *files, *library, "-o", sorter.folder / "app")
     assert built.returncode == 0, built.stderr
@@ -472,3 +473,9 @@ def test_an_init_that_overfills_a_channel_is_never_proved(app, size, verdict):
     app.write(JOINED, a=kind("a", init=f'DOL_write((void *)1, "abcdef", {size}, p);'))
     assert app.check()["verdict"] == verdict
     assert app.run().returncode == 1
+
+
+@pytest.mark.parametrize("placing", ["", "--platform architecture.xml --mapping mapping.xml"])
+def test_the_sample_on_mcapi(sorter, placing):
+    assert sorter.output("--to", "mcapi", *placing.split()) == sorted_hands()
+    assert "mcapi_pktchan_send" in command("nm", sorter.folder / "app").stdout

@@ -10,10 +10,19 @@ bool is_dol_path(const char *path) {
   return suffix && !strcasecmp(suffix, ".xml");
 }
 
+/* Absolute, with a final slash. The folder and its parents need not exist yet. */
 static const char *real_folder(struct arena *arena, const char *folder) {
-  const char *real = real_path(arena, format(arena, "%s.", folder));
-  if (ends_with(real, "/.")) /* it does not exist yet */
-    return arena_string(arena, real, strlen(real) - 1);
+  const char *real = real_path(arena, *folder == '/' ? "/" : ".");
+  char *rest = format(arena, "%s", folder);
+  for (const char *name; (name = strsep(&rest, "/"));) {
+    const char *next = format(arena, "%s/%s", equal(real, "/") ? "" : real, name);
+    if (equal(name, ".."))
+      real = real_path(arena, folder_of(arena, real));
+    else if (*name && !equal(name, "."))
+      real = real_path(arena, next);
+    if (strlen(real) > 1 && ends_with(real, "/"))
+      real = arena_string(arena, real, strlen(real) - 1);
+  }
   return ends_with(real, "/") ? real : format(arena, "%s/", real);
 }
 
