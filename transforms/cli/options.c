@@ -213,6 +213,6 @@ void describe_options(struct arena *arena, unsigned accepted, enum operands oper
     const char *names = form->short_name && operands != OPERANDS_COMPILER
                             ? format(arena, "%s, %s", form->short_name, form->name)
                             : form->name;
-    printf("  %-28s%s\n", format(arena, "%s %s", names, value ? value : ""), form->purpose);
+    printf("  %-26s  %s\n", format(arena, "%s %s", names, value ? value : ""), form->purpose);
   }
 }

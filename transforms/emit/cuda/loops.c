@@ -294,8 +294,10 @@ void print_loop_kernel(struct task_printer *host, struct text *device, const str
 
   text_line(device, "/* %s */", c_literal(host->arena, lasting_name(host->arena, piece)));
   print_structs(device, &printer, &argument);
-  text_line(device, "static __global__ void __launch_bounds__(%d) %s(const %s_argument argument) {",
-            piece->gpu->threads, name, name);
+  /* Without the 1, ptxas may spill a team's registers to fit more blocks at once. */
+  text_line(device,
+            "static __global__ void __launch_bounds__(%d%s) %s(const %s_argument argument) {",
+            piece->gpu->threads, piece->gpu->team_loops.count ? ", 1" : "", name, name);
   text_line(device, "const auto *const context = &argument;");
   text_line(device, "const weft_slice &slice = argument.slice;");
   text_print(device, "%s", text_string(&argument.unpacking));
