@@ -1,6 +1,7 @@
 /* weft check: whether each network is free of deadlock, and fits its platform. */
 #include "transforms/cli/inputs.h"
 #include "transforms/cli/output.h"
+#include "transforms/report/network_graphs.h"
 #include "transforms/report/placements.h"
 #include "transforms/report/verdicts.h"
 
@@ -11,9 +12,7 @@ static bool load_networks(struct invocation *invocation, struct networks *networ
   if (!load_inputs(invocation, &inputs) ||
       !translate_inputs(invocation, &inputs, available_cores()))
     return false;
-  EACH (translation, inputs.translations)
-    EACH (network, translation->networks)
-      APPEND(invocation->arena, networks, *network);
+  *networks = all_networks(invocation->arena, &inputs.translations);
   return networks->count ||
          reject(invocation,
                 "there is no network in these files; put '#pragma weft network' before a block");

@@ -1,5 +1,6 @@
 #include "transforms/report/network_graphs.h"
 
+#include "transforms/report/json_place.h"
 #include "transforms/report/unicode.h"
 #include "transforms/report/verdicts.h"
 
@@ -53,11 +54,7 @@ void print_network_graph(FILE *stream, struct arena *arena, const struct network
 /* ---- JSON ---- */
 
 static json_t *named(struct arena *arena, const char *name, struct place place, json_t *fields) {
-  json_t *object = json_pack("{ss}", "name", as_unicode(arena, name));
-  if (place.file) {
-    json_object_set_new(object, "file", json_string(as_unicode(arena, place.file->path)));
-    json_object_set_new(object, "line", json_integer((json_int_t)line_number(place)));
-  }
+  json_t *object = with_place(arena, json_pack("{ss}", "name", as_unicode(arena, name)), place);
   json_object_update_new(object, fields);
   return object;
 }

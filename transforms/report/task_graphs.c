@@ -1,5 +1,6 @@
 #include "transforms/report/task_graphs.h"
 
+#include "transforms/report/json_place.h"
 #include "transforms/report/unicode.h"
 
 struct task_models all_task_models(struct arena *arena, const struct translations *translations) {
@@ -57,14 +58,6 @@ void print_task_graph(FILE *stream, struct arena *arena, const struct task_model
         fprintf(stream, "    after %s%s%s\n", name_of(arena, model, edge->from),
                 edge->variables.count ? ": " : "", edge_variables(arena, edge));
   }
-}
-
-static json_t *with_place(struct arena *arena, json_t *object, struct place place) {
-  if (place.file) {
-    json_object_set_new(object, "file", json_string(as_unicode(arena, place.file->path)));
-    json_object_set_new(object, "line", json_integer((json_int_t)line_number(place)));
-  }
-  return object;
 }
 
 static json_t *edge_as_json(struct arena *arena, const struct task_model *model,

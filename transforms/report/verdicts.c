@@ -1,5 +1,6 @@
 #include "transforms/report/verdicts.h"
 
+#include "transforms/report/json_place.h"
 #include "transforms/report/unicode.h"
 
 enum { SHOWN_TRANSFERS = 12, SHOWN_WAITS = 20 };
@@ -132,43 +133,36 @@ void print_verdict(struct text *text, const struct network *network,
 
 /* ---- JSON ---- */
 
-static json_t *placed(struct arena *arena, json_t *object, struct place place) {
-  if (place.file) {
-    json_object_set_new(object, "file", json_string(as_unicode(arena, place.file->path)));
-    json_object_set_new(object, "line", json_integer((json_int_t)line_number(place)));
-  }
-  return object;
-}
-
 static json_t *transfers_as_json(struct arena *arena, const struct network *network,
                                  const struct transfers *transfers) {
   json_t *all = json_array();
   EACH (each, *transfers)
     json_array_append_new(
         all,
-        placed(arena,
-               json_pack("{ss ss ss sI}", "process",
-                         as_unicode(arena, name_of_process(network, each->process)), "action",
-                         each->met_end    ? "end"
-                         : each->is_write ? "write"
-                                          : "read",
-                         "channel", as_unicode(arena, network->channels.items[each->channel].name),
-                         "bytes", (json_int_t)each->size),
-               each->place));
+        with_place(arena,
+                   json_pack("{ss ss ss sI}", "process",
+                             as_unicode(arena, name_of_process(network, each->process)), "action",
+                             each->met_end    ? "end"
+                             : each->is_write ? "write"
+                                              : "read",
+                             "channel",
+                             as_unicode(arena, network->channels.items[each->channel].name),
+                             "bytes", (json_int_t)each->size),
+                   each->place));
   return all;
 }
 
 json_t *verdict_as_json(struct arena *arena, const struct network *network,
                         const struct network_check *check) {
-  json_t *object = placed(arena,
-                          json_pack("{ss ss}", "name", as_unicode(arena, network->name), "verdict",
-                                    verdict_word(check->verdict)),
-                          network->place);
+  json_t *object = with_place(arena,
+                              json_pack("{ss ss}", "name", as_unicode(arena, network->name),
+                                        "verdict", verdict_word(check->verdict)),
+                              network->place);
   const char *reason = reason_of(arena, network, check);
   if (reason)
     json_object_set_new(object, "reason",
-                        placed(arena, json_pack("{ss}", "text", as_unicode(arena, reason)),
-                               check->obscurity.place));
+                        with_place(arena, json_pack("{ss}", "text", as_unicode(arena, reason)),
+                                   check->obscurity.place));
   json_t *channels = json_array();
   for (size_t number = 0; number < network->channels.count && !network->shape.subject; number++) {
     const struct channel *channel = &network->channels.items[number];
