@@ -49,9 +49,7 @@ class CudaBuilder(Builder):
         self, source: Path, folder: Path, *objects: Path, flags: Iterable[str] = ()
     ) -> Path:
         output = folder / "output"
-        self.rewrite(source, output)
-        parts = [self.compile(output / source.name, output, "-O0")]
-        parts += [self.compile(each, output, *flags) for each in output.glob("*.weft.c")]
+        parts = self.rewritten_parts(source, output, flags)
         parts += map(self.compile_kernels, output.glob("*.weft.cu"))
         return self.link(folder / "rewritten", *parts, *objects, *self.standin.libraries)
 

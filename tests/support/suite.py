@@ -76,12 +76,14 @@ class Builder:
     def rewritten(
         self, source: Path, folder: Path, *objects: Path, flags: Iterable[str] = ()
     ) -> Path:
+        parts = self.rewritten_parts(source, folder / "output", flags)
+        return self.link(folder / "rewritten", *parts, *objects)
+
+    def rewritten_parts(self, source: Path, output: Path, flags: Iterable[str]) -> list[Path]:
         """Only the generated file gets the flags."""
-        output = folder / "output"
         self.rewrite(source, output)
         parts = [self.compile(output / source.name, output, "-O0")]
-        parts += [self.compile(each, output, *flags) for each in output.glob("*.weft.c")]
-        return self.link(folder / "rewritten", *parts, *objects)
+        return parts + [self.compile(each, output, *flags) for each in output.glob("*.weft.c")]
 
 
 @dataclass
