@@ -1,0 +1,86 @@
+/* What a machine that has come to rest does next. */
+#include "analyzer/network/automata/generation.h"
+
+enum { MEMORY_LIMIT = 96 << 20 };
+
+struct action *add_action(struct generation *now, struct action pattern) {
+  pattern.number = (int)now->actions.count;
+  pattern.process = now->machine.process;
+  struct action *action = arena_copy(&now->arena, &pattern, sizeof pattern);
+  APPEND(&now->arena, &now->actions, action);
+  now->memory += sizeof pattern;
+  return action;
+}
+
+struct action *last_action(struct generation *now, enum action_kind kind) {
+  struct action **slot = &now->ends[2 * now->machine.process + (kind == ACTION_EXIT)];
+  return *slot ? *slot : (*slot = add_action(now, (struct action){.kind = kind}));
+}
+
+static struct action *unknown_action(struct generation *now, int doubt) {
+  struct action *action =
+      add_action(now, (struct action){.kind = ACTION_UNKNOWN, .place = now->machine.at->place});
+  APPEND(&now->arena, &action->doubts, (struct placed_doubt){doubt, action->place});
+  return action;
+}
+
+bool is_open_ended(const struct machine *machine) {
+  if (machine->halt != HALT_READ && machine->halt != HALT_WRITE)
+    return false;
+  const struct datum *arguments = arguments_of_call(machine).items;
+  return arguments[0].kind == DATUM_CHANNEL && doubt_in(arguments[2]) != NO_DOUBT &&
+         !can_sharpen(machine->world, doubt_in(arguments[2]));
+}
+
+static struct action *transfer(struct automata *automata) {
+  struct generation *now = &automata->now;
+  struct machine *machine = &now->machine;
+  const struct datum *arguments = arguments_of_call(machine).items;
+  const bool repeats = is_open_ended(machine);
+  const struct datum channel = arguments[0], size = repeats ? known_number(1) : arguments[2];
+  if (channel.kind != DATUM_CHANNEL || size.kind != DATUM_NUMBER || (uint64_t)size.bits >= NO_END) {
+    const int doubt = doubt_in(channel.kind == DATUM_CHANNEL ? size : channel);
+    return unknown_action(now, doubt == NO_DOUBT ? final_doubt(automata->world, machine->at->place,
+                                                               "a null channel, or a huge size")
+                                                 : doubt);
+  }
+  const struct text *bytes = freeze_machine(now);
+  void **slot = map_slot(&now->arena, &now->by_state, bytes->bytes, bytes->length);
+  if (*slot)
+    return *slot;
+  now->memory += bytes->length;
+  struct action pattern = {.kind = machine->halt == HALT_READ ? ACTION_READ : ACTION_WRITE,
+                           .place = machine->at->place,
+                           .channel = channel.tag,
+                           .size = size.bits,
+                           .snapshot = arena_copy(&now->arena, bytes->bytes, bytes->length)};
+  if (pattern.kind == ACTION_WRITE && size.bits && carries_values(automata, channel.tag))
+    pattern.message =
+        message_of(automata, load_bytes(machine, &now->arena, repeats ? arguments[2] : arguments[1],
+                                        size.bits));
+  return *slot = add_action(now, pattern);
+}
+
+struct action *action_at_rest(struct automata *automata) {
+  struct generation *now = &automata->now;
+  struct machine *machine = &now->machine;
+  const struct program *program = automata->world->conducts->bounder.effects->program;
+  switch (now->memory > MEMORY_LIMIT ? HALT_TIRED : machine->halt) {
+  case HALT_RETURNED:
+    return last_action(now, ACTION_END);
+  case HALT_EXITED:
+    return find_system_function(program, machine->callee)->habits & HABIT_ACTS
+               ? last_action(now, ACTION_EXIT)
+               : NULL;
+  case HALT_READ:
+  case HALT_WRITE:
+    return transfer(automata);
+  case HALT_STUCK:
+    return unknown_action(now, machine->doubt);
+  case HALT_OPEN:
+    return unknown_action(
+        now, final_doubt(automata->world, machine->at->place, "a network inside a process"));
+  default:
+    return unknown_action(now, NO_DOUBT);
+  }
+}

@@ -1,0 +1,61 @@
+/* What the files that find automata share. */
+#ifndef ANALYZER_NETWORK_AUTOMATA_GENERATION_H
+#define ANALYZER_NETWORK_AUTOMATA_GENERATION_H
+
+#include "analyzer/network/automata.h"
+#include "analyzer/network/builder.h"
+
+/* The frames, the stack and the memory follow. */
+struct snapshot {
+  int64_t process, frame_count, stack_count, piece_count;
+};
+
+struct message {
+  int number;
+  struct pieces_of_memory pieces;
+};
+
+/* All that is forgotten when a doubt is sharpened. */
+struct generation {
+  struct arena arena;
+  struct machine machine;
+  struct actions actions;
+  struct messages messages;
+  struct map by_state, by_options, by_message, by_bytes, read, wholes;
+  struct action **firsts, **ends;
+  struct text bytes;
+  size_t memory;
+};
+
+struct automata {
+  struct network *network;
+  struct world *world;
+  struct generation now;
+  long earlier_work;
+};
+
+/* snapshots.c */
+const struct text *freeze_machine(struct generation *now);
+void reset_machine(struct machine *machine, int process);
+void thaw_machine(struct machine *machine, const struct snapshot *snapshot);
+
+/* messages.c */
+const struct message *message_of(struct automata *automata, struct pieces_of_memory pieces);
+void note_message_read(struct generation *now, const struct action *read,
+                       const struct message *message);
+
+/* actions.c */
+struct action *add_action(struct generation *now, struct action pattern);
+struct action *last_action(struct generation *now, enum action_kind kind);
+/* A transfer whose size stays unknown is any number of single bytes. */
+bool is_open_ended(const struct machine *machine);
+/* NULL if it has failed an assertion, which is taken not to happen. */
+struct action *action_at_rest(struct automata *automata);
+
+/* ways.c */
+/* DOL's calls give the length. */
+void end_transfer(struct automata *automata, const struct message *message, bool is_complete);
+/* Runs on from the machine's state, both ways at each fork. */
+struct action *advance_machine(struct automata *automata);
+
+#endif

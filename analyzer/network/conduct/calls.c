@@ -1,0 +1,149 @@
+/* What a call does, in its caller's terms. */
+#include "analyzer/network/conduct/walk.h"
+
+struct call {
+  const struct expression *expression;
+  struct {
+    LIST(struct leads);
+  } arguments;
+  struct intervals numbers;
+  struct leads reached; /* from any of the arguments */
+};
+
+static struct leads walk_argument(struct walk *walk, const struct expression *argument) {
+  while (is_aggregate(argument->type) && argument->kind == EXPRESSION_CONVERT)
+    argument = operand(argument, 0);
+  if (!is_aggregate(argument->type))
+    return leads_of_pointer(walk, argument);
+  const struct leads places = leads_of_place(walk, argument);
+  note_lvalue_access(walk, spanning_leads(walk, places, argument->type), argument, USAGE_READS);
+  return places;
+}
+
+/* A callee's lead as its caller sees it. */
+static struct leads through_call(struct walk *walk, const struct call *call, struct lead lead) {
+  struct leads leads = {0};
+  lead.bytes = substitute_arguments(walk->bounder, lead.bytes, &call->numbers);
+  if (lead.kind == ROOT_OWN) {
+    leads = own_lead(walk, call->expression);
+    keep_pointers(walk, leads, leads);
+    keep_pointers(walk, leads, call->reached);
+  } else if (lead.kind != ROOT_PARAMETER) {
+    add_lead(walk, &leads, lead);
+  } else if ((size_t)lead.position < call->arguments.count) {
+    leads = moved_leads(walk, call->arguments.items[lead.position], lead.bytes);
+    leads = lead.loads ? (lead.loads == DEEP ? leads_beyond : loaded_leads)(walk, leads) : leads;
+  }
+  return leads;
+}
+
+static bool is_on_copy(const struct function *function, const struct deed *deed) {
+  return deed->lead.kind == ROOT_PARAMETER && !deed->lead.loads &&
+         is_aggregate(function->parameters.items[deed->lead.position]->type);
+}
+
+static struct leads walk_defined(struct walk *walk, const struct call *call,
+                                 const struct function *function, const struct conduct *conduct) {
+  struct leads result = {0};
+  EACH (deed, conduct->deeds)
+    if (!is_on_copy(function, deed))
+      note_deeds(walk, through_call(walk, call, deed->lead), deed->usage, deed->place);
+  EACH (lead, conduct->returned)
+    add_leads(walk, &result, through_call(walk, call, *lead));
+  add_habits(walk, conduct->habits & ~HABIT_KEEPS, conduct->blocking, conduct->exit);
+  if (conduct->habits & HABIT_KEEPS)
+    keep_pointers(walk, call->reached, call->reached);
+  if (conduct->frame_size > walk->conduct->frame_size)
+    walk->conduct->frame_size = conduct->frame_size;
+  if (conduct->stack_size > walk->deepest_callee)
+    walk->deepest_callee = conduct->stack_size;
+  EACH (unit, conduct->relied_on)
+    if (!CONTAINS(walk->conduct->relied_on, *unit))
+      APPEND(walk->arena, &walk->conduct->relied_on, *unit);
+  return result;
+}
+
+static void walk_library_argument(struct walk *walk, const struct call *call,
+                                  const struct system_function *known, size_t index) {
+  const struct type *type = operand(call->expression, index + 1)->type;
+  const unsigned usage = usage_of_argument(known, index, type);
+  const struct interval size =
+      known->size_argument ? call->numbers.items[known->size_argument] : (struct interval){0};
+  struct leads leads = call->arguments.items[index];
+  if (!is_channel(type))
+    leads = moved_leads(walk, leads, leading_bytes(walk, size));
+  if (usage & USAGE_OF_CHANNEL && !is_channel(type))
+    leads = leads_beyond(walk, leads);
+  note_deeds(walk, leads, usage, call->expression->place);
+  const struct type *written = unconverted(operand(call->expression, index + 1))->type;
+  if (usage & USAGE_WRITES && known->habits & (HABIT_TALKS | HABIT_ACTS) && written->element &&
+      may_hold_pointer(written->element))
+    keep_pointers(walk, leads, unknown_lead(walk));
+}
+
+static struct leads walk_library(struct walk *walk, const struct call *call,
+                                 const struct system_function *known) {
+  const struct place place = call->expression->place;
+  if ((size_t)known->size_argument >= call->numbers.count && known->size_argument)
+    known = find_system_function(NULL, NULL);
+  for (size_t index = 0; index < call->arguments.count; index++)
+    walk_library_argument(walk, call, known, index);
+  if (known->state)
+    note_deeds(walk, one_lead(walk, (struct lead){.kind = ROOT_STATE, .state = known->state}),
+               equal(known->state, "stdout") ? USAGE_PRINTS : USAGE_WRITES, place);
+  add_habits(walk, known->habits & ~HABIT_KEEPS, place, place);
+  if (known->habits & HABIT_KEEPS && call->arguments.count)
+    keep_pointers(
+        walk, known->size_argument ? call->arguments.items[0] : call->reached,
+        known->size_argument
+            ? loaded_leads(walk, moved_leads(walk, call->arguments.items[1], (struct interval){0}))
+            : call->reached);
+  if (!may_hold_pointer(call->expression->type))
+    return (struct leads){0};
+  struct leads result = through_call(walk, call, (struct lead){.kind = ROOT_OWN});
+  if (!known->allocates && !is_channel(call->expression->type))
+    add_leads(walk, &result, moved_leads(walk, call->reached, (struct interval){0}));
+  if (known->habits & HABIT_ACTS)
+    add_leads(walk, &result, unknown_lead(walk));
+  return result;
+}
+
+/* What its own body does is noted anyway, but here it may do that to any argument. Where others lie
+ * on the cycle, what they add is not known yet. */
+static struct leads walk_recursion(struct walk *walk, const struct call *call, bool is_direct) {
+  const struct system_function any = {
+      .name = "",
+      .arguments = "c",
+      .habits =
+          HABIT_RECURSES | HABIT_KEEPS | (is_direct ? 0 : HABIT_BLOCKS | HABIT_ACTS | HABIT_TALKS)};
+  return walk_library(walk, call, &any);
+}
+
+struct leads leads_of_call(struct walk *walk, const struct expression *expression) {
+  struct call call = {.expression = expression};
+  leads_of_value(walk, operand(expression, 0));
+  for (size_t index = 1; index < expression->operands.count; index++) {
+    const struct leads leads = walk_argument(walk, operand(expression, index));
+    APPEND(walk->arena, &call.arguments, leads);
+    APPEND(walk->arena, &call.numbers,
+           interval_of(walk->bounder, operand(expression, index), walk->statement));
+    add_leads(walk, &call.reached, leads);
+  }
+  struct leads result = {0};
+  const struct functions callees = callees_of(walk->conducts, expression);
+  EACH (each, callees) {
+    const struct function *function = *each;
+    const struct conduct *conduct =
+        function && function->body ? conduct_of(walk->conducts, function) : NULL;
+    if (!conduct)
+      add_leads(walk, &result,
+                walk_library(walk, &call,
+                             find_system_function(walk->bounder->effects->program, function)));
+    else
+      add_leads(walk, &result,
+                conduct->is_finished ? walk_defined(walk, &call, function, conduct)
+                                     : walk_recursion(walk, &call, function == walk->function));
+  }
+  walk->conduct->habits |= habits_of_call(walk->conducts, expression) & HABIT_TALKS;
+  return result;
+}

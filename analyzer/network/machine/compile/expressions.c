@@ -1,0 +1,149 @@
+/* Instructions for expressions. */
+#include "analyzer/network/machine/compile/compiler.h"
+
+void compile_filling(struct compiler *compiler, const struct type *type,
+                     const struct expression *value) {
+  while (value->kind == EXPRESSION_CONVERT && is_aggregate(value->type))
+    value = operand(value, 0);
+  if (value->kind != EXPRESSION_BRACES) {
+    EMIT(compiler, OPCODE_COPY);
+    compile_value(compiler, value);
+    EMIT(compiler, OPCODE_STORE, .type = type, .place = value->place);
+    EMIT(compiler, OPCODE_DROP);
+    return;
+  }
+  EMIT(compiler, OPCODE_CLEAR, .type = type);
+  for (size_t index = 0; index < value->parts.count; index++) {
+    const struct field part = value->parts.items[index];
+    if (part.width != 8 * part.type->size) /* a bit-field is never known */
+      continue;
+    EMIT(compiler, OPCODE_COPY);
+    EMIT(compiler, OPCODE_PART, .number = part.offset / 8);
+    compile_filling(compiler, part.type, operand(value, index));
+    EMIT(compiler, OPCODE_DROP);
+  }
+}
+
+static bool is_bit_field(const struct expression *lvalue) {
+  return lvalue->kind == EXPRESSION_MEMBER && is_scalar(lvalue->type) &&
+         (lvalue->member.offset % 8 || lvalue->member.width != 8 * lvalue->type->size);
+}
+
+static void compile_address(struct compiler *compiler, const struct expression *lvalue) {
+  switch (lvalue->kind) {
+  case EXPRESSION_VARIABLE:
+  case EXPRESSION_LITERAL:
+    EMIT(compiler, OPCODE_ADDRESS, .variable = lvalue->variable);
+    if (lvalue->kind == EXPRESSION_LITERAL && is_local(lvalue->variable))
+      compile_filling(compiler, lvalue->type, lvalue->variable->initializer);
+    break;
+  case EXPRESSION_DEREFERENCE:
+    compile_value(compiler, operand(lvalue, 0));
+    break;
+  case EXPRESSION_MEMBER:
+    compile_address(compiler, operand(lvalue, 0));
+    EMIT(compiler, OPCODE_PART, .number = lvalue->member.offset / 8, .type = lvalue->type);
+    break;
+  default:
+    compile_value(compiler, lvalue);
+  }
+}
+
+static void compile_assignment(struct compiler *compiler, const struct expression *assignment) {
+  const struct expression *target = operand(assignment, 0);
+  if (is_bit_field(target)) {
+    compile_value(compiler, operand(assignment, 1));
+    EMIT(compiler, OPCODE_DROP);
+    EMIT(compiler, OPCODE_OPAQUE, .expression = assignment);
+    return;
+  }
+  compile_address(compiler, target);
+  compile_value(compiler, operand(assignment, 1));
+  EMIT(compiler, assignment->operator_kind ? OPCODE_UPDATE : OPCODE_STORE, .expression = assignment,
+       .type = target->type);
+}
+
+static void compile_choice(struct compiler *compiler, const struct expression *choice) {
+  int *otherwise = new_label(compiler), *end = new_label(compiler);
+  jump_unless(compiler, operand(choice, 0), otherwise);
+  if (choice->kind == EXPRESSION_CONDITIONAL) {
+    compile_value(compiler, operand(choice, 1));
+  } else {
+    int *is_false = choice->kind == EXPRESSION_AND ? otherwise : new_label(compiler);
+    int *is_true = new_label(compiler);
+    if (choice->kind == EXPRESSION_OR) {
+      jump_to(compiler, is_true);
+      place_label(compiler, otherwise);
+    }
+    jump_unless(compiler, operand(choice, 1), is_false);
+    place_label(compiler, is_true);
+    EMIT(compiler, OPCODE_CONSTANT, .number = 1);
+    otherwise = is_false;
+  }
+  jump_to(compiler, end);
+  place_label(compiler, otherwise);
+  if (choice->kind == EXPRESSION_CONDITIONAL)
+    compile_value(compiler, operand(choice, 2));
+  else
+    EMIT(compiler, OPCODE_CONSTANT);
+  place_label(compiler, end);
+}
+
+static void compile_block_value(struct compiler *compiler, const struct statement *block) {
+  const struct statement *last = last_child(block);
+  const bool has_value = last && last->kind == STATEMENT_EXPRESSION && last->expression;
+  compiler->nesting++;
+  for (size_t index = 0; index + has_value < block->children.count; index++)
+    compile_statement(compiler, block->children.items[index]);
+  compiler->nesting--;
+  if (has_value)
+    compile_value(compiler, last->expression);
+  else
+    EMIT(compiler, OPCODE_CONSTANT);
+}
+
+void compile_value(struct compiler *compiler, const struct expression *expression) {
+  switch (expression->kind) {
+  case EXPRESSION_INTEGER:
+  case EXPRESSION_REAL:
+  case EXPRESSION_FUNCTION:
+  case EXPRESSION_TEXT:
+    EMIT(compiler, OPCODE_CONSTANT, .expression = expression);
+    break;
+  case EXPRESSION_VARIABLE:
+  case EXPRESSION_LITERAL:
+  case EXPRESSION_DEREFERENCE:
+  case EXPRESSION_MEMBER:
+    compile_address(compiler, expression);
+    EMIT(compiler, OPCODE_LOAD, .expression = expression, .number = is_bit_field(expression));
+    break;
+  case EXPRESSION_ADDRESS:
+    compile_address(compiler, operand(expression, 0));
+    break;
+  case EXPRESSION_ASSIGN:
+    compile_assignment(compiler, expression);
+    break;
+  case EXPRESSION_AND:
+  case EXPRESSION_OR:
+  case EXPRESSION_CONDITIONAL:
+    compile_choice(compiler, expression);
+    break;
+  case EXPRESSION_COMMA:
+    compile_value(compiler, operand(expression, 0));
+    EMIT(compiler, OPCODE_DROP);
+    compile_value(compiler, operand(expression, 1));
+    break;
+  case EXPRESSION_BLOCK:
+    compile_block_value(compiler, expression->block);
+    break;
+  case EXPRESSION_BRACES:
+  case EXPRESSION_OPAQUE:
+    EMIT(compiler, OPCODE_OPAQUE, .expression = expression);
+    break;
+  default:
+    EACH (part, expression->operands)
+      compile_value(compiler, *part);
+    EMIT(compiler, expression->kind == EXPRESSION_CALL ? OPCODE_CALL : OPCODE_COMPUTE,
+         .expression = expression, .number = (int64_t)expression->operands.count - 1);
+  }
+}
