@@ -40,8 +40,8 @@ struct weft_end {
   /* These are the user's alone. */
   char *cursor;
   size_t run; /* bytes at the cursor that are known to be stored, or free */
-  uint64_t moved;
   struct weft_segment *segment;
+  uint64_t moved; /* apart from `run`, or compilers update the two as one slow vector */
   size_t window;
   uint64_t drops;
 

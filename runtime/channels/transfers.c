@@ -11,11 +11,32 @@
 
 enum { CHUNK = 32 };
 
-/* Most items are small, and for those a call of memcpy() would cost as much as all the rest. */
-static inline bool copy_small(char *to, const char *from, size_t size) {
-  if (size >= CHUNK && size - CHUNK <= CHUNK) {
+typedef uint64_t loose_word __attribute__((may_alias, aligned(1)));
+typedef uint64_t two_words __attribute__((vector_size(16)));
+
+/* A writer has just stored the fields of its item, and a load that spans two stores must wait until
+ * both have reached the cache. */
+static inline void gather_words(char *to, const char *from) {
+  const volatile loose_word *const words = (const loose_word *)from;
+  const two_words gathered = {words[0], words[1]};
+  memcpy(to, &gathered, sizeof gathered);
+}
+
+static inline void copy_chunk(char *to, const char *from, enum weft_direction direction) {
+  if (direction == WEFT_READING) {
     memcpy(to, from, CHUNK);
-    memcpy(to + size - CHUNK, from + size - CHUNK, CHUNK);
+    return;
+  }
+  gather_words(to, from);
+  gather_words(to + CHUNK / 2, from + CHUNK / 2);
+}
+
+/* Most items are small, and for those a call of memcpy() would cost as much as all the rest. */
+static inline bool copy_small(char *to, const char *from, size_t size,
+                              enum weft_direction direction) {
+  if (size >= CHUNK && size - CHUNK <= CHUNK) {
+    copy_chunk(to, from, direction);
+    copy_chunk(to + size - CHUNK, from + size - CHUNK, direction);
   } else if (size == sizeof(uint32_t)) {
     memcpy(to, from, sizeof(uint32_t));
   } else if (size == sizeof(uint64_t)) {
@@ -104,7 +125,7 @@ bool weft_read_at(weft_channel *channel, void *data, size_t size, const char *fi
   if (!fits_run(channel, WEFT_READING, size))
     return read_slowly(channel, data, size, file, line);
   struct weft_end *const end = &channel->ends[WEFT_READING];
-  if (!copy_small(data, end->cursor, size))
+  if (!copy_small(data, end->cursor, size, WEFT_READING))
     return read_other_size(end, data, size);
   weft_advance(end, size);
   return true;
@@ -114,7 +135,7 @@ void weft_write_at(weft_channel *channel, const void *data, size_t size, const c
                    int line) {
   if (!fits_run(channel, WEFT_WRITING, size))
     write_slowly(channel, data, size, file, line);
-  else if (copy_small(channel->ends[WEFT_WRITING].cursor, data, size))
+  else if (copy_small(channel->ends[WEFT_WRITING].cursor, data, size, WEFT_WRITING))
     weft_advance(&channel->ends[WEFT_WRITING], size);
   else
     write_other_size(&channel->ends[WEFT_WRITING], data, size);
