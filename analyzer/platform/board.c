@@ -173,7 +173,7 @@ static struct assignment read_assignment(struct reading *reading, const struct b
   struct assignment assignment = {read_word(reading, "name"),
                                   read_choice(reading, "domain", &board->domain_names), UNASSIGNED,
                                   read_choice(reading, "memory", &board->memory_names),
-                                  read_number(reading, size_field, 1, SIZE_LIMIT, 0)};
+                                  .size = read_number(reading, size_field, 1, SIZE_LIMIT, 0)};
   if (!field_of(reading->object, "core"))
     return assignment;
   if (assignment.domain == UNASSIGNED && board->domains.count > 1)

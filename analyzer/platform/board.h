@@ -23,7 +23,7 @@ struct board {
   const char *name;
   bool is_this_machine;
   bool has_atomic_packets; /* a write cannot pass in pieces */
-  struct strings domain_names, memory_names;
+  struct strings domain_names, memory_names, path_names;
   struct {
     LIST(struct domain);
   } domains;
@@ -39,7 +39,8 @@ enum subject_kind { SUBJECT_PROCESS, SUBJECT_FIFO, SUBJECT_OBJECT, SUBJECT_KIND_
 struct assignment {
   const char *name;
   int domain, core, memory;
-  int64_t size; /* of a stack, or a FIFO */
+  int64_t size;       /* of a stack, or a FIFO */
+  struct place place; /* only in XML */
 };
 
 struct mapping {

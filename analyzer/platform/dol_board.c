@@ -2,6 +2,7 @@
 #include "analyzer/base/map.h"
 #include "analyzer/network/dol/flatten.h"
 #include "analyzer/platform/board.h"
+#include "analyzer/platform/platform.h"
 
 #include <stdlib.h>
 
@@ -10,12 +11,13 @@ static bool has_value(const struct element *element, const char *attribute, cons
   return found && equal(found->text, value);
 }
 
-static const char *name_of_child(struct diagnostics *diagnostics, const struct element *element,
-                                 const char *tag) {
+static const struct element *named_child(struct diagnostics *diagnostics,
+                                         const struct element *element, const char *tag) {
   const struct element *child = find_child(element, tag);
-  if (!child || !child->name)
-    diagnose(diagnostics, SEVERITY_ERROR, element->place, "this needs a <%s name=\"...\"/>", tag);
-  return child ? child->name : NULL;
+  if (child && child->name)
+    return child;
+  diagnose(diagnostics, SEVERITY_ERROR, element->place, "this needs a <%s name=\"...\"/>", tag);
+  return NULL;
 }
 
 /* DOL gives it no unit, so what is not a plain number sets no limit. */
@@ -52,8 +54,9 @@ struct board *read_dol_board(struct diagnostics *diagnostics, const struct file 
              (struct memory){has_value(element, "type", "DXM") ? REMOTE_LEVEL : 2,
                              size_of_memory(diagnostics, element), UNASSIGNED});
     } else if (element->name && equal(element->tag, "writepath")) {
-      *map_name_slot(arena, board->paths, element->name) =
-          (void *)name_of_child(diagnostics, element, "chbuf");
+      const struct element *buffer = named_child(diagnostics, element, "chbuf");
+      APPEND(arena, &board->path_names, element->name);
+      *map_name_slot(arena, board->paths, element->name) = buffer ? (void *)buffer->name : NULL;
     }
   }
   if (!board->memories.count) {
@@ -66,26 +69,74 @@ struct board *read_dol_board(struct diagnostics *diagnostics, const struct file 
   return has_errors(diagnostics) ? NULL : board;
 }
 
-static void read_binding(struct diagnostics *diagnostics, const struct element *binding,
-                         const struct board *board, struct mapping *mapping) {
-  const bool is_fifo = find_child(binding, "sw_channel");
-  const char *tag = is_fifo ? "writepath" : "processor";
-  const char *name = name_of_child(diagnostics, binding, is_fifo ? "sw_channel" : "process");
-  const char *target = name_of_child(diagnostics, binding, tag);
-  if (!name || !target)
-    return;
-  const char *memory = is_fifo && board->paths ? map_find_name(board->paths, target) : NULL;
-  const struct strings *names = is_fifo ? &board->memory_names : &board->domain_names;
-  const int index = index_of_name(names, memory ? memory : target);
+struct binder {
+  struct diagnostics *diagnostics;
+  const struct board *board;
+  struct mapping *mapping;
+  struct strings processors; /* those that stand for this machine's cores */
+};
+
+/* Without an architecture, the mapping still says which processes share a processor. */
+static int core_for(struct binder *binder, const struct element *processor) {
+  if (!binder->processors.count)
+    diagnose(binder->diagnostics, SEVERITY_WARNING, processor->place,
+             "there is no architecture, so '%s' and the other processors become cores of this "
+             "machine, and channel bindings are ignored; give one with --platform",
+             processor->name);
+  add_string(binder->diagnostics->arena, &binder->processors, processor->name);
+  return index_of_name(&binder->processors, processor->name) % PROCESSOR_LIMIT;
+}
+
+static int find_resource(const struct binder *binder, const struct element *reference,
+                         const char *noun, const char *name, const struct strings *names) {
+  const int index = index_of_name(names, name);
   if (index == UNASSIGNED)
-    diagnose(diagnostics, SEVERITY_ERROR, find_child(binding, tag)->place, "in platform %s, %s%s",
-             board->name,
-             describe_unknown(diagnostics->arena, memory ? "memory" : tag, memory ? memory : target,
-                              names),
-             board->paths ? "" : " (give DOL's architecture with --platform)");
-  APPEND(diagnostics->arena, &mapping->of[is_fifo ? SUBJECT_FIFO : SUBJECT_PROCESS],
-         (struct assignment){name, is_fifo ? UNASSIGNED : index, UNASSIGNED,
-                             is_fifo ? index : UNASSIGNED, 0});
+    diagnose(binder->diagnostics, SEVERITY_ERROR, reference->place, "in platform %s, %s (%s)",
+             binder->board->name, describe_unknown(binder->diagnostics->arena, noun, name, names),
+             binder->board->paths ? "without --platform, the mapping runs on this machine's cores"
+                                  : "give DOL's architecture with --platform");
+  return index;
+}
+
+static void bind_process(struct binder *binder, const struct element *processor,
+                         struct assignment *assignment) {
+  const struct board *board = binder->board;
+  if (board->is_this_machine && !has_string(&board->domain_names, processor->name)) {
+    assignment->domain = 0;
+    assignment->core = core_for(binder, processor);
+  } else {
+    assignment->domain =
+        find_resource(binder, processor, "processor", processor->name, &board->domain_names);
+  }
+}
+
+/* On a platform that has no paths, a path may name a memory. */
+static void bind_channel(const struct binder *binder, const struct element *path,
+                         struct assignment *assignment) {
+  const struct board *board = binder->board;
+  const char *memory = board->paths ? map_find_name(board->paths, path->name) : path->name;
+  if (!memory)
+    find_resource(binder, path, "writepath", path->name, &board->path_names);
+  else if (!board->is_this_machine || has_string(&board->memory_names, memory))
+    assignment->memory = find_resource(binder, path, "memory", memory, &board->memory_names);
+}
+
+static void read_binding(struct binder *binder, const struct element *binding) {
+  const bool is_fifo = find_child(binding, "sw_channel");
+  const struct element *subject =
+      named_child(binder->diagnostics, binding, is_fifo ? "sw_channel" : "process");
+  const struct element *target =
+      named_child(binder->diagnostics, binding, is_fifo ? "writepath" : "processor");
+  if (!subject || !target)
+    return;
+  struct assignment assignment = {subject->name, UNASSIGNED, UNASSIGNED, UNASSIGNED,
+                                  .place = subject->place};
+  if (is_fifo)
+    bind_channel(binder, target, &assignment);
+  else
+    bind_process(binder, target, &assignment);
+  APPEND(binder->diagnostics->arena, &binder->mapping->of[is_fifo ? SUBJECT_FIFO : SUBJECT_PROCESS],
+         assignment);
 }
 
 struct mapping *read_dol_mapping(struct diagnostics *diagnostics, const struct file *file,
@@ -93,9 +144,10 @@ struct mapping *read_dol_mapping(struct diagnostics *diagnostics, const struct f
   const struct element *root = flatten_dol(diagnostics, file, "mapping");
   if (!root)
     return NULL;
-  struct mapping *mapping = NEW(diagnostics->arena, struct mapping, .path = file->path);
+  struct binder binder = {diagnostics, board,
+                          .mapping = NEW(diagnostics->arena, struct mapping, .path = file->path)};
   EACH (element, root->children)
     if (equal((*element)->tag, "binding") && !has_errors(diagnostics))
-      read_binding(diagnostics, *element, board, mapping);
-  return has_errors(diagnostics) ? NULL : mapping;
+      read_binding(&binder, *element);
+  return has_errors(diagnostics) ? NULL : binder.mapping;
 }

@@ -479,3 +479,43 @@ def test_an_init_that_overfills_a_channel_is_never_proved(app, size, verdict):
 def test_the_sample_on_mcapi(sorter, placing):
     assert sorter.output("--to", "mcapi", *placing.split()) == sorted_hands()
     assert "mcapi_pktchan_send" in command("nm", sorter.folder / "app").stdout
+
+
+# ---- Mappings that do not match an architecture ----
+
+
+def simulators(sorter):
+    """The sample's mapping, on processors sim_0 to sim_2."""
+    mapping = sorter.folder / "mapping.xml"
+    text = mapping.read_text().replace('"core', '"sim').replace("2 * s /", "3 * s /")
+    mapping.write_text(text)
+    return f"mapping.xml:{text[: text.index('sim_0')].count(chr(10)) + 1}:5: "
+
+
+@pytest.mark.parametrize("target", ["cpu", "mcapi"])
+def test_a_mapping_without_an_architecture_takes_this_machines_cores(sorter, target):
+    place = simulators(sorter)
+    assert sorter.output("--to", target, "--mapping", "mapping.xml") == sorted_hands()
+    assert sorter.messages.count(f"{place}warning: there is no architecture") == 1
+    report = sorter.call("check", "--format", "json", "--mapping", "mapping.xml", "app.xml")
+    placed = json.loads(report.stdout)["networks"][0]["placement"]["processes"]
+    stages = {f"compare_{stage}_{pair}": stage // 2 for stage in range(6) for pair in range(4)}
+    assert {each["name"]: each["core"] for each in placed} == {"dealer": 0, "printer": 1, **stages}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("core_0", "sim1", "no processor 'sim1'; choose from core_0, core_1 (without --platform"),
+        ("store_1", "stor_1", "no writepath 'stor_1'; did you mean 'store_1'?"),
+        ('"printer"', '"printr"', "no process 'printr'; did you mean 'printer'?"),
+    ],
+)
+def test_a_name_that_a_mapping_has_wrong_is_located(sorter, old, new, message):
+    mapping = sorter.folder / "mapping.xml"
+    text = mapping.read_text()
+    mapping.write_text(text.replace(old, new))
+    result = sorter.call("check", "--platform=architecture.xml", "--mapping=mapping.xml", "app.xml")
+    line = text[: text.index(old)].count("\n") + 1
+    assert result.returncode == 2
+    assert re.match(f"mapping.xml:{line}:5: error: .*{re.escape(message)}", result.stderr)

@@ -124,7 +124,7 @@ def test_dol_files(weft, tmp_path):
         ({"processes": [{**APART[0], "core": 16}]}, "sthorm", "from 0 to 15"),
         (link(memory="cluster2.L1"), "sthorm", "neither its writer nor its reader"),
         (link(capacity="8"), "sthorm", "without quotes"),
-        (BINDINGS, "host", "give DOL's architecture"),
+        (BINDINGS, "sthorm", "give DOL's architecture"),
     ],
 )
 def test_errors(weft, mapping, platform, message):

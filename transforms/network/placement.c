@@ -8,7 +8,7 @@ static struct assignment wish_for(const struct mapping *mapping, enum subject_ki
     EACH (assignment, mapping->of[kind])
       if (equal(assignment->name, name))
         return *assignment;
-  return (struct assignment){name, UNASSIGNED, UNASSIGNED, UNASSIGNED, 0};
+  return (struct assignment){name, UNASSIGNED, UNASSIGNED, UNASSIGNED, .size = 0};
 }
 
 static struct network_placement *apply_mapping(struct arena *arena, struct network *network,
@@ -97,6 +97,7 @@ void check_mapped_names(struct diagnostics *diagnostics, const struct mapping *m
   for (int kind = 0; mapping && kind < SUBJECT_KIND_COUNT; kind++)
     EACH (assignment, mapping->of[kind])
       if (!has_string(&names[kind], assignment->name) && !has_errors(diagnostics))
-        diagnose(diagnostics, SEVERITY_ERROR, (struct place){0}, "%s: %s", mapping->path,
+        diagnose(diagnostics, SEVERITY_ERROR, assignment->place, "%s%s",
+                 assignment->place.file ? "" : format(arena, "%s: ", mapping->path),
                  describe_unknown(arena, nouns[kind], assignment->name, &names[kind]));
 }
