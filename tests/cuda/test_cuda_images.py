@@ -16,7 +16,7 @@ import numpy as np
 import pytest
 from image_campaign import LEAST_SHARE, CudaBuilder, CudaCampaign
 from PIL import Image
-from support.cuda import NO_NVCC, NVCC, devices, offloads
+from support.cuda import NO_NVCC, NVCC, devices, faults_of_nvcc, offloads
 from support.suite import DRIVER, Statistics, call, differences, suite_source
 from support.targets import NATIVE_SETS, variant_mask
 
@@ -348,23 +348,12 @@ def test_explains_what_runs_on_the_gpu(build, root, tmp_path):
     assert sentence in (tmp_path / "toggle.weft.c").read_text()
 
 
-def assert_nvcc_is_content(builder, source, newer):
-    """`newer` is the virtual architecture for sm_90. Any but 75 runs the slow front end again."""
-    targets = ["-gencode=arch=compute_75,code=sm_75", f"-gencode=arch=compute_{newer},code=sm_90"]
-    flags = [f"-I{builder.tree}/include", "-Xptxas", "-v", "-Xcompiler", "-Wall,-Wextra"]
-    command = [NVCC, *targets, *flags, "-c", source, "-o", source.with_suffix(".o")]
-    result = subprocess.run(command, capture_output=True, text=True)
-    assert result.returncode == 0, result.stderr
-    remarks = {line.strip() for line in result.stderr.splitlines() if "ptxas info" not in line}
-    assert remarks == {"0 bytes stack frame, 0 bytes spill stores, 0 bytes spill loads"}
-
-
 @pytest.mark.skipif(not NVCC, reason=NO_NVCC)
 @pytest.mark.parametrize("name", ANSWERS)
 def test_nvcc_neither_warns_nor_spills(name, builder, root, tmp_path):
     rewrite_sample(builder, root, name, tmp_path)
     newer = 90 if EVERY_CASE or name == "toggle" else 75
-    assert_nvcc_is_content(builder, tmp_path / f"{name}.weft.cu", newer)
+    assert faults_of_nvcc(tmp_path / f"{name}.weft.cu", builder.tree, newer) == []
 
 
 @pytest.mark.skipif(not NVCC, reason=NO_NVCC)
@@ -373,4 +362,5 @@ def test_nvcc_takes_every_operator(suite, builder, tmp_path):
     source = tmp_path / "suite.c"
     source.write_text(suite_source(sample(SUITES[suite], len(SUITES[suite]))))
     builder.rewrite(source, tmp_path / "output")
-    assert_nvcc_is_content(builder, tmp_path / "output/suite.weft.cu", 90 if EVERY_CASE else 75)
+    newer = 90 if EVERY_CASE else 75
+    assert faults_of_nvcc(tmp_path / "output/suite.weft.cu", builder.tree, newer) == []

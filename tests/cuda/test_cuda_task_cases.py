@@ -96,4 +96,4 @@ def test_nvcc_takes_the_case(name, tmp_path, build):
     case.write(tmp_path)
     rewrite = [build / "bin/weft", "rewrite", "-i", *case.options, *FOR_GPUS, *case.sources]
     on_cores.compile_in(tmp_path, *rewrite, "--", *on_cores.FLAGS, *case.words("flags"))
-    assert faults_of_nvcc(tmp_path / f"{name}.weft.cu", build) == []
+    assert faults_of_nvcc(tmp_path / f"{name}.weft.cu", build, frames=True) == []

@@ -323,4 +323,4 @@ def test_nvcc_neither_warns_nor_spills(name, build, tmp_path):
     call(build / "bin/weft", "rewrite", *options, "-o", tmp_path, *sources(name))
     (source,) = tmp_path.rglob("*.cu")
     assert "weft_launch<" in source.read_text()
-    assert faults_of_nvcc(source, build) == []
+    assert faults_of_nvcc(source, build, frames=True) == []

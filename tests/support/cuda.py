@@ -12,14 +12,23 @@ NVCC = shutil.which("nvcc")
 NO_NVCC = "nvcc is not on the PATH, so nothing shows that this is valid CUDA"
 
 
-def faults_of_nvcc(source: Path, tree: Path) -> list[str]:
-    """Its errors, warnings and spills, for the oldest architecture and a recent one."""
-    targets = ["-gencode=arch=compute_75,code=sm_75", "-gencode=arch=compute_75,code=sm_90"]
+def faults_of_nvcc(source: Path, tree: Path, newer: int = 75, frames: bool = False) -> list[str]:
+    """Its errors, warnings and spills, for the oldest architecture and a recent one.
+
+    `newer` is the virtual architecture for sm_90; any but 75 runs the slow front end again.
+    A stack frame is a fault too, unless `frames` allows it.
+    """
+    targets = ["-gencode=arch=compute_75,code=sm_75", f"-gencode=arch=compute_{newer},code=sm_90"]
     flags = [f"-I{tree}/include", "-Xptxas", "-v", "-Xcompiler", "-Wall,-Wextra"]
     command = ["nvcc", *targets, *flags, "-c", source, "-o", source.with_suffix(".cu.o")]
-    lines = subprocess.run(command, capture_output=True, text=True).stderr.splitlines()
-    clean = [line for line in lines if " 0 bytes spill stores, 0 bytes spill loads" in line]
+    result = subprocess.run(command, capture_output=True, text=True)
+    lines = result.stderr.splitlines()
+    frame = "" if frames else " 0"
+    usage = f"{frame} bytes stack frame, 0 bytes spill stores, 0 bytes spill loads"
+    clean = [line for line in lines if line.endswith(usage)]
     faults = [line for line in lines if line not in clean and not line.startswith("ptxas info")]
+    if result.returncode:
+        faults.append(f"nvcc exits with {result.returncode}")
     return faults if faults or clean else ["ptxas reports on no kernel"]
 
 
