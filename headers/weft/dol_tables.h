@@ -1,4 +1,4 @@
-/* How generated code describes a DOL application to libweft. Its sources come before this, so it
+/* How generated code describes a DOL application. Its sources come before this, so it
  * names only weft_... and what dol.h does. */
 #ifndef WEFT_DOL_TABLES_H
 #define WEFT_DOL_TABLES_H

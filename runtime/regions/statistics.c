@@ -58,16 +58,17 @@ struct weft_tally *weft_tally(struct weft_region *region, const char *file, int 
   return tally;
 }
 
-static bool counting;
+static bool printing, counting;
+static pthread_once_t decided = PTHREAD_ONCE_INIT;
 
 static void decide_counting(void) {
-  counting = weft_wants_statistics() || weft_wants_journal();
+  printing = weft_are_statistics_on();
+  counting = printing || weft_wants_journal();
 }
 
 /* True the first time, if anyone wants the counts. */
 static bool count(atomic_ullong *counter) {
-  static pthread_once_t once = PTHREAD_ONCE_INIT;
-  pthread_once(&once, decide_counting);
+  pthread_once(&decided, decide_counting);
   return counting && atomic_fetch_add_explicit(counter, 1, memory_order_relaxed) == 0;
 }
 
@@ -126,7 +127,8 @@ static void print_tally(const struct weft_tally *tally) {
 
 /* A destructor runs after the program's own exit handlers, which may reach regions too. */
 __attribute__((destructor)) static void print_statistics(void) {
-  if (!weft_wants_statistics())
+  pthread_once(&decided, decide_counting);
+  if (!printing)
     return;
   for (const struct weft_tally *tally = tallies; tally; tally = tally->next)
     print_tally(tally);

@@ -2,10 +2,9 @@
 #ifndef WEFT_RUNTIME_STATISTICS_H
 #define WEFT_RUNTIME_STATISTICS_H
 
-#include "runtime/regions/switches.h"
-
 #include <stdatomic.h>
 #include <stdbool.h>
+#include <weft/switches.h>
 
 struct weft_region;
 

@@ -153,8 +153,8 @@ class NetworkCampaign(BatchedCampaign[Summary]):
         network = outcome.network
         for variables in SETTINGS:
             outcome.run(folder / "cpu", [], **variables)
-        if interpret(network):  # MCAPI's buffers may hold more, and so avoid a deadlock
-            outcome.run(folder / "mcapi", [])
+        for variables in ({}, {"WEFT_OFF": 1}):
+            outcome.run(folder / "mcapi", [], **variables)
         if not network.has_feedback and not network.has("endless") and interpret(network):
             outcome.run(folder / "plain", [])
         if self.tsan_tree and network.seed % 2:

@@ -69,7 +69,7 @@ def link(**fields):
 def test_memory_attributes(weft, memory, attributes):
     code = weft(*GENERATE, mapping=link(memory=memory)).stdout
     assert re.findall(r"MCAPI_ENDP_ATTR_(\w+)_MEMORY", code) == attributes
-    assert '{"take", "take", 1, 0, 5, 2048}' in code and ", 16, 16, 4}" in code
+    assert '{"take", "take", 1, 0, 5, 2048}' in code and ", 16, 64, 4, false}" in code
 
 
 def test_partition_keeps_neighbours_near(weft):

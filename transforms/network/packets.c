@@ -4,7 +4,7 @@
 
 enum {
   PORTABLE_PACKET = 1024,
-  GRAINS_IN_PACKET = 64, /* bounds what buffers take beyond the capacity */
+  SPARE_BUFFERS = 16,
   BYTES_LIKE_A_CALL = 64,
   PROVED_CAPACITY = 256,
   GENEROUS_CAPACITY = 1 << 16,
@@ -60,19 +60,21 @@ static void measure(struct arena *arena, struct network *network,
   }
 }
 
-/* Each packet has at least a grain, so full buffers hold at least the capacity. */
+/* A write of unknown size counts as single bytes, so a grain of 1 says nothing of the largest. */
+static int64_t choose_packet_size(const struct placed_fifo *fifo, bool is_atomic) {
+  const int64_t largest = fifo->grain > 1 ? fifo->largest_write : PORTABLE_PACKET;
+  const int64_t size =
+      is_atomic ? greater(largest, fifo->largest_write) : lesser(largest, PORTABLE_PACKET);
+  return fifo->capacity ? lesser(size, fifo->capacity) : size;
+}
+
+/* Enough buffers for the shortest packets, unless most of their bytes would be wasted. */
 static void cut_fifo(struct placed_fifo *fifo, int64_t capacity, bool is_atomic) {
-  if (fifo->grain > PORTABLE_PACKET && !is_atomic) {
-    int64_t divisor = PORTABLE_PACKET;
-    while (fifo->grain % divisor)
-      divisor--;
-    fifo->grain = divisor;
-  }
-  fifo->buffer_count = capacity > 0 ? (capacity - 1) / fifo->grain + 1 : 0;
-  int64_t grains = lesser(GRAINS_IN_PACKET, PORTABLE_PACKET / fifo->grain);
-  if (fifo->largest_write > 1)
-    grains = lesser(is_atomic ? INT64_MAX : grains, fifo->largest_write / fifo->grain);
-  fifo->packet_size = fifo->grain * lesser(grains, capacity > 0 ? fifo->buffer_count : grains);
+  fifo->capacity = greater(capacity, 0);
+  fifo->packet_size = choose_packet_size(fifo, is_atomic);
+  const int64_t shortest = common_divisor(fifo->grain, fifo->packet_size);
+  fifo->buffer_count = lesser((fifo->capacity + shortest - 1) / shortest,
+                              2 * (fifo->capacity / fifo->packet_size) + SPARE_BUFFERS);
 }
 
 /* The smallest capacities are proved only together, so each stated one must reach its own. */

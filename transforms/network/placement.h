@@ -29,8 +29,9 @@ struct placed_end {
 struct placed_fifo {
   int memory;
   struct placed_end sender, receiver;
-  int64_t grain, largest_write;      /* the first divides every write; the second may be 0 */
-  int64_t packet_size, buffer_count; /* no buffers: only a run knows the capacity */
+  int64_t grain, largest_write;   /* the first divides every write; the second may be 0 */
+  int64_t capacity, buffer_count; /* at the start; 0 if only a run knows */
+  int64_t packet_size;
   double traffic;
   struct assignment wish;
 };

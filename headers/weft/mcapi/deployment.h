@@ -4,61 +4,45 @@
 #define WEFT_MCAPI_DEPLOYMENT_H
 
 #include <weft/mcapi/nodes.h>
+#include <weft/mcapi/tallies.h>
 #include <weft/mcapi/windows.h>
 
-enum { WEFT_ARGUMENT_ALIGNMENT = 256 };
+enum {
+  WEFT_ARGUMENT_ALIGNMENT = 256,
+  WEFT_FIRST_CAPACITY = 1 << 16, /* where only a run shows that it is 0 */
+  WEFT_SPARE_BUFFERS = 16,
+  WEFT_MOST_BUFFERS = 1 << 12
+};
 
 static pthread_mutex_t weft_program_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct weft_network *weft_running_networks; /* in the order of their nodes */
-static struct weft_network_plan *weft_reached_plans;
-
-/* ---- Statistics ---- */
-
-static void weft_print_network_statistics(void) {
-  pthread_mutex_lock(&weft_program_lock);
-  for (const struct weft_network_plan *plan = weft_reached_plans; plan; plan = plan->next)
-    fprintf(stderr, "weft: %s:%d: %s: ran %lu, fell back %lu%s%s%s\n", plan->file, plan->line,
-            plan->name, plan->runs, plan->fallbacks, plan->obstacle ? " (" : "",
-            plan->obstacle ? plan->obstacle : "", plan->obstacle ? ")" : "");
-  pthread_mutex_unlock(&weft_program_lock);
-}
-
-static void weft_count_network(struct weft_network_plan *plan, const char *file, int line,
-                               const char *obstacle) {
-  const char *wish = getenv("WEFT_STATS");
-  pthread_mutex_lock(&weft_program_lock);
-  if (!weft_reached_plans && wish && *wish && strcmp(wish, "0") != 0)
-    atexit(weft_print_network_statistics);
-  struct weft_network_plan **link = &weft_reached_plans;
-  while (*link && *link != plan)
-    link = &(*link)->next;
-  *link = plan;
-  plan->file = file;
-  plan->line = line;
-  plan->obstacle = obstacle;
-  ++*(obstacle ? &plan->fallbacks : &plan->runs);
-  pthread_mutex_unlock(&weft_program_lock);
-}
 
 /* ---- The block ---- */
 
-struct weft_network *weft_deploy_network(struct weft_network_plan *plan, const char *file, int line,
-                                         const char *obstacle);
-WEFT_ONCE struct weft_network *weft_deploy_network(struct weft_network_plan *plan, const char *file,
-                                                   int line, const char *obstacle) {
-  weft_count_network(plan, file, line, obstacle);
+struct weft_network *weft_deploy_network(const struct weft_network_plan *plan, const char *file,
+                                         int line, const char *obstacle);
+WEFT_ONCE struct weft_network *weft_deploy_network(const struct weft_network_plan *plan,
+                                                   const char *file, int line,
+                                                   const char *obstacle) {
+  const int saved_errno = errno;
+  struct weft_network_tally *tally = weft_count_network(plan, file, line, obstacle);
+  errno = saved_errno;
   if (obstacle)
     return NULL;
+  struct weft_process *parent = weft_this_process;
   struct weft_network *network = weft_must_have(malloc(sizeof *network));
   *network = (struct weft_network){
       .plan = plan,
+      .tally = tally,
+      .takes_turns = tally->is_switched_off || (parent && parent->network->takes_turns),
+      .parent = parent,
       .file = file,
       .line = line,
       .processes = weft_must_have(calloc(plan->node_count + 1U, sizeof *network->processes)),
       .channels = weft_must_have(calloc(plan->fifo_count + 1U, sizeof *network->channels)),
       .outer = weft_network_in_making,
       .lock = PTHREAD_MUTEX_INITIALIZER,
-      .changed = PTHREAD_COND_INITIALIZER};
+      .all_arrived = PTHREAD_COND_INITIALIZER};
   return weft_network_in_making = network;
 }
 
@@ -89,6 +73,17 @@ static void weft_join_end(struct weft_channel *channel, bool writes, int process
   *list = channel;
 }
 
+/* Packets are seldom all full, so a capacity that only a run knows gets buffers to spare. */
+static void weft_size_fifo(struct weft_channel *channel, size_t stated) {
+  const struct weft_fifo_plan *plan = channel->plan;
+  channel->grows = plan->capacity ? plan->grows : !stated;
+  channel->capacity = plan->capacity ? plan->capacity : stated ? stated : WEFT_FIRST_CAPACITY;
+  const size_t ample = 2 * (channel->capacity / plan->packet_size) + WEFT_SPARE_BUFFERS;
+  channel->packet_size = plan->packet_size;
+  channel->buffer_count =
+      plan->buffer_count ? plan->buffer_count : weft_lesser_size(ample, WEFT_MOST_BUFFERS);
+}
+
 WEFT_ONCE weft_channel *weft_open(const char *name, size_t capacity) {
   struct weft_network *network = weft_network_in_making;
   (void)name;
@@ -97,13 +92,25 @@ WEFT_ONCE weft_channel *weft_open(const char *name, size_t capacity) {
   weft_expect_shape(network, network->channel_count < network->plan->fifo_count);
   const struct weft_fifo_plan *plan = &network->plan->fifos[network->channel_count];
   weft_channel *channel = &network->channels[network->channel_count++];
-  const size_t needed = ((capacity ? capacity : WEFT_GENEROUS_CAPACITY) - 1) / plan->grain + 1;
   channel->network = network;
   channel->plan = plan;
-  channel->buffer_count = plan->buffer_count ? plan->buffer_count : needed;
+  weft_size_fifo(channel, capacity);
   weft_join_end(channel, true, plan->sender.process);
   weft_join_end(channel, false, plan->receiver.process);
   return channel;
+}
+
+/* What an inner process prints, its parent prints as far as the parent's neighbours can tell. */
+static void weft_count_printer(struct weft_process *process) {
+  for (; process; process = process->network->parent) {
+    struct weft_network *network = process->network;
+    pthread_mutex_lock(&network->lock);
+    network->printer_count += !process->prints;
+    process->prints = true;
+    if (network->printer_count > 1)
+      weft_note_shared_output(network->tally);
+    pthread_mutex_unlock(&network->lock);
+  }
 }
 
 WEFT_ONCE struct weft_process *weft_add_process(const struct weft_process_kind *kind,
@@ -122,6 +129,9 @@ WEFT_ONCE struct weft_process *weft_add_process(const struct weft_process_kind *
   process->arguments = weft_must_have(aligned_alloc(unit, (size / unit + 1) * unit));
   if (size)
     memcpy(process->arguments, weft_arguments, size);
+  pthread_cond_init(&process->may_run, NULL);
+  if (kind->weft_traits & WEFT_PRINTS)
+    weft_count_printer(process);
   return process;
 }
 
@@ -157,14 +167,17 @@ static void weft_discard_network(struct weft_network *network) {
       break;
     }
   pthread_mutex_unlock(&weft_program_lock);
-  for (int index = 0; index < network->process_count; index++)
+  for (int index = 0; index < network->process_count; index++) {
     free(network->processes[index].arguments);
+    pthread_cond_destroy(&network->processes[index].may_run);
+  }
   for (int index = 0; index < network->channel_count; index++) {
     free(network->channels[index].aside.memory);
-    free(network->channels[index].staged.memory);
+    free(network->channels[index].writer.window.memory);
+    free(network->channels[index].reader.window.memory);
   }
   pthread_mutex_destroy(&network->lock);
-  pthread_cond_destroy(&network->changed);
+  pthread_cond_destroy(&network->all_arrived);
   free(network->processes);
   free(network->channels);
   free(network);

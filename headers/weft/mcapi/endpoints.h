@@ -28,7 +28,14 @@ static void weft_set_attribute(const struct weft_channel *channel, mcapi_endpoin
 }
 #endif
 
-/* The timeout lets a node that waits notice that it was stopped. */
+/* The lesser of what was wanted and what the runtime says that it gives. */
+static size_t weft_granted(mcapi_endpoint_t endpoint, mcapi_uint_t number, size_t wanted) {
+  mcapi_uint_t value = 0;
+  mcapi_status_t status;
+  mcapi_endpoint_get_attribute(endpoint, number, &value, sizeof value, &status);
+  return status == MCAPI_SUCCESS && value > 0 ? weft_lesser_size(value, wanted) : wanted;
+}
+
 static void weft_create_endpoint(struct weft_channel *channel, struct weft_fifo_end *end) {
   const bool sends = end == &channel->writer;
   const struct weft_endpoint_plan *plan = sends ? &channel->plan->sender : &channel->plan->receiver;
@@ -42,8 +49,17 @@ static void weft_create_endpoint(struct weft_channel *channel, struct weft_fifo_
   weft_set_attribute(channel, end->endpoint,
                      sends ? MCAPI_ENDP_ATTR_NUM_SEND_BUFFERS : MCAPI_ENDP_ATTR_NUM_RECV_BUFFERS,
                      channel->buffer_count);
-  weft_set_attribute(channel, end->endpoint, MCAPI_ENDP_ATTR_TIMEOUT, WEFT_TICK_MILLISECONDS);
 #endif
+  if (sends)
+    channel->packet_size =
+        weft_granted(end->endpoint, MCAPI_ENDP_ATTR_MAX_PAYLOAD_SIZE, channel->plan->packet_size);
+}
+
+/* The receiver does it, once the sender no longer reads the count. */
+static void weft_count_buffers(struct weft_channel *channel, struct weft_fifo_end *end) {
+  if (end == &channel->reader)
+    channel->buffer_count =
+        weft_granted(end->endpoint, MCAPI_ENDP_ATTR_NUM_RECV_BUFFERS, channel->buffer_count);
 }
 
 static void weft_await_request(struct weft_channel *channel, struct weft_fifo_end *end) {
@@ -79,16 +95,8 @@ static void weft_start_opening(struct weft_channel *channel, struct weft_fifo_en
   weft_expect_success(status, "open", channel->plan->name);
 }
 
-/* An empty packet ends the stream. Behind other packets it might have to wait for room, so there it
- * is left out: the reader learns from the counters, once it has released those. */
 static void weft_start_closing(struct weft_channel *channel, struct weft_fifo_end *end) {
   mcapi_status_t status;
-  if (end == &channel->writer && !weft_packets_queued(channel) &&
-      !channel->reader.process->has_returned) {
-    mcapi_pktchan_send(channel->sender, "", 0, &status);
-    if (!channel->reader.process->has_returned)
-      weft_expect_success(status, "end", channel->plan->name);
-  }
   if (end == &channel->writer)
     mcapi_pktchan_send_close_i(channel->sender, &end->request, &status);
   else

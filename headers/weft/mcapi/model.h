@@ -1,5 +1,5 @@
 /* A network while it runs on MCAPI. Every byte travels in a packet; the nodes are threads of one
- * program, and share only counters and flags that say who waits and who has returned. */
+ * program, and share only counters and flags that say how full each FIFO is and who waits. */
 #ifndef WEFT_MCAPI_MODEL_H
 #define WEFT_MCAPI_MODEL_H
 
@@ -9,7 +9,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 #include <weft/mcapi/tables.h>
 #include <weft/network.h>
 #include <weft/processes.h>
@@ -17,7 +16,7 @@
 /* Each NAME.weft.c holds all of this code, and the linker keeps the first. */
 #define WEFT_ONCE __attribute__((__weak__))
 
-enum { WEFT_TICK_MILLISECONDS = 100, WEFT_GENEROUS_CAPACITY = 1 << 16 };
+enum { WEFT_CAPACITY_LIMIT = 256 << 20 };
 
 /* The bytes from `first` up to `last`. */
 struct weft_bytes {
@@ -30,34 +29,38 @@ struct weft_fifo_end {
   struct weft_channel *next;    /* of which that process has the same end */
   mcapi_endpoint_t endpoint;
   mcapi_request_t request;
-  size_t window;
-  _Atomic long packets; /* sent, or released */
+  struct weft_bytes window;
+  _Atomic size_t packets; /* sent, or released */
+  _Atomic size_t bytes;   /* that its process has written, or read */
+  _Atomic bool is_awaited;
 };
 
 struct weft_channel {
   struct weft_network *network; /* NULL in a block that runs as plain C */
   const struct weft_fifo_plan *plan;
-  size_t buffer_count;
+  size_t packet_size, buffer_count;
+  _Atomic size_t capacity;
+  bool grows;
 
   struct weft_fifo_end writer;
   mcapi_pktchan_send_hndl_t sender;
-  struct weft_bytes staged; /* the writer's window */
-  size_t sent_bytes;
-  _Atomic size_t promised_bytes; /* sent, or part of a window that is being sent */
+  _Atomic size_t promised_bytes; /* the writer's, once its current write is done */
+  _Atomic bool lacks_buffers;
 
   struct weft_fifo_end reader;
   mcapi_pktchan_recv_hndl_t receiver;
-  struct weft_bytes aside; /* what the block wrote, and later the rest of a packet */
-  size_t received_bytes;
+  struct weft_bytes aside; /* written by the block or received, but not yet read */
   bool has_ended;
 };
 
+enum weft_need { WEFT_NEEDS_PACKET, WEFT_NEEDS_BUFFER, WEFT_NEEDS_ROOM };
+
 struct weft_wait {
-  struct weft_channel *_Atomic channel;
-  _Atomic bool writes;
-  const char *_Atomic file;
-  _Atomic int line;
-  _Atomic unsigned long steps; /* odd during a transfer */
+  struct weft_channel *channel;
+  enum weft_need need;
+  size_t last_byte; /* of the stream, counted from 1, that needs room */
+  const char *file;
+  int line;
 };
 
 struct weft_process {
@@ -69,20 +72,22 @@ struct weft_process {
   bool has_effects;
   pthread_t thread;
   jmp_buf way_out;
-  _Atomic bool is_stopped, has_returned;
-  struct weft_wait wait;
+  _Atomic bool is_stopped, has_returned, is_asked_for_buffers;
 
   /* Under the network's lock: */
-  struct weft_process *next_needed, *blocker;
-  bool is_needed;
-  int mark;
-  unsigned long seen_steps, still_ticks;
+  pthread_cond_t may_run;
+  struct weft_wait wait; /* while it is asleep */
+  bool is_asleep, is_needed, prints;
+  struct weft_process *next_needed;
 };
 
 struct weft_network {
   const struct weft_network_plan *plan;
+  struct weft_network_tally *tally;
   const char *file;
   int line;
+  bool takes_turns;
+  struct weft_process *parent; /* that holds it, or NULL */
   struct weft_process *processes;
   struct weft_channel *channels;
   int process_count, channel_count;
@@ -91,19 +96,15 @@ struct weft_network {
   unsigned first_node;        /* is added to the plan's numbers */
 
   pthread_mutex_t lock;
-  pthread_cond_t changed;
-  int arrivals, returns;
+  pthread_cond_t all_arrived;
+  int arrivals, returns, awake_count, printer_count;
+  int turn; /* the process that may run, if they take turns */
 };
 
 static _Thread_local struct weft_process *weft_this_process;
 static _Thread_local struct weft_network *weft_network_in_making;
 
 /* Other nodes may be running, so no exit handler is. */
-static _Noreturn void weft_abandon_program(void) {
-  fflush(stdout);
-  _Exit(1);
-}
-
 __attribute__((__format__(__printf__, 3, 4))) static _Noreturn void
 weft_halt(const char *file, int line, const char *pattern, ...) {
   char message[512];
@@ -115,13 +116,18 @@ weft_halt(const char *file, int line, const char *pattern, ...) {
     fprintf(stderr, "weft: %s:%d: %s\n", file, line, message);
   else
     fprintf(stderr, "weft: %s\n", message);
-  weft_abandon_program();
+  fflush(stdout);
+  _Exit(1);
 }
 
 static void *weft_must_have(void *memory) {
   if (!memory)
     weft_halt(NULL, 0, "a network has run out of memory");
   return memory;
+}
+
+static size_t weft_lesser_size(size_t one, size_t other) {
+  return one < other ? one : other;
 }
 
 static size_t weft_bytes_held(const struct weft_bytes *bytes) {
@@ -153,19 +159,14 @@ static bool weft_is_linked(const struct weft_channel *channel) {
   return channel->writer.process && channel->reader.process;
 }
 
-static long weft_packets_queued(const struct weft_channel *channel) {
+static size_t weft_packets_queued(const struct weft_channel *channel) {
   return channel->writer.packets - channel->reader.packets;
 }
 
-/* The caller holds the lock. */
-static void weft_await_change(struct weft_network *network, long milliseconds) {
-  const long billion = 1000000000;
-  struct timespec until;
-  timespec_get(&until, TIME_UTC);
-  until.tv_nsec += milliseconds * (billion / 1000);
-  until.tv_sec += until.tv_nsec / billion;
-  until.tv_nsec %= billion;
-  pthread_cond_timedwait(&network->changed, &network->lock, &until);
+/* Only one that was opened with capacity 0 grows. Once nodes run, this needs the lock. */
+static void weft_grow_to(struct weft_channel *channel, size_t size) {
+  while (channel->grows && channel->capacity < weft_lesser_size(size, WEFT_CAPACITY_LIMIT))
+    channel->capacity = weft_lesser_size(2 * channel->capacity, WEFT_CAPACITY_LIMIT);
 }
 
 #endif

@@ -39,9 +39,9 @@ static void weft_pin_to_core(int core) {
 static void weft_meet_nodes(struct weft_network *network, int round) {
   pthread_mutex_lock(&network->lock);
   if (++network->arrivals == round * network->process_count)
-    pthread_cond_broadcast(&network->changed);
+    pthread_cond_broadcast(&network->all_arrived);
   while (network->arrivals < round * network->process_count)
-    pthread_cond_wait(&network->changed, &network->lock);
+    pthread_cond_wait(&network->all_arrived, &network->lock);
   pthread_mutex_unlock(&network->lock);
 }
 
@@ -60,23 +60,36 @@ static void weft_start_node(struct weft_process *process) {
   weft_expect_success(status, "start the node of", process->plan->name);
   weft_for_endpoints(process, weft_create_endpoint);
   weft_meet_nodes(process->network, 1);
+  weft_for_endpoints(process, weft_count_buffers);
   weft_for_endpoints(process, weft_connect_fifo);
   weft_meet_nodes(process->network, 2);
   weft_for_endpoints(process, weft_start_opening);
   weft_for_endpoints(process, weft_await_request);
   weft_meet_nodes(process->network, 3);
+  pthread_mutex_lock(&process->network->lock);
+  weft_await_turn(process);
+  pthread_mutex_unlock(&process->network->lock);
 }
 
-/* The node lasts until its peers have closed too, since its packets would go with it. */
-static void weft_finish_node(struct weft_process *process) {
+static void weft_retire_process(struct weft_process *process) {
   struct weft_network *network = process->network;
-  mcapi_status_t status;
   pthread_mutex_lock(&network->lock);
   process->has_returned = true;
+  network->returns++;
+  network->awake_count--;
   weft_stop_unneeded(network);
-  if (++network->returns == network->process_count)
-    pthread_cond_broadcast(&network->changed);
+  for (int index = 0; index < network->process_count; index++)
+    weft_rouse_if_free(&network->processes[index]);
+  weft_look_for_deadlock(network);
+  weft_pass_turn(network);
   pthread_mutex_unlock(&network->lock);
+}
+
+/* A node lasts until all processes have returned, since its packets might go with it. */
+static void weft_finish_node(struct weft_process *process) {
+  mcapi_status_t status;
+  weft_retire_process(process);
+  weft_meet_nodes(process->network, 4);
   weft_for_endpoints(process, weft_start_closing);
   weft_for_endpoints(process, weft_await_request);
   weft_for_endpoints(process, weft_delete_endpoint);
@@ -108,17 +121,11 @@ static void weft_launch_node(struct weft_process *process) {
               process->plan->name, strerror(error));
 }
 
-/* The calling thread is the watchdog. */
 static void weft_run_nodes(struct weft_network *network) {
+  network->awake_count = network->process_count;
   weft_stop_unneeded(network);
   for (int index = 0; index < network->process_count; index++)
     weft_launch_node(&network->processes[index]);
-  pthread_mutex_lock(&network->lock);
-  while (network->returns < network->process_count) {
-    weft_look_for_deadlock(network);
-    weft_await_change(network, WEFT_TICK_MILLISECONDS);
-  }
-  pthread_mutex_unlock(&network->lock);
   for (int index = 0; index < network->process_count; index++)
     pthread_join(network->processes[index].thread, NULL);
 }

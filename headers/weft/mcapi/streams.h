@@ -1,11 +1,11 @@
-/* Streams of bytes, as packets. */
+/* Streams of bytes, as packets. A packet is sent whole, but its write goes on only once it lies
+ * within the capacity. A reader cannot tell that from bytes that move one by one. */
 #ifndef WEFT_MCAPI_STREAMS_H
 #define WEFT_MCAPI_STREAMS_H
 
 #include <errno.h>
-#include <weft/mcapi/endpoints.h>
-
-enum { WEFT_PLAIN_QUEUE_LIMIT = 256 << 20 };
+#include <stdatomic.h>
+#include <weft/mcapi/waiting.h>
 
 struct weft_transfer {
   struct weft_channel *channel;
@@ -13,10 +13,6 @@ struct weft_transfer {
   const char *file;
   int line;
 };
-
-static _Noreturn void weft_leave_process(void) {
-  longjmp(weft_this_process->way_out, 1);
-}
 
 /* Whether a node makes this call, rather than the channel's block or plain C. */
 static bool weft_is_on_node(const struct weft_transfer *transfer) {
@@ -37,81 +33,58 @@ static bool weft_is_on_node(const struct weft_transfer *transfer) {
 
 /* ---- Packets ---- */
 
-static void weft_begin_wait(const struct weft_transfer *transfer) {
-  struct weft_wait *wait = &weft_this_process->wait;
-  if (wait->channel != transfer->channel || wait->writes != transfer->writes ||
-      wait->line != transfer->line) {
-    wait->channel = transfer->channel;
-    wait->writes = transfer->writes;
-    wait->file = transfer->file ? transfer->file : transfer->channel->network->file;
-    wait->line = transfer->file ? transfer->line : transfer->channel->network->line;
-  }
-  wait->steps++;
+static void weft_await_need(const struct weft_transfer *transfer, enum weft_need need,
+                            size_t last_byte) {
+  weft_await(
+      (struct weft_wait){transfer->channel, need, last_byte, transfer->file, transfer->line});
 }
 
-/* Some runtimes refuse a packet where others wait for room. */
-static bool weft_must_retry(mcapi_status_t status) {
-  struct weft_network *network = weft_this_process->network;
-  if (weft_this_process->is_stopped)
-    weft_leave_process();
-  if (status == MCAPI_ERR_MEM_LIMIT) {
-    pthread_mutex_lock(&network->lock);
-    weft_await_change(network, 1);
-    pthread_mutex_unlock(&network->lock);
-  }
-  return status == MCAPI_TIMEOUT || status == MCAPI_ERR_MEM_LIMIT;
-}
-
-/* False if the reader has returned. A packet is counted only after the wait, or the watchdog could
- * take a FIFO that this very packet has filled for one that holds it up. */
+/* False if the reader has gone. Some runtimes refuse a packet where others wait for memory. */
 static bool weft_send_packet(const struct weft_transfer *transfer, const void *data, size_t size) {
   struct weft_channel *channel = transfer->channel;
-  const struct weft_process *reader = channel->reader.process;
   mcapi_status_t status;
-  if (!reader || reader->has_returned)
-    return false;
-  weft_begin_wait(transfer);
-  do
+  weft_await_need(transfer, WEFT_NEEDS_ROOM, channel->writer.bytes + 1);
+  weft_await_need(transfer, WEFT_NEEDS_BUFFER, 0);
+  while (!weft_is_gone(channel->reader.process)) {
     mcapi_pktchan_send(channel->sender, data, size, &status);
-  while (weft_must_retry(status) && !reader->has_returned);
-  weft_this_process->wait.steps++;
-  if (reader->has_returned)
-    return false;
-  weft_expect_success(status, "send on", channel->plan->name);
-  channel->writer.packets++;
-  channel->sent_bytes += size;
-  return true;
+    if (status != MCAPI_TIMEOUT && status != MCAPI_ERR_MEM_LIMIT) {
+      weft_expect_success(status, "send on", channel->plan->name);
+      channel->writer.bytes += size;
+      channel->writer.packets++;
+      weft_alert(&channel->reader);
+      return true;
+    }
+    weft_let_others_go(weft_this_process);
+  }
+  return false;
 }
 
-/* Copies up to `size` bytes of the next packet, and its rest aside: a packet that was kept would
- * take room from the writer. Returns how many it copied. */
-static size_t weft_receive_packet(const struct weft_transfer *transfer, void *data, size_t size) {
+static void weft_send_bytes(const struct weft_transfer *transfer, const char *data, size_t size) {
   struct weft_channel *channel = transfer->channel;
-  const struct weft_process *writer = channel->writer.process;
-  channel->has_ended |= !writer || (writer->has_returned && !weft_packets_queued(channel));
-  if (channel->has_ended)
-    return 0;
-  void *packet;
-  size_t length;
-  mcapi_status_t status;
-  weft_begin_wait(transfer);
-  do
-    mcapi_pktchan_recv(channel->receiver, &packet, &length, &status);
-  while (weft_must_retry(status));
-  weft_this_process->wait.steps++;
-  weft_expect_success(status, "receive on", channel->plan->name);
-  const size_t taken = length < size ? length : size;
-  if (taken)
-    memcpy(data, packet, taken);
-  if (length > taken)
-    memcpy(weft_extend_bytes(&channel->aside, length - taken), (char *)packet + taken,
-           length - taken);
-  mcapi_pktchan_release(packet, &status);
-  weft_expect_success(status, "release a packet of", channel->plan->name);
-  channel->reader.packets += length > 0;
-  channel->received_bytes += length;
-  channel->has_ended = !length;
-  return taken;
+  const size_t most = channel->packet_size;
+  atomic_store_explicit(&channel->promised_bytes, channel->writer.bytes + size,
+                        memory_order_release);
+  for (size_t done = 0; done < size; done += most)
+    if (!weft_send_packet(transfer, data + done, weft_lesser_size(size - done, most))) {
+      if (channel->network->takes_turns)
+        weft_let_others_go(weft_this_process);
+      return;
+    }
+  weft_await_need(transfer, WEFT_NEEDS_ROOM, channel->writer.bytes);
+}
+
+/* False if the stream ends instead. */
+static bool weft_await_packet(const struct weft_transfer *transfer) {
+  struct weft_channel *channel = transfer->channel;
+  if (channel->writer.process)
+    weft_await_need(transfer, WEFT_NEEDS_PACKET, 0);
+  return weft_packets_queued(channel) > 0;
+}
+
+/* The process has read so many more. */
+static void weft_make_room_for(struct weft_channel *channel, size_t size) {
+  channel->reader.bytes += size;
+  weft_alert(&channel->writer);
 }
 
 static void weft_meet_end(void) {
@@ -121,29 +94,61 @@ static void weft_meet_end(void) {
 
 /* ---- Reading and writing ---- */
 
+/* Nothing can make room before the block has called the reader. */
+static void weft_expect_room(const struct weft_transfer *transfer, size_t size) {
+  struct weft_channel *channel = transfer->channel;
+  const struct weft_network *network = channel->network;
+  weft_grow_to(channel, size);
+  if (size > channel->capacity && channel->plan->receiver.process >= network->process_count)
+    weft_halt(transfer->file, transfer->line,
+              "deadlock: the block waits to write to '%s' (full), which nothing reads yet",
+              channel->plan->name);
+}
+
 /* What a block writes needs no packet: the reader finds it aside. */
 static void weft_write_aside(const struct weft_transfer *transfer, const void *data, size_t size) {
   struct weft_channel *channel = transfer->channel;
-  if (channel->has_ended || weft_bytes_held(&channel->aside) + size > WEFT_PLAIN_QUEUE_LIMIT)
+  const size_t total = weft_bytes_held(&channel->aside) + size;
+  if (channel->network)
+    weft_expect_room(transfer, total);
+  if (channel->has_ended || total > WEFT_CAPACITY_LIMIT)
     weft_halt(transfer->file, transfer->line,
               "this network cannot run as plain C; build it with `weft cc`, or rewrite it "
               "under the flags that it is compiled with");
   memcpy(weft_extend_bytes(&channel->aside, size), data, size);
+  channel->promised_bytes = channel->writer.bytes += size;
+}
+
+static size_t weft_read_aside(struct weft_channel *channel, void *data, size_t size) {
+  struct weft_bytes *aside = &channel->aside;
+  const size_t taken = weft_lesser_size(size, weft_bytes_held(aside));
+  if (taken) {
+    memcpy(data, aside->memory + aside->first, taken);
+    aside->first += taken;
+    weft_make_room_for(channel, taken);
+  }
+  return taken;
+}
+
+/* Fewer than `size` if the stream ends. */
+static size_t weft_receive_bytes(const struct weft_transfer *transfer, char *data, size_t size) {
+  size_t done = 0;
+  while (done < size && weft_await_packet(transfer)) {
+    const size_t taken = weft_take_packet(transfer->channel, data + done, size - done);
+    weft_make_room_for(transfer->channel, taken);
+    done += taken;
+  }
+  return done;
 }
 
 WEFT_ONCE void weft_write_at(weft_channel *channel, const void *data, size_t size, const char *file,
                              int line) {
   const struct weft_transfer transfer = {channel, true, file, line};
   const int saved_errno = errno;
-  if (weft_is_on_node(&transfer)) {
-    const size_t most = channel->plan->packet_size;
-    for (size_t done = 0; done < size; done += most)
-      if (!weft_send_packet(&transfer, (const char *)data + done,
-                            size - done < most ? size - done : most))
-        break;
-  } else if (size) {
+  if (weft_is_on_node(&transfer))
+    weft_send_bytes(&transfer, data, size);
+  else if (size)
     weft_write_aside(&transfer, data, size);
-  }
   errno = saved_errno;
 }
 
@@ -152,16 +157,12 @@ WEFT_ONCE bool weft_read_at(weft_channel *channel, void *data, size_t size, cons
   const struct weft_transfer transfer = {channel, false, file, line};
   const int saved_errno = errno;
   const bool is_on_node = weft_is_on_node(&transfer);
-  struct weft_bytes *aside = &channel->aside;
-  size_t done = size < weft_bytes_held(aside) ? size : weft_bytes_held(aside);
-  if (done)
-    memcpy(data, aside->memory + aside->first, done);
-  aside->first += done;
+  size_t done = weft_read_aside(channel, data, size);
   if (done < size && !is_on_node && channel->network)
     weft_halt(file, line, "under --to mcapi a block cannot wait for '%s'", channel->plan->name);
   channel->has_ended |= done < size && !is_on_node;
-  while (done < size && !channel->has_ended)
-    done += weft_receive_packet(&transfer, (char *)data + done, size - done);
+  if (done < size && is_on_node)
+    done += weft_receive_bytes(&transfer, (char *)data + done, size - done);
   if (done < size && is_on_node)
     weft_meet_end();
   errno = saved_errno;

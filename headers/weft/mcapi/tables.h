@@ -23,9 +23,9 @@ struct weft_endpoint_plan {
 struct weft_fifo_plan {
   const char *name;
   struct weft_endpoint_plan sender, receiver;
-  size_t grain; /* divides the size of every packet */
   size_t packet_size;
-  size_t buffer_count; /* 0: as many as the capacity that the block gives needs */
+  size_t capacity, buffer_count; /* 0: only the block knows the capacity */
+  bool grows;
 };
 
 /* The rows are in the order in which the block adds processes and opens channels. */
@@ -35,12 +35,6 @@ struct weft_network_plan {
   const struct weft_node_plan *nodes;
   const struct weft_fifo_plan *fifos;
   bool pins_cores; /* the cores are this machine's, and the user chose them */
-
-  /* For WEFT_STATS: */
-  struct weft_network_plan *next;
-  const char *file, *obstacle;
-  int line;
-  unsigned long runs, fallbacks;
 };
 
 #endif

@@ -1,12 +1,11 @@
-/* Which processes are no longer needed, and whether some wait for each other. The caller holds the
- * network's lock. */
+/* Stops the processes that are no longer needed, and resolves or reports a deadlock. The caller
+ * holds the network's lock. */
 #ifndef WEFT_MCAPI_WATCH_H
 #define WEFT_MCAPI_WATCH_H
 
-#include <weft/mcapi/model.h>
+#include <weft/mcapi/turns.h>
 
-/* A FIFO that takes nothing for so many ticks is full, though it was promised more buffers. */
-enum { WEFT_PATIENT_TICKS = 50, WEFT_WAITS_SHOWN = 20 };
+enum { WEFT_WAITS_SHOWN = 20 };
 
 /* ---- Stopping ---- */
 
@@ -49,68 +48,63 @@ static void weft_stop_unneeded(struct weft_network *network) {
 
 /* ---- Deadlock ---- */
 
-static struct weft_process *weft_blocker_of(const struct weft_process *process) {
-  if (process->seen_steps % 2 == 0 || weft_is_gone(process))
-    return NULL;
-  const struct weft_channel *channel = process->wait.channel;
-  const bool writes = process->wait.writes;
-  const long queued = weft_packets_queued(channel);
-  const long full = process->still_ticks > WEFT_PATIENT_TICKS ? 1 : (long)channel->buffer_count;
-  struct weft_process *other = writes ? channel->reader.process : channel->writer.process;
-  return (writes ? queued >= full : queued == 0) && !weft_is_gone(other) ? other : NULL;
+static struct weft_process *weft_blocker_of(const struct weft_process *sleeper) {
+  const struct weft_channel *channel = sleeper->wait.channel;
+  return sleeper->wait.need == WEFT_NEEDS_PACKET ? channel->writer.process
+                                                 : channel->reader.process;
 }
 
-/* A blocker counts only if the process was in one and the same transfer before and after all the
- * counters were read. Returns whether every process has one, or has returned. */
-static bool weft_find_blockers(struct weft_network *network) {
-  bool is_all_still = true;
-  for (int index = 0; index < network->process_count; index++)
-    network->processes[index].blocker = weft_blocker_of(&network->processes[index]);
-  for (int index = 0; index < network->process_count; index++) {
-    struct weft_process *process = &network->processes[index];
-    const unsigned long steps = process->wait.steps;
-    process->still_ticks = steps == process->seen_steps ? process->still_ticks + 1 : 0;
-    process->seen_steps = steps;
-    process->mark = 0;
-    if (!process->still_ticks)
-      process->blocker = NULL;
-    is_all_still &= process->blocker || process->has_returned;
-  }
-  return is_all_still;
+static bool weft_would_gain_by_growth(const struct weft_wait *wait) {
+  return wait->need == WEFT_NEEDS_ROOM && wait->channel->grows &&
+         wait->channel->capacity < WEFT_CAPACITY_LIMIT;
 }
 
-static _Noreturn void weft_report_cycle(const struct weft_process *first) {
-  fprintf(stderr, "weft: %s:%d: deadlock in this network\n", first->network->file,
-          first->network->line);
-  const struct weft_process *process = first;
-  int count = 0;
+/* If this sleeper has closed a cycle of waits, the smallest full FIFO in it that may grow does. */
+static void weft_grow_in_cycle(struct weft_process *sleeper) {
+  struct weft_process *process = sleeper, *chosen = NULL;
+  int steps = sleeper->network->process_count;
   do {
-    const struct weft_wait *wait = &process->wait;
-    const bool writes = wait->writes;
+    if (!process->is_asleep || steps-- == 0)
+      return;
+    if (weft_would_gain_by_growth(&process->wait) &&
+        (!chosen || process->wait.channel->capacity < chosen->wait.channel->capacity))
+      chosen = process;
+    process = weft_blocker_of(process);
+  } while (process != sleeper);
+  if (!chosen)
+    return;
+  weft_grow_to(chosen->wait.channel, chosen->wait.channel->capacity + 1);
+  weft_rouse(chosen);
+}
+
+static void weft_print_wait(const struct weft_process *process) {
+  const struct weft_wait *wait = &process->wait;
+  const bool writes = wait->need != WEFT_NEEDS_PACKET;
+  fprintf(stderr, "weft: %s:%d: '%s' waits to %s '%s' (%s), which '%s' %s\n",
+          wait->file ? wait->file : process->network->file,
+          wait->file ? wait->line : process->network->line, process->plan->name,
+          writes ? "write to" : "read from", wait->channel->plan->name, writes ? "full" : "empty",
+          weft_blocker_of(process)->plan->name, writes ? "reads" : "writes");
+}
+
+/* A cycle is no deadlock while anything runs, since a reader that returns may yet stop it. */
+static void weft_look_for_deadlock(const struct weft_network *network) {
+  if (network->awake_count > 0 || network->returns == network->process_count)
+    return;
+  const struct weft_process *first = network->processes;
+  while (first->has_returned)
+    first++;
+  for (int step = 0; step < network->process_count; step++) /* enough to end up in a cycle */
+    first = weft_blocker_of(first);
+  fprintf(stderr, "weft: %s:%d: deadlock in this network\n", network->file, network->line);
+  int count = 0;
+  for (const struct weft_process *process = first; !count || process != first;
+       process = weft_blocker_of(process))
     if (count++ < WEFT_WAITS_SHOWN)
-      fprintf(stderr, "weft: %s:%d: '%s' waits to %s '%s' (%s), which '%s' %s\n", wait->file,
-              wait->line, process->plan->name, writes ? "write to" : "read from",
-              wait->channel->plan->name, writes ? "full" : "empty", process->blocker->plan->name,
-              writes ? "reads" : "writes");
-    process = process->blocker;
-  } while (process != first);
+      weft_print_wait(process);
   if (count > WEFT_WAITS_SHOWN)
     fprintf(stderr, "weft: and %d more\n", count - WEFT_WAITS_SHOWN);
-  weft_abandon_program();
-}
-
-/* While anything runs, a cycle that holds up no process with effects may yet be stopped. */
-static void weft_look_for_deadlock(struct weft_network *network) {
-  const bool is_all_still = weft_find_blockers(network);
-  for (int start = 0; start < network->process_count; start++) {
-    struct weft_process *process = &network->processes[start];
-    if (!is_all_still && !process->has_effects)
-      continue;
-    for (; process && !process->mark; process = process->blocker)
-      process->mark = start + 1;
-    if (process && process->mark == start + 1)
-      weft_report_cycle(process);
-  }
+  exit(1);
 }
 
 #endif

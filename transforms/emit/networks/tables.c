@@ -25,18 +25,20 @@ static void print_mcapi_tables(struct text *text, const struct network *network)
   }
   text_line(text, "{0}");
   text_line(text, "};");
-  text_line(text, "/* Name; process, port and memory of each end; grain, packet size, buffers. */");
+  text_line(text,
+            "/* Name; each end's process, port, memory; packet size, capacity, buffers, grows. */");
   text_line(text, "static const struct weft_fifo_plan fifos[] = {");
   EACH (channel, network->channels) {
     const struct placed_fifo *fifo = &placement->fifos[channel - network->channels.items];
-    text_line(text, "{%s, %s, %s, %ld, %ld, %ld},", c_literal(arena, channel->name),
+    text_line(text, "{%s, %s, %s, %ld, %ld, %ld, %s},", c_literal(arena, channel->name),
               endpoint_text(arena, channel->writer, fifo->sender),
-              endpoint_text(arena, channel->reader, fifo->receiver), fifo->grain, fifo->packet_size,
-              fifo->buffer_count);
+              endpoint_text(arena, channel->reader, fifo->receiver), fifo->packet_size,
+              fifo->capacity, fifo->buffer_count,
+              channel->capacity == CAPACITY_GROWS ? "true" : "false");
   }
   text_line(text, "{0}");
   text_line(text, "};");
-  text_line(text, "static struct weft_network_plan plan = {");
+  text_line(text, "static const struct weft_network_plan plan = {");
   text_line(text, "%s, %zu, %zu, nodes, fifos, .pins_cores = %s", c_literal(arena, network->name),
             network->processes.count, network->channels.count, pins_cores ? "true" : "false");
   text_line(text, "};");
@@ -73,7 +75,9 @@ const char *print_network_start(struct text *body, const struct network *network
   const struct network_placement *placement = network->placement;
   if (placement && placement->wishes.is_for_mcapi) {
     print_mcapi_tables(body, network);
-    return "#include <weft/mcapi/deployment.h>\n";
+    const bool is_dol = !network->function;
+    return format(body->arena, "#include <weft/mcapi/deployment.h>\n%s",
+                  is_dol ? "#include <weft/dol_calls.h>\n" : "");
   }
   const bool is_mapped = placement && placement->wishes.mapping;
   if (is_mapped)
