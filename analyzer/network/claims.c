@@ -130,7 +130,7 @@ static struct owners *owners_of(struct builder *builder, int number) {
       NEW(arena, struct owners, .object = thing->place.file ? (int)network->objects.count : NOBODY);
   if (thing->place.file)
     APPEND(arena, &network->objects,
-           (struct shared_object){thing->name, thing->place, thing->size, {0}});
+           (struct shared_object){thing->name, thing->place, thing->size, {0}, variable});
   return *slot;
 }
 

@@ -74,6 +74,7 @@ struct shared_object {
   struct place place;
   int64_t size; /* negative if it is not known */
   struct process_numbers users;
+  const struct variable *variable; /* NULL if it is allocated, or has no name */
 };
 
 struct network {

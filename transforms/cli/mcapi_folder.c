@@ -1,5 +1,6 @@
 /* What makes a folder of rewritten files build by itself, on libweft's MCAPI or a vendor's. */
 #include "transforms/cli/deployment.h"
+#include "transforms/emit/networks/sections.h"
 #include "transforms/rewrite/files.h"
 
 #include <string.h>
@@ -19,7 +20,8 @@ struct folder {
   struct changes *changes;
   struct strings added;
   struct text objects, rules;
-  bool has_cpp;
+  struct object_files object_files;
+  bool has_cpp, places_objects;
 };
 
 /* One word for the shell, after make has read it. */
@@ -91,8 +93,8 @@ static const char *flags_text(const struct folder *folder, const struct strings 
   return text_string(&text);
 }
 
-/* A source whose name make would misread is compiled every time. */
-static void add_rule(struct folder *folder, const char *source, const char *flags) {
+/* A source whose name make would misread is compiled every time. Returns its object. */
+static const char *add_rule(struct folder *folder, const char *source, const char *flags) {
   const bool is_plain = !source[strspn(source, PLAIN)] && *source != '-';
   const char *object =
       is_plain ? format(folder->arena, "%s.o", without_suffix(folder->arena, source))
@@ -100,6 +102,11 @@ static void add_rule(struct folder *folder, const char *source, const char *flag
   text_join(&folder->objects, " ", "%s", object);
   text_print(&folder->rules, "\n%s: %s $(HEADERS) Makefile\n\t$(COMPILE)%s -c ./%s -o $@\n", object,
              is_plain ? source : "always", flags, quoted(folder, source));
+  return object;
+}
+
+static void note_object_file(struct folder *folder, const char *source, const char *object) {
+  APPEND(folder->arena, &folder->object_files, (struct object_file){base_name(source), object});
 }
 
 /* Its wrappers include the application's sources where those are. */
@@ -107,7 +114,7 @@ static void add_application(struct folder *folder, const struct translation *tra
   const char *flags = flags_text(folder, &translation->flags);
   add_rule(folder, format(folder->arena, "%s.weft.c", translation->stem), "");
   EACH (wrapper, translation->wrappers) {
-    add_rule(folder, wrapper->name, flags);
+    note_object_file(folder, wrapper->source, add_rule(folder, wrapper->name, flags));
     folder->has_cpp |= ends_with(wrapper->name, ".cc");
   }
   for (size_t index = 0; index < COUNT(DOL_HEADERS); index++)
@@ -118,11 +125,33 @@ static void add_source(struct folder *folder, const struct translation *translat
   struct arena *arena = folder->arena;
   const char *home = folder_of(arena, real_path(arena, translation->file->path));
   copy_own_headers(folder, translation, home);
-  add_rule(folder, base_name(translation->file->path),
-           format(arena, "%s -idirafter %s", flags_text(folder, &translation->flags),
-                  quoted(folder, home)));
+  const char *flags = format(arena, "%s -idirafter %s", flags_text(folder, &translation->flags),
+                             quoted(folder, home));
+  const char *name = base_name(translation->file->path);
+  note_object_file(folder, name, add_rule(folder, name, flags));
   if (translation->code)
     add_rule(folder, format(arena, "%s.weft.c", translation->stem), " -O2 -ffp-contract=off");
+}
+
+static void add_linker_scripts(struct folder *folder, const struct inputs *inputs) {
+  struct networks networks = {0};
+  EACH (translation, inputs->translations)
+    EACH (network, translation->networks)
+      if ((*network)->placement)
+        APPEND(folder->arena, &networks, *network);
+  const struct linker_scripts scripts =
+      emit_linker_scripts(&folder->invocation->diagnostics, &networks, &folder->object_files);
+  EACH (script, scripts)
+    add_file(folder, script->path, script->text, strlen(script->text));
+  folder->places_objects = scripts.count > 0;
+}
+
+static void print_placing(struct text *text) {
+  text_print(text, "\n# Shared objects go to the sections of their memories.\n"
+                   "MEMORY_SCRIPT ?= " MAIN_LINKER_SCRIPT "\n"
+                   "COMPILE += -fdata-sections -fno-common\n"
+                   "PLACING = $(addprefix -T ,$(MEMORY_SCRIPT))\n"
+                   "$(PROGRAM): $(MEMORY_SCRIPT) $(wildcard memories/*.ld)\n");
 }
 
 static const char *makefile_text(const struct folder *folder, const char *stem,
@@ -140,9 +169,12 @@ static const char *makefile_text(const struct folder *folder, const char *stem,
   text_print(&text,
              "HEADERS = $(wildcard *.h include/*.h include/weft/*.h include/weft/mcapi/*.h)\n"
              "COMPILE = $(CC) -Iinclude $(MCAPI_CFLAGS) $(WEFT_CFLAGS) $(CPPFLAGS) $(CFLAGS)"
-             "\n\n$(PROGRAM): $(OBJECTS)\n\t$(CC) $(CFLAGS) $(LDFLAGS) $^ $(MCAPI_LIBS) "
+             "\n\n$(PROGRAM): $(OBJECTS)\n\t$(CC) $(CFLAGS) $(LDFLAGS) $(PLACING) $(OBJECTS) "
+             "$(MCAPI_LIBS) "
              "$(WEFT_LIBS) $(LDLIBS) -lpthread -lm%s -o $@\n",
              folder->has_cpp ? " -lstdc++" : "");
+  if (folder->places_objects)
+    print_placing(&text);
   text_print(&text, "%s\n.PHONY: always clean\nclean:\n\trm -f $(PROGRAM) $(OBJECTS)\n",
              text_string(&folder->rules));
   return text_string(&text);
@@ -167,6 +199,7 @@ bool plan_mcapi_folder(struct invocation *invocation, const struct inputs *input
   }
   for (size_t index = 0; index < COUNT(HEADERS); index++)
     copy_installed_header(&folder, format(arena, "weft/%s", HEADERS[index]));
+  add_linker_scripts(&folder, inputs);
   const char *text = makefile_text(&folder, inputs->translations.items[0].stem, needs_library);
   add_file(&folder, "Makefile", text, strlen(text));
   return !has_errors(&invocation->diagnostics);
