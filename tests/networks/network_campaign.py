@@ -133,6 +133,7 @@ class NetworkCampaign(BatchedCampaign[Summary]):
         source.write_text(file_source(networks, is_tunable=True))
         call(self.weft, "cc", *FLAGS, source, "-o", folder / "cpu")
         call(self.weft, "cc", "--to", "mcapi", *FLAGS, folder / "batch.c", "-o", folder / "mcapi")
+        call(self.weft, "cc", "--to", "mcapi", *FLAGS, source, "-o", folder / "tunable mcapi")
         plain = [*TARGETS["native"].compiler, *FLAGS, f"-I{self.tree}/include"]
         call(*plain, folder / "batch.c", library, "-lm", "-o", folder / "plain")
         if self.tsan_tree:
@@ -160,7 +161,8 @@ class NetworkCampaign(BatchedCampaign[Summary]):
         if self.tsan_tree and network.seed % 2:
             outcome.run(folder / "tsan", [], WEFT_THREADS=3)
         outcome.judge(verdict)
-        outcome.try_smallest(folder / "cpu", verdict)
+        for program in ("cpu", "tunable mcapi"):
+            outcome.try_smallest(folder / program, verdict)
         is_small = (
             len(network.processes) <= SPIN_PROCESSES and max(network.capacities) <= SPIN_CAPACITY
         )
