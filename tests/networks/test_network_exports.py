@@ -2,10 +2,13 @@
 
 import json
 import re
+import struct
 import subprocess
 from xml.etree import ElementTree
 
 import pytest
+from bip_model import Package, Run
+from random_networks import file_source, random_network
 from spin_model import spin_verdict
 from support.targets import ROOT
 
@@ -53,13 +56,14 @@ SHAPELESS = "for (int i = 0; i < count; i++) {" + THIRD + "init(c); once(c); }"
 def graph(build, tmp_path):
     """Of a file, or of the blocks of networks."""
 
-    def run(style, *blocks, source=tmp_path / "app.c", status=0):
+    def run(style, *blocks, source=tmp_path / "app.c", status=0, more=""):
         networks = "".join(f"#pragma weft network\n{{ {each} }}\n" for each in blocks)
         if blocks:
-            source.write_text(f"{PROCESSES}void run(int count) {{\n{networks}}}\n")
+            source.write_text(f"{PROCESSES}{more}void run(int count) {{\n{networks}}}\n")
         command = [build / "bin/weft", "graph", "--format", style, source]
         result = subprocess.run(command, capture_output=True, text=True)
         assert result.returncode == status, result.stderr
+        run.messages = result.stderr
         return result.stderr if status else result.stdout
 
     return run
@@ -77,7 +81,7 @@ def test_names_stay_text(graph):
     texts = [each.text for each in ElementTree.fromstring(graph("svg", ODD)).findall(".//{*}text")]
     assert f"{ODD_NAME}: 2 bytes" in texts
     assert graph("dot", ODD).count("->") == 1
-    assert re.fullmatch(r"[\w\s(){}.,;=<>*+-]*", re.sub(r"/\*.*?\*/", "", graph("bip", ODD)), re.A)
+    assert len(compounds_of(graph("bip", ODD))[0].components) == 3
 
 
 def test_an_unknown_shape_is_located(graph):
@@ -95,22 +99,6 @@ def test_there_must_be_a_network_to_export(graph, tmp_path):
 def test_bisimilar_states_are_merged(graph):
     atom = graph("bip", THIRD + "init(c); twice(c);").partition("_twice()")[2]
     assert len(re.findall(r"/\* S\d+ reads", atom)) == 1
-
-
-def test_bip_declares_what_it_uses_and_connects_every_port(graph):
-    text = re.sub(r"/\*.*?\*/", "", graph("bip", source=FARM))
-    ports = {}
-    for name, body in re.findall(r"(?s)atom type (\w+)\(.*?\)(.*?)\n  end", text):
-        ports[name] = set(re.findall(r"(\w+)\(\)", body))
-        places = re.findall(r"\w+", re.search(r"(?s)place (.*?)initial", body)[1])
-        moves = re.findall(r"on (\w+) from (\w+) to (\w+)", body)
-        assert {move[0] for move in moves} == ports[name]
-        assert sorted({place for move in moves for place in move[1:]}) == sorted(places)
-    components = re.findall(r"component (\w+) (\w+)\(", text)
-    offered = {(name, port): kind for kind, name in components for port in ports[kind]}
-    connected = set(re.findall(r"(\w+)\.(\w+)", text))
-    assert len(components) == 6 + 9
-    assert {port for port, kind in offered.items() if kind != "Fifo"} <= connected <= set(offered)
 
 
 def test_a_dol_application_is_exported(graph, tmp_path):
@@ -135,3 +123,136 @@ def test_spin_finds_exactly_the_deadlocks(graph, tmp_path, block, verdict):
     model = tmp_path / "model.pml"
     model.write_text(graph("promela", SWAP.format(1), block))
     assert spin_verdict(model, 2) == verdict
+
+
+# ---- BIP ----
+
+
+def compounds_of(text):
+    return list(Package(text).compounds.values())
+
+
+def is_deadlock(run):
+    places = {each.place for each in run.components.values() if each.values.get("has_effects")}
+    return run.is_stuck and places != {"Ended"} and "Exited" not in places
+
+
+def bip_verdict(compound):
+    runs = (Run(compound, seed, limit=5000) for seed in range(4))
+    return "deadlock" if any(map(is_deadlock, runs)) else "proved"
+
+
+@pytest.fixture
+def verdicts(build, tmp_path):
+    def run(source=tmp_path / "app.c"):
+        command = [build / "bin/weft", "check", "--format", "json", source]
+        report = json.loads(subprocess.run(command, capture_output=True, text=True).stdout)
+        return [network["verdict"] for network in report["networks"]]
+
+    return run
+
+
+def test_bip_agrees_with_the_check(graph, verdicts):
+    blocks = [ODD, *map(SWAP.format, (5, 4, 0)), ORDERS.format(2), ORDERS.format(3)]
+    found = list(map(bip_verdict, compounds_of(graph("bip", *blocks))))
+    assert found == verdicts() == ["proved", "proved", "deadlock", "proved", "proved", "deadlock"]
+
+
+def test_bip_agrees_with_the_check_on_random_networks(graph, verdicts, tmp_path):
+    header = "random_processes.h"
+    (tmp_path / header).write_text((ROOT / "tests/networks" / header).read_text())
+    (tmp_path / "app.c").write_text(file_source([random_network(seed) for seed in range(44, 60)]))
+    found = list(map(bip_verdict, compounds_of(graph("bip"))))
+    known = {pair for pair in zip(verdicts(), found, strict=True) if pair[0] != "unknown"}
+    assert known == {("proved", "proved"), ("deadlock", "deadlock")}
+
+
+def test_bip_runs_a_dol_application(graph):
+    (compound,) = compounds_of(graph("bip", source=SORTER))
+    run = Run(compound)
+    assert run.is_stuck and not is_deadlock(run)
+
+
+def test_a_bip_worker_counts_the_steps_that_it_is_sent(graph):
+    (compound,) = compounds_of(graph("bip", source=FARM))
+    run = Run(compound)
+    assert run.is_stuck and not is_deadlock(run)
+    settings = struct.pack("8i", 5, 100, 1, 3000, 12, 10, 7, 500)
+    assert bytes(run.received["p2_worker_0", "read_c0_settings_0"]) == settings
+    assert run.received["c2_result_0", "write"] == [256] * 64 * (5 + 1 + 12 + 7)
+    talking = {place for place in run.components["p2_worker_0"].atom.places if "_" not in place}
+    assert len(talking) == len({"settings", "input", "result", "return", "Ended"})
+
+
+def process(body, name="odd"):
+    head = f"static void {name}(weft_channel *in, weft_channel *out)"
+    return f"#pragma weft process\n{head} {{ {body} }}\n"
+
+
+NESTED = """char c = 0;
+  for (int i = 0; i < 4; i++) {
+    for (int j = 0; j < 2 * i; j++) weft_write(out, &c, 1);
+    for (int j = 0; j < 2 * i; j++) weft_read(in, &c, 1);
+  }
+  putchar(c);"""
+
+
+@pytest.mark.parametrize(("capacity", "verdict"), [(6, "proved"), (5, "deadlock")])
+def test_bip_counters_follow_nested_loops(graph, verdicts, capacity, verdict):
+    block = PAIR.format(capacity) + "odd(a, b); odd(b, a);"
+    (compound,) = compounds_of(graph("bip", block, more=process(NESTED)))
+    assert [bip_verdict(compound)] == verdicts() == [verdict]
+    assert len(Run(compound).received["c0_a", "write"]) == 2 + 4 + capacity
+
+
+def test_bip_cuts_a_large_fifo_of_values_with_a_warning(graph):
+    (compound,) = compounds_of(graph("bip", ORDERS.format(2).replace('"c", 1', '"c", 5000')))
+    assert re.search(r"app\.c:\d+:\d+: warning: 'c' holds only 1024 bytes", graph.messages)
+    assert Run(compound).received["p0_obey", "read_c2_c"] == [2]
+
+
+def test_an_exit_ends_a_bip_run(graph):
+    more = process("char c = 0; weft_write(out, &c, 1); weft_read(in, &c, 1); exit(0);")
+    (compound,) = compounds_of(graph("bip", PAIR.format(5) + "odd(a, b); swap(b, a);", more=more))
+    run = Run(compound)
+    assert run.components["p0_odd"].place == "Exited" and not is_deadlock(run)
+
+
+# ---- Refusals ----
+
+CROSSED = PAIR.format(1) + "odd(a, b); swap(b, a);"
+REFUSALS = {
+    "it needs a process and a channel": ("", "odd(0, 0);"),
+    "only a run can tell what it reads": (
+        "char c = 0; weft_read(in, &c, 1); weft_write(out, &c, (size_t)1 << 40);",
+        CROSSED,
+    ),
+    "has over 1024 bytes": (
+        "char c[2000] = {0}; weft_read(in, c, sizeof c); if (c[0]) weft_write(out, c, 9);",
+        PAIR.format(1) + "odd(a, b); give(b, a);",
+    ),
+    "its automaton is too large": (
+        "char c = 0; unsigned short x = 1; do { weft_write(out, &c, 1); weft_read(in, &c, 1);"
+        "x = x >> 1 ^ (x & 1) * 0xB400; if (!x) weft_read(in, &c, 1); } while (x != 1);"
+        "putchar(c);",
+        PAIR.format(1) + "odd(a, b); odd(b, a);",
+    ),
+}
+GIVE = process(
+    "char c[2000] = {0}; weft_write(out, c, sizeof c); weft_write(out, c, 9); weft_read(in, c, 9);",
+    "give",
+)
+
+
+@pytest.mark.parametrize("style", ["bip", "promela"])
+@pytest.mark.parametrize("reason", REFUSALS)
+def test_a_refusal_is_located(graph, style, reason):
+    body, block = REFUSALS[reason]
+    messages = graph(style, block, more=process(body) + GIVE, status=2)
+    assert re.search(rf"app\.c:\d+:\d+: error: cannot export '\w+': .*{reason}", messages), messages
+
+
+def test_only_spin_limits_the_number_of_processes(graph):
+    block = SHAPELESS.replace("count", "127")
+    assert "Spin has room for only 253" in graph("promela", block, status=2)
+    assert len(compounds_of(graph("bip", block))[0].components) == 3 * 127

@@ -19,7 +19,7 @@ static bool export_networks(struct invocation *invocation, const struct inputs *
   if (exported.count < networks.count)
     return false;
   if (chosen == GRAPH_BIP)
-    print_bip(&text, &exported);
+    print_bip(&text, &invocation->diagnostics, &exported);
   else if (!print_promela(&text, &invocation->diagnostics, &exported))
     return false;
   fputs(text_string(&text), stream);

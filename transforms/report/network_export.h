@@ -62,7 +62,8 @@ struct exported_networks {
 bool export_network(struct diagnostics *diagnostics, struct network *network,
                     struct exported_networks *all);
 
-void print_bip(struct text *text, const struct exported_networks *networks);
+void print_bip(struct text *text, struct diagnostics *diagnostics,
+               const struct exported_networks *networks);
 /* False after adding an error. */
 bool print_promela(struct text *text, struct diagnostics *diagnostics,
                    const struct exported_networks *networks);
