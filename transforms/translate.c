@@ -72,23 +72,36 @@ static void find_networks(void *subject) {
   }
 }
 
-/* A name that the mapping has wrong counts against the last file with a network. */
-static void place_networks(void *subject) {
-  const struct job *job = subject;
+/* A name that the mapping has wrong counts against the last file with a network. It comes first,
+ * since other faults may follow from it. */
+static bool check_mapping(const struct job *job) {
   struct networks networks = {0};
   struct translation *last = NULL;
   EACH (member, job->members)
     EACH (site, (*member)->sites)
       if (site->network && !(*member)->translation->has_faulty_network) {
         last = (*member)->translation;
-        place_network(&last->diagnostics, site->network, *job->request->placement);
-        last->has_faulty_network = has_errors(&last->diagnostics);
         APPEND(job->arena, &networks, site->network);
       }
   if (!last)
-    return;
+    return false;
   check_mapped_names(&last->diagnostics, job->request->placement->mapping, &networks);
   last->has_faulty_network = has_errors(&last->diagnostics);
+  return !last->has_faulty_network;
+}
+
+static void place_networks(void *subject) {
+  const struct job *job = subject;
+  if (!check_mapping(job))
+    return;
+  EACH (member, job->members) {
+    struct translation *translation = (*member)->translation;
+    EACH (site, (*member)->sites)
+      if (site->network && !translation->has_faulty_network) {
+        place_network(&translation->diagnostics, site->network, *job->request->placement);
+        translation->has_faulty_network = has_errors(&translation->diagnostics);
+      }
+  }
 }
 
 /* ---- What a file's regions owe to its flags ---- */

@@ -119,6 +119,11 @@ def test_dol_files(weft, tmp_path):
         ({"version": 2}, "host", 'only "version": 1'),
         ({"proceses": []}, "host", "did you mean 'processes'?"),
         ({"processes": [{"name": "giv"}]}, "host", "did you mean 'give'?"),
+        (
+            {**link(memory="cluster1.L1"), "processes": [APART[0], {**APART[1], "name": "take "}]},
+            "sthorm",
+            "no process 'take '; did you mean 'take'?",
+        ),
         ({"processes": [{"name": "give"}] * 2}, "host", "listed twice"),
         ({"processes": [{"name": "give", "core": 1}]}, "sthorm", 'needs a "domain"'),
         ({"processes": [{**APART[0], "core": 16}]}, "sthorm", "from 0 to 15"),

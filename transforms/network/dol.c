@@ -226,7 +226,8 @@ static bool place_application(struct loading *loading) {
     return true;
   const struct networks networks = {&loading->application.network, .count = 1};
   check_mapped_names(loading->diagnostics, wishes->mapping, &networks);
-  place_network(loading->diagnostics, loading->application.network, *wishes);
+  if (!has_errors(loading->diagnostics))
+    place_network(loading->diagnostics, loading->application.network, *wishes);
   return !has_errors(loading->diagnostics);
 }
 

@@ -87,6 +87,8 @@ void check_mapped_names(struct diagnostics *diagnostics, const struct mapping *m
   struct arena *arena = diagnostics->arena;
   struct strings names[SUBJECT_KIND_COUNT] = {0};
   EACH (network, *networks) {
+    if ((*network)->shape.subject) /* its names are not known, and placing it says so */
+      return;
     EACH (process, (*network)->processes)
       APPEND(arena, &names[SUBJECT_PROCESS], process->name);
     EACH (channel, (*network)->channels)
