@@ -5,6 +5,7 @@
 #include "transforms/emit/networks/networks.h"
 #include "transforms/emit/tasks/tasks.h"
 #include "transforms/network/dol.h"
+#include "transforms/network/dol_sources.h"
 #include "transforms/network/placement.h"
 #include "transforms/project/members.h"
 #include "transforms/project/task_scopes.h"
@@ -370,8 +371,8 @@ static void emit_file(void *subject) {
   translation->device_code = emit_device_file(member->arena, &codes);
 }
 
-void translate(struct arena *arena, struct translations *translations,
-               const struct request *request) {
+static void translate_files(struct arena *arena, struct translations *translations,
+                            const struct request *request) {
   struct job job = {.arena = arena, .request = request};
   EACH (translation, *translations) {
     translation->regions = NEW(arena, struct region_plans, 0);
@@ -387,5 +388,17 @@ void translate(struct arena *arena, struct translations *translations,
     for_job(&job, "placing networks", place_networks);
   for_members(&job, "testing flags", configure);
   for_members(&job, "generating", emit_file);
+}
+
+void translate(struct arena *arena, struct translations *translations,
+               const struct request *request) {
+  translate_files(arena, translations, request);
+  EACH (application, *translations) {
+    struct translations *sources = sources_worth_translating(arena, application, request);
+    if (!sources)
+      continue;
+    translate_files(arena, sources, request_for_sources(arena, request));
+    adopt_findings(application, sources);
+  }
   forget_giving_up();
 }

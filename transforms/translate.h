@@ -22,11 +22,12 @@ struct insertions {
   LIST(struct insertion);
 };
 
-/* A translation unit of a DOL application: an #include of the user's source, and then this code. */
+/* A translation unit of a DOL application: the user's source, and then this code. */
 struct wrapper {
   const char *name;
   const char *source; /* as seen from the XML's folder */
   const char *code;
+  struct translation *rewrite; /* of that source */
 };
 
 struct translation {

@@ -519,3 +519,139 @@ def test_a_name_that_a_mapping_has_wrong_is_located(sorter, old, new, message):
     line = text[: text.index(old)].count("\n") + 1
     assert result.returncode == 2
     assert re.match(f"mapping.xml:{line}:5: error: .*{re.escape(message)}", result.stderr)
+
+
+# ---- Stale rewrites ----
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [
+        pytest.param("src/a.c", "TRACE;", 'puts("a");', id="a source gains an effect"),
+        pytest.param("src/a.h", "(void)0", "getchar()", id="a header makes it block"),
+        pytest.param("app.xml", 'size="4"', 'size="8"', id="the XML gives more room"),
+    ],
+)
+def test_check_notices_an_edit(app, name, old, new):
+    source = kind("a", 'TRACE; DOL_write((void *)1, "x", 1, p);', top='#include "a.h"')
+    app.write(JOINED, a=source, a_h="#define TRACE (void)0\n")
+    assert app.call("rewrite", "-i", "app.xml").returncode == 0
+    assert app.call("rewrite", "--check", "app.xml").returncode == 0
+    edited = app.folder / name
+    edited.write_text(edited.read_text().replace(old, new))
+    result = app.call("rewrite", "--check", "app.xml")
+    assert result.returncode == 1 and "app.weft.c is stale" in result.stderr
+
+
+# ---- Regions in the sources ----
+
+MEASURE = """int32_t volume = 0;
+  freia_data2d *in = freia_common_create_data(8, SIDE, SIDE);
+  freia_data2d *out = freia_common_create_data(8, SIDE, SIDE);
+  for (int y = 0; y < SIDE; y++)
+    for (int x = 0; x < SIDE; x++)
+      freia_common_set(in, x, y, (x * y + p->local->n) % 100);
+  freia_aipo_add_const(out, in, 3);
+  freia_aipo_add(out, out, in);
+  freia_aipo_global_vol(out, &volume);
+  DOL_write((void *)1, &volume, 4, p);
+  freia_common_destruct_data(in);
+  freia_common_destruct_data(out);
+  if (++p->local->n == 3)
+    DOL_detach(p);
+"""
+SPREAD = """static void spread(unsigned seed) {
+  unsigned left = seed, right = seed;
+#pragma weft tasks
+  {
+    for (int i = 0; i < 99999; i++) left = left * 5 + 1;
+    for (int i = 0; i < 99999; i++) right = right * 9 + 3;
+  }
+  printf("%u %u %u\\n", seed, left, right);
+}"""
+
+
+def spread_volumes():
+    lines = []
+    for frame in range(3):
+        seed = sum((x * y + frame) % 100 * 2 + 3 for x in range(40) for y in range(40))
+        left = right = seed
+        for _ in range(99999):
+            left, right = (left * 5 + 1) % 2**32, (right * 9 + 3) % 2**32
+        lines.append(f"{seed} {left} {right}\n")
+    return "".join(lines)
+
+
+@pytest.fixture
+def mixed(app):
+    return app.write(
+        JOINED,
+        a=kind("a", "\n" + MEASURE, top='#include <freia.h>\n#include "a.h" /* a\n size */'),
+        a_h="#define SIDE 40\n",
+        b=kind("b", 'unsigned x; DOL_read("west", &x, 4, p); spread(x);', top=SPREAD),
+    )
+
+
+def assert_regions_run(program):
+    result = command(program, env=os.environ | {"WEFT_STATS": "1", "WEFT_THREADS": "2"})
+    assert result.stdout == spread_volumes()
+    assert re.search(r"src/a.c:16: weft_a_fire_1: ran 3, fell back 0", result.stderr)
+    assert re.search(r"src/b.c:\d: weft_spread_1: ran 3, fell back 0", result.stderr)
+    assert "library: 0 operations" in result.stderr
+
+
+def sources_of(app):
+    return {file.name: file.read_bytes() for file in app.folder.glob("src/*")}
+
+
+@pytest.mark.parametrize("target", ["cpu", "mcapi"])
+def test_cc_rewrites_the_regions_in_the_sources(mixed, target):
+    mixed.output("--to", target, "--cores", "2", "--explain", "-Wall", "-Werror")
+    assert "3 of 3 image operations rewritten" in mixed.messages
+    assert_regions_run(mixed.folder / "app")
+
+
+def test_cc_drops_the_old_guards_of_a_source(mixed):
+    assert mixed.call("rewrite", "-i", "src/a.c").returncode == 0
+    source = mixed.folder / "src/a.c"
+    source.write_text(source.read_text().replace("in, 3)", "in, 4)"))
+    assert mixed.output().split()[0] == str(int(spread_volumes().split()[0]) + 40 * 40)
+
+
+def test_tasks_may_be_asked_for_in_a_source(mixed):
+    source = mixed.folder / "src/b.c"
+    source.write_text(source.read_text().replace("#pragma weft tasks", ""))
+    assert mixed.call("graph", "--tasks", "b.c:spread", "app.xml").returncode == 0
+    mixed.output("--cores", "2", "--tasks", "b.c:spread")
+    assert_regions_run(mixed.folder / "app")
+
+
+def test_a_rewrite_holds_the_regions_and_leaves_the_sources(mixed, build):
+    before = sources_of(mixed)
+    assert mixed.call("rewrite", "app.xml", "-o", "out").returncode == 0
+    library = [f"-I{build}/include", build / "lib/libweft.a", "-pthread", "-lpng", "-lm"]
+    built = command(
+        "cc", "-O2", *mixed.folder.glob("out/*.c"), *library, "-o", mixed.folder / "app"
+    )
+    assert built.returncode == 0, built.stderr
+    assert_regions_run(mixed.folder / "app")
+    assert mixed.call("rewrite", "--to", "mcapi", "app.xml", "-o", "deployed").returncode == 0
+    built = command("make", "-C", mixed.folder / "deployed")
+    assert built.returncode == 0, built.stderr
+    assert_regions_run(mixed.folder / "deployed/app")
+    assert sources_of(mixed) == before
+
+
+def test_the_files_of_regions_go_stale_and_are_removed(mixed):
+    before = sources_of(mixed)
+    assert mixed.call("rewrite", "-i", "app.xml").returncode == 0
+    assert sources_of(mixed) == before
+    check = command(mixed.weft, "rewrite", "--check", "../app.xml", cwd=mixed.folder / "src")
+    assert check.returncode == 0, check.stderr
+    (mixed.folder / "src/a.h").write_text("#define SIDE 41\n")
+    assert mixed.call("rewrite", "--check", "app.xml").returncode == 1
+    (mixed.folder / "src/a.c").write_text(kind("a"))
+    assert mixed.call("rewrite", "-i", "app.xml").returncode == 0
+    assert [file.name for file in mixed.folder.glob("app.a.*")] == ["app.a.weft.c"]
+    assert mixed.call("rewrite", "--undo", "app.xml").returncode == 0
+    assert not list(mixed.folder.glob("*.weft.*"))

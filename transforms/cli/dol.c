@@ -2,6 +2,7 @@
 
 #include "transforms/cli/compiler/words.h"
 #include "transforms/cli/inputs.h"
+#include "transforms/report/leftovers.h"
 #include "transforms/rewrite/dol.h"
 #include "transforms/rewrite/files.h"
 
@@ -35,7 +36,26 @@ static const struct translation *translate_operand(const struct build *build, co
   translate(invocation->arena, &inputs.translations, &request);
   EACH (diagnostic, inputs.translations.items->diagnostics)
     report(invocation, *diagnostic);
+  explain_share(&invocation->diagnostics,
+                &(struct translations){inputs.translations.items, .count = 1});
   return has_errors(&invocation->diagnostics) ? NULL : inputs.translations.items;
+}
+
+/* An edit to any source may change the tables, or a helper that a region holds. */
+static const struct translation *stand_in(struct arena *arena, const struct dol_file *file,
+                                          const struct translation *application) {
+  struct translation *result = NEW(arena, struct translation, .file = file->file,
+                                   .stem = without_suffix(arena, base_name(file->file->path)));
+  ADD_WORDS(arena, &result->dependencies, application->file->path);
+  add_words(arena, &result->dependencies, application->dependencies.items,
+            application->dependencies.count);
+  if (file->rewrite) {
+    result->stem = file->rewrite->stem;
+    result->header = file->rewrite->header;
+    result->code = file->rewrite->code;
+    result->device_code = file->rewrite->device_code;
+  }
+  return result;
 }
 
 static void replace_operand(struct build *build, size_t position,
@@ -43,19 +63,17 @@ static void replace_operand(struct build *build, size_t position,
   struct arena *arena = build->invocation->arena;
   const struct strings given = build->arguments.words;
   const struct dol_files files = make_dol_files(&build->invocation->diagnostics, application,
-                                                folder_of(arena, application->file->path));
-  struct strings words = {0}, dependencies = {0};
-  ADD_WORDS(arena, &dependencies, application->file->path);
+                                                folder_of(arena, application->file->path), true);
+  struct strings words = {0};
   add_words(arena, &words, given.items, position);
   bool has_cpp = false;
   EACH (file, files) {
-    const struct translation *translation =
-        NEW(arena, struct translation, .file = *file, .dependencies = dependencies,
-            .stem = without_suffix(arena, base_name((*file)->path)));
-    APPEND(arena, &build->replacements, (struct replacement){words.count, translation});
-    APPEND(arena, &words, (*file)->path);
-    has_cpp |= ends_with((*file)->path, ".cc");
+    APPEND(arena, &build->replacements,
+           (struct replacement){words.count, stand_in(arena, file, application)});
+    APPEND(arena, &words, file->file->path);
+    has_cpp |= ends_with(file->file->path, ".cc");
   }
+  build->has_pragmas |= application->has_pragmas;
   add_words(arena, &words, given.items + position + 1, given.count - position - 1);
   /* DOL links with the C++ compiler, so its users never name these. */
   if (!(build->arguments.traits & (MAKES_OBJECTS | MAKES_NO_OBJECT)))

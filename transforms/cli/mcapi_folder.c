@@ -115,6 +115,9 @@ static void add_application(struct folder *folder, const struct translation *tra
   add_rule(folder, format(folder->arena, "%s.weft.c", translation->stem), "");
   EACH (wrapper, translation->wrappers) {
     note_object_file(folder, wrapper->source, add_rule(folder, wrapper->name, flags));
+    if (wrapper->rewrite->code)
+      add_rule(folder, format(folder->arena, "%s.weft.c", wrapper->rewrite->stem),
+               " -O2 -ffp-contract=off");
     folder->has_cpp |= ends_with(wrapper->name, ".cc");
   }
   for (size_t index = 0; index < COUNT(DOL_HEADERS); index++)

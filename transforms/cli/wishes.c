@@ -87,13 +87,20 @@ static bool report_missing(struct invocation *invocation, const struct translati
 }
 
 /* A file that did not parse has its own message. */
-static bool may_be_met(const struct translations *translations, const char *wish) {
+static bool may_meet(const struct translation *translation, const char *wish) {
   const struct strings wishes = {.items = &wish, .count = 1};
+  EACH (wrapper, translation->wrappers)
+    if (may_meet(wrapper->rewrite, wish))
+      return true;
+  return has_errors(&translation->diagnostics)
+             ? may_hold_wish(translation->file, &wishes)
+             : has_string(&translation->functions, wished_function(wish)) &&
+                   wish_covers(wish, translation->file->path);
+}
+
+static bool may_be_met(const struct translations *translations, const char *wish) {
   EACH (translation, *translations)
-    if (has_errors(&translation->diagnostics)
-            ? may_hold_wish(translation->file, &wishes)
-            : has_string(&translation->functions, wished_function(wish)) &&
-                  wish_covers(wish, translation->file->path))
+    if (may_meet(translation, wish))
       return true;
   return false;
 }

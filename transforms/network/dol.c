@@ -8,6 +8,7 @@
 #include "transforms/rewrite/dol.h"
 #include "transforms/rewrite/files.h"
 #include "transforms/rewrite/plan.h"
+#include "transforms/rewrite/strip.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -42,6 +43,8 @@ static bool find_source(const struct loading *loading, struct dol_source *source
   else if (!can_include(location))
     diagnose(loading->diagnostics, SEVERITY_ERROR, source->place,
              "this name cannot be written in an #include; rename the file");
+  else
+    source->file = strip_insertions(loading->diagnostics, source->file);
   return source->file && can_include(location);
 }
 

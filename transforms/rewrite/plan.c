@@ -64,32 +64,51 @@ static bool is_reversible(struct arena *arena, const struct file *original,
   return same_bytes(strip_insertions(&ignored, placed), original);
 }
 
-/* Whether it is a NAME.KIND.weft.c or .cc. */
-static bool is_wrapper_name(const char *name, const char *stem) {
+/* Whether it is a wrapper for the application `stem`, or a file for the regions of one. */
+static bool belongs_to_wrapper(struct arena *arena, const char *path, const char *stem) {
+  static const char *const wrappers[] = {".weft.c", ".weft.cc"};
+  static const char *const regions[] = {REGIONS_SUFFIX ".weft.h", REGIONS_SUFFIX ".weft.c",
+                                        REGIONS_SUFFIX ".weft.cu"};
+  const char *name = base_name(path);
   const char *dot = starts_with(name, stem) && name[strlen(stem)] == '.'
                         ? strchr(name + strlen(stem) + 1, '.')
                         : NULL;
-  return dot && (equal(dot, ".weft.c") || equal(dot, ".weft.cc"));
+  const struct file *file = dot && IS_AMONG(dot, wrappers) ? read_file(arena, path) : NULL;
+  return file ? starts_with(file->bytes, WRAPPER_BANNER) : dot && IS_AMONG(dot, regions);
 }
 
-/* The wrappers of kinds that have gone are removed. */
+static void plan_wanted(struct rewrite_plan *plan, struct strings *wanted, const char *path,
+                        const char *contents) {
+  plan_generated(plan, path, contents);
+  APPEND(plan->diagnostics->arena, wanted, base_name(path));
+}
+
+static void plan_dol_file(struct rewrite_plan *plan, struct strings *wanted, const char *folder,
+                          const struct dol_file *file) {
+  struct arena *arena = plan->diagnostics->arena;
+  plan_wanted(plan, wanted, file->file->path, file->file->bytes);
+  if (!file->rewrite)
+    return;
+  const char *stem = format(arena, "%s%s", folder, file->rewrite->stem);
+  plan_wanted(plan, wanted, format(arena, "%s.weft.h", stem), file->rewrite->header);
+  plan_wanted(plan, wanted, format(arena, "%s.weft.c", stem), file->rewrite->code);
+  plan_wanted(plan, wanted, format(arena, "%s.weft.cu", stem), file->rewrite->device_code);
+}
+
+/* The files of kinds and regions that have gone are removed. */
 static void plan_dol(struct rewrite_plan *plan, const struct translation *translation,
                      const char *folder) {
   struct arena *arena = plan->diagnostics->arena;
-  const struct dol_files files = make_dol_files(plan->diagnostics, translation, folder);
+  const struct dol_files files = make_dol_files(plan->diagnostics, translation, folder, false);
   struct strings wanted = {0};
-  EACH (file, files) {
-    plan_generated(plan, (*file)->path, (*file)->bytes);
-    APPEND(arena, &wanted, base_name((*file)->path));
-  }
+  EACH (file, files)
+    plan_dol_file(plan, &wanted, folder, file);
   if (!files.count)
     plan_generated(plan, format(arena, "%s%s.weft.c", folder, translation->stem), NULL);
   DIR *entries = opendir(*folder ? folder : ".");
   for (const struct dirent *entry; entries && (entry = readdir(entries));) {
     const char *path = format(arena, "%s%s", folder, entry->d_name);
-    const struct file *old =
-        is_wrapper_name(entry->d_name, translation->stem) ? read_file(arena, path) : NULL;
-    if (old && starts_with(old->bytes, WRAPPER_BANNER) && !has_string(&wanted, entry->d_name))
+    if (!has_string(&wanted, entry->d_name) && belongs_to_wrapper(arena, path, translation->stem))
       plan_generated(plan, path, NULL);
   }
   if (entries)

@@ -1,6 +1,8 @@
 #include "transforms/emit/networks/dol.h"
 
+#include "analyzer/source/parse.h"
 #include "transforms/emit/networks/networks.h"
+#include "transforms/rewrite/dol.h"
 #include "transforms/rewrite/files.h"
 
 /* ---- Wrappers ---- */
@@ -22,18 +24,30 @@ static const char *code_of_kinds(struct arena *arena, const struct dol_applicati
   return text_string(&text);
 }
 
+static struct translation *untranslated(struct arena *arena, const struct dol_source *source,
+                                        const struct strings *given, const char *stem) {
+  struct strings flags = {0};
+  EACH (flag, *given)
+    APPEND(arena, &flags, *flag);
+  if (source->is_cpp)
+    APPEND(arena, &flags, CPP_FLAG);
+  return NEW(arena, struct translation, .file = source->file, .flags = flags,
+             .stem = format(arena, "%s" REGIONS_SUFFIX, stem), .is_named = true);
+}
+
 /* Each is named after the first kind in it, since sources may share a base name. */
 static void add_wrappers(struct arena *arena, const struct dol_application *application,
                          struct translation *translation) {
   struct map wrapped = {0};
   EACH (kind, application->kinds) {
     const struct dol_source *source = (*kind)->source;
+    const char *stem = format(arena, "%s.%s", translation->stem, (*kind)->kind.name);
     void **slot = map_address_slot(arena, &wrapped, source);
     if (!*slot)
       APPEND(arena, &translation->wrappers,
-             (struct wrapper){format(arena, "%s.%s.weft.%s", translation->stem, (*kind)->kind.name,
-                                     source->is_cpp ? "cc" : "c"),
-                              source->location, code_of_kinds(arena, application, source)});
+             (struct wrapper){format(arena, "%s.weft.%s", stem, source->is_cpp ? "cc" : "c"),
+                              source->location, code_of_kinds(arena, application, source),
+                              untranslated(arena, source, &translation->flags, stem)});
     *slot = arena;
   }
 }
