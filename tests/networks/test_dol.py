@@ -355,6 +355,17 @@ def test_inits_run_in_name_order_before_any_fire_and_only_detach_stops(app):
     assert app.output().split() == [*inits, "b", "f1", "f2", "f3"]
 
 
+def test_inits_draw_their_random_numbers_in_one_order(app):
+    """As in DOL's IIR filter, the last init leaves the generator to the producer."""
+    draw = 'printf("%d ", rand() % 19 - 9);'
+    app.write(
+        times(3, process("a", more=append("i"))) + process("b"),
+        a=kind("a", init="if (!GETINDEX(0)) srand(0);" + draw),
+        b=kind("b", draw + "if (++p->local->n == 3) DOL_detach(p);"),
+    )
+    assert app.output().split() == ["-7", "6", "-6", "-6", "1", "-1"]  # glibc's
+
+
 def test_transfers_exceed_the_capacity_and_starving_is_an_end(app):
     write = "char x[100] = {1}; if (DOL_write((void *)1, x, 100, p) != 100) abort();"
     read = 'char x[200]; int n = DOL_read("west", x, 200, p); printf("%d %d ", n, x[100]);'
@@ -608,6 +619,20 @@ def sources_of(app):
 def test_cc_rewrites_the_regions_in_the_sources(mixed, target):
     mixed.output("--to", target, "--cores", "2", "--explain", "-Wall", "-Werror")
     assert "3 of 3 image operations rewritten" in mixed.messages
+    assert_regions_run(mixed.folder / "app")
+
+
+def test_a_region_takes_in_a_global_function_of_another_source(mixed):
+    head = "void twice(freia_data2d *out, freia_data2d *in)"
+    first, second = mixed.folder / "src/a.c", mixed.folder / "src/b.c"
+    text = first.read_text().replace("freia_aipo_add(out, out, in)", "twice(out, in)")
+    first.write_bytes(text.replace("\n", "\r\n").encode("utf-8-sig"))
+    (mixed.folder / "src/a.h").write_text(f"#define SIDE 40\n{head};\n")
+    helper = f"#include <freia.h>\n{head} {{\n  freia_aipo_add(out, out, in);\n}}\n"
+    second.write_text(second.read_text() + helper)
+    words = ["cc", "--cores", "2", "../app.xml", "-o", "../app"]
+    built = command(mixed.weft, *words, cwd=mixed.folder / "src")
+    assert built.returncode == 0, built.stderr
     assert_regions_run(mixed.folder / "app")
 
 

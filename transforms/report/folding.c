@@ -24,13 +24,15 @@ struct folding {
 
 static void find_places(struct folding *folding) {
   struct map by_statement = {0};
+  struct folded_place *places = folding->result.places.items =
+      NEW_ARRAY(folding->arena, struct folded_place, folding->process->states.count);
   EACH (state, folding->process->states) {
     const char *key = format(folding->arena, "%d %ld %d %s", state->channel, state->size,
                              state->message, state->note);
     void **slot = map_name_slot(folding->arena, &by_statement, key);
     if (!*slot) {
       *slot = NEW(folding->arena, int, (int)folding->result.places.count);
-      APPEND(folding->arena, &folding->result.places, (struct folded_place){.state = state});
+      places[folding->result.places.count++].state = state;
     }
     folding->states[state - folding->process->states.items].place = *(int *)*slot;
   }
