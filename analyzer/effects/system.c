@@ -25,6 +25,7 @@ static const struct system_function FUNCTIONS[] = {
     SIZED("memmove", "wr", HABIT_KEEPS),
     SIZED("memset", "w", 0),
     STATEFUL("strtok", "w", "strtok()", 0),
+    QUIET("strsep", "w"),
     QUIET("mem*", "w"),
     QUIET("str*", "w"),
     QUIET("sprintf", "wr"),
@@ -60,6 +61,12 @@ static const struct system_function FUNCTIONS[] = {
     STATEFUL("random", "-", "rand()", 0),
     STATEFUL("drand48", "-", "rand()", 0),
     STATEFUL("lrand48", "-", "rand()", 0),
+    STATEFUL("mrand48", "-", "rand()", 0),
+    STATEFUL("gmtime", "r", "localtime()", OUTSIDE),
+    STATEFUL("localtime", "r", "localtime()", OUTSIDE),
+    STATEFUL("asctime", "r", "localtime()", OUTSIDE),
+    STATEFUL("ctime", "r", "localtime()", OUTSIDE),
+    STATEFUL("getopt*", "w", "getopt()", OUTSIDE | HABIT_DELVES),
     STATEFUL("printf", "r", "stdout", OUTSIDE),
     STATEFUL("vprintf", "r", "stdout", OUTSIDE),
     STATEFUL("puts", "r", "stdout", OUTSIDE),
@@ -72,6 +79,9 @@ static const struct system_function FUNCTIONS[] = {
     WITH("fputc*", "rp", OUTSIDE),
     WITH("putc*", "rp", OUTSIDE),
     WITH("fwrite*", "r--p", OUTSIDE),
+    WITH("dprintf", "r", OUTSIDE),
+    WITH("syslog", "r", OUTSIDE),
+    WITH("warn*", "r", OUTSIDE),
     WITH("fflush", "-", OUTSIDE),
     WITH("flockfile", "-", OUTSIDE),
     WITH("funlockfile", "-", OUTSIDE),
@@ -95,8 +105,9 @@ static const struct system_function FUNCTIONS[] = {
 
 const struct system_function *find_system_function(const struct program *program,
                                                    const struct function *function) {
-  static const struct system_function arithmetic = QUIET("", "w"), other = WITH("", "w", OUTSIDE);
-  static const struct system_function unseen = WITH("", "c", OUTSIDE | HABIT_KEEPS);
+  static const struct system_function arithmetic = QUIET("", "w"),
+                                      other = WITH("", "w", OUTSIDE | HABIT_DELVES);
+  static const struct system_function unseen = WITH("", "c", OUTSIDE | HABIT_KEEPS | HABIT_DELVES);
   const char *name = function ? standard_name(program, function) : NULL;
   if (!name)
     return &unseen;

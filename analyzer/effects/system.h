@@ -10,7 +10,8 @@ enum habit {
   HABIT_TALKS = 4,  /* it uses a channel, or builds a network */
   HABIT_EXITS = 8,  /* it ends the program, other than over a fault */
   HABIT_RECURSES = 16,
-  HABIT_KEEPS = 32, /* it stores pointers where its caller can find them */
+  HABIT_KEEPS = 32,  /* it stores pointers where its caller can find them */
+  HABIT_DELVES = 64, /* it may write through the pointers in what it is given, even in a constant */
 };
 
 /* What is done to the memory that a pointer leads to, or to the channel that it is. */

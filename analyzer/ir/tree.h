@@ -198,6 +198,7 @@ struct function {
   bool is_static, is_variadic;
   bool is_from_system; /* first declared by the compiler, the system's headers or Weft's */
   bool is_replaceable; /* weak, so that another may be linked */
+  bool is_constructor; /* it runs before main() */
   bool is_off;
   bool has_tasks;    /* it follows `#pragma weft tasks` */
   bool is_process;   /* a declaration of it follows `#pragma weft process` */

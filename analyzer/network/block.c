@@ -130,12 +130,20 @@ static void add_process(struct builder *builder) {
 
 /* ---- Running ---- */
 
+/* A loop's test leaves to just after the jump back. */
+static bool is_loop_test(const struct instruction *branch) {
+  const struct instruction *last = branch - branch->position + branch->target - 1;
+  return last->opcode == OPCODE_JUMP && last->target <= branch->position;
+}
+
 static void sample_branch(struct builder *builder) {
   struct machine *machine = &builder->machine;
   void **slot = map_address_slot(machine->arena, &builder->forks, machine->at);
   int *count = *slot ? *slot : (*slot = NEW(machine->arena, int, 0));
   note_obscurity(builder, gravest_obscurity(builder), machine->doubt);
-  take_branch(machine, ++*count <= SAMPLED_TRIPS);
+  const bool is_choice = !is_loop_test(machine->at), is_early = ++*count <= SAMPLED_TRIPS;
+  builder->guesses += is_choice && *count == 1;
+  take_branch(machine, is_early != (is_choice && builder->prefers_else));
 }
 
 /* False if it must start again. */
@@ -167,8 +175,8 @@ static bool run_block(struct builder *builder) {
   start_routine(machine, machine->at);
   EACH (each, network->function->parameters) {
     const struct variable *parameter = *each;
-    const struct thing pattern = {parameter->name, parameter->place, -1, LASTING,
-                                  .is_foreign = true};
+    const struct thing pattern = {parameter->name, parameter->place,   -1,
+                                  LASTING,         .is_foreign = true, .aliases = ALIASES_OUTER};
     if (parameter->type->kind == TYPE_POINTER && !is_channel(parameter->type))
       store_datum(machine, address_of_variable(machine, parameter), parameter->type,
                   start_of_thing(machine->world,
@@ -220,7 +228,7 @@ static bool run_inits(struct builder *builder) {
 }
 
 /* It fills in a copy of the network, which is returned in the builder. */
-static struct builder build(struct world *world) {
+static struct builder build(struct world *world, bool prefers_else) {
   struct network *const original = world->network;
   for (;;) {
     struct network *network = arena_copy(world->arena, original, sizeof *network);
@@ -233,7 +241,8 @@ static struct builder build(struct world *world) {
     struct builder builder = {{world, world->arena, THE_BLOCK, .memory.under = &world->initial,
                                .steps_left = BLOCK_STEPS, .watch = watch_block},
                               network,
-                              .diagnostics.arena = world->arena};
+                              .diagnostics.arena = world->arena,
+                              .prefers_else = prefers_else};
     const bool is_done = (network->block ? run_block : run_inits)(&builder);
     world->network = original;
     world->built = builder.machine.memory;
@@ -243,7 +252,7 @@ static struct builder build(struct world *world) {
 }
 
 void rerun_block(struct world *world) {
-  build(world);
+  build(world, false);
 }
 
 /* ---- The network ---- */
@@ -271,18 +280,48 @@ static void number_names(struct arena *arena, const struct network *network) {
   }
 }
 
+static bool is_said(const struct diagnostics *diagnostics, const struct diagnostic *diagnostic) {
+  EACH (each, *diagnostics)
+    if (each->place.file == diagnostic->place.file &&
+        each->place.offset == diagnostic->place.offset && each->severity >= diagnostic->severity)
+      return true;
+  return false;
+}
+
+/* Faults may lie in the arms that the first run did not take. Only its messages are kept. */
+static void try_other_arms(struct world *world, struct diagnostics *diagnostics) {
+  const struct diagnostics earlier = *diagnostics, found = build(world, true).diagnostics;
+  bool is_new = false;
+  EACH (diagnostic, found) {
+    is_new = diagnostic->severity == SEVERITY_NOTE ? is_new : !is_said(&earlier, diagnostic);
+    if (is_new)
+      APPEND(diagnostics->arena, diagnostics, *diagnostic);
+  }
+  rerun_block(world);
+}
+
 static struct builder start_network(struct conducts *conducts, struct diagnostics *diagnostics,
                                     struct network *network, bool starts_fresh) {
   struct arena *arena = conducts->bounder.effects->arena;
   network->world = NEW(arena, struct world, arena, conducts, network, .modulus = 1,
                        .starts_fresh = starts_fresh);
   final_doubt(network->world, (struct place){0}, "a value that Weft cannot follow");
-  struct builder builder = build(network->world);
+  struct builder builder = build(network->world, false);
+  if (builder.guesses && network->block)
+    try_other_arms(network->world, &builder.diagnostics);
   *network = *builder.network;
   builder.network = network;
   EACH (diagnostic, builder.diagnostics)
     APPEND(diagnostics->arena, diagnostics, *diagnostic);
   return builder;
+}
+
+static bool runs_first(const struct program *program, const struct function *function) {
+  EACH (unit, *program)
+    EACH (other, (*unit)->functions)
+      if ((*other)->is_constructor)
+        return false;
+  return equal(function->name, "main") && !function->mentions;
 }
 
 struct network *read_network(struct conducts *conducts, struct diagnostics *diagnostics,
@@ -291,7 +330,7 @@ struct network *read_network(struct conducts *conducts, struct diagnostics *diag
   struct network *network = NEW(arena, struct network, function->name, block->place,
                                 .function = function, .block = block);
   const struct builder builder = start_network(
-      conducts, diagnostics, network, equal(function->name, "main") && !function->mentions);
+      conducts, diagnostics, network, runs_first(conducts->bounder.effects->program, function));
   number_names(arena, network);
   if (!network->shape.subject)
     settle_ends(&builder, diagnostics);

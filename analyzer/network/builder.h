@@ -10,6 +10,7 @@ struct claim {
   struct extent extent;
   unsigned usage;
   bool is_bounded; /* otherwise the extent goes to the end of the array, for want of a bound */
+  bool has_start;  /* otherwise it may begin anywhere in the extent */
   struct place place;
 };
 
@@ -31,7 +32,9 @@ struct builder {
   struct map kinds, forks, owners;
   struct {
     LIST(struct candidates_of);
-  } candidates; /* by channel */
+  } candidates;      /* by channel */
+  bool prefers_else; /* at a choice that is not known */
+  int guesses;       /* how many such choices it has made; two may contradict each other */
 };
 
 /* block.c. Runs it again, with what has been sharpened since; the network stays as it is. */

@@ -41,9 +41,14 @@ static bool are_told_apart(const struct builder *builder, int first, int second)
   return differ && process_of(builder, first)->kind == process_of(builder, second)->kind;
 }
 
-static bool is_certain(const struct claim *first, const struct claim *second) {
-  return !((first->usage | second->usage) & (USAGE_IS_LOOSE | USAGE_PRINTS)) &&
-         ((first->is_bounded && second->is_bounded) || first->extent.from == second->extent.from);
+static bool is_certain(const struct builder *builder, const struct claim *first,
+                       const struct claim *second) {
+  if ((first->usage | second->usage) & (USAGE_IS_LOOSE | USAGE_PRINTS) || builder->guesses > 1)
+    return false;
+  const struct thing *thing = &builder->machine.world->things.items[first->extent.object];
+  const bool is_single = thing->variable ? !is_aggregate(thing->variable->type) : thing->size == 1;
+  return (first->is_bounded && second->is_bounded) || is_single ||
+         (first->has_start && second->has_start && first->extent.from == second->extent.from);
 }
 
 static bool is_news(struct owners *owners, enum severity severity) {
@@ -56,11 +61,11 @@ static void report_clash(struct builder *builder, struct owners *owners,
                          const struct claim *earlier, const struct claim *later) {
   const struct thing *thing = &builder->machine.world->things.items[later->extent.object];
   const bool is_indexed = !thing->variable || is_aggregate(thing->variable->type);
-  const bool is_error =
-      is_certain(earlier, later) && !(is_indexed && thing->size != 1 &&
-                                      are_told_apart(builder, earlier->process, later->process) &&
-                                      !(earlier->is_bounded && later->is_bounded &&
-                                        earlier->extent.to - earlier->extent.from <= 8));
+  const bool is_error = is_certain(builder, earlier, later) &&
+                        !(is_indexed && thing->size != 1 &&
+                          are_told_apart(builder, earlier->process, later->process) &&
+                          !(earlier->is_bounded && later->is_bounded &&
+                            earlier->extent.to - earlier->extent.from <= 8));
   const enum severity severity = is_error ? SEVERITY_ERROR : SEVERITY_WARNING;
   const char *first = process_of(builder, earlier->process)->kind->name;
   const char *second = process_of(builder, later->process)->kind->name;
@@ -94,18 +99,21 @@ void watch_block(struct machine *machine, struct extent extent, unsigned usage, 
   struct owners *owners = map_find(&builder->owners, &extent.object, sizeof extent.object);
   if (!owners)
     return;
-  const struct claim own = {
-      THE_BLOCK, extent, usage & ~USAGE_IS_LOOSE, !(usage & USAGE_IS_LOOSE), {0}};
+  const struct claim own = {THE_BLOCK, extent, usage & ~USAGE_IS_LOOSE, !(usage & USAGE_IS_LOOSE),
+                            true,      {0}};
   const struct claims *claims =
       usage & ~(USAGE_READS | USAGE_IS_LOOSE) ? &owners->all : &owners->writing;
   EACH (claim, *claims) {
-    const bool is_error = is_certain(claim, &own) || usage & USAGE_ENDS_LIFE;
+    const bool is_error =
+        is_certain(builder, claim, &own) || (usage & USAGE_ENDS_LIFE && builder->guesses < 2);
     if (!overlap(claim->extent, extent))
       continue;
     if (can_sharpen(machine->world, doubt))
       stop_at_doubt(machine, doubt);
     else if (is_news(owners, is_error ? SEVERITY_ERROR : SEVERITY_WARNING))
-      diagnose(&builder->diagnostics, owners->reported, machine->at->place,
+      diagnose(&builder->diagnostics, owners->reported,
+               machine->at->place.file ? machine->at->place
+                                       : process_of(builder, claim->process)->place,
                "this %s '%s', which the process '%s' %s%s; the processes run when the block ends",
                trespass_of(usage), machine->world->things.items[extent.object].name,
                process_of(builder, claim->process)->kind->name, is_error ? "" : "perhaps ",
@@ -134,14 +142,23 @@ static struct owners *owners_of(struct builder *builder, int number) {
   return *slot;
 }
 
-static void claim_memory(const struct staker *staker, struct extent extent, bool is_bounded) {
+/* Where the pointers in a DOL process's state lead. Only variables are claimed there. */
+static bool is_beyond_state(const struct staker *staker) {
+  const struct deed *deed = staker->deed;
+  return !staker->builder->network->block && deed->lead.kind == ROOT_PARAMETER &&
+         deed->lead.loads == DEEP && !(deed->usage & USAGE_OF_CHANNEL);
+}
+
+static void claim_memory(const struct staker *staker, struct extent extent, bool has_low,
+                         bool has_high) {
   struct builder *builder = staker->builder;
   struct arena *arena = staker->machine->arena;
   const struct thing *thing = &staker->machine->world->things.items[extent.object];
-  const struct claim claim = {staker->process, extent, staker->deed->usage, is_bounded,
-                              staker->deed->place};
+  const struct claim claim = {staker->process,     extent,  staker->deed->usage,
+                              has_low && has_high, has_low, staker->deed->place};
   const bool writes = claim.usage & (USAGE_WRITES | USAGE_PRINTS);
-  if (thing->text || thing->function || extent.from >= extent.to || equal(thing->name, "stderr") ||
+  if (thing->text || thing->function || (is_beyond_state(staker) && !thing->variable) ||
+      extent.from >= extent.to || equal(thing->name, "stderr") ||
       (thing->variable &&
        (thing->variable->is_thread_local || (writes && is_const(thing->variable->type)))))
     return;
@@ -197,21 +214,38 @@ static int32_t within(struct datum pointer, int64_t offset) {
 
 static void follow(struct staker *staker, struct datum datum, int loads, struct interval bytes);
 
+/* They count from where the block leaves the pointer, so are no use if the process moves that. */
+static struct interval onward_bytes(const struct staker *staker) {
+  const struct lead lead = staker->deed->lead;
+  EACH (deed, process_of(staker->builder, staker->process)->kind->conduct->deeds)
+    if (deed->usage & USAGE_WRITES && !deed->lead.loads && deed->lead.kind == lead.kind &&
+        deed->lead.position == lead.position && deed->lead.bytes.low == lead.bytes.low)
+      return (struct interval){0};
+  return lead.onward;
+}
+
 /* Slots that nothing has written are no channels; the deed only bounds which are used. */
 static void follow_pointers_in(struct staker *staker, struct extent extent, int loads) {
   struct machine *machine = staker->machine;
   if (CONTAINS(staker->searched, extent))
     return;
+  const bool is_first = !staker->searched.count && !(staker->deed->usage & USAGE_OF_CHANNEL);
   APPEND(machine->arena, &staker->searched, extent);
   struct pieces_of_memory pieces = {0};
   read_pieces(machine->arena, machine->world, &machine->memory, extent, &pieces);
+  if (is_first && extent.to - extent.from == address_type->size && pieces.count == 1) {
+    follow(staker, stand_in_for(machine, extent, pieces.items[0].datum), loads == DEEP ? DEEP : 0,
+           onward_bytes(staker));
+    return;
+  }
   const struct thing thing = machine->world->things.items[extent.object];
   EACH (piece, pieces) {
     const bool is_unset = doubt_in(piece->datum) == thing.unset && !thing.is_foreign;
     if (piece->extent.to - piece->extent.from < address_type->size || is_unset ||
         (loads == DEEP && piece->datum.kind == DATUM_UNKNOWN && !thing.is_foreign))
       continue;
-    follow(staker, piece->datum, 0, (struct interval){0});
+    if (!is_first || loads != DEEP)
+      follow(staker, piece->datum, 0, (struct interval){0});
     if (loads == DEEP)
       follow(staker, piece->datum, DEEP, (struct interval){0});
   }
@@ -235,23 +269,62 @@ static void follow(struct staker *staker, struct datum datum, int loads, struct 
   if (loads)
     follow_pointers_in(staker, is_of_channel && !has_low ? extent_at(datum, -1) : extent, loads);
   else if (!is_of_channel)
-    claim_memory(staker, extent, has_low && has_high);
+    claim_memory(staker, extent, has_low, has_high);
+}
+
+struct outsider {
+  struct conducts *conducts;
+  const struct variable *variable;
+  struct functions searched;
+};
+
+/* Whether the variable is named there, or in a callee that is no process. */
+static bool uses_outside(const struct expression *expression, void *context) {
+  struct outsider *outsider = context;
+  if (expression->kind != EXPRESSION_CALL)
+    return expression->kind == EXPRESSION_VARIABLE && expression->variable == outsider->variable;
+  const struct functions callees = callees_of(outsider->conducts, expression);
+  EACH (each, callees) {
+    if (!*each || !(*each)->body || (*each)->is_process || CONTAINS(outsider->searched, *each))
+      continue;
+    APPEND(outsider->conducts->bounder.effects->arena, &outsider->searched, *each);
+    if (any_expression((*each)->body, uses_outside, outsider))
+      return true;
+  }
+  return false;
+}
+
+static bool is_used_outside(const struct staker *staker, const struct variable *variable) {
+  struct outsider outsider = {staker->machine->world->conducts, variable, {0}};
+  const struct function *function = staker->builder->network->function;
+  if (!function || constant_definition(outsider.conducts->bounder.effects, variable))
+    return false;
+  const struct function *entry = map_find_name(&function->unit->definitions, "main");
+  return any_expression(function->body, uses_outside, &outsider) ||
+         (entry && any_expression(entry->body, uses_outside, &outsider));
 }
 
 /* Such a variable has its initial value on the process's thread, whatever the block's has. */
 static void check_thread_local(const struct staker *staker, const struct variable *variable) {
   const struct conduct *conduct = process_of(staker->builder, staker->process)->kind->conduct;
-  EACH (deed, conduct->deeds)
-    if (deed->lead.kind == ROOT_GLOBAL && deed->lead.global == variable &&
-        deed->usage & USAGE_WRITES)
-      return;
   void **slot = map_address_slot(staker->machine->arena, &staker->builder->forks, variable);
-  if (variable->is_assigned && !*slot)
+  if (*slot)
+    return;
+  *slot = slot;
+  bool writes = false;
+  EACH (deed, conduct->deeds)
+    writes |= deed->lead.kind == ROOT_GLOBAL && deed->lead.global == variable &&
+              deed->usage & USAGE_WRITES;
+  if (variable->is_assigned && !writes)
     diagnose(&staker->builder->diagnostics, SEVERITY_ERROR, staker->deed->place,
              "each process has its own '%s', so it would miss what other code assigns; pass the "
              "value as an argument",
              variable->name);
-  *slot = slot;
+  else if (is_used_outside(staker, variable))
+    diagnose(
+        &staker->builder->diagnostics, SEVERITY_WARNING, staker->deed->place,
+        "each process has its own '%s', apart from the one that the code around the network uses",
+        variable->name);
 }
 
 static void stake_deed(struct staker *staker) {
@@ -265,7 +338,7 @@ static void stake_deed(struct staker *staker) {
     follow(staker, address_of_variable(staker->machine, lead.global), lead.loads, lead.bytes);
   else if (lead.kind == ROOT_STATE)
     follow(staker, address_of_state(staker->machine->world, lead.state), 0, (struct interval){0});
-  else if (lead.kind == ROOT_PARAMETER && !is_dol &&
+  else if (lead.kind == ROOT_PARAMETER && (!is_dol || is_beyond_state(staker)) &&
            (size_t)lead.position < staker->arguments->count)
     follow(staker, staker->arguments->items[lead.position], lead.loads, lead.bytes);
   else if (lead.kind == ROOT_UNKNOWN && !is_dol && staker->deed->usage & USAGE_OF_CHANNEL)

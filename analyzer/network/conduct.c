@@ -26,6 +26,37 @@ static void measure_frame(struct walk *walk) {
   conduct->stack_size = size + walk->deepest_callee;
 }
 
+static void find_held(struct walk *walk) {
+  struct conduct *conduct = walk->conduct;
+  struct leads given = {0};
+  EACH (lead, conduct->returned)
+    if (lead->kind == ROOT_OWN)
+      add_lead(walk, &given, *lead);
+  EACH (store, conduct->stores)
+    if (store->pointer.kind == ROOT_OWN)
+      add_lead(walk, &given, store->pointer);
+  for (size_t index = 0; index < given.count; index++) {
+    const struct leads contents = loaded_leads(walk, one_lead(walk, given.items[index]));
+    EACH (lead, contents)
+      add_lead(walk, lead->kind == ROOT_OWN ? &given : &conduct->held, *lead);
+  }
+}
+
+/* The outermost walk has seen all of a cycle of calls. The others on it are walked again, if they
+ * are asked for, and then build on that one. */
+static void settle_cycles(const struct walk *walk) {
+  struct conducts *conducts = walk->conducts;
+  if (--conducts->depth) {
+    if (walk->conduct->is_partial)
+      APPEND(walk->arena, &conducts->partial, walk->function);
+    return;
+  }
+  walk->conduct->is_partial = false;
+  EACH (function, conducts->partial)
+    *map_address_slot(walk->arena, &conducts->by_function, *function) = NULL;
+  conducts->partial.count = 0;
+}
+
 const struct conduct *conduct_of(struct conducts *conducts, const struct function *function) {
   struct arena *arena = conducts->bounder.effects->arena;
   void **slot = map_address_slot(arena, &conducts->by_function, function);
@@ -40,6 +71,7 @@ const struct conduct *conduct_of(struct conducts *conducts, const struct functio
   APPEND(arena, &walk.conduct->relied_on, function->unit);
   if (function->is_irregular || function->has_cleanup)
     add_habits(&walk, HABIT_BLOCKS | HABIT_ACTS, function->place, function->place);
+  conducts->depth++;
   receive_parameters(&walk);
   for (int stage = 0; stage < 2; stage++) {
     walk.is_finishing = stage;
@@ -49,6 +81,8 @@ const struct conduct *conduct_of(struct conducts *conducts, const struct functio
     } while (walk.has_grown);
   }
   measure_frame(&walk);
+  find_held(&walk);
+  settle_cycles(&walk);
   walk.conduct->is_finished = true;
   return walk.conduct;
 }

@@ -17,7 +17,7 @@ enum root_kind {
 enum { DEEP = 2 };
 
 /* Where a pointer may lead: to `bytes` from the root; or, after a load, wherever the pointers in
- * those bytes lead; or, if it is DEEP, anywhere beyond those. */
+ * those bytes lead; or, if it is DEEP, anywhere beyond the pointers that lie there. */
 struct lead {
   enum root_kind kind;
   int loads;
@@ -28,6 +28,7 @@ struct lead {
     const void *own;
   };
   struct interval bytes;
+  struct interval onward; /* after a load, the bytes from where those pointers lead */
 };
 
 struct leads {
@@ -40,30 +41,42 @@ struct deed {
   struct place place;
 };
 
+/* A pointer that is put where the caller can find it. */
+struct store {
+  struct lead place, pointer;
+};
+
 struct conduct {
   struct {
     LIST(struct deed);
   } deeds; /* none is on its own memory */
+  struct {
+    LIST(struct store);
+  } stores;
   struct leads returned;
+  struct leads held; /* by the own memory that it returns or stores */
   unsigned habits;
   struct place blocking, exit;    /* where it first shows those habits */
   int64_t frame_size, stack_size; /* its largest frame, and its deepest calls; estimates in bytes */
   struct units relied_on;         /* those that hold it and its callees */
   bool is_finished;
+  bool is_partial; /* it lacks the deeds of a caller that it calls in turn */
+};
+
+struct functions {
+  LIST(const struct function *);
 };
 
 /* The analysis of a program, made as questions are asked. Start with the bounder's first member. */
 struct conducts {
   struct bounder bounder;
   struct map by_function, callees;
+  struct functions partial;
+  int depth; /* of the walks under way */
 };
 
 /* `function` is a definition. */
 const struct conduct *conduct_of(struct conducts *conducts, const struct function *function);
-
-struct functions {
-  LIST(const struct function *);
-};
 
 /* What a call may call: definitions, where those are in sight. NULL stands for any other. */
 struct functions callees_of(struct conducts *conducts, const struct expression *call);

@@ -24,9 +24,18 @@ static const struct conduct *guess_conduct(struct conducts *conducts,
   return conduct;
 }
 
+/* A DOL program ends with its network, so nothing can look at these afterwards. */
+static bool is_unobservable(const struct process_kind *kind, struct lead lead) {
+  return lead.kind == ROOT_STATE
+             ? equal(lead.state, "rand()")
+             : lead.kind == ROOT_GLOBAL && !lead.loads && lead.global->function == kind->function;
+}
+
 /* What a DOL process reaches from its parameter is its own state. */
 static bool is_effect(const struct process_kind *kind, const struct deed *deed, bool is_dol) {
   if (!(deed->usage & (USAGE_WRITES | USAGE_PRINTS)))
+    return false;
+  if (is_dol && is_unobservable(kind, deed->lead))
     return false;
   return deed->lead.kind != ROOT_PARAMETER ||
          (!is_dol && (deed->lead.loads ||

@@ -108,6 +108,8 @@ static bool has_attribute(struct reader *reader, CXCursor declaration, const cha
   return false;
 }
 
+static const char *const CONSTRUCTOR[] = {"constructor", NULL};
+
 static bool has_hidden_uses(struct reader *reader, CXCursor declaration, const char *name) {
   static const char *const names[] = {"weak", "alias", "ifunc", "cleanup", "section", "used", NULL};
   return has_attribute(reader, declaration, names) || has_string(&reader->weak_names, name) ||
@@ -279,6 +281,9 @@ void define_function(struct reader *reader, CXCursor definition) {
   function->is_replaceable |= has_hidden_uses(reader, definition, function->name);
   function->is_variadic = type.kind == CXType_FunctionProto && clang_isFunctionTypeVariadic(type);
   function->never_returns = false;
+  function->is_constructor =
+      has_attribute(reader, definition, CONSTRUCTOR) ||
+      has_attribute(reader, clang_getCanonicalCursor(definition), CONSTRUCTOR);
   APPEND(reader->arena, &reader->unit->functions, function);
   *map_name_slot(reader->arena, &reader->unit->definitions, function->name) = function;
 

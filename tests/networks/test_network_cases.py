@@ -179,3 +179,42 @@ def test_a_process_that_is_not_declared_as_one(build, tmp_path):
     (tmp_path / "main.c").write_text(MAIN.format(pragma=""))
     result = command(build / "bin/weft", "cc", f"-I{ROOT}", "-c", "main.c", cwd=tmp_path)
     assert "main.c:8:5: warning: 'source' runs as a part of the block" in result.stderr
+
+
+CHANGED = """#include "tests/networks/cases/common.h"
+#pragma weft process
+static void fill_then_tell(weft_channel *items, weft_channel *done, int count) {{
+  count_to(items, count);
+  put(done, 0);
+}}
+#pragma weft process
+static void await_then_drain(weft_channel *items, weft_channel *done) {{
+  print_sum(done);
+  print_sum(items);
+}}
+static int count = 1;
+{head} {{
+  {before}
+#pragma weft network
+  {{
+    weft_channel *items = weft_open("items", 4), *done = weft_open("done", 4);
+    fill_then_tell(items, done, count);
+    await_then_drain(items, done);
+  }}
+}}
+"""
+CONSTRUCTOR = "__attribute__((constructor)) static void early(void) { count = 9; }\n"
+
+
+@pytest.mark.parametrize(
+    ("head", "before", "verdict"),
+    [
+        ("int main(void)", "count *= 1;", "proved"),
+        (CONSTRUCTOR + "int main(void)", "", "unknown"),
+        ("int *lent = &count;\nvoid run(int *any)", "count = 1; *any = 9;", "unknown"),
+        ("void unseen(void);\nvoid run(void)", "count = 1; unseen();", "unknown"),
+    ],
+)
+def test_a_count_that_other_code_may_change(head, before, verdict, checked, tmp_path):
+    (tmp_path / "main.c").write_text(CHANGED.format(head=head, before=before))
+    assert [each["verdict"] for each in checked(tmp_path / "main.c").values()] == [verdict]

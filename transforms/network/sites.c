@@ -1,5 +1,7 @@
 #include "transforms/network/sites.h"
 
+#include <string.h>
+
 struct finder {
   struct conducts *conducts;
   struct arena *arena;
@@ -28,13 +30,28 @@ bool concerns_networks(const struct unit *unit) {
 
 /* ---- Calls ---- */
 
+/* Only such a call expands the macro that starts a process. A user's macro hides the spelling. */
+static bool is_plain_call(const struct expression *call) {
+  const struct expression *name = operand(call, 0);
+  for (; name->kind != EXPRESSION_FUNCTION; name = operand(name, 0))
+    if (name->kind == EXPRESSION_DEREFERENCE)
+      return false;
+  const char *text = name->place.file->bytes + name->place.offset;
+  if (!starts_with(text, name->function->name))
+    return true;
+  text += strlen(name->function->name);
+  return text[strspn(text, " \t\r\n")] != ')' || call->place.file->bytes[call->place.offset] != '(';
+}
+
 static const char *fault_of_call(const struct finder *finder, const struct expression *call) {
   const struct function *process = callee(call), *caller = finder->site->function;
   if (process->is_variadic || process->formals.count != call->operands.count - 1)
     return "needs a prototype with a fixed number of parameters";
-  if (process == caller || (process->declared.file == caller->place.file &&
-                            process->declared.offset > caller->place.offset))
-    return "must be declared before the function that starts it";
+  if (process->declared.file == caller->place.file &&
+      process->declared.offset > caller->place.offset)
+    return "needs a prototype before the function that starts it";
+  if (!is_plain_call(call))
+    return "must be called by its bare name, with no parentheses or '*' around that";
   return NULL;
 }
 
@@ -76,6 +93,11 @@ static bool note_call(const struct expression *expression, void *context) {
   const struct function *function = expression->kind == EXPRESSION_CALL ? callee(expression) : NULL;
   if (is_process(finder->program, function))
     add_kind(finder, expression);
+  else if (function && finder->site->network && function->is_from_system &&
+           strstr(function->name, "longjmp"))
+    diagnose(finder->diagnostics, SEVERITY_ERROR, expression->place,
+             "'%s' would leave the block without running its processes; use 'goto' or 'return'",
+             function->name);
   else if (function && finder->site->network && !function->is_from_system &&
            !function_definition(finder->program, function) && hands_over_channel(expression))
     diagnose(finder->diagnostics, SEVERITY_UNMET, expression->place,
@@ -83,6 +105,68 @@ static bool note_call(const struct expression *expression, void *context) {
              "before its declaration",
              function->name);
   return false;
+}
+
+/* ---- What the macros of a site would break ---- */
+
+static void report_namesake(const struct finder *finder, const struct expression *call) {
+  const struct expression *target = unconverted(operand(call, 0));
+  const char *name = target->kind == EXPRESSION_MEMBER     ? target->member.name
+                     : target->kind == EXPRESSION_VARIABLE ? target->variable->name
+                                                           : NULL;
+  EACH (kind, finder->site->kinds)
+    if (name && equal((*kind)->name, name) && call->place.file->bytes[call->place.offset] != '(')
+      diagnose(finder->diagnostics, SEVERITY_ERROR, call->place,
+               "this '%s' would be taken for the process; rename it, or put it in parentheses",
+               name);
+}
+
+static void check_expression(const struct finder *finder, const struct expression *expression,
+                             bool is_used) {
+  if (expression->kind == EXPRESSION_CALL)
+    report_namesake(finder, expression);
+  if (is_used && expression->kind == EXPRESSION_CALL && expression->type->kind != TYPE_VOID &&
+      is_process(finder->program, callee(expression)))
+    diagnose(
+        finder->diagnostics, SEVERITY_ERROR, expression->place,
+        "the process '%s' runs when the block ends, so it has no result here; let it store one "
+        "through a pointer",
+        callee(expression)->name);
+  for (size_t index = 0; index < expression->operands.count; index++) {
+    const bool is_dropped =
+        (expression->kind == EXPRESSION_CONVERT && expression->type->kind == TYPE_VOID) ||
+        (expression->kind == EXPRESSION_COMMA && (!index || !is_used)) ||
+        (expression->kind == EXPRESSION_CONDITIONAL && index && !is_used);
+    check_expression(finder, operand(expression, index), !is_dropped);
+  }
+}
+
+static void check_statement(const struct finder *finder, const struct statement *statement) {
+  if (statement->expression)
+    check_expression(finder, statement->expression, statement->kind != STATEMENT_EXPRESSION);
+  if (statement->kind == STATEMENT_DECLARATION)
+    EACH (variable, statement->declaration.variables)
+      if ((*variable)->initializer)
+        check_expression(finder, (*variable)->initializer, true);
+  EACH (child, statement->children)
+    check_statement(finder, *child);
+}
+
+static bool talks(const struct expression *expression, void *conducts) {
+  return expression->kind == EXPRESSION_CALL && habits_of_call(conducts, expression) & HABIT_TALKS;
+}
+
+/* No cleanup runs on the way out of exit(). Under a condition it handles a failure. */
+static void check_last_statement(const struct finder *finder, const struct statement *block) {
+  const struct statement *last = last_child(block);
+  const struct expression *call = last ? last->expression : NULL;
+  if (call && last->kind == STATEMENT_EXPRESSION && call->kind == EXPRESSION_CALL && callee(call) &&
+      callee(call)->never_returns && !is_process(finder->program, callee(call)) &&
+      any_expression(block, talks, finder->conducts))
+    diagnose(
+        finder->diagnostics, SEVERITY_ERROR, call->place,
+        "the processes run when the block ends, and '%s' never lets it; move this after the block",
+        callee(call)->name);
 }
 
 /* ---- Lines ---- */
@@ -116,6 +200,10 @@ static const char *fault_of_site(struct site *site, const struct statement *bloc
 static void add_site(struct finder *finder, struct site site, const struct statement *block) {
   finder->site = &site;
   any_expression(block, note_call, finder);
+  if (site.kinds.count)
+    check_statement(finder, block);
+  if (site.network)
+    check_last_statement(finder, block);
   finder->site = NULL;
   if (!site.network && !site.kinds.count)
     return;

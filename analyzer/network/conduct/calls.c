@@ -24,22 +24,46 @@ static struct leads walk_argument(struct walk *walk, const struct expression *ar
 static struct leads through_call(struct walk *walk, const struct call *call, struct lead lead) {
   struct leads leads = {0};
   lead.bytes = substitute_arguments(walk->bounder, lead.bytes, &call->numbers);
+  lead.onward = substitute_arguments(walk->bounder, lead.onward, &call->numbers);
   if (lead.kind == ROOT_OWN) {
     leads = own_lead(walk, call->expression);
     keep_pointers(walk, leads, leads);
-    keep_pointers(walk, leads, call->reached);
   } else if (lead.kind != ROOT_PARAMETER) {
     add_lead(walk, &leads, lead);
   } else if ((size_t)lead.position < call->arguments.count) {
     leads = moved_leads(walk, call->arguments.items[lead.position], lead.bytes);
-    leads = lead.loads ? (lead.loads == DEEP ? leads_beyond : loaded_leads)(walk, leads) : leads;
+    leads = lead.loads ? moved_leads(walk, loaded_leads(walk, leads), lead.onward) : leads;
+    leads = lead.loads == DEEP ? leads_beyond(walk, leads) : leads;
   }
   return leads;
+}
+
+static bool may_receive_pointer(const struct expression *argument) {
+  const struct type *element = unconverted(argument)->type->element;
+  return element && (element->kind == TYPE_VOID || may_hold_pointer(element));
 }
 
 static bool is_on_copy(const struct function *function, const struct deed *deed) {
   return deed->lead.kind == ROOT_PARAMETER && !deed->lead.loads &&
          is_aggregate(function->parameters.items[deed->lead.position]->type);
+}
+
+/* Bytes that are read into an object with no room for a pointer bring none. */
+static bool has_room(const struct call *call, const struct store *store) {
+  const size_t index = (size_t)store->place.position + 1;
+  if (store->pointer.kind != ROOT_UNKNOWN || store->place.loads ||
+      index >= call->expression->operands.count)
+    return true;
+  return may_receive_pointer(operand(call->expression, index));
+}
+
+static void walk_stores(struct walk *walk, const struct call *call, const struct conduct *conduct) {
+  EACH (store, conduct->stores)
+    if (has_room(call, store))
+      keep_pointers(walk, through_call(walk, call, store->place),
+                    through_call(walk, call, store->pointer));
+  EACH (lead, conduct->held)
+    keep_pointers(walk, own_lead(walk, call->expression), through_call(walk, call, *lead));
 }
 
 static struct leads walk_defined(struct walk *walk, const struct call *call,
@@ -50,9 +74,9 @@ static struct leads walk_defined(struct walk *walk, const struct call *call,
       note_deeds(walk, through_call(walk, call, deed->lead), deed->usage, deed->place);
   EACH (lead, conduct->returned)
     add_leads(walk, &result, through_call(walk, call, *lead));
-  add_habits(walk, conduct->habits & ~HABIT_KEEPS, conduct->blocking, conduct->exit);
-  if (conduct->habits & HABIT_KEEPS)
-    keep_pointers(walk, call->reached, call->reached);
+  add_habits(walk, conduct->habits, conduct->blocking, conduct->exit);
+  walk_stores(walk, call, conduct);
+  walk->conduct->is_partial |= conduct->is_partial;
   if (conduct->frame_size > walk->conduct->frame_size)
     walk->conduct->frame_size = conduct->frame_size;
   if (conduct->stack_size > walk->deepest_callee)
@@ -61,6 +85,13 @@ static struct leads walk_defined(struct walk *walk, const struct call *call,
     if (!CONTAINS(walk->conduct->relied_on, *unit))
       APPEND(walk->arena, &walk->conduct->relied_on, *unit);
   return result;
+}
+
+/* A window is a part of its channel, so to write there is no effect. */
+static struct leads window_lead(struct walk *walk, const struct call *call) {
+  const struct leads window = own_lead(walk, call->expression);
+  keep_pointers(walk, window, unknown_lead(walk));
+  return window;
 }
 
 static void walk_library_argument(struct walk *walk, const struct call *call,
@@ -75,10 +106,27 @@ static void walk_library_argument(struct walk *walk, const struct call *call,
   if (usage & USAGE_OF_CHANNEL && !is_channel(type))
     leads = leads_beyond(walk, leads);
   note_deeds(walk, leads, usage, call->expression->place);
-  const struct type *written = unconverted(operand(call->expression, index + 1))->type;
-  if (usage & USAGE_WRITES && known->habits & (HABIT_TALKS | HABIT_ACTS) && written->element &&
-      may_hold_pointer(written->element))
+  if (usage & USAGE_WRITES && equal(known->name, "weft_dol_*"))
+    keep_pointers(walk, leads, window_lead(walk, call));
+  else if (usage & USAGE_WRITES && known->habits & (HABIT_TALKS | HABIT_ACTS) &&
+           may_receive_pointer(operand(call->expression, index + 1)))
     keep_pointers(walk, leads, unknown_lead(walk));
+}
+
+/* A char ** is a cursor in the text of another argument, as for strtol(), or in that of an earlier
+ * call. Returns where it may point. */
+static struct leads walk_cursor(struct walk *walk, const struct call *call,
+                                const struct system_function *known, size_t index) {
+  const struct type *element = operand(call->expression, index + 1)->type->element;
+  if (!starts_with(known->name, "str") || !element || element->kind != TYPE_POINTER)
+    return (struct leads){0};
+  const struct leads cursor = call->arguments.items[index];
+  if (index)
+    keep_pointers(walk, cursor, call->arguments.items[0]);
+  const struct leads text = loaded_leads(walk, cursor);
+  if (equal(known->name, "strsep"))
+    note_deeds(walk, text, USAGE_WRITES, call->expression->place);
+  return text;
 }
 
 static struct leads walk_library(struct walk *walk, const struct call *call,
@@ -86,8 +134,11 @@ static struct leads walk_library(struct walk *walk, const struct call *call,
   const struct place place = call->expression->place;
   if ((size_t)known->size_argument >= call->numbers.count && known->size_argument)
     known = find_system_function(NULL, NULL);
-  for (size_t index = 0; index < call->arguments.count; index++)
+  struct leads result = {0};
+  for (size_t index = 0; index < call->arguments.count; index++) {
     walk_library_argument(walk, call, known, index);
+    add_leads(walk, &result, walk_cursor(walk, call, known, index));
+  }
   if (known->state)
     note_deeds(walk, one_lead(walk, (struct lead){.kind = ROOT_STATE, .state = known->state}),
                equal(known->state, "stdout") ? USAGE_PRINTS : USAGE_WRITES, place);
@@ -100,7 +151,12 @@ static struct leads walk_library(struct walk *walk, const struct call *call,
             : call->reached);
   if (!may_hold_pointer(call->expression->type))
     return (struct leads){0};
-  struct leads result = through_call(walk, call, (struct lead){.kind = ROOT_OWN});
+  const struct leads fresh = through_call(walk, call, (struct lead){.kind = ROOT_OWN});
+  keep_pointers(walk, fresh, call->reached);
+  if (known->allocates) /* realloc() copies */
+    keep_pointers(walk, fresh,
+                  loaded_leads(walk, moved_leads(walk, call->reached, (struct interval){0})));
+  add_leads(walk, &result, fresh);
   if (!known->allocates && !is_channel(call->expression->type))
     add_leads(walk, &result, moved_leads(walk, call->reached, (struct interval){0}));
   if (known->habits & HABIT_ACTS)
@@ -116,6 +172,7 @@ static struct leads walk_recursion(struct walk *walk, const struct call *call, b
       .arguments = "c",
       .habits =
           HABIT_RECURSES | HABIT_KEEPS | (is_direct ? 0 : HABIT_BLOCKS | HABIT_ACTS | HABIT_TALKS)};
+  walk->conduct->is_partial |= !is_direct;
   return walk_library(walk, call, &any);
 }
 

@@ -5,7 +5,7 @@ enum { LEAD_LIMIT = 64 };
 
 bool add_lead(struct walk *walk, struct leads *leads, struct lead lead) {
   if (leads->count >= LEAD_LIMIT)
-    lead.bytes = (struct interval){0};
+    lead.bytes = lead.onward = (struct interval){0};
   const bool is_new = !CONTAINS(*leads, lead);
   if (is_new)
     APPEND(walk->arena, leads, lead);
@@ -38,6 +38,8 @@ struct leads moved_leads(struct walk *walk, struct leads leads, struct interval 
     struct lead lead = *each;
     if (!lead.loads && lead.kind != ROOT_OWN)
       lead.bytes = combine_intervals(walk->bounder, OPERATOR_ADD, lead.bytes, bytes);
+    if (lead.loads == 1)
+      lead.onward = combine_intervals(walk->bounder, OPERATOR_ADD, lead.onward, bytes);
     add_lead(walk, &result, lead);
   }
   return result;
@@ -66,6 +68,7 @@ struct leads loaded_leads(struct walk *walk, struct leads places) {
   EACH (each, places) {
     struct lead lead = *each;
     lead.loads += lead.loads < DEEP;
+    lead.onward = lead.loads == 1 ? exact_interval(walk->bounder, 0) : lead.onward;
     if (lead.kind == ROOT_OWN)
       add_leads(walk, &result, *contents_of(walk, lead.own));
     else
@@ -83,12 +86,18 @@ struct leads leads_beyond(struct walk *walk, struct leads places) {
   return all;
 }
 
+static void add_store(struct walk *walk, struct store store) {
+  store.place.bytes = store.place.onward = (struct interval){0};
+  if (!CONTAINS(walk->conduct->stores, store))
+    APPEND(walk->arena, &walk->conduct->stores, store);
+}
+
 void keep_pointers(struct walk *walk, struct leads places, struct leads pointers) {
   pointers = moved_leads(walk, pointers, (struct interval){0});
   EACH (place, places)
-    if (place->kind != ROOT_OWN)
-      walk->conduct->habits |= pointers.count ? HABIT_KEEPS : 0;
-    else
-      EACH (pointer, pointers)
+    EACH (pointer, pointers)
+      if (place->kind == ROOT_OWN)
         walk->has_grown |= add_lead(walk, contents_of(walk, place->own), *pointer);
+      else if (place->kind == ROOT_PARAMETER)
+        add_store(walk, (struct store){*place, *pointer});
 }

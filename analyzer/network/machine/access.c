@@ -18,18 +18,18 @@ static int doubt_behind(struct machine *machine, struct datum pointer) {
              : doubt_in(pointer);
 }
 
-/* A pointer that stays unknown came through a channel or from a library, and so does not lead to
- * anything that the machine has followed. */
 void fill_bytes(struct machine *machine, struct datum pointer, int64_t size, struct datum datum) {
-  if (!is_pointing(pointer)) {
-    if (can_sharpen(machine->world, doubt_in(pointer)))
-      stop_at_doubt(machine, doubt_in(pointer));
+  if (!is_pointing(pointer) && can_sharpen(machine->world, doubt_in(pointer)))
+    stop_at_doubt(machine, doubt_in(pointer));
+  else
+    forget_aliases(machine, pointer);
+  if (!is_pointing(pointer))
     return;
-  }
   watch(machine, pointer, size, USAGE_WRITES);
   if (pointer.kind == DATUM_VAGUE && datum.kind != DATUM_UNKNOWN)
     datum = unknown_datum(doubt_in(pointer));
-  write_piece(machine->arena, &machine->memory, extent_at(pointer, size), datum);
+  write_piece(machine->arena, &machine->memory, extent_at(pointer, size),
+              storable(machine, pointer, datum));
 }
 
 static const struct pieces_of_memory *pieces_at(struct machine *machine, struct datum pointer,
@@ -53,6 +53,9 @@ struct datum load_datum(struct machine *machine, struct datum pointer, const str
     return unknown_datum(
         final_doubt(machine->world, machine->at->place, "a volatile, atomic or extended value"));
   const struct datum datum = joined_pieces(machine->world, pieces_at(machine, pointer, type->size));
+  if (pointer.kind == DATUM_POINTER && type->kind == TYPE_POINTER && !is_channel(type) &&
+      type->element->kind != TYPE_FUNCTION)
+    return stand_in_for(machine, extent_at(pointer, type->size), datum);
   if (datum.kind != DATUM_NUMBER)
     return datum;
   const struct type *bits = type->is_bool ? &(struct type){.size = 1} : type;
@@ -75,9 +78,11 @@ struct pieces_of_memory load_bytes(struct machine *machine, struct arena *arena,
                                    struct datum pointer, int64_t size) {
   struct pieces_of_memory pieces = counted_from_zero(arena, pieces_at(machine, pointer, size));
   EACH (piece, pieces)
-    if (is_pointing(piece->datum) || piece->datum.kind == DATUM_CHANNEL)
-      piece->datum =
-          unknown_datum(final_doubt(machine->world, machine->at->place, "a pointer that is sent"));
+    if (is_pointing(piece->datum) || piece->datum.kind == DATUM_CHANNEL) {
+      const int doubt = final_doubt(machine->world, machine->at->place, "a pointer that is sent");
+      machine->world->doubts.items[doubt].is_sent = true;
+      piece->datum = unknown_datum(doubt);
+    }
   return pieces;
 }
 

@@ -85,6 +85,11 @@ static struct datum call_free(struct machine *machine, const struct datum *argum
   return known_number(0);
 }
 
+static struct datum call_fclose(struct machine *machine, const struct datum *arguments) {
+  call_free(machine, arguments);
+  return unknown_datum(final_doubt(machine->world, machine->at->place, "what 'fclose' gives"));
+}
+
 static struct datum call_memcpy(struct machine *machine, const struct datum *arguments) {
   copy_bytes(machine, arguments[0], arguments[1], arguments[2]);
   return arguments[0];
@@ -210,6 +215,7 @@ static const struct intrinsic {
     {"malloc", 1, .call = call_malloc},
     {"calloc", 2, .call = call_calloc},
     {"free", 1, .call = call_free},
+    {"fclose", 1, .call = call_fclose},
     {"memcpy", 3, .call = call_memcpy},
     {"memmove", 3, .call = call_memcpy},
     {"memset", 3, .call = call_memset},

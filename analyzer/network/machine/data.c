@@ -140,7 +140,7 @@ static struct datum remainder_of_large(struct world *world, const struct express
   return unknown_datum(
       number_of_doubt(world, NULL, divisor,
                       (struct doubt){DOUBT_MODULUS, 0, at->place, "the remainder of a large count",
-                                     divisor, false}));
+                                     .modulus = divisor}));
 }
 
 /* A negative `low` says that the count may have wrapped. */

@@ -134,6 +134,17 @@ void copy_bytes(struct machine *machine, struct datum to, struct datum from, str
 void fill_bytes(struct machine *machine, struct datum pointer, int64_t size, struct datum datum);
 void note_reading(struct machine *machine, struct datum pointer, int64_t size);
 
+/* aliases.c */
+/* A thing for what the unknown pointer in that slot leads to. It is stored there, so that later
+ * loads agree. Any other datum is returned as it is. */
+struct datum stand_in_for(struct machine *machine, struct extent slot, struct datum datum);
+/* Forgets the numbers that a write through the pointer may change, beside what it is known to
+ * reach. */
+void forget_aliases(struct machine *machine, struct datum pointer);
+/* A number does not stay known in a thing that can be changed under another name. */
+struct datum storable(const struct machine *machine, struct datum pointer, struct datum datum);
+void forget_numbers(struct machine *machine, enum reach_of_alias reach, int doubt);
+
 /* calls.c */
 void enter_function(struct machine *machine, const struct function *function,
                     const struct data *arguments);

@@ -14,6 +14,8 @@ struct skipper {
   struct {
     LIST(struct extent);
   } searched;
+  struct data written; /* the pointers that it writes through, one for each thing or doubt */
+  bool runs_unseen_code;
 };
 
 static const struct datum NOTHING;
@@ -23,6 +25,10 @@ static struct datum pointer_in(struct skipper *skipper, const struct expression 
 static void spoil_with(struct skipper *skipper, struct datum pointer, int64_t size,
                        struct datum datum) {
   struct machine *machine = skipper->machine;
+  const struct datum whole = {pointer.kind, .tag = pointer.tag};
+  const bool is_covered = pointer.kind == DATUM_UNKNOWN && can_sharpen(machine->world, pointer.tag);
+  if (!is_covered && !CONTAINS(skipper->written, whole))
+    APPEND(machine->arena, &skipper->written, whole);
   if (is_pointing(pointer))
     APPEND(machine->arena, &skipper->spoilt,
            (struct piece_of_memory){extent_at(pointer, size), .datum = datum});
@@ -52,7 +58,8 @@ static void spoil_beyond(struct skipper *skipper, struct datum pointer, bool is_
   struct pieces_of_memory pieces = {0};
   read_pieces(machine->arena, machine->world, &machine->memory, extent, &pieces);
   EACH (piece, pieces) {
-    if (piece->extent.to - piece->extent.from >= address_type->size)
+    const bool is_unset = doubt_in(piece->datum) == machine->world->things.items[pointer.tag].unset;
+    if (piece->extent.to - piece->extent.from >= address_type->size && !is_unset)
       spoil(skipper, piece->datum, -1);
     if (is_deep && is_pointing(piece->datum))
       spoil_beyond(skipper, piece->datum, true);
@@ -179,6 +186,22 @@ static void skip_defined(struct skipper *skipper, const struct expression *call,
   }
 }
 
+static void spoil_by_argument(struct skipper *skipper, const struct system_function *outside,
+                              const struct expression *call, const struct data *known,
+                              size_t index) {
+  const struct type *type = operand(call, index + 1)->type;
+  const unsigned usage = usage_of_argument(outside, index, type);
+  const bool delves = outside->habits & HABIT_DELVES && usage & USAGE_READS && type->element &&
+                      type->element->kind == TYPE_STRUCT && may_hold_pointer(type->element);
+  if (!(usage & USAGE_WRITES) && !delves)
+    return;
+  const struct datum argument = argument_at(skipper, call, known, index);
+  if (usage & USAGE_WRITES)
+    spoil(skipper, argument, -1);
+  if (delves || (usage & USAGE_IS_LOOSE && (!type->element || may_hold_pointer(type->element))))
+    spoil_beyond(skipper, argument, true);
+}
+
 static void spoil_by_call(struct skipper *skipper, const struct expression *call,
                           const struct data *known) {
   struct conducts *conducts = skipper->machine->world->conducts;
@@ -190,14 +213,9 @@ static void spoil_by_call(struct skipper *skipper, const struct expression *call
     }
     const struct system_function *outside =
         find_system_function(conducts->bounder.effects->program, *function);
-    for (size_t index = 0; index + 1 < call->operands.count; index++) {
-      const unsigned usage = usage_of_argument(outside, index, operand(call, index + 1)->type);
-      const struct datum argument =
-          usage & USAGE_WRITES ? argument_at(skipper, call, known, index) : NOTHING;
-      spoil(skipper, argument, -1);
-      if (usage & USAGE_IS_LOOSE)
-        spoil_all_of(skipper, argument, operand(call, index + 1)->type);
-    }
+    skipper->runs_unseen_code |= !*function || !(*function)->is_from_system;
+    for (size_t index = 0; index + 1 < call->operands.count; index++)
+      spoil_by_argument(skipper, outside, call, known, index);
   }
 }
 
@@ -267,6 +285,10 @@ static void spoil_by_declarations(struct skipper *skipper, const struct statemen
 /* What is plainly unknown comes last, in case a pointer both steps and is set. */
 static void store_spoilt(struct skipper *skipper) {
   struct machine *machine = skipper->machine;
+  EACH (pointer, skipper->written)
+    forget_aliases(machine, *pointer);
+  if (skipper->runs_unseen_code && machine->process == THE_BLOCK)
+    forget_numbers(machine, ALIASES_OUTER, skipper->doubt);
   for (int turn = 0; turn < 2; turn++)
     EACH (piece, skipper->spoilt) {
       if ((piece->datum.kind == DATUM_UNKNOWN) != turn)

@@ -31,7 +31,8 @@ int doubt_of_channel(struct world *world, int channel) {
   return number_of_doubt(world, NULL, channel,
                          (struct doubt){.kind = DOUBT_CHANNEL,
                                         .place = world->network->channels.items[channel].place,
-                                        .subject = "data from a channel"});
+                                        .subject = "data from a channel",
+                                        .is_sent = true});
 }
 
 int number_of_thing(struct world *world, const void *key, int64_t detail, struct thing pattern) {

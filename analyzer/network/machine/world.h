@@ -26,6 +26,7 @@ struct doubt {
   const char *subject; /* what a message calls the value */
   int64_t modulus;
   bool is_settled;
+  bool is_sent; /* of a pointer that came through a channel */
 };
 
 enum { NO_DOUBT = -1, NO_END = INT32_MAX };
@@ -75,6 +76,13 @@ struct memory {
 
 enum { LASTING = -1 };
 
+/* What else a write through a pointer may change. */
+enum reach_of_alias {
+  ALIASES_NOTHING,
+  ALIASES_OUTER,  /* what was there before the block's function was called */
+  ALIASES_EXPOSED /* also the heap, and the locals whose address is taken */
+};
+
 struct thing {
   const char *name;
   struct place place;
@@ -85,6 +93,7 @@ struct thing {
   const char *text;
   int unset;       /* the doubt of bytes that nothing has written */
   bool is_foreign; /* a pointer to it may in fact be null, or to some other */
+  enum reach_of_alias aliases;
 };
 
 struct world {

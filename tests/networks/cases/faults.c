@@ -1,6 +1,9 @@
 /* Networks that Weft refuses or warns of, at the lines that say so; and their harmless likes. */
 #include "tests/networks/cases/common.h"
 
+#include <setjmp.h>
+#include <time.h>
+
 #pragma weft process
 static void add_up(weft_channel *in, int *sum) {
   for (int value; get(in, &value);)
@@ -175,5 +178,151 @@ CASE(thread_local_value) {
     weft_channel *link = weft_open("link", 4);
     use_gain(link);
     print_sum(link);
+  }
+}
+
+static _Thread_local int tally;
+
+#pragma weft process
+static void use_tally(void) {
+  tally++; /* warning: each process has its own 'tally', apart from */
+}
+
+CASE(thread_local_result) {
+#pragma weft network
+  {
+    use_tally();
+  }
+  printf("%d\n", tally);
+}
+
+struct sums {
+  int first, second;
+};
+
+struct context {
+  struct sums *sums;
+};
+
+#pragma weft process
+static void add_to_first(const struct context *context) {
+  context->sums->first++; /* error: two instances of 'add_to_first' share 'context->...' */
+}
+
+#pragma weft process
+static void add_to_second(const struct context *context) {
+  context->sums->second++;
+}
+
+void pointers_from_outside(const struct context *context) {
+#pragma weft network
+  {
+    add_to_first(context);
+    add_to_second(context);
+    add_to_first(context);
+  }
+#pragma weft network
+  {
+    add_to_second(context);
+    free(context->sums); /* error: this ends the life of 'context->...' */
+  }
+}
+
+static int visits;
+static void visit(int depth);
+
+static void visit_less(int depth) {
+  if (depth)
+    visit(depth - 1);
+}
+
+static void visit(int depth) {
+  visits++; /* error: 'enter_first' and 'enter_second' share 'visits' */
+  visit_less(depth);
+}
+
+#pragma weft process
+static void enter_first(void) {
+  visit(2);
+}
+
+#pragma weft process
+static void enter_second(void) {
+  visit_less(2);
+}
+
+CASE(a_cycle_of_calls_in_an_else) {
+#pragma weft network
+  {
+    enter_first();
+    if (at_run_time(0))
+      puts("no second");
+    else
+      enter_second();
+  }
+}
+
+#pragma weft process
+static void clear(int *value) {
+  *value = 0; /* warning: two instances of 'clear' may share 'value' */
+}
+
+CASE(branches_that_exclude_each_other) {
+  int value;
+  const int choice = at_run_time(0);
+#pragma weft network
+  {
+    if (choice)
+      clear(&value);
+    if (!choice)
+      clear(&value);
+  }
+}
+
+static int results[2];
+
+#pragma weft process
+static void fill_own(const int *number) {
+  results[*number] = 1; /* warning: two instances of 'fill_own' may share 'results' */
+}
+
+#pragma weft process
+static void log_year(FILE *file, time_t when) {
+  fprintf(file, "%d", gmtime(&when)->tm_year); /* error: share 'localtime()' */
+}
+
+CASE(the_librarys_memory) {
+  const int numbers[] = {0, 1};
+#pragma weft network
+  {
+    FILE *file = tmpfile();
+    fill_own(&numbers[0]);
+    fill_own(&numbers[1]);
+    log_year(file, 0);
+    log_year(stdout, 1);
+    fclose(file); /* error: this ends the life of 'tmpfile()' */
+  }
+}
+
+#pragma weft process
+static int answer(void) {
+  return 1;
+}
+
+void calls_that_start_nothing(jmp_buf out) {
+  const struct {
+    int (*answer)(int);
+  } table = {abs};
+#pragma weft network
+  {
+    (answer)();             /* error: must be called by its bare name */
+    (*answer)();            /* error: must be called by its bare name */
+    table.answer(1);        /* error: this 'answer' would be taken for the process */
+    printf("%d", answer()); /* error: it has no result here */
+    (table.answer)(1);
+    (void)answer();
+    if (at_run_time(0))
+      longjmp(out, 1); /* error: 'longjmp' would leave the block */
+    exit(0);           /* error: 'exit' never lets it */
   }
 }

@@ -274,3 +274,112 @@ CASE(errno_stays) {
   }
   printf("%d\n", kept);
 }
+
+static int by_result, by_heap, by_message;
+
+struct mark {
+  int *place;
+};
+
+static void find_mark(int **place) {
+  *place = &by_result;
+}
+
+static struct mark *new_mark(void) {
+  struct mark *mark = malloc(sizeof *mark);
+  mark->place = &by_heap;
+  return mark;
+}
+
+static bool get_bytes(weft_channel *in, void *data, size_t size) {
+  return weft_read(in, data, size);
+}
+
+static void count_on(weft_channel *out, int *count) {
+  for (int i = 0; i < 50; i++)
+    put(out, ++*count);
+}
+
+#pragma weft process
+static void mark_by_result(weft_channel *out) {
+  int own, *place = &own;
+  find_mark(&place);
+  count_on(out, place);
+}
+
+#pragma weft process
+static void mark_by_heap(weft_channel *out) {
+  struct mark *mark = new_mark();
+  count_on(out, mark->place);
+  free(mark);
+}
+
+#pragma weft process
+static void mark_by_message(weft_channel *in, weft_channel *out) {
+  int own;
+  struct mark mark = {&own};
+  get_bytes(in, &mark, sizeof mark);
+  count_on(out, mark.place);
+}
+
+#pragma weft process
+static void mark_by_cursor(weft_channel *out, const char *text) {
+  char own[1], *end = own;
+  for (int i = 0; i < 50; i++)
+    put(out, (int)strtol(text, &end, 10));
+  *end = '!';
+}
+
+/* None may be stopped when its reader returns, though only a callee shows what it writes.
+ * prints: 50 50 50 7! */
+CASE(effects_through_handed_pointers) {
+  char text[] = "7?";
+#pragma weft network
+  {
+    weft_channel *links[4], *where = weft_open("where", 8);
+    weft_write(where, &(struct mark){&by_message}, sizeof(struct mark));
+    for (int i = 0; i < 4; i++)
+      links[i] = weft_open("link", 4);
+    mark_by_result(links[0]);
+    mark_by_heap(links[1]);
+    mark_by_message(where, links[2]);
+    mark_by_cursor(links[3], text);
+    for (int i = 0; i < 4; i++)
+      take_one(links[i]);
+  }
+  printf("%d %d %d %s\n", by_result, by_heap, by_message, text);
+}
+
+#pragma weft process
+static void drop_multiples(weft_channel *in, weft_channel *out, int prime) {
+  for (int value; get(in, &value);)
+    if (value % prime)
+      put(out, value);
+}
+
+#pragma weft process
+static void sieve(weft_channel *in);
+
+static void sieve(weft_channel *in) {
+  int prime;
+  if (!get(in, &prime))
+    return;
+  printf("%d\n", prime);
+#pragma weft network
+  {
+    weft_channel *rest = weft_open("rest", 4);
+    drop_multiples(in, rest, prime);
+    sieve(rest);
+  }
+}
+
+/* prints: 2 3 5 7 11 13 */
+CASE(a_process_that_starts_itself) {
+#pragma weft network
+  {
+    weft_channel *numbers = weft_open("numbers", 64);
+    for (int i = 2; i < 16; i++)
+      put(numbers, i);
+    sieve(numbers);
+  }
+}

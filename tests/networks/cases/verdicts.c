@@ -1,6 +1,8 @@
 /* What `weft check` proves, refutes and leaves open. */
 #include "tests/networks/cases/common.h"
 
+#include <getopt.h>
+
 #pragma weft process
 static void fork_stream(weft_channel *in, weft_channel *left, weft_channel *right) {
   for (int value; get(in, &value);) {
@@ -110,7 +112,7 @@ static void noise(weft_channel *out) {
 }
 
 /* verdict: unknown
- * because: verdicts.c:33: this depends on */
+ * because: verdicts.c:35: this depends on */
 CASE(rate_depends_on_data) {
 #pragma weft network
   {
@@ -408,5 +410,76 @@ CASE(a_circle_that_is_stopped) {
     fork_stream(there, back, unread);
     leave_unread(unread, out, 0);
     print_sum(out);
+  }
+}
+
+/* ---- Counts that change under another name. One item fits; nine deadlock. ---- */
+
+#pragma weft process
+static void fill_then_tell(weft_channel *items, weft_channel *done, int count) {
+  for (int i = 0; i < count; i++)
+    put(items, i);
+  put(done, 0);
+}
+
+#pragma weft process
+static void await_then_drain(weft_channel *items, weft_channel *done) {
+  int value;
+  for (get(done, &value); get(items, &value);)
+    continue;
+}
+
+#pragma weft process
+static void fill_by_table(weft_channel *items, weft_channel *done, int choice) {
+  int count = 1, other = 1, *const table[] = {&other, &count};
+  *table[choice] = 9;
+  fill_then_tell(items, done, count);
+}
+
+/* verdict: unknown */
+CASE(set_through_a_choice) {
+  int count = 1, other = 1, *const chosen = at_run_time(1) ? &count : &other;
+  *chosen = 9;
+#pragma weft network
+  {
+    weft_channel *items = weft_open("items", 4), *done = weft_open("done", 4);
+    fill_then_tell(items, done, count);
+    await_then_drain(items, done);
+  }
+}
+
+/* verdict: unknown */
+CASE(read_through_a_choice) {
+  int count, other, *const chosen = at_run_time(1) ? &count : &other;
+  *chosen = 1;
+  count = 9;
+#pragma weft network
+  {
+    weft_channel *items = weft_open("items", 4), *done = weft_open("done", 4);
+    fill_then_tell(items, done, *chosen);
+    await_then_drain(items, done);
+  }
+}
+
+/* verdict: unknown */
+CASE(set_through_a_table) {
+#pragma weft network
+  {
+    weft_channel *items = weft_open("items", 4), *done = weft_open("done", 4);
+    fill_by_table(items, done, at_run_time(1));
+    await_then_drain(items, done);
+  }
+}
+
+/* verdict: unknown */
+CASE(set_by_the_library) {
+  int count = 1;
+  const struct option options[] = {{"many", 0, &count, 9}, {0}};
+  getopt_long(2, (char *[]){"program", "--many", NULL}, "", options, NULL);
+#pragma weft network
+  {
+    weft_channel *items = weft_open("items", 4), *done = weft_open("done", 4);
+    fill_then_tell(items, done, count);
+    await_then_drain(items, done);
   }
 }

@@ -1,0 +1,80 @@
+/* Pointers that the machine does not know. It takes them not to overwrite other pointers. */
+#include "analyzer/network/machine/machine.h"
+
+enum { PIECES_PER_STEP = 16 };
+
+static bool is_stream(const struct variable *variable) {
+  return variable && variable->is_from_system && starts_with(variable->name, "std");
+}
+
+struct datum stand_in_for(struct machine *machine, struct extent slot, struct datum datum) {
+  struct world *world = machine->world;
+  if (datum.kind != DATUM_UNKNOWN || machine->process != THE_BLOCK ||
+      can_sharpen(world, datum.tag) || slot.from < 0 || slot.to - slot.from != address_type->size)
+    return datum;
+  const struct thing holder = world->things.items[slot.object];
+  if (is_stream(holder.variable))
+    return address_of_state(world, holder.name);
+  const bool is_whole = holder.variable && !is_aggregate(holder.variable->type);
+  const struct thing pattern = {
+      is_whole ? holder.name : format(world->arena, "%s->...", holder.name), .size = -1,
+      .depth = LASTING, .is_foreign = true,
+      .aliases = holder.aliases == ALIASES_OUTER ? ALIASES_OUTER : ALIASES_EXPOSED};
+  const int thing = number_of_thing(world, machine->at, ++machine->allocations, pattern);
+  world->things.items[thing] = pattern; /* an earlier run may have numbered another alike */
+  world->things.items[thing].unset = datum.tag;
+  write_piece(machine->arena, &machine->memory, slot, start_of_thing(world, thing));
+  return start_of_thing(world, thing);
+}
+
+static bool is_within_reach(const struct world *world, const struct thing *thing,
+                            enum reach_of_alias reach) {
+  struct effects *effects = world->conducts->bounder.effects;
+  const struct variable *variable = thing->variable;
+  if (!variable)
+    return reach == ALIASES_EXPOSED || thing->is_foreign;
+  if (!is_local(variable))
+    return !is_const(variable->type) && !constant_definition(effects, variable);
+  return reach == ALIASES_EXPOSED && variable->function &&
+         map_find_address(&summarize(effects, variable->function)->addressed, variable);
+}
+
+static bool is_numeric(struct datum datum) {
+  return datum.kind == DATUM_NUMBER || datum.kind == DATUM_LARGE || datum.kind == DATUM_ZEROS;
+}
+
+void forget_numbers(struct machine *machine, enum reach_of_alias reach, int doubt) {
+  struct world *world = machine->world;
+  struct pieces_of_memory seen = {0};
+  struct arena scratch = {0};
+  world->starts_fresh = false; /* for the globals that have not been met yet */
+  for (const struct memory *memory = &machine->memory; memory; memory = memory->under) {
+    machine->steps_left -= (long)memory->pieces.count / PIECES_PER_STEP;
+    EACH (piece, memory->pieces)
+      if (is_numeric(piece->datum) &&
+          is_within_reach(world, &world->things.items[piece->extent.object], reach))
+        read_pieces(&scratch, world, &machine->memory, piece->extent, &seen);
+  }
+  EACH (piece, seen)
+    if (is_numeric(piece->datum))
+      write_piece(machine->arena, &machine->memory, piece->extent, unknown_datum(doubt));
+  arena_free(&scratch);
+}
+
+struct datum storable(const struct machine *machine, struct datum pointer, struct datum datum) {
+  const struct thing *thing = &machine->world->things.items[pointer.tag];
+  return thing->aliases && machine->process < 0 && is_numeric(datum) ? unknown_datum(thing->unset)
+                                                                     : datum;
+}
+
+/* What a process is given is taken to be apart, as it is when its claims are compared. */
+void forget_aliases(struct machine *machine, struct datum pointer) {
+  const struct world *world = machine->world;
+  if (pointer.kind == DATUM_UNKNOWN && !world->doubts.items[pointer.tag].is_sent)
+    forget_numbers(machine, ALIASES_EXPOSED, pointer.tag);
+  if (!is_pointing(pointer) || machine->process >= 0)
+    return;
+  const struct thing *thing = &world->things.items[pointer.tag];
+  if (thing->aliases)
+    forget_numbers(machine, thing->aliases, thing->unset);
+}
