@@ -8,6 +8,7 @@
 #include "runtime/mcapi/members.h"
 #include "runtime/mcapi/rendezvous.h"
 
+#include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
 #include <sys/eventfd.h>
@@ -24,6 +25,17 @@ static const size_t fewest_bytes = (size_t)HEAP_START * 2;
 static pthread_mutex_t registry = PTHREAD_MUTEX_INITIALIZER;
 static struct system systems[2]; /* the named one, and the private one */
 
+/* A program that has closed stderr may still print on it, or open it again, and must not hit these.
+ */
+static bool move_above_streams(int *file) {
+  const int old = *file;
+  if (old >= 0 && old <= STDERR_FILENO) {
+    *file = fcntl(old, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    close(old);
+  }
+  return *file >= 0;
+}
+
 static bool map(struct system *system, size_t bytes) {
   void *const address = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, system->memory, 0);
   if (address == MAP_FAILED)
@@ -36,14 +48,15 @@ static bool map(struct system *system, size_t bytes) {
 
 static bool map_existing(struct system *system) {
   struct stat file;
-  return fstat(system->memory, &file) == 0 && map(system, (size_t)file.st_size);
+  return move_above_streams(&system->memory) && fstat(system->memory, &file) == 0 &&
+         map(system, (size_t)file.st_size);
 }
 
 /* Settles for less under a limit on address space or on the size of files. */
 static bool map_new(struct system *system) {
   struct rlimit limit;
   system->memory = memfd_create("weft-mcapi", MFD_CLOEXEC);
-  if (system->memory < 0 || getrlimit(RLIMIT_FSIZE, &limit) != 0)
+  if (!move_above_streams(&system->memory) || getrlimit(RLIMIT_FSIZE, &limit) != 0)
     return false;
   for (size_t bytes = most_bytes; bytes >= fewest_bytes; bytes /= 2) {
     if (bytes <= limit.rlim_cur && ftruncate(system->memory, (off_t)bytes) == 0 &&
@@ -76,7 +89,7 @@ static void *keep(void *argument) {
 
 static bool start_keeper(struct system *system) {
   system->stop = eventfd(0, EFD_CLOEXEC);
-  if (system->stop < 0)
+  if (!move_above_streams(&system->stop))
     return false;
   sigset_t all, before;
   sigfillset(&all);
@@ -106,6 +119,7 @@ static bool join(struct system *system, bool is_private) {
   if (is_private)
     return map_new(system) && weft_mcapi_enrol(system);
   return weft_mcapi_meet(&system->listener, &system->memory) &&
+         move_above_streams(&system->listener) &&
          (system->memory < 0 ? map_new(system) : map_existing(system)) &&
          weft_mcapi_enrol(system) && start_keeper(system);
 }

@@ -1,6 +1,7 @@
 /* Nodes in several processes, some of which are killed. */
 #include "support.h"
 
+#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/wait.h>
@@ -106,4 +107,17 @@ PART(announce_and_hang) {
   puts("ready");
   fflush(stdout);
   pause();
+}
+
+TEST(closed_standard_streams_stay_closed) {
+  mcapi_finalize(&status);
+  const int saved = dup(STDERR_FILENO);
+  for (int file = 0; file <= STDERR_FILENO; file++)
+    close(file);
+  become(0);
+  int taken = 0;
+  for (int file = 0; file <= STDERR_FILENO; file++)
+    taken += fcntl(file, F_GETFD) >= 0;
+  dup2(saved, STDERR_FILENO);
+  CHECK(taken == 0);
 }
