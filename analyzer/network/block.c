@@ -108,6 +108,40 @@ static struct data copy_arguments(struct machine *machine) {
   return copies;
 }
 
+static bool is_in(const struct statement *statement, struct place place) {
+  return statement->place.file == place.file && statement->place.offset <= place.offset &&
+         place.offset < statement->end;
+}
+
+/* In a helper that has a network of its own, only that network's block starts processes. */
+static void check_helper(struct builder *builder, const struct function *helper) {
+  struct machine *machine = &builder->machine;
+  const struct place place = machine->at->place;
+  bool has_network = false, is_inner = false;
+  EACH (statement, helper->statements) {
+    has_network |= (*statement)->is_network;
+    is_inner |= (*statement)->is_network && is_in(*statement, place);
+  }
+  if (is_inner)
+    note_obscurity(builder, &builder->network->shape,
+                   final_doubt(machine->world, place, "a network that the block's helper runs"));
+  else if (has_network)
+    diagnose(&builder->diagnostics, SEVERITY_ERROR, place,
+             "'%s' has a network of its own, so it cannot start a process for another",
+             helper->name);
+}
+
+static void check_call(struct builder *builder, const struct function *process) {
+  const struct instruction *at = builder->machine.at;
+  if (!callee(at->expression) || at->place.file != process->unit->file)
+    diagnose(&builder->diagnostics, SEVERITY_ERROR, at->place,
+             "'%s' is a process, so it must be called by its name, and not in a header",
+             process->name);
+  EACH (function, process->unit->functions)
+    if (builder->machine.frames.count > 1 && is_in((*function)->body, at->place))
+      check_helper(builder, *function);
+}
+
 static void add_process(struct builder *builder) {
   struct machine *machine = &builder->machine;
   struct network *network = builder->network;
@@ -115,10 +149,10 @@ static void add_process(struct builder *builder) {
   const struct process_kind *kind =
       REMEMBERED(machine->arena, &builder->kinds, function,
                  describe_process(machine->world->conducts, function->name, function, false));
-  if (!callee(machine->at->expression) || machine->at->place.file != function->unit->file)
-    diagnose(&builder->diagnostics, SEVERITY_ERROR, machine->at->place,
-             "'%s' is a process, so it must be called by its name, and not in a header",
-             function->name);
+  void **is_checked = map_address_slot(machine->arena, &builder->forks, machine->at);
+  if (!*is_checked)
+    check_call(builder, function);
+  *is_checked = builder;
   APPEND(machine->arena, &machine->world->arguments, copy_arguments(machine));
   APPEND(machine->arena, &network->processes,
          (struct process){.name = kind->name, .kind = kind, .place = machine->at->place});

@@ -680,3 +680,30 @@ def test_the_files_of_regions_go_stale_and_are_removed(mixed):
     assert [file.name for file in mixed.folder.glob("app.a.*")] == ["app.a.weft.c"]
     assert mixed.call("rewrite", "--undo", "app.xml").returncode == 0
     assert not list(mixed.folder.glob("*.weft.*"))
+
+
+@pytest.mark.parametrize(
+    "fire",
+    [
+        "static int i; DOL_write(1, &i, 4, p); i++;",
+        "int i = rand() < 0 ? 0 : p->local->n++; DOL_write(1, &i, 4, p);",
+        "int *i; DOL_reserve(1, &i, 4, p); *i = p->local->n++; DOL_release(1, p);",
+    ],
+)
+def test_an_endless_source_ends_with_its_reader(fire, app):
+    reader = 'int i; DOL_read("west", &i, 4, p); printf("%d", i); if (i == 2) DOL_detach(p);'
+    app.write(PAIR + link("link", "a.1", "b.west"), a=kind("a", fire), b=kind("b", reader))
+    assert app.output() == "012"
+
+
+@pytest.mark.parametrize(("member", "status"), [("own", 0), ("common", 2)])
+def test_a_global_behind_the_state(member, status, app):
+    parts = {
+        "fire": f"*p->local->{member} = *p->local->common; DOL_detach(p);",
+        "init": "p->local->own = malloc(4); p->local->common = &common;",
+        "state": "int *own, *common;",
+    }
+    sources = {"a": kind("a", top="int common;", **parts)}
+    sources["b"] = kind("b", top="extern int common;", **parts)
+    result = app.write(process("a") + process("b"), **sources).call("check", "app.xml")
+    assert (result.returncode, "share 'common'" in result.stderr) == (status, bool(status))

@@ -326,3 +326,18 @@ void calls_that_start_nothing(jmp_buf out) {
     exit(0);           /* error: 'exit' never lets it */
   }
 }
+
+static void start_and_run(void) {
+  answer(); /* error: 'start_and_run' has a network of its own */
+#pragma weft network
+  {
+    answer();
+  }
+}
+
+CASE(a_helper_with_a_network) {
+#pragma weft network
+  {
+    start_and_run();
+  }
+}
