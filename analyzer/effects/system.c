@@ -85,6 +85,8 @@ static const struct system_function FUNCTIONS[] = {
     WITH("fflush", "-", OUTSIDE),
     WITH("flockfile", "-", OUTSIDE),
     WITH("funlockfile", "-", OUTSIDE),
+    WITH("pthread_create", "---c", OUTSIDE),
+    WITH("thrd_create", "--c", OUTSIDE),
     WITH("pthread_*", "-", OUTSIDE),
     WITH("sem_*", "-", OUTSIDE),
     WITH("mtx_*", "-", OUTSIDE),

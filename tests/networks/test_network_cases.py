@@ -218,3 +218,59 @@ CONSTRUCTOR = "__attribute__((constructor)) static void early(void) { count = 9;
 def test_a_count_that_other_code_may_change(head, before, verdict, checked, tmp_path):
     (tmp_path / "main.c").write_text(CHANGED.format(head=head, before=before))
     assert [each["verdict"] for each in checked(tmp_path / "main.c").values()] == [verdict]
+
+
+CHANGER = """#include "tests/networks/cases/common.h"
+#include <pthread.h>
+#include <stdarg.h>
+static int global;
+static int *find(void) {{ return &global; }}
+static void hand(int **place) {{ *place = &global; }}
+static void clean(int **place) {{ **place = 9; }}
+static void *set(void *place) {{ *(int *)place = 9; return NULL; }}
+static int same(const void *one, const void *other) {{ return 0; }}
+static void set_next(int first, ...) {{
+  va_list rest;
+  va_start(rest, first);
+  *va_arg(rest, int *) = 9;
+}}
+#pragma weft process
+static void fill(weft_channel *items, weft_channel *done) {{
+  int count = 1, *place;
+  {change}
+  count_to(items, count);
+  put(done, 0);
+}}
+#pragma weft process
+static void drain(weft_channel *items, weft_channel *done) {{
+  print_sum(done);
+  print_sum(items);
+}}
+void run(void) {{
+#pragma weft network
+  {{
+    weft_channel *items = weft_open("items", 4), *done = weft_open("done", 4);
+    fill(items, done);
+    drain(items, done);
+  }}
+}}
+"""
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "",
+        "long number = (long)&count; *(int *)number = 9;",
+        "global = 1; *find() = 9; count = global;",
+        "global = 1; memset(find(), 9, 1); count = global;",
+        "global = 1; if (count) { hand(&place); *place = 9; } count = global;",
+        "{ __attribute__((cleanup(clean))) int *own = &count; }",
+        "set_next(0, &count);",
+        "place = bsearch(&global, &count, 1, sizeof count, same); *place = 9;",
+        "pthread_t own; pthread_create(&own, NULL, set, &count); pthread_join(own, NULL);",
+    ],
+)
+def test_a_count_that_a_process_changes_indirectly(change, checked, tmp_path):
+    (tmp_path / "main.c").write_text(CHANGER.format(change=change))
+    assert (checked(tmp_path / "main.c")["weft_run_1"]["verdict"] == "proved") == (not change)

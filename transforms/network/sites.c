@@ -169,6 +169,26 @@ static void check_last_statement(const struct finder *finder, const struct state
         callee(call)->name);
 }
 
+static void report_entry(const struct finder *finder, const struct statement *block,
+                         const struct statement *target) {
+  if (holds(block, target))
+    diagnose(finder->diagnostics, SEVERITY_ERROR, target->place,
+             "a jump from outside enters the network's block here, past the start of the network");
+}
+
+static void check_entries(const struct finder *finder, const struct statement *block) {
+  EACH (each, finder->site->function->statements) {
+    const struct statement *jump = *each;
+    if (holds(block, jump))
+      continue;
+    if (jump->kind == STATEMENT_GOTO && jump->jump.kind == JUMP_GOTO)
+      report_entry(finder, block, jump->jump.target);
+    if (jump->kind == STATEMENT_SWITCH)
+      EACH (arm, jump->cases)
+        report_entry(finder, block, *arm);
+  }
+}
+
 /* ---- Lines ---- */
 
 static bool fit_inside(struct site *site, const struct statement *block) {
@@ -202,8 +222,10 @@ static void add_site(struct finder *finder, struct site site, const struct state
   any_expression(block, note_call, finder);
   if (site.kinds.count)
     check_statement(finder, block);
-  if (site.network)
+  if (site.network) {
     check_last_statement(finder, block);
+    check_entries(finder, block);
+  }
   finder->site = NULL;
   if (!site.network && !site.kinds.count)
     return;

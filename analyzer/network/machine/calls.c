@@ -130,7 +130,8 @@ static void call_unknown(struct machine *machine, const struct system_function *
     const unsigned usage = usage_of_argument(known, index, operand(call, index + 1)->type);
     if (usage & USAGE_READS)
       note_reading(machine, arguments.items[index], -1);
-    if (is_pointing(arguments.items[index]) && call->type->kind == TYPE_POINTER && !known->habits)
+    if (is_pointing(arguments.items[index]) && call->type->kind == TYPE_POINTER && !known->habits &&
+        (index || !equal(known->name, "bsearch"))) /* its first argument is only the key */
       result = blurred(arguments.items[index], doubt);
   }
   if (known->state && machine->watch)

@@ -247,6 +247,9 @@ static void do_forget(struct machine *machine, const struct instruction *at) {
   if (machine->watch)
     machine->watch(machine, extent_at(address, -1), USAGE_ENDS_LIFE, NO_DOUBT);
   forget_thing(&machine->memory, address.tag);
+  if (at->variable->has_hidden_uses)
+    forget_numbers(machine, ALIASES_EXPOSED,
+                   final_doubt(machine->world, at->place, "what a cleanup does"));
 }
 
 static void do_detached(struct machine *machine, const struct instruction *at) {

@@ -10,12 +10,13 @@ struct skipper {
   const struct statement *statement; /* NULL if an expression is skipped */
   int doubt;
   bool writes_through_pointer;
+  bool has_indirect_store;        /* or a write through the result of a call */
   struct pieces_of_memory spoilt; /* what is to be stored, once all is looked up */
   struct {
     LIST(struct extent);
   } searched;
-  struct data written; /* the pointers that it writes through, one for each thing or doubt */
-  bool runs_unseen_code;
+  struct data written;       /* the pointers that it writes through, one for each thing or doubt */
+  enum reach_of_alias reach; /* of the writes that it cannot place at all */
 };
 
 static const struct datum NOTHING;
@@ -120,12 +121,20 @@ static struct datum blurred_if_stepped(const struct skipper *skipper,
   return steps ? blurred(pointer, skipper->doubt) : pointer;
 }
 
+static bool is_made_from_integer(const struct expression *conversion) {
+  const struct expression *value = operand(conversion, 0);
+  return conversion->type->kind == TYPE_POINTER && value->type->kind == TYPE_INTEGER &&
+         unconverted(value)->kind != EXPRESSION_INTEGER;
+}
+
 /* Where it could be one of several, all of those are spoilt at once. */
 static struct datum pointer_in(struct skipper *skipper, const struct expression *expression) {
   switch (expression->kind) {
   case EXPRESSION_ADDRESS:
     return place_of(skipper, operand(expression, 0));
   case EXPRESSION_CONVERT:
+    if (is_made_from_integer(expression))
+      skipper->reach = ALIASES_EXPOSED;
     return pointer_in(skipper, operand(expression, 0));
   case EXPRESSION_BINARY:
   case EXPRESSION_ASSIGN: {
@@ -144,6 +153,9 @@ static struct datum pointer_in(struct skipper *skipper, const struct expression 
     return NOTHING;
   }
   default:
+    skipper->has_indirect_store |= expression->kind == EXPRESSION_CALL;
+    if (expression->kind == EXPRESSION_OPAQUE && expression->type->kind == TYPE_POINTER)
+      skipper->reach = ALIASES_EXPOSED;
     EACH (part, expression->operands)
       if (may_hold_pointer((*part)->type) && (*part)->kind != EXPRESSION_FUNCTION)
         spoil_all_of(skipper, pointer_in(skipper, *part), (*part)->type);
@@ -173,13 +185,34 @@ static struct datum argument_at(struct skipper *skipper, const struct expression
                                       : pointer_in(skipper, argument);
 }
 
+static void spoil_if_global(struct skipper *skipper, struct lead lead) {
+  if (lead.kind == ROOT_GLOBAL)
+    spoil_by_deed(skipper, &(struct deed){.lead = lead},
+                  address_of_variable(skipper->machine, lead.global));
+}
+
+/* The code around the call may write through the pointers that it hands back. */
+static void spoil_what_is_handed(struct skipper *skipper, const struct conduct *conduct) {
+  EACH (lead, conduct->returned)
+    spoil_if_global(skipper, *lead);
+  EACH (lead, conduct->held)
+    spoil_if_global(skipper, *lead);
+  EACH (store, conduct->stores)
+    spoil_if_global(skipper, store->pointer);
+}
+
 static void skip_defined(struct skipper *skipper, const struct expression *call,
-                         const struct data *known, const struct conduct *conduct) {
+                         const struct data *known, const struct function *function) {
+  const struct conduct *conduct = conduct_of(skipper->machine->world->conducts, function);
+  if (skipper->has_indirect_store)
+    spoil_what_is_handed(skipper, conduct);
   EACH (deed, conduct->deeds) {
     const struct lead lead = deed->lead;
     if (!(deed->usage & USAGE_WRITES))
       continue;
-    if (lead.kind == ROOT_GLOBAL)
+    if (lead.kind == ROOT_UNKNOWN && function->is_variadic)
+      skipper->reach = ALIASES_EXPOSED;
+    else if (lead.kind == ROOT_GLOBAL)
       spoil_by_deed(skipper, deed, address_of_variable(skipper->machine, lead.global));
     else if (lead.kind == ROOT_PARAMETER && (size_t)lead.position + 1 < call->operands.count)
       spoil_by_deed(skipper, deed, argument_at(skipper, call, known, (size_t)lead.position));
@@ -208,12 +241,14 @@ static void spoil_by_call(struct skipper *skipper, const struct expression *call
   const struct functions callees = callees_of(conducts, call);
   EACH (function, callees) {
     if (*function && (*function)->body) {
-      skip_defined(skipper, call, known, conduct_of(conducts, *function));
+      skip_defined(skipper, call, known, *function);
       continue;
     }
     const struct system_function *outside =
         find_system_function(conducts->bounder.effects->program, *function);
-    skipper->runs_unseen_code |= !*function || !(*function)->is_from_system;
+    if ((!*function || !(*function)->is_from_system) && skipper->machine->process == THE_BLOCK &&
+        !skipper->reach)
+      skipper->reach = ALIASES_OUTER;
     for (size_t index = 0; index + 1 < call->operands.count; index++)
       spoil_by_argument(skipper, outside, call, known, index);
   }
@@ -221,10 +256,14 @@ static void spoil_by_call(struct skipper *skipper, const struct expression *call
 
 /* ---- Code ---- */
 
-static bool may_write_through_pointer(const struct expression *expression, void *unused) {
+static bool is_indirect_store(const struct expression *expression, void *unused) {
   (void)unused;
+  return expression->kind == EXPRESSION_ASSIGN && !host_variable(operand(expression, 0));
+}
+
+static bool may_write_through_pointer(const struct expression *expression, void *unused) {
   return expression->kind == EXPRESSION_CALL || expression->kind == EXPRESSION_OPAQUE ||
-         (expression->kind == EXPRESSION_ASSIGN && !host_variable(operand(expression, 0)));
+         is_indirect_store(expression, unused);
 }
 
 static void spoil_if_kept(struct skipper *skipper, const struct type *type,
@@ -271,6 +310,8 @@ static void spoil_by_declarations(struct skipper *skipper, const struct statemen
        statement->kind == STATEMENT_DECLARATION && index < statement->declaration.variables.count;
        index++) {
     const struct variable *variable = statement->declaration.variables.items[index];
+    if (is_local(variable) && variable->has_hidden_uses) /* its cleanup */
+      skipper->reach = ALIASES_EXPOSED;
     if (!is_local(variable) || !variable->initializer)
       continue;
     if (statement == skipper->statement)
@@ -287,8 +328,8 @@ static void store_spoilt(struct skipper *skipper) {
   struct machine *machine = skipper->machine;
   EACH (pointer, skipper->written)
     forget_aliases(machine, *pointer);
-  if (skipper->runs_unseen_code && machine->process == THE_BLOCK)
-    forget_numbers(machine, ALIASES_OUTER, skipper->doubt);
+  if (skipper->reach)
+    forget_numbers(machine, skipper->reach, skipper->doubt);
   for (int turn = 0; turn < 2; turn++)
     EACH (piece, skipper->spoilt) {
       if ((piece->datum.kind == DATUM_UNKNOWN) != turn)
@@ -305,18 +346,20 @@ void skip_passage(struct machine *machine, const struct passage *passage, int do
     skip_expression(machine, passage->expression, doubt);
     return;
   }
-  struct skipper skipper = {machine, statement, doubt,
-                            .writes_through_pointer =
-                                any_expression(statement, may_write_through_pointer, NULL)};
+  struct skipper skipper = {
+      machine, statement, doubt,
+      .writes_through_pointer = any_expression(statement, may_write_through_pointer, NULL),
+      .has_indirect_store = any_expression(statement, is_indirect_store, NULL)};
   any_expression(statement, spoil_by, &skipper);
   spoil_by_declarations(&skipper, statement);
   store_spoilt(&skipper);
 }
 
 void skip_expression(struct machine *machine, const struct expression *expression, int doubt) {
-  struct skipper skipper = {machine, NULL, doubt,
-                            .writes_through_pointer =
-                                any_subexpression(expression, may_write_through_pointer, NULL)};
+  struct skipper skipper = {
+      machine, NULL, doubt,
+      .writes_through_pointer = any_subexpression(expression, may_write_through_pointer, NULL),
+      .has_indirect_store = any_subexpression(expression, is_indirect_store, NULL)};
   any_subexpression(expression, spoil_by, &skipper);
   store_spoilt(&skipper);
 }

@@ -341,3 +341,14 @@ CASE(a_helper_with_a_network) {
     start_and_run();
   }
 }
+
+CASE(a_jump_into_the_block) {
+  if (at_run_time(0))
+    goto inside;
+#pragma weft network
+  {
+    answer();
+  inside: /* error: a jump from outside enters the network's block here */
+    answer();
+  }
+}
