@@ -48,13 +48,15 @@ static bool is_on_copy(const struct function *function, const struct deed *deed)
          is_aggregate(function->parameters.items[deed->lead.position]->type);
 }
 
-/* Bytes that are read into an object with no room for a pointer bring none. */
+/* Bytes that are read or copied into an object with no room for a pointer bring none. */
 static bool has_room(const struct call *call, const struct store *store) {
   const size_t index = (size_t)store->place.position + 1;
-  if (store->pointer.kind != ROOT_UNKNOWN || store->place.loads ||
+  if (store->place.kind != ROOT_PARAMETER || store->place.loads ||
       index >= call->expression->operands.count)
     return true;
-  return may_receive_pointer(operand(call->expression, index));
+  const struct expression *argument = operand(call->expression, index);
+  const bool is_untyped = argument->type->element && argument->type->element->kind == TYPE_VOID;
+  return !is_untyped || may_receive_pointer(argument);
 }
 
 static void walk_stores(struct walk *walk, const struct call *call, const struct conduct *conduct) {

@@ -62,6 +62,16 @@ static struct leads settled_value(struct walk *walk, const struct variable *vari
   return value;
 }
 
+/* A function that takes a void * may move a pointer byte by byte. */
+static bool may_carry_pointer(const struct walk *walk, const struct type *type) {
+  EACH (parameter, walk->function->parameters) {
+    const struct type *element = (*parameter)->type->element;
+    if (type->size == 1 && element && element->kind == TYPE_VOID && !walk->function->is_process)
+      return true;
+  }
+  return may_hold_pointer(type);
+}
+
 static struct leads walk_load(struct walk *walk, const struct expression *lvalue) {
   const struct variable *variable = lvalue->variable;
   if (lvalue->kind == EXPRESSION_VARIABLE && variable->type->kind == TYPE_POINTER &&
@@ -71,7 +81,7 @@ static struct leads walk_load(struct walk *walk, const struct expression *lvalue
     return settled_value(walk, variable);
   const struct leads places = spanning_leads(walk, leads_of_place(walk, lvalue), lvalue->type);
   note_lvalue_access(walk, places, lvalue, USAGE_READS);
-  return may_hold_pointer(lvalue->type) ? loaded_leads(walk, places) : (struct leads){0};
+  return may_carry_pointer(walk, lvalue->type) ? loaded_leads(walk, places) : (struct leads){0};
 }
 
 static struct leads walk_assignment(struct walk *walk, const struct expression *assignment) {
@@ -102,7 +112,7 @@ static struct leads walk_arithmetic(struct walk *walk, const struct expression *
 static struct leads walk_conversion(struct walk *walk, const struct expression *conversion) {
   const struct expression *value = operand(conversion, 0);
   const struct leads leads = leads_of_value(walk, value);
-  if (!may_hold_pointer(conversion->type))
+  if (!may_carry_pointer(walk, conversion->type))
     return (struct leads){0};
   const bool is_made_up = conversion->type->kind == TYPE_POINTER &&
                           value->type->kind == TYPE_INTEGER &&

@@ -63,10 +63,23 @@ static struct leads *contents_of(struct walk *walk, const void *own) {
   return *slot ? *slot : (*slot = NEW(walk->arena, struct leads, 0));
 }
 
+static bool is_global_pointer(struct lead place) {
+  return place.kind == ROOT_GLOBAL && !place.loads && place.global->type->kind == TYPE_POINTER;
+}
+
+/* Such a variable holds what the function stores there, as well as what it held before. */
+static void add_stored(struct walk *walk, struct leads *leads, const struct variable *global) {
+  EACH (store, walk->conduct->stores)
+    if (is_global_pointer(store->place) && store->place.global == global)
+      add_lead(walk, leads, store->pointer);
+}
+
 struct leads loaded_leads(struct walk *walk, struct leads places) {
   struct leads result = {0};
   EACH (each, places) {
     struct lead lead = *each;
+    if (is_global_pointer(lead))
+      add_stored(walk, &result, lead.global);
     lead.loads += lead.loads < DEEP;
     lead.onward = lead.loads == 1 ? exact_interval(walk->bounder, 0) : lead.onward;
     if (lead.kind == ROOT_OWN)
@@ -88,8 +101,10 @@ struct leads leads_beyond(struct walk *walk, struct leads places) {
 
 static void add_store(struct walk *walk, struct store store) {
   store.place.bytes = store.place.onward = (struct interval){0};
-  if (!CONTAINS(walk->conduct->stores, store))
-    APPEND(walk->arena, &walk->conduct->stores, store);
+  if (CONTAINS(walk->conduct->stores, store))
+    return;
+  APPEND(walk->arena, &walk->conduct->stores, store);
+  walk->has_grown |= is_global_pointer(store.place);
 }
 
 void keep_pointers(struct walk *walk, struct leads places, struct leads pointers) {
@@ -98,6 +113,6 @@ void keep_pointers(struct walk *walk, struct leads places, struct leads pointers
     EACH (pointer, pointers)
       if (place->kind == ROOT_OWN)
         walk->has_grown |= add_lead(walk, contents_of(walk, place->own), *pointer);
-      else if (place->kind == ROOT_PARAMETER)
+      else if (place->kind == ROOT_PARAMETER || is_global_pointer(*place))
         add_store(walk, (struct store){*place, *pointer});
 }

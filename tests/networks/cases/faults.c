@@ -352,3 +352,22 @@ CASE(a_jump_into_the_block) {
     answer();
   }
 }
+
+static int *current;
+
+#pragma weft process
+static void write_current(int *value) {
+  current = value;
+  *current = 1; /* error: 'repeat' and 'write_current' share 'value' */
+}
+
+CASE(through_a_global_pointer) {
+  int value = 0;
+#pragma weft network
+  {
+    weft_channel *link = weft_open("link", 4);
+    repeat(link, &value);
+    write_current(&value);
+    print_sum(link);
+  }
+}

@@ -383,3 +383,27 @@ CASE(a_process_that_starts_itself) {
     sieve(numbers);
   }
 }
+
+static void copy_bytes(void *to, const void *from, size_t size) {
+  for (size_t i = 0; i < size; i++)
+    ((char *)to)[i] = ((const char *)from)[i];
+}
+
+#pragma weft process
+static void mark_by_copy(weft_channel *out, int *count) {
+  int own, *place = &own;
+  copy_bytes(&place, &count, sizeof place);
+  count_on(out, place);
+}
+
+/* prints: 50 */
+CASE(a_pointer_copied_by_bytes) {
+  int count = 0;
+#pragma weft network
+  {
+    weft_channel *link = weft_open("link", 4);
+    mark_by_copy(link, &count);
+    take_one(link);
+  }
+  printf("%d\n", count);
+}
