@@ -12,7 +12,7 @@ CASES = sorted(ROOT.glob("tests/networks/channel_cases/*.c"))
 RUNTIME = [
     *sorted(ROOT.glob("runtime/channels/*.c")),
     *sorted(ROOT.glob("runtime/threads/*.c")),
-    *(ROOT / f"runtime/regions/{name}.c" for name in ("statistics", "journal", "switches")),
+    *(ROOT / f"runtime/regions/{name}.c" for name in ("statistics", "journal")),
     ROOT / "runtime/tasks/floating_point.c",
 ]
 
