@@ -9,10 +9,12 @@ struct action *first_action(struct automata *automata, int process) {
   struct machine *machine = &now->machine;
   const struct process *instance = &automata->network->processes.items[process];
   const struct function *function = instance->kind->function;
-  const struct data *arguments = &automata->world->arguments.items[process];
   if (now->firsts[process])
     return now->firsts[process];
   reset_machine(machine, process);
+  if (instance->script)
+    return now->firsts[process] = follow_script(automata, instance->script);
+  const struct data *arguments = &automata->world->arguments.items[process];
   machine->at = &(struct instruction){.place = instance->place};
   if (!function) {
     stop_at_doubt(machine, final_doubt(automata->world, instance->place,
@@ -53,7 +55,7 @@ struct action *action_after(struct automata *automata, struct action *action,
 struct action *action_at_end(struct automata *automata, struct action *read) {
   struct generation *now = &automata->now;
   now->machine.process = read->process;
-  if (!automata->network->block)
+  if (!automata->network->block && !read->at_end)
     return last_action(now, ACTION_END);
   return read->at_end ? read->at_end : (read->at_end = resume(automata, read, NULL, false));
 }

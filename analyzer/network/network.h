@@ -46,6 +46,8 @@ struct process {
   const char *name;
   const struct process_kind *kind;
   struct place place;
+  const struct script *script; /* if Weft has made it; its kind then has no function or conduct */
+  double load;                 /* of such a process, relative to the others; 0 if it is not known */
   /* For DOL: */
   struct {
     LIST(struct named_port);
@@ -80,7 +82,7 @@ struct shared_object {
 struct network {
   const char *name;
   struct place place;
-  const struct function *function; /* these two are NULL for DOL */
+  const struct function *function; /* these two are NULL for DOL, and for scripts */
   const struct statement *block;
   /* In the order in which the block makes them: */
   struct {

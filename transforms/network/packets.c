@@ -50,6 +50,8 @@ static void measure(struct arena *arena, struct network *network,
     const struct actions *actions = automata ? whole_automaton(automata, process) : NULL;
     placement->processes[process].load = 1;
     is_known[process] = actions && note_transfers(actions, placement);
+    if (network->processes.items[process].load > 0)
+      placement->processes[process].load = network->processes.items[process].load;
   }
   if (automata)
     close_automata(automata);

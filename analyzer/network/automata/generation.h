@@ -52,6 +52,9 @@ bool is_open_ended(const struct machine *machine);
 /* NULL if it has failed an assertion, which is taken not to happen. */
 struct action *action_at_rest(struct automata *automata);
 
+/* scripts.c. Returns the first action of the machine's process. */
+struct action *follow_script(struct automata *automata, const struct script *script);
+
 /* ways.c */
 /* DOL's calls give the length. */
 void end_transfer(struct automata *automata, const struct message *message, bool is_complete);
