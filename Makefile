@@ -98,7 +98,7 @@ $(BUILD)/lib/libweft.a: $(RUNTIME_OBJECTS)
 
 # The exports are FREIA, MCAPI, and the functions of the headers through which generated code calls.
 # GNU ld passes over a name that libweft does not define, such as an inline function's.
-$(BUILD)/shared/exports: headers/weft/region.h headers/weft/stage.h headers/weft/tasks.h \
+$(BUILD)/shared/exports: headers/weft/region.h headers/weft/stage.h headers/weft/agents.h headers/weft/tasks.h \
   headers/weft/network.h headers/weft/processes.h headers/dol.h headers/weft/dol_tables.h \
   $(wildcard headers/weft/cuda/*.h)
 	@mkdir -p $(@D)

@@ -1,6 +1,7 @@
 /* The whole translation in order: parse, find and plan regions, choose among them, and print. */
 #include "transforms/translate.h"
 
+#include "transforms/agents/subgraph.h"
 #include "transforms/emit/images/images.h"
 #include "transforms/emit/networks/networks.h"
 #include "transforms/emit/tasks/tasks.h"
@@ -26,8 +27,6 @@ static void find_candidates(void *subject) {
   struct arena *arena = member->arena;
   struct effects *effects =
       NEW(arena, struct effects, .arena = arena, .program = &member->job->program);
-  const struct request *request = member->job->request;
-  const int gpu_count = request->target == TARGET_CUDA ? request->tasks.platform.gpus : 0;
   EACH (each, member->unit->functions) {
     const struct function *function = *each;
     if (!(summarize(effects, function)->reach & REACH_OPERATION))
@@ -35,7 +34,7 @@ static void find_candidates(void *subject) {
     struct candidates *candidates =
         NEW(arena, struct candidates, .findings = find_regions(arena, effects, function));
     EACH (region, candidates->findings.regions)
-      APPEND(arena, &candidates->plans, plan_region(*region, gpu_count));
+      APPEND(arena, &candidates->plans, plan_region(*region, member->job->request->images));
     APPEND(arena, &member->functions, candidates);
   }
 }
@@ -73,17 +72,39 @@ static void find_networks(void *subject) {
   }
 }
 
+static void find_agents(void *subject) {
+  struct member *member = subject;
+  struct agent_numbers numbers = {0};
+  EACH (function, member->functions)
+    EACH (plan, (*function)->chosen)
+      form_agents(member->arena, *plan, &numbers);
+}
+
+static struct networks networks_of(const struct member *member) {
+  struct networks networks = {0};
+  EACH (site, member->sites)
+    if (site->network)
+      APPEND(member->job->arena, &networks, site->network);
+  EACH (function, member->functions)
+    EACH (plan, (*function)->chosen)
+      EACH (subgraph, (*plan)->subgraphs)
+        APPEND(member->job->arena, &networks, (*subgraph)->network);
+  return networks;
+}
+
 /* A name that the mapping has wrong counts against the last file with a network. It comes first,
  * since other faults may follow from it. */
 static bool check_mapping(const struct job *job) {
   struct networks networks = {0};
   struct translation *last = NULL;
-  EACH (member, job->members)
-    EACH (site, (*member)->sites)
-      if (site->network && !(*member)->translation->has_faulty_network) {
+  EACH (member, job->members) {
+    const struct networks own = networks_of(*member);
+    EACH (network, own)
+      if (!(*member)->translation->has_faulty_network) {
         last = (*member)->translation;
-        APPEND(job->arena, &networks, site->network);
+        APPEND(job->arena, &networks, *network);
       }
+  }
   if (!last)
     return false;
   check_mapped_names(&last->diagnostics, job->request->placement->mapping, &networks);
@@ -97,9 +118,10 @@ static void place_networks(void *subject) {
     return;
   EACH (member, job->members) {
     struct translation *translation = (*member)->translation;
-    EACH (site, (*member)->sites)
-      if (site->network && !translation->has_faulty_network) {
-        place_network(&translation->diagnostics, site->network, *job->request->placement);
+    const struct networks networks = networks_of(*member);
+    EACH (network, networks)
+      if (!translation->has_faulty_network) {
+        place_network(&translation->diagnostics, *network, *job->request->placement);
         translation->has_faulty_network = has_errors(&translation->diagnostics);
       }
   }
@@ -253,6 +275,9 @@ static void emit_images(struct member *member, const struct candidates *function
     const struct strings fingerprints = rely_on_files(member, &function->findings.relied_on);
     struct region_plan *plan = function->chosen.items[index];
     plan->name = next_name(member, codes, function->findings.function);
+    name_subgraphs(member->arena, plan);
+    EACH (subgraph, plan->subgraphs)
+      APPEND(member->arena, &translation->networks, (*subgraph)->network);
     APPEND(member->arena, codes, emit_region(member->arena, plan, &fingerprints));
     APPEND(member->arena, translation->regions, plan);
     warn_of_contraction(&translation->diagnostics, first_real_product(plan), &translation->flags);
@@ -382,6 +407,8 @@ static void translate_files(struct arena *arena, struct translations *translatio
   translate_dol(translations, request);
   for_members(&job, "analysing", find_candidates);
   for_job(&job, "choosing", choose_candidates);
+  if (request->images.agent_cores)
+    for_members(&job, "forming agents", find_agents);
   for_job(&job, "finding tasks", find_tasks_of_job);
   for_job(&job, "finding networks", find_networks);
   if (request->placement)

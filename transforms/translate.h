@@ -3,6 +3,7 @@
 #ifndef TRANSFORMS_TRANSLATE_H
 #define TRANSFORMS_TRANSLATE_H
 
+#include "transforms/image/wishes.h"
 #include "transforms/project/workers.h"
 #include "transforms/tasks/model.h"
 #include "transforms/tasks/wishes.h"
@@ -68,7 +69,7 @@ struct translations {
   LIST(struct translation);
 };
 
-enum target { TARGET_CPU, TARGET_CUDA, TARGET_MCAPI };
+enum target { TARGET_CPU, TARGET_CUDA, TARGET_MCAPI, TARGET_AGENTS };
 
 struct request {
   enum target target;
@@ -79,6 +80,7 @@ struct request {
   /* The flags under which the parser passes for the real compiler. Any thread may ask. */
   struct strings (*disguise)(struct arena *arena);
   struct crew crew;
+  struct image_wishes images;
   struct task_wishes tasks;
   const struct placement_wishes *placement; /* NULL if networks are not placed */
 };

@@ -33,6 +33,7 @@ struct weft_row {
   const void *details;
   void *workspace; /* good for one call */
   int32_t memo;    /* kept from row to row; starts as 0 */
+  int32_t band;
 };
 
 static inline const void *weft_tap(const struct weft_row *row, int index) {

@@ -14,6 +14,8 @@ struct band {
   const struct plan *plan;
   unsigned char *memory;
   union weft_lanes *tier_measures;
+  bool adds_to_measures;
+  int32_t index;
   int64_t first, end;    /* its rows */
   int64_t width, height; /* of the area */
 };
@@ -33,6 +35,8 @@ static struct band find_band(const struct band_job *job, size_t index) {
       .plan = plan,
       .memory = job->memory + index * plan->band_bytes,
       .tier_measures = job->tier_measures,
+      .adds_to_measures = job->adds_to_measures,
+      .index = (int32_t)index,
       .first = band_start(plan, height, index),
       .end = band_start(plan, height, index + 1),
       .width = job->stage->size.width,
@@ -166,6 +170,7 @@ static void start_task(const struct band *band, struct task *task, const struct 
                                 .width = band->width,
                                 .number = first,
                                 .height = (int32_t)band->height,
+                                .band = band->index,
                                 .details = step->details,
                                 .workspace = band->memory + band->plan->workspace_offset};
   task->function = step->function;
@@ -181,7 +186,7 @@ static void start_task(const struct band *band, struct task *task, const struct 
       *task->paddings_end++ = weft_padding_of(line, band->width, &task->row.outputs[index]);
   }
   union weft_lanes *const measures = (union weft_lanes *)(band->memory + step->measures_offset);
-  for (int32_t index = 0; index < step->measure_count; index++)
+  for (int32_t index = 0; index < step->measure_count && !band->adds_to_measures; index++)
     weft_start_measure(&measures[index], step->measures[index], step->depth);
 }
 
@@ -223,11 +228,13 @@ static void run_band(const struct weft_stage *stage, const struct band band) {
       .cursors_end = (struct weft_cursor *)(band.memory + band.plan->cursors_offset),
       .paddings_end = (struct padding *)(band.memory + band.plan->paddings_offset)};
   struct task *tasks_end = tasks;
-  int64_t stored = band.first; /* the stores' row, which starts early enough for every lead */
+  int64_t stored =
+      band.first; /* the stores' row, which starts whole batches early, for the leads */
   for (const struct step *step = stage->first_step; step; step = step->next, tasks_end++) {
     start_task(&band, tasks_end, step, tasks_end == tasks ? &none : tasks_end - 1);
     stored = earlier(stored, tasks_end->row.number - tasks_end->lead);
   }
+  stored -= (band.plan->batch - (band.first - stored) % band.plan->batch) % band.plan->batch;
   while (stored < band.end) {
     stored += band.plan->batch;
     for (struct task *task = tasks; task < tasks_end; task++) {

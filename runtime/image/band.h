@@ -23,6 +23,7 @@ struct band_job {
   const struct weft_stage *stage;
   unsigned char *memory;           /* band_bytes for each band */
   union weft_lanes *tier_measures; /* if not NULL, measures are added to those of each tier here */
+  bool adds_to_measures;           /* that the band has from other rows */
 };
 
 /* Both are jobs for weft_parallel(), on a struct band_job. Where the plan saves rows, all bands
@@ -30,7 +31,7 @@ struct band_job {
 void weft_save_rows(void *job, size_t index);
 void weft_run_band(void *job, size_t index);
 
-/* Runs other rows in the memory of that band. No image may be in place. */
+/* Runs other rows in the memory of that band. No image may be in place, unless they are all. */
 void weft_run_rows(const struct band_job *job, size_t index, int64_t first, int64_t end);
 
 #endif

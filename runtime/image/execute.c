@@ -23,13 +23,26 @@ static bool take_snapshot(const struct weft_stage *stage, struct transfer *load)
   return true;
 }
 
-/* Stages run in order, so the stores of later ones do no harm. */
+/* Whether each row is loaded before it is stored. An agent stores a row only after it has received
+ * that row on all its streams, and so after the agents behind those have loaded it. The parts of
+ * one agent do not wait for each other. */
+static bool loads_first(const struct weft_stage *reader, const struct weft_stage *writer) {
+  const struct agency *const loader = &reader->agency, *const storer = &writer->agency;
+  if (writer->leader != reader->leader || loader->parts > 1)
+    return false;
+  return writer == reader || (loader->number < storer->number && storer->follows[loader->number]);
+}
+
+/* The stores of the stages that run later do no harm. */
 static bool protect_load(const struct weft_stage *reader, struct transfer *load) {
   struct line *const line = load->line;
-  for (const struct weft_stage *writer = reader->run->first_stage; writer != reader->next;
+  const struct weft_stage *later = reader;
+  while (later && later->leader == reader->leader)
+    later = later->next;
+  for (const struct weft_stage *writer = reader->run->first_stage; writer != later;
        writer = writer->next) {
     for (const struct transfer *store = writer->stores; store; store = store->next) {
-      if (writer == reader && weft_same_view(&line->view, &store->line->view))
+      if (weft_same_view(&line->view, &store->line->view) && loads_first(reader, writer))
         line->in_place = true;
       else if (weft_views_overlap(&line->view, &store->line->view))
         return take_snapshot(reader, load);
@@ -40,31 +53,36 @@ static bool protect_load(const struct weft_stage *reader, struct transfer *load)
 
 /* ---- Running ---- */
 
-/* Plans every stage, and takes memory for the bands of the neediest. */
+/* Plans every stage, and takes memory for the bands of the neediest that run at once. */
 static struct weft_block *prepare(struct weft_run *run) {
-  size_t bytes = 0;
+  size_t bytes = 0, needed = 0;
   for (struct weft_stage *stage = run->first_stage; stage; stage = stage->next) {
     for (struct transfer *load = stage->loads; load; load = load->next)
       if (!load->block && !protect_load(stage, load))
         return NULL;
     if (!weft_plan(stage))
       return NULL;
-    const size_t needed = stage->plan->band_count * stage->plan->band_bytes;
+    stage->plan->memory_offset = stage->leader == stage ? 0 : needed;
+    needed = stage->plan->memory_offset + stage->plan->band_count * stage->plan->band_bytes;
     bytes = needed > bytes ? needed : bytes;
   }
   return weft_allocate_block(run, bytes);
 }
 
-static void run_bands(void *context, struct band_job job) {
+void weft_gather_bands(struct band_job job, size_t count) {
+  for (const struct step *step = job.stage->first_step; step; step = step->next)
+    if (step->measure_count > 0)
+      step->gather(step, (struct band_measures){job.memory + step->measures_offset,
+                                                job.stage->plan->band_bytes, count});
+}
+
+void weft_run_bands(void *context, struct band_job job) {
   (void)context;
   const struct plan *const plan = job.stage->plan;
   if (plan->saves_rows)
     weft_parallel(plan->band_count, weft_save_rows, &job);
   weft_parallel(plan->band_count, weft_run_band, &job);
-  for (const struct step *step = job.stage->first_step; step; step = step->next)
-    if (step->measure_count > 0)
-      step->gather(step, (struct band_measures){job.memory + step->measures_offset,
-                                                plan->band_bytes, plan->band_count});
+  weft_gather_bands(job, plan->band_count);
 }
 
 static void record_effects(const struct weft_stage *stage) {
@@ -96,5 +114,5 @@ bool weft_execute_with(struct weft_run *run, stage_runner *runner, void *context
 }
 
 bool weft_execute(struct weft_run *run) {
-  return weft_execute_with(run, run_bands, NULL);
+  return weft_execute_with(run, weft_run_bands, NULL);
 }

@@ -9,4 +9,9 @@ typedef void stage_runner(void *context, struct band_job job);
 
 bool weft_execute_with(struct weft_run *run, stage_runner *runner, void *context);
 
+/* The usual runner, which needs no context. */
+void weft_run_bands(void *context, struct band_job job);
+/* Writes the measures, from those of the first bands. */
+void weft_gather_bands(struct band_job job, size_t count);
+
 #endif

@@ -115,7 +115,7 @@ static struct transfer *attach(struct weft_stage *stage, struct transfer **list,
 
 weft_line weft_load(struct weft_stage *stage, weft_frame frame) {
   struct weft_frame_slot source;
-  if (!stage || !weft_find_frame(stage->run, frame, stage, &source))
+  if (!stage || !weft_find_frame(stage->run, frame, stage->leader, &source))
     return 0;
   struct line *const origin = weft_make_line(stage, source.view.depth);
   if (!attach(stage, &stage->loads, origin, &source))

@@ -16,6 +16,7 @@ struct weft_stage *weft_stage(struct weft_run *run, struct weft_size size) {
   if (!stage)
     return NULL;
   stage->run = run;
+  stage->leader = stage;
   stage->size = size;
   stage->keeps_end = &stage->keeps;
   *(run->last_stage ? &run->last_stage->next : &run->first_stage) = stage;

@@ -53,7 +53,7 @@ struct band_measures {
   size_t stride, count;
 };
 
-enum step_role { STEP_COMPUTES, STEP_LOADS, STEP_STORES };
+enum step_role { STEP_COMPUTES, STEP_LOADS, STEP_STORES, STEP_RECEIVES, STEP_SENDS };
 
 struct step {
   struct step *previous, *next;
@@ -87,9 +87,18 @@ struct transfer {
   struct transfer *next;
 };
 
+/* What a stage has if it is an agent; see weft/agents.h. */
+struct agency {
+  struct weft_subgraph *subgraph;
+  int32_t number, parts;
+  bool *follows; /* by number: whether it is that agent, or receives from it through any others */
+};
+
 struct weft_stage {
   struct weft_run *run;
   struct weft_stage *next;
+  const struct weft_stage *leader; /* the first of those that run at once; usually itself */
+  struct agency agency;
   struct weft_size size;
   struct step *first_step, *last_step;
   struct transfer *loads, *keeps, *stores;

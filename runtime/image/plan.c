@@ -7,6 +7,8 @@
 #include "runtime/image/layout.h"
 #include "runtime/threads/count.h"
 
+#include <weft/pacing.h>
+
 enum {
   BATCH_BYTES = 2048, /* of one line; more would push the rings out of the nearest cache */
   DEEP_BATCH_BYTES = 16384,
@@ -44,10 +46,11 @@ static void note_reader(struct step *step, const struct port *tap) {
     line->last_reader = step;
 }
 
-/* Goes backwards, from what is stored or measured, and removes the steps that serve neither. */
+/* Goes backwards, from what is stored, sent or measured, and removes the steps that serve none. A
+ * stream must be emptied, read or not. */
 static void find_reach(struct weft_stage *stage) {
   for (struct step *step = stage->last_step; step; step = step->previous) {
-    bool needed = step->role == STEP_STORES || step->measure_count > 0;
+    bool needed = (step->role != STEP_COMPUTES && step->role != STEP_LOADS) || step->measure_count;
     for (int32_t index = 0; index < step->output_count; index++) {
       const struct line *const output = step->ports[step->tap_count + index].line;
       needed |= output->last_reader != NULL;
@@ -71,13 +74,13 @@ static bool fits_an_image(const struct weft_stage *stage, const struct line *lin
 
 /* A step that makes rows outside its band must not write them where another band does. */
 static bool can_store_directly(const struct weft_stage *stage, const struct line *line) {
-  return fits_an_image(stage, line) && !line->view.pixels && line->producer->role != STEP_LOADS &&
-         !line->producer->above && !line->producer->below;
+  return fits_an_image(stage, line) && !line->view.pixels &&
+         line->producer->role == STEP_COMPUTES && !line->producer->above && !line->producer->below;
 }
 
 static void remove_copies(struct weft_stage *stage) {
   for (const struct step *step = stage->first_step; step; step = step->next) {
-    if (step->role == STEP_COMPUTES)
+    if (step->role != STEP_LOADS && step->role != STEP_STORES)
       continue;
     struct line *const source = step->ports[0].line;
     struct line *const copy = step->ports[1].line;
@@ -156,15 +159,16 @@ bool weft_plan(struct weft_stage *stage) {
   find_reach(stage);
   remove_copies(stage);
   const size_t row_bytes = widest_row(stage);
-  plan->thread_count = count_threads(stage, row_bytes);
-  plan->batch = choose_batch(stage, row_bytes);
+  const size_t parts = (size_t)stage->agency.parts;
+  plan->thread_count = parts ? parts : count_threads(stage, row_bytes);
+  plan->batch = parts ? weft_batch_of_agents(stage->size.width) : choose_batch(stage, row_bytes);
   plan->prefetches = row_bytes * (size_t)stage->size.height > CACHED_FRAME;
   weft_lay_out_band(stage);
   const size_t affordable = memory_limit(stage, row_bytes) / plan->band_bytes;
   plan->thread_count = smaller(plan->thread_count, affordable);
-  if (plan->thread_count == 0)
+  if (plan->thread_count == 0 || plan->thread_count < parts)
     return weft_fail(stage->run, "the lines of a stage would need too much memory");
-  plan->band_count = plan->thread_count * smaller(count_waves(stage, row_bytes, plan->thread_count),
-                                                  affordable / plan->thread_count);
+  const size_t waves = parts ? 1 : count_waves(stage, row_bytes, plan->thread_count);
+  plan->band_count = plan->thread_count * smaller(waves, affordable / plan->thread_count);
   return weft_make_border_rows(stage);
 }

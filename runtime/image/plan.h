@@ -15,6 +15,8 @@ struct plan {
   bool prefetches; /* its images are too large to be waiting in a cache */
   bool saves_rows; /* bands must save rows of an image in place before any of them starts */
 
+  size_t memory_offset; /* of its bands, after those of the stages that run at the same time */
+
   /* Each band has this much memory, which these offsets and those of rings and steps are in. */
   size_t band_bytes;
   size_t tasks_offset, cursors_offset, paddings_offset, workspace_offset;

@@ -129,6 +129,7 @@ bool make_request(struct invocation *invocation, int usual_cores, struct request
   if (!read_placement_wishes(invocation, request->tasks.platform.cores, wishes))
     return false;
   request->placement = wishes->board ? wishes : NULL;
+  request->images = image_wishes_of(invocation, request);
   return true;
 }
 

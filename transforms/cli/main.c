@@ -7,8 +7,8 @@
 
 #define COMMON_OPTIONS                                                                             \
   (WITH(TASKS) | WITH(CORES) | WITH(GPUS) | WITH(GRAIN) | WITH(INSTRUMENT) | WITH(PROFILE) |       \
-   WITH(BUILD_FOLDER) | WITH(TO) | WITH(PLATFORM) | WITH(MAPPING) | WITH(EXPLAIN) |                \
-   WITH(REQUIRE_REGIONS) | WITH(HELP))
+   WITH(UNROLL) | WITH(WIDTH) | WITH(BUILD_FOLDER) | WITH(TO) | WITH(PLATFORM) | WITH(MAPPING) |   \
+   WITH(EXPLAIN) | WITH(REQUIRE_REGIONS) | WITH(HELP))
 
 static const struct command {
   const char *name, *usage, *purpose, *example;
@@ -30,8 +30,8 @@ static const struct command {
     {"check", "FILE... [-- CFLAGS]",
      "Prove that process networks cannot deadlock, and size their channels",
      "weft check app.c -- -DWORKERS=4", run_check,
-     WITH(PLATFORM) | WITH(MAPPING) | WITH(BUILD_FOLDER) | WITH(REPORT_FORMAT) | WITH(OUTPUT) |
-         WITH(EXPLAIN) | WITH(HELP),
+     WITH(TO) | WITH(CORES) | WITH(UNROLL) | WITH(WIDTH) | WITH(PLATFORM) | WITH(MAPPING) |
+         WITH(BUILD_FOLDER) | WITH(REPORT_FORMAT) | WITH(OUTPUT) | WITH(EXPLAIN) | WITH(HELP),
      OPERANDS_FILES},
     {"map", "GRAPH.json | FILE... [-- CFLAGS]", "Schedule a task graph on cores and GPUs",
      "weft map --cores 4 --gpus 1 graph.json", run_map,

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { GRAIN_LIMIT = 1000000000 };
+enum { GRAIN_LIMIT = 1000000000, UNROLL_LIMIT = 64, WIDTH_LIMIT = 1 << 16 };
 
 /* Lists of these end with a null name. */
 struct choice {
@@ -16,8 +16,11 @@ struct choice {
   int meaning;
 };
 
-static const struct choice targets[] = {
-    {"cpu", TARGET_CPU}, {"cuda", TARGET_CUDA}, {"mcapi", TARGET_MCAPI}, {0}};
+static const struct choice targets[] = {{"cpu", TARGET_CPU},
+                                        {"agents", TARGET_AGENTS},
+                                        {"cuda", TARGET_CUDA},
+                                        {"mcapi", TARGET_MCAPI},
+                                        {0}};
 static const struct choice formats[] = {{"text", GRAPH_TEXT},
                                         {"json", GRAPH_JSON},
                                         {"dot", GRAPH_DOT},
@@ -64,6 +67,10 @@ static const struct option_form {
                      .most = PROCESSOR_LIMIT},
     [OPTION_GRAIN] = {"--grain", "the least work that threads share (default: 20)", "MICROSECONDS",
                       .most = GRAIN_LIMIT},
+    [OPTION_UNROLL] = {"--unroll", "the steps of an image loop in each pass (default: 8)", "N",
+                       .least = 1, .most = UNROLL_LIMIT},
+    [OPTION_WIDTH] = {"--width", "the line for which agents are checked (default: 1920)", "PIXELS",
+                      .least = 1, .most = WIDTH_LIMIT},
     [OPTION_INSTRUMENT] = {"--instrument",
                            .purpose = "have the program time its tasks, and write $WEFT_PROFILE"},
     [OPTION_PROFILE] = {"--use-profile", "take the costs of tasks from such a profile",
@@ -73,7 +80,8 @@ static const struct option_form {
                              .short_name = "-p"},
     [OPTION_TO] = {"--to", "what to generate code for (default: cpu)", "TARGET",
                    .choices = targets},
-    [OPTION_PLATFORM] = {"--platform", "where networks run: host (default), sthorm, or a file",
+    [OPTION_PLATFORM] = {"--platform",
+                         "where networks run: host (default), sthorm, mppa256, or a file",
                          .value = "PLATFORM"},
     [OPTION_MAPPING] = {"--mapping", "place processes, FIFOs and shared objects as FILE says",
                         .value = "FILE"},

@@ -1,12 +1,15 @@
 #include "transforms/cli/wishes.h"
 
 #include "analyzer/base/suggestion.h"
+#include "transforms/network/placement.h"
 #include "transforms/project/glance.h"
 #include "transforms/project/task_files.h"
 #include "transforms/rewrite/files.h"
 
 #include <string.h>
 #include <weft/cuda/module.h>
+
+enum { USUAL_LINE_WIDTH = 1920 };
 
 bool wants_cuda(const struct invocation *invocation) {
   return invocation->options[OPTION_TO].choice == TARGET_CUDA;
@@ -57,6 +60,28 @@ bool read_wishes(struct invocation *invocation, int usual_cores, struct task_wis
     return file_error(&invocation->diagnostics, "read", path);
   wishes->profile = read_profile(&invocation->diagnostics, file);
   return wishes->profile;
+}
+
+bool wants_agents(const struct invocation *invocation) {
+  const enum target target = (enum target)invocation->options[OPTION_TO].choice;
+  return target == TARGET_AGENTS || target == TARGET_MCAPI;
+}
+
+/* A platform's cores count only if they are not this machine's, and nothing else is asked. */
+static int cores_for_agents(const struct invocation *invocation, const struct request *request) {
+  const struct board *board = request->placement ? request->placement->board : NULL;
+  if (!board || board->is_this_machine || invocation->options[OPTION_CORES].given)
+    return request->tasks.platform.cores;
+  return computing_cores(board);
+}
+
+struct image_wishes image_wishes_of(const struct invocation *invocation,
+                                    const struct request *request) {
+  return (struct image_wishes){
+      .gpu_count = request->tasks.platform.gpus,
+      .agent_cores = wants_agents(invocation) ? cores_for_agents(invocation, request) : 0,
+      .line_width = number_or(&invocation->options[OPTION_WIDTH], USUAL_LINE_WIDTH),
+      .round_steps = number_or(&invocation->options[OPTION_UNROLL], 0)};
 }
 
 static bool report_missing(struct invocation *invocation, const struct translations *translations,

@@ -1,4 +1,4 @@
-/* The options about task graphs, and the processors to plan for. */
+/* The options about task graphs and image regions, and the processors to plan for. */
 #ifndef TRANSFORMS_CLI_WISHES_H
 #define TRANSFORMS_CLI_WISHES_H
 
@@ -9,9 +9,14 @@
 enum { PORTABLE_CORES = 4 };
 
 bool wants_cuda(const struct invocation *invocation);
+bool wants_agents(const struct invocation *invocation);
 
 /* `usual`, but for what --cores and --gpus say. */
 struct platform chosen_platform(const struct invocation *invocation, struct platform usual);
+
+/* The request has its other wishes already. */
+struct image_wishes image_wishes_of(const struct invocation *invocation,
+                                    const struct request *request);
 
 /* For a command that may see only a part of a project. */
 void explain_unmet_wishes(struct invocation *invocation, const struct translations *translations);

@@ -9,13 +9,11 @@ static pass *const SIMPLIFYING[] = {
 };
 
 static pass *const ACCELERATING[] = {
-    settle_depths,  /* gives the others literals */
-    apply_algebra,  /* cancels the `not`s that would break a chain */
-    merge_common,   /* which may have made operations equal */
-    count_steps,    /* after merge_common, which decides where chains branch */
-    sweep_loops,    /* after count_steps, which leaves one step for a run-time connexity */
-    find_distances, /* likewise */
-    unroll_rounds,  /* for the loops that are left */
+    settle_depths, /* gives the others literals */
+    apply_algebra, /* cancels the `not`s that would break a chain */
+    merge_common,  /* which may have made operations equal */
+    count_steps,   /* after merge_common, which decides where chains branch */
+    sweep_loops,   /* after count_steps, which leaves one step for a run-time connexity */
 };
 
 static pass *const FOR_CORES[] = {
@@ -43,8 +41,14 @@ void simplify(struct residual *residual) {
   run_passes(residual, SIMPLIFYING, COUNT(SIMPLIFYING));
 }
 
-void accelerate(struct residual *residual) {
+/* Sweeps and distance transforms need whole images, which agents never have. */
+void accelerate(struct residual *residual, const struct image_wishes *wishes) {
   run_passes(residual, ACCELERATING, COUNT(ACCELERATING));
+  if (!wishes->agent_cores)
+    run_passes(residual, (pass *[]){find_distances}, 1);
+  unroll_rounds(residual, wishes->round_steps); /* the loops that are left */
+  if (wishes->agent_cores)
+    unroll_reconstructions(residual, wishes->round_steps);
 }
 
 void lower_for_cores(struct residual *residual) {

@@ -3,11 +3,12 @@
 #define TRANSFORMS_IMAGE_PASSES_H
 
 #include "analyzer/image/region.h"
+#include "transforms/image/wishes.h"
 
 /* The classic passes, after which no work is done twice or in vain. */
 void simplify(struct residual *residual);
 /* Then the passes that find a cheaper way to do what is left. */
-void accelerate(struct residual *residual);
+void accelerate(struct residual *residual, const struct image_wishes *wishes);
 /* Last, one of these. A program for both targets is forked first: this gives a new top block. */
 void lower_for_cores(struct residual *residual);
 void lower_for_gpus(struct residual *residual);
@@ -22,7 +23,9 @@ void apply_algebra(struct residual *residual);
 void count_steps(struct residual *residual);
 void sweep_loops(struct residual *residual);
 void find_distances(struct residual *residual);
-void unroll_rounds(struct residual *residual);
+enum { USUAL_ROUND_STEPS = 8 };
+void unroll_rounds(struct residual *residual, int steps);
+void unroll_reconstructions(struct residual *residual, int steps);
 void collapse_chains(struct residual *residual);
 void pack_masks(struct residual *residual);
 void build_ladders(struct residual *residual);

@@ -76,13 +76,29 @@ struct kernels {
   struct map by_contents;
 };
 
+/* A line that one agent passes to another. */
+struct stream {
+  int number;
+  const char *name;
+  int packed_reach; /* -1 unless it carries a packed mask */
+};
+
 struct step {
-  enum { STEP_LOAD, STEP_KERNEL, STEP_LIBRARY, STEP_KEEP, STEP_STORE } kind;
+  enum {
+    STEP_LOAD,
+    STEP_KERNEL,
+    STEP_LIBRARY,
+    STEP_KEEP,
+    STEP_STORE,
+    STEP_SEND,
+    STEP_RECEIVE
+  } kind;
   struct node *node; /* what is loaded, computed or kept, or the store; for a kernel, one member */
   struct indices inputs; /* lines */
   int line, line_count;  /* those that it makes */
   const struct kernel *kernel;
   struct nodes scalars, measures;
+  const struct stream *stream; /* that an agent sends or receives */
   /* This step and the `period - 1` after it stand for `repeats` rounds. In each, an input that
    * `advances` and the lines that are made move on by `stride`. */
   int period, repeats, stride;
@@ -100,7 +116,8 @@ struct stage {
   } steps; /* for the cores */
   struct {
     LIST(struct launch);
-  } launches; /* for GPUs; see tiles.h */
+  } launches;                      /* for GPUs; see tiles.h */
+  const struct subgraph *subgraph; /* for agents */
 };
 
 struct item {

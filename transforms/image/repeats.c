@@ -13,8 +13,8 @@ static bool same_nodes(struct nodes first, struct nodes second, size_t from) {
 }
 
 static bool same_work(const struct step *first, const struct step *second) {
-  if (first->kind != second->kind || !first->line_count || first->kind == STEP_LOAD ||
-      depth_of(first->node) != depth_of(second->node))
+  if (first->kind != second->kind || (first->kind != STEP_KERNEL && first->kind != STEP_LIBRARY) ||
+      !first->line_count || depth_of(first->node) != depth_of(second->node))
     return false;
   if (first->kind == STEP_LIBRARY)
     return first->node->intrinsic == second->node->intrinsic &&

@@ -78,16 +78,15 @@ static struct version *plan_for_gpus(const struct region_plan *plan, struct resi
   return has_kernels && fits_guard(plan, version->nodes) ? version : NULL;
 }
 
-struct region_plan *plan_region(const struct region *region, int gpu_count) {
+struct region_plan *plan_region(const struct region *region, struct image_wishes wishes) {
   struct residual *residual = region->evaluation.residual;
   struct arena *arena = residual->arena;
-  struct region_plan *plan =
-      NEW(arena, struct region_plan, .region = region, .gpu_count = gpu_count);
+  struct region_plan *plan = NEW(arena, struct region_plan, .region = region, .wishes = wishes);
   plan->before = sketch_region(residual, NULL);
   simplify(residual);
   plan->after = sketch_region(residual, split_stages(residual).stage_numbers);
-  accelerate(residual);
-  struct block *fork = gpu_count ? fork_program(residual) : NULL;
+  accelerate(residual, &wishes);
+  struct block *fork = wishes.gpu_count ? fork_program(residual) : NULL;
   plan->for_cores = plan_for_cores(residual);
   EACH (node, plan->for_cores.nodes) {
     plan->cost += cost_of(*node);

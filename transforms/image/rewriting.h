@@ -3,6 +3,7 @@
 #define TRANSFORMS_IMAGE_REWRITING_H
 
 #include "transforms/image/tiles.h"
+#include "transforms/image/wishes.h"
 #include "transforms/report/sketch.h"
 
 /* What one target runs. */
@@ -14,13 +15,18 @@ struct version {
   unsigned library_kernels; /* a bit for each weft_library_kernel */
 };
 
+struct subgraphs {
+  LIST(struct subgraph *);
+};
+
 struct region_plan {
   const char *name; /* as the guard spells it */
   const struct region *region;
   struct sketch before, after;
   struct version for_cores;
   const struct version *for_gpus; /* NULL if it has none */
-  int gpu_count;
+  struct subgraphs subgraphs;     /* one for each stage, if those are agents */
+  struct image_wishes wishes;
   struct nodes arguments; /* what the guard passes */
   struct nodes exits;     /* one for each different way to go on */
   int cost;               /* a rough measure of its work, for comparisons */
@@ -30,7 +36,7 @@ struct region_plans {
   LIST(struct region_plan *);
 };
 
-struct region_plan *plan_region(const struct region *region, int gpu_count);
+struct region_plan *plan_region(const struct region *region, struct image_wishes wishes);
 /* Which of the plan's exits stands for this one. */
 size_t exit_number(const struct region_plan *plan, const struct node *exit);
 /* Whether the guard can spell the value itself, so that the region need not pass it. */

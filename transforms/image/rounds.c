@@ -7,10 +7,14 @@
  */
 #include "transforms/image/passes.h"
 
-enum { STEPS_IN_A_ROUND = 8, OPERATION_LIMIT = 12 };
+enum { USUAL_OPERATION_LIMIT = 12, WISHED_OPERATION_LIMIT = 100 };
+
+struct round_size {
+  int steps, operation_limit; /* of one step */
+};
 
 /* Whether the body is one pass that waits for no scalar of its own. */
-static bool is_one_pass(const struct block *body) {
+static bool is_one_pass(const struct block *body, int operation_limit) {
   int operation_count = 0;
   const struct shape_class *size = NULL;
   EACH (each, body->nodes) {
@@ -29,7 +33,7 @@ static bool is_one_pass(const struct block *body) {
       if ((*operand)->type != pixels_type && (*operand)->home == body)
         return false;
   }
-  return operation_count && operation_count <= OPERATION_LIMIT;
+  return operation_count && operation_count <= operation_limit;
 }
 
 static struct nodes duplicate(struct residual *residual, struct nodes nodes) {
@@ -57,9 +61,9 @@ static struct nodes carry_state(struct residual *residual, const struct node *lo
 
 /* Returns the state after a round, and last whether every step said to go on. */
 static struct nodes run_round(struct residual *residual, const struct block *body,
-                              struct nodes state) {
+                              struct nodes state, int steps) {
   struct node *all = integer_constant(residual, int_type, 1);
-  for (int step = 0; step < STEPS_IN_A_ROUND; step++) {
+  for (int step = 0; step < steps; step++) {
     const struct map copies = copy_iteration(residual, body, state);
     state = duplicate(residual, body->yields);
     for (size_t index = 0; index < state.count; index++)
@@ -79,11 +83,11 @@ static bool has_measure(const struct block *body) {
 
 /* Without a measure the tests come first, and a round that would be thrown away is not run. */
 static struct nodes run_counted_round(struct residual *residual, const struct block *body,
-                                      struct nodes before) {
+                                      struct nodes before, int steps) {
   struct block *outer = residual->current;
   struct block *const arms[] = {new_block(residual, outer), new_block(residual, outer)};
   residual->current = arms[0];
-  const struct nodes after = run_round(residual, body, before);
+  const struct nodes after = run_round(residual, body, before, steps);
   residual->current = outer;
   struct node *branch =
       add_node(residual, NODE_BRANCH, NULL, OPERANDS(after.items[after.count - 1]));
@@ -100,8 +104,8 @@ static struct nodes run_counted_round(struct residual *residual, const struct bl
 }
 
 static struct node *add_rounds(struct residual *residual, struct node *loop, void *context) {
-  (void)context;
-  if (loop->kind != NODE_LOOP || !is_one_pass(loop->blocks[0]))
+  const struct round_size *size = context;
+  if (loop->kind != NODE_LOOP || !is_one_pass(loop->blocks[0], size->operation_limit))
     return loop;
   struct block *outer = residual->current, *body = new_block(residual, outer);
   struct node *rounds = new_node(residual, NODE_LOOP, NULL, NO_OPERANDS);
@@ -112,7 +116,8 @@ static struct node *add_rounds(struct residual *residual, struct node *loop, voi
   const struct nodes carried = body->nodes;
   struct nodes after = {0};
   if (before.count)
-    after = (body->may_settle ? run_round : run_counted_round)(residual, loop->blocks[0], before);
+    after = (body->may_settle ? run_round : run_counted_round)(residual, loop->blocks[0], before,
+                                                               size->steps);
   residual->current = outer;
   if (!carried.count || !after.count)
     return loop;
@@ -132,6 +137,10 @@ static struct node *add_rounds(struct residual *residual, struct node *loop, voi
   return loop;
 }
 
-void unroll_rounds(struct residual *residual) {
-  rewrite(residual, add_rounds, NULL);
+void unroll_rounds(struct residual *residual, int steps) {
+  struct round_size size = {steps, WISHED_OPERATION_LIMIT};
+  if (!steps)
+    size = (struct round_size){USUAL_ROUND_STEPS, USUAL_OPERATION_LIMIT};
+  if (size.steps > 1)
+    rewrite(residual, add_rounds, &size);
 }

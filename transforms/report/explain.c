@@ -77,7 +77,8 @@ static const char *gpu_sentence(struct arena *arena, const struct region_plan *p
     return "Stays on the cores, having nothing for a GPU to compute.";
   const int from_library = __builtin_popcount(version->library_kernels);
   return format(arena, "Runs on %s as %s%s, or else on the cores.",
-                plan->gpu_count > 1 ? format(arena, "up to %d GPUs", plan->gpu_count) : "the GPU",
+                plan->wishes.gpu_count > 1 ? format(arena, "up to %d GPUs", plan->wishes.gpu_count)
+                                           : "the GPU",
                 counted(arena, (int)version->tile_kernels.count, "fused kernel"),
                 from_library ? format(arena, " and %d of Weft's own", from_library) : "");
 }
@@ -106,7 +107,7 @@ static const char *details_of(struct arena *arena, const struct region_plan *pla
     if (method_of(*node))
       add_string(arena, &methods, method_of(*node));
   add_sentence(&text, separator, "Uses", &methods);
-  if (plan->gpu_count)
+  if (plan->wishes.gpu_count)
     text_join(&text, separator, "%s", gpu_sentence(arena, plan));
   struct strings reasons = {0};
   add_string(arena, &reasons, "an image is invalid, or differs in shape from one that it meets");

@@ -1,4 +1,5 @@
 /* A pass over the pixels, as the calls that describe its stages to the runtime. */
+
 #include "transforms/emit/cpu/cpu.h"
 
 /* `stride` is that of the loop that the step is in; 0 outside one. */
@@ -57,6 +58,11 @@ static const char *step_call(struct printer *printer, const struct step *step, i
   case STEP_KEEP:
     return format(arena, "weft_keep(stage, %d, %d)", step->inputs.items[0],
                   frame_of(printer, step->node));
+  case STEP_SEND:
+    return format(arena, "weft_send(stage, %d, \"%s\", %d)", step->inputs.items[0],
+                  step->stream->name, step->stream->packed_reach);
+  case STEP_RECEIVE:
+    return format(arena, "weft_receive(stage, %d)", step->stream->number);
   default:
     return format(arena, "weft_store(stage, %d, %s)", step->inputs.items[0],
                   scalar(printer, input(step->node, 1)));
@@ -69,7 +75,7 @@ static const char *lines_made(struct arena *arena, int first, int count) {
   return count ? format(arena, " /* line %d */", first) : "";
 }
 
-static void print_steps(struct printer *printer, const struct stage *stage) {
+void print_stage_steps(struct printer *printer, const struct stage *stage) {
   for (const struct step *step = stage->steps.items;
        step < stage->steps.items + stage->steps.count;) {
     if (!step->repeats) {
@@ -87,16 +93,20 @@ static void print_steps(struct printer *printer, const struct stage *stage) {
   }
 }
 
+void print_frame_stores(struct printer *printer, const struct item *pass) {
+  EACH (store, pass->frame_stores)
+    text_line(&printer->text, "weft_store_frame(run, %d, %s);", frame_of(printer, input(*store, 0)),
+              scalar(printer, input(*store, 1)));
+}
+
 static void print_pass(struct printer *printer, const struct item *pass) {
   EACH (stage, pass->stages) {
     declare_measures(printer, stage);
     text_line(&printer->text, "stage = weft_stage(run, %s);",
               size_name(printer, stage->members.items[0]));
-    print_steps(printer, stage);
+    print_stage_steps(printer, stage);
   }
-  EACH (store, pass->frame_stores)
-    text_line(&printer->text, "weft_store_frame(run, %d, %s);", frame_of(printer, input(*store, 0)),
-              scalar(printer, input(*store, 1)));
+  print_frame_stores(printer, pass);
   if (pass->block->may_settle)
     print_attempt(printer, "weft_execute_round(run, %d)",
                   number_of(printer, &printer->loops, pass->block, 0));
@@ -111,13 +121,14 @@ static const struct dialect DIALECT = {.prefix = "weft_",
                                        .remembers_rounds = true,
                                        .print_pass = print_pass};
 
-const char *print_for_cores(struct text *functions, const struct region_plan *plan,
-                            const struct signature *signature, const char *suffix) {
+const char *print_rows(struct text *functions, const struct region_plan *plan,
+                       const struct dialect *dialect, const struct signature *signature,
+                       const char *suffix) {
   struct arena *arena = functions->arena;
   struct printer printer = {.arena = arena,
                             .plan = plan,
                             .version = &plan->for_cores,
-                            .dialect = &DIALECT,
+                            .dialect = dialect,
                             .text.arena = arena};
   struct text kernels = {.arena = arena};
   EACH (kernel, plan->for_cores.kernels) {
@@ -127,4 +138,9 @@ const char *print_for_cores(struct text *functions, const struct region_plan *pl
   print_body(&printer, suffix, signature);
   text_print(functions, "%s", text_string(&printer.text));
   return text_string(&kernels);
+}
+
+const char *print_for_cores(struct text *functions, const struct region_plan *plan,
+                            const struct signature *signature, const char *suffix) {
+  return print_rows(functions, plan, &DIALECT, signature, suffix);
 }

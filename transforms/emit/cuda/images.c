@@ -125,7 +125,7 @@ static void print_plan(struct printer *printer, struct strings *entries) {
       APPEND(printer->arena, entries, LIBRARY[kernel].instances[depth]);
   }
   text_line(&printer->text, "static const struct weft_device_plan %s_plan = {%d, {%s}};\n",
-            printer->plan->name, printer->plan->gpu_count,
+            printer->plan->name, printer->plan->wishes.gpu_count,
             places.length ? text_string(&places) : "0");
 }
 

@@ -1,3 +1,4 @@
+#include "transforms/emit/agents/agents.h"
 #include "transforms/emit/cpu/cpu.h"
 #include "transforms/emit/cuda/images.h"
 #include "transforms/emit/images/images.h"
@@ -29,8 +30,9 @@ struct region_code emit_region(struct arena *arena, const struct region_plan *pl
   }
   const struct signature signature = {parameter_list(arena, &code.guard, &names),
                                       text_string(&arguments), fingerprints};
-  code.kernels =
-      print_for_cores(&functions, plan, &signature, plan->for_gpus ? "on_cores" : "body");
+  code.kernels = plan->subgraphs.count ? print_for_agents(&functions, plan, &signature)
+                                       : print_for_cores(&functions, plan, &signature,
+                                                         plan->for_gpus ? "on_cores" : "body");
   if (plan->for_gpus) {
     struct text device = {.arena = arena};
     const char *module = print_for_gpus(&functions, &device, plan, &signature);

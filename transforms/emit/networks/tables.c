@@ -30,10 +30,11 @@ static void print_mcapi_tables(struct text *text, const struct network *network)
   text_line(text, "static const struct weft_fifo_plan fifos[] = {");
   EACH (channel, network->channels) {
     const struct placed_fifo *fifo = &placement->fifos[channel - network->channels.items];
+    const bool is_sized = !network->line_width || fifo->wish.size;
     text_line(text, "{%s, %s, %s, %ld, %ld, %ld, %s},", c_literal(arena, channel->name),
               endpoint_text(arena, channel->writer, fifo->sender),
               endpoint_text(arena, channel->reader, fifo->receiver), fifo->packet_size,
-              fifo->capacity, fifo->buffer_count,
+              is_sized ? fifo->capacity : 0, is_sized ? fifo->buffer_count : 0,
               channel->capacity == CAPACITY_GROWS ? "true" : "false");
   }
   text_line(text, "{0}");
@@ -75,7 +76,7 @@ const char *print_network_start(struct text *body, const struct network *network
   const struct network_placement *placement = network->placement;
   if (placement && placement->wishes.is_for_mcapi) {
     print_mcapi_tables(body, network);
-    const bool is_dol = !network->function;
+    const bool is_dol = !network->function && !network->line_width;
     return format(body->arena, "#include <weft/mcapi/deployment.h>\n%s",
                   is_dol ? "#include <weft/dol_calls.h>\n" : "");
   }

@@ -1,0 +1,95 @@
+/* Cuts a chain of steps into agents. Light steps that follow each other are fused into one; a step
+ * that is too slow for the period is split into parts. Either is legal at any cut, since a step
+ * needs only nearby rows of earlier lines. */
+#include "transforms/agents/subgraph.h"
+#include "transforms/image/passes.h"
+
+#include <math.h>
+
+enum { PART_LIMIT = 8 };
+
+/* A share as it grows from its first step. */
+struct load {
+  int work, transfers;
+  int computing_count;
+  bool locates;
+};
+
+/* The best way to share out the steps up to some position. */
+struct sharing {
+  double cost; /* INFINITY if there is none */
+  struct share_of_chain last;
+};
+
+static void add_to_load(struct load *load, const struct chain *chain, int first, int position,
+                        int *seen_from) {
+  const struct step *step = chain->steps.items[position];
+  load->work += cost_of_step(step);
+  load->computing_count += step->kind == STEP_KERNEL || step->kind == STEP_LIBRARY;
+  load->locates |= has_form(step->node, FORM_LOCATE);
+  for (int line = step->line; line < step->line + step->line_count; line++)
+    load->transfers += chain->last_use[line] > position ? cost_of_transfer(step) : 0;
+  EACH (line, step->inputs) {
+    const struct step *maker = chain->makers[*line];
+    const bool is_new = seen_from[*line] != first + 1;
+    seen_from[*line] = first + 1;
+    if (is_source(maker))
+      load->work += is_new ? cost_of_step(maker) : 0;
+    else if (chain->made_at[*line] < first)
+      load->transfers += is_new ? cost_of_transfer(maker) : 0;
+    else if (chain->last_use[*line] == position)
+      load->transfers -= cost_of_transfer(maker);
+  }
+}
+
+/* 0 if it cannot keep the period. A split must leave each part more work than a whole transfer is,
+ * or the dealer of its rows would be the slowest. The first place of an extreme depends on order.
+ */
+static int parts_for(const struct load *load, int period) {
+  int parts = 1;
+  while (parts * period < load->work + load->transfers)
+    parts *= 2;
+  const bool may_split = load->computing_count == 1 && !load->locates && parts <= PART_LIMIT &&
+                         load->work >= parts * load->transfers;
+  return parts == 1 || may_split ? parts : 0;
+}
+
+static void try_shares_from(const struct chain *chain, int first, struct budget budget,
+                            struct sharing *sharings, int *seen_from) {
+  struct load load = {0};
+  for (int end = first + 1; end <= (int)chain->steps.count; end++) {
+    add_to_load(&load, chain, first, end - 1, seen_from);
+    if (load.work > budget.period && load.computing_count > 1)
+      return;
+    const int parts = parts_for(&load, budget.period);
+    if (!parts)
+      continue;
+    const double busy = (double)(load.work + load.transfers) / parts / budget.period;
+    const double cost = sharings[first].cost + parts * (busy * busy + budget.core_price);
+    if (cost < sharings[end].cost)
+      sharings[end] = (struct sharing){cost, {first, end, parts}};
+  }
+}
+
+static void collect(struct arena *arena, const struct sharing *sharings, int end,
+                    struct shares *shares) {
+  if (end == 0)
+    return;
+  collect(arena, sharings, sharings[end].last.first, shares);
+  APPEND(arena, shares, sharings[end].last);
+}
+
+struct shares share_out(struct arena *arena, const struct chain *chain, struct budget budget) {
+  const int count = (int)chain->steps.count;
+  struct sharing *sharings = NEW_ARRAY(arena, struct sharing, count + 1);
+  int *seen_from = NEW_ARRAY(arena, int, chain->stage->line_count);
+  for (int end = 1; end <= count; end++)
+    sharings[end].cost = INFINITY;
+  for (int first = 0; first < count; first++)
+    if (sharings[first].cost < INFINITY)
+      try_shares_from(chain, first, budget, sharings, seen_from);
+  struct shares shares = {0};
+  if (sharings[count].cost < INFINITY)
+    collect(arena, sharings, count, &shares);
+  return shares;
+}

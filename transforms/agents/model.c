@@ -1,0 +1,255 @@
+/* A subgraph as a process network: a process for each part of an agent, and a channel from each
+ * part of a stream's sender to each of its receiver.
+ *
+ * The model's image has no last row. The run on any real one is that run without the transfers of
+ * the rows beyond, which can only leave more room. So a proof holds for every height. */
+#include "analyzer/network/script.h"
+#include "transforms/agents/subgraph.h"
+
+#include <weft/vector/packing.h>
+
+enum { PIXEL_BYTES = 2, LANES = 16, GUESSED_REACH = 1, LONGEST_REACH = 1 << 12, OWN_STACK = 1024 };
+
+struct margin {
+  int64_t above, below;
+};
+
+struct modeller {
+  struct arena *arena;
+  struct subgraph *subgraph;
+  int64_t width, batch;
+  int *first_channels; /* by stream */
+  int64_t *ring_rows;  /* by agent */
+};
+
+static int64_t greater(int64_t first, int64_t second) {
+  return first > second ? first : second;
+}
+
+/* ---- Reach, as libweft will find it ---- */
+
+static int64_t rows_or_guess(struct subgraph *subgraph, const struct node *scalar, int divisor) {
+  if (is_constant(scalar) && scalar->integer >= 0 && scalar->integer <= LONGEST_REACH)
+    return scalar->integer / divisor;
+  subgraph->guesses_reach = true;
+  return GUESSED_REACH;
+}
+
+static int64_t reach_of_library(struct subgraph *subgraph, const struct node *node) {
+  if (has_form(node, FORM_CONVOLUTION))
+    return rows_or_guess(subgraph, input(node, 2), 2);
+  if (!has_form(node, FORM_MORPHOLOGY))
+    return has_form(node, FORM_MEDIAN);
+  subgraph->guesses_reach = true; /* or it would be a window */
+  return rows_or_guess(subgraph, input(node, MORPHOLOGY_COUNT), 1);
+}
+
+static void widen(struct margin *line, struct margin step, int64_t down) {
+  line->above = greater(line->above, step.above + greater(-down, 0));
+  line->below = greater(line->below, step.below + greater(down, 0));
+}
+
+static void pass_reach_back(struct subgraph *subgraph, const struct step *step, struct margin own,
+                            struct margin *lines) {
+  if (step->kind == STEP_KERNEL) {
+    EACH (tap, step->kernel->taps)
+      widen(&lines[step->inputs.items[tap->input]], own, tap->down);
+    return;
+  }
+  const int64_t rows = step->kind == STEP_LIBRARY ? reach_of_library(subgraph, step->node) : 0;
+  EACH (line, step->inputs) {
+    widen(&lines[*line], own, -rows);
+    widen(&lines[*line], own, rows);
+  }
+}
+
+static void find_reach(const struct modeller *modeller, int number) {
+  struct subgraph *subgraph = modeller->subgraph;
+  const struct agent *agent = &subgraph->agents.items[number];
+  struct weft_agent_pace *pace = &subgraph->agent_paces[number];
+  struct margin *lines = NEW_ARRAY(modeller->arena, struct margin, agent->stage.line_count);
+  pace->parts = agent->parts;
+  for (size_t index = agent->stage.steps.count; index--;) {
+    const struct step *step = &agent->stage.steps.items[index];
+    struct margin own = {0};
+    for (int line = step->line; line < step->line + step->line_count; line++)
+      widen(&own, lines[line], 0);
+    pass_reach_back(subgraph, step, own, lines);
+    pace->reach = greater(pace->reach, own.above + own.below);
+    modeller->ring_rows[number] += step->line_count * modeller->batch;
+    if (step->kind == STEP_RECEIVE) {
+      subgraph->stream_paces[step->stream->number].above = own.above;
+      subgraph->stream_paces[step->stream->number].below = own.below;
+    }
+  }
+  modeller->ring_rows[number] += pace->reach;
+}
+
+/* ---- Scripts ---- */
+
+struct scribe {
+  const struct modeller *modeller;
+  const struct agent *agent;
+  int part;
+  struct script script;
+  size_t loop; /* the first move that repeats */
+};
+
+static int64_t row_bytes(const struct modeller *modeller, int stream) {
+  const int reach = modeller->subgraph->streams.items[stream]->packed_reach;
+  return PIXEL_BYTES * (reach < 0
+                            ? modeller->width
+                            : weft_packing(modeller->width, reach, 8 * PIXEL_BYTES, LANES).width);
+}
+
+/* Rows in a row on one channel are the same bytes as one transfer. */
+static void add_row(struct scribe *scribe, const struct step *step, int from, int to) {
+  const struct modeller *modeller = scribe->modeller;
+  const struct weft_stream_pace *stream = &modeller->subgraph->stream_paces[step->stream->number];
+  const struct move move = {step->kind == STEP_SEND ? MOVE_WRITE : MOVE_READ,
+                            .next = (int)scribe->script.count + 1,
+                            .other = SCRIPT_END,
+                            .place = step->node->place,
+                            .channel =
+                                modeller->first_channels[step->stream->number] + to +
+                                from * modeller->subgraph->agent_paces[stream->receiver].parts,
+                            .size = row_bytes(modeller, step->stream->number)};
+  struct move *last =
+      scribe->script.count > scribe->loop ? &scribe->script.items[scribe->script.count - 1] : NULL;
+  if (last && last->channel == move.channel && last->size < modeller->batch * move.size)
+    last->size += move.size;
+  else
+    APPEND(modeller->arena, &scribe->script, move);
+}
+
+/* The round up to `row`, of the block from `first` up to `end`. */
+static void add_transfers(struct scribe *scribe, const struct step *step, int64_t first,
+                          int64_t end, int64_t row) {
+  const struct subgraph *subgraph = scribe->modeller->subgraph;
+  const struct weft_stream_pace *stream = &subgraph->stream_paces[step->stream->number];
+  const struct weft_agent_pace *receiver = &subgraph->agent_paces[stream->receiver];
+  const bool sends = step->kind == STEP_SEND;
+  const int64_t lead = sends ? 0 : stream->below;
+  const int64_t least = greater(first - (sends ? 0 : stream->above), 0);
+  const int64_t stop = (row < end ? row : end) + lead;
+  for (row = greater(row - scribe->modeller->batch + lead, least); row < stop; row++) {
+    const int borrower = weft_borrower_of_row(receiver, stream, row, INT64_MAX);
+    if (sends)
+      add_row(scribe, step, scribe->part, weft_owner_of_row(receiver, row));
+    else
+      add_row(scribe, step, weft_owner_of_row(&subgraph->agent_paces[stream->sender], row),
+              scribe->part);
+    if (sends && borrower >= 0)
+      add_row(scribe, step, scribe->part, borrower);
+  }
+}
+
+static void add_rounds(struct scribe *scribe, int64_t first, int64_t end, int64_t from,
+                       int64_t to) {
+  const int64_t batch = scribe->modeller->batch;
+  for (int64_t row = from + batch; row <= to; row += batch)
+    EACH (step, scribe->agent->stage.steps)
+      if (step->kind == STEP_RECEIVE || step->kind == STEP_SEND)
+        add_transfers(scribe, step, first, end, row);
+}
+
+/* After so many rows, it and all its peers are dealt the same again. */
+static int64_t cycle_of(const struct modeller *modeller, int number) {
+  const struct subgraph *subgraph = modeller->subgraph;
+  int64_t cycle = modeller->batch;
+  for (size_t index = 0; index < subgraph->streams.count; index++) {
+    const struct weft_stream_pace *stream = &subgraph->stream_paces[index];
+    const int ends[] = {stream->sender, stream->receiver};
+    for (size_t end = 0; end < COUNT(ends) && (ends[0] == number || ends[1] == number); end++) {
+      const struct weft_agent_pace *pace = &subgraph->agent_paces[ends[end]];
+      cycle = greater(cycle, pace->parts > 1 ? pace->parts * pace->block : 0);
+    }
+  }
+  return cycle;
+}
+
+/* The top of the image makes the first cycle differ, and the second stands for all the rest. */
+static const struct script *write_script(const struct modeller *modeller, int number, int part) {
+  const struct weft_agent_pace *pace = &modeller->subgraph->agent_paces[number];
+  const int64_t cycle = cycle_of(modeller, number);
+  const int64_t early = (pace->reach / modeller->batch + 1) * modeller->batch;
+  struct scribe scribe = {modeller, &modeller->subgraph->agents.items[number], .part = part};
+  for (int64_t start = 0; start <= cycle; start += cycle) {
+    scribe.loop = scribe.script.count;
+    if (pace->parts == 1)
+      add_rounds(&scribe, 0, INT64_MAX, start ? start : -early, start + cycle);
+    for (int64_t first = start + part * pace->block; pace->parts > 1 && first < start + cycle;
+         first += pace->parts * pace->block)
+      add_rounds(&scribe, first, first + pace->block, first - early, first + pace->block);
+  }
+  if (scribe.script.count)
+    scribe.script.items[scribe.script.count - 1].next = (int)scribe.loop;
+  return arena_copy(modeller->arena, &scribe.script, sizeof scribe.script);
+}
+
+/* ---- The network ---- */
+
+static const char *name_among(struct arena *arena, const char *name, int index, int count) {
+  return count > 1 ? format(arena, "%s_%d", name, index) : name;
+}
+
+static struct place place_of(const struct agent *agent) {
+  EACH (step, agent->stage.steps)
+    if (!is_source(step))
+      return step->node->place;
+  return (struct place){0};
+}
+
+/* Its line buffers count as its stack. */
+static void add_processes(const struct modeller *modeller, int number) {
+  struct arena *arena = modeller->arena;
+  const struct agent *agent = &modeller->subgraph->agents.items[number];
+  const int64_t bytes = OWN_STACK + modeller->ring_rows[number] * modeller->width * PIXEL_BYTES;
+  const struct process_kind *kind = NEW(arena, struct process_kind, agent->name,
+                                        .conduct = NEW(arena, struct conduct, .stack_size = bytes));
+  for (int part = 0; part < agent->parts; part++)
+    APPEND(arena, &modeller->subgraph->network->processes,
+           (struct process){name_among(arena, agent->name, part, agent->parts), kind,
+                            place_of(agent), write_script(modeller, number, part),
+                            .load = (double)agent->cost / agent->parts});
+}
+
+static void add_channels(const struct modeller *modeller, int number, const int *first_processes) {
+  const struct subgraph *subgraph = modeller->subgraph;
+  const struct weft_stream_pace *pace = &subgraph->stream_paces[number];
+  const int readers = subgraph->agent_paces[pace->receiver].parts;
+  const int count = subgraph->agent_paces[pace->sender].parts * readers;
+  modeller->first_channels[number] = (int)subgraph->network->channels.count;
+  for (int index = 0; index < count; index++)
+    APPEND(modeller->arena, &subgraph->network->channels,
+           (struct channel){
+               name_among(modeller->arena, subgraph->streams.items[number]->name, index, count),
+               place_of(&subgraph->agents.items[pace->sender]),
+               pace->rows * row_bytes(modeller, number),
+               .writer = first_processes[pace->sender] + index / readers,
+               .reader = first_processes[pace->receiver] + index % readers});
+}
+
+void model_subgraph(struct arena *arena, struct subgraph *subgraph, int width) {
+  const int agent_count = (int)subgraph->agents.count, stream_count = (int)subgraph->streams.count;
+  const struct modeller modeller = {arena,
+                                    subgraph,
+                                    width,
+                                    weft_batch_of_agents(width),
+                                    NEW_ARRAY(arena, int, stream_count),
+                                    NEW_ARRAY(arena, int64_t, agent_count)};
+  int *first_processes = NEW_ARRAY(arena, int, agent_count + 1);
+  subgraph->agent_paces = NEW_ARRAY(arena, struct weft_agent_pace, agent_count);
+  subgraph->network = new_scripted_network(arena, NULL, subgraph->stage->members.items[0]->place);
+  subgraph->network->line_width = width;
+  for (int number = 0; number < agent_count; number++) {
+    find_reach(&modeller, number);
+    first_processes[number + 1] = first_processes[number] + subgraph->agents.items[number].parts;
+  }
+  weft_set_paces(subgraph->agent_paces, agent_count, subgraph->stream_paces, stream_count,
+                 modeller.batch);
+  for (int number = 0; number < stream_count; number++)
+    add_channels(&modeller, number, first_processes);
+  for (int number = 0; number < agent_count; number++)
+    add_processes(&modeller, number);
+}
