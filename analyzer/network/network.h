@@ -96,8 +96,9 @@ struct network {
   } objects;
   struct obscurity shape;     /* if there is one, the lists are only those of some run */
   struct obscurity unchecked; /* what keeps a proof from starting, though the shape is known */
-  int line_width;    /* in pixels, if it is a model of agents, whose FIFOs a run sizes; else 0 */
-  bool lends_locals; /* a process uses a variable that the block declares */
+  int line_width;     /* in pixels, if it is a model of agents, whose FIFOs a run sizes; else 0 */
+  bool guesses_sizes; /* of some of the agents' steps */
+  bool lends_locals;  /* a process uses a variable that the block declares */
   struct world *world;
   const struct network_placement *placement; /* on a platform, if one was asked for */
 };

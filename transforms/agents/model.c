@@ -31,7 +31,7 @@ static int64_t greater(int64_t first, int64_t second) {
 static int64_t rows_or_guess(struct subgraph *subgraph, const struct node *scalar, int divisor) {
   if (is_constant(scalar) && scalar->integer >= 0 && scalar->integer <= LONGEST_REACH)
     return scalar->integer / divisor;
-  subgraph->guesses_reach = true;
+  subgraph->network->guesses_sizes = true;
   return GUESSED_REACH;
 }
 
@@ -40,7 +40,7 @@ static int64_t reach_of_library(struct subgraph *subgraph, const struct node *no
     return rows_or_guess(subgraph, input(node, 2), 2);
   if (!has_form(node, FORM_MORPHOLOGY))
     return has_form(node, FORM_MEDIAN);
-  subgraph->guesses_reach = true; /* or it would be a window */
+  subgraph->network->guesses_sizes = true; /* or it would be a window */
   return rows_or_guess(subgraph, input(node, MORPHOLOGY_COUNT), 1);
 }
 

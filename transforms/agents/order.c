@@ -10,7 +10,7 @@ struct sorter {
 };
 
 bool is_source(const struct step *step) {
-  return !step->inputs.count;
+  return !step->inputs.count && !step->measures.count;
 }
 
 static bool is_leaf(const struct sorter *sorter, const struct step *step) {

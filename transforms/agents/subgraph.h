@@ -26,7 +26,7 @@ struct subgraph {
   /* By the same numbers. Their ends and parts are the plan's, and the rest is the model's. */
   struct weft_agent_pace *agent_paces;
   struct weft_stream_pace *stream_paces;
-  bool guesses_reach; /* only a run knows how many rows some step needs */
+
   struct network *network;
 };
 

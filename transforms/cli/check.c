@@ -5,8 +5,6 @@
 #include "transforms/report/placements.h"
 #include "transforms/report/verdicts.h"
 
-#include <stdlib.h>
-
 static bool load_networks(struct invocation *invocation, struct networks *networks) {
   struct inputs inputs = {0};
   if (!load_inputs(invocation, &inputs) ||
@@ -15,7 +13,8 @@ static bool load_networks(struct invocation *invocation, struct networks *networ
   *networks = all_networks(invocation->arena, &inputs.translations);
   return networks->count ||
          reject(invocation,
-                "there is no network in these files; put '#pragma weft network' before a block");
+                "there is no network in these files; put '#pragma weft network' before a block, "
+                "or give --to agents for image calls");
 }
 
 static enum network_verdict worse_of(enum network_verdict first, enum network_verdict second) {
@@ -61,10 +60,7 @@ static void print_as_json(struct text *text, const struct outcome *outcome) {
   }
   json_t *all = json_pack("{si ss sb so}", "version", 1, "verdict", verdict_word(outcome->worst),
                           "fits", outcome->fits, "networks", verdicts);
-  char *json = json_dumps(all, JSON_INDENT(2));
-  text_print(text, "%s\n", json);
-  free(json);
-  json_decref(all);
+  text_print(text, "%s", json_as_text(text->arena, all));
 }
 
 int run_check(struct invocation *invocation) {

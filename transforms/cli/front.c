@@ -2,7 +2,6 @@
  * the parts that need large libraries, and hands the whole command to libexec/weft-translate then.
  */
 #include "transforms/cli/deployment.h"
-#include "transforms/report/graph.h"
 #include "transforms/rewrite/files.h"
 
 #include <errno.h>
@@ -39,8 +38,6 @@ int run_check(struct invocation *invocation) {
   hand_over(invocation->arena, invocation->command);
 }
 
-bool print_graphs(FILE *stream, const struct translations *translations, enum graph_format form,
-                  enum graph_moment moment) {
-  (void)stream, (void)translations, (void)form, (void)moment;
-  internal_error("graphs are printed only after a translation");
+int run_graph(struct invocation *invocation) {
+  hand_over(invocation->arena, invocation->command);
 }

@@ -2,6 +2,7 @@
 #include "transforms/report/graph.h"
 #include "transforms/cli/inputs.h"
 #include "transforms/cli/output.h"
+#include "transforms/report/agents.h"
 #include "transforms/report/network_export.h"
 #include "transforms/report/network_graphs.h"
 
@@ -26,10 +27,24 @@ static bool export_networks(struct invocation *invocation, const struct inputs *
   return true;
 }
 
+static bool export_agents(struct invocation *invocation, const struct inputs *inputs,
+                          FILE *stream) {
+  const struct region_plans plans = regions_with_agents(invocation->arena, &inputs->translations);
+  if (!plans.count)
+    return reject(invocation,
+                  "there are no agents to export; they are made of image calls, under --to agents");
+  struct text text = {.arena = invocation->arena};
+  print_sigmac(&text, &plans);
+  fputs(text_string(&text), stream);
+  return true;
+}
+
 static bool draw(struct invocation *invocation, const struct inputs *inputs, FILE *stream) {
   const struct setting *style = &invocation->options[OPTION_FORMAT];
   const struct setting *passes = &invocation->options[OPTION_PASSES];
   const enum graph_format chosen = style->given ? (enum graph_format)style->choice : GRAPH_TEXT;
+  if (chosen == GRAPH_SIGMAC)
+    return export_agents(invocation, inputs, stream);
   if (chosen == GRAPH_BIP || chosen == GRAPH_PROMELA)
     return export_networks(invocation, inputs, chosen, stream);
   const enum graph_moment usual =
@@ -41,6 +56,9 @@ static bool draw(struct invocation *invocation, const struct inputs *inputs, FIL
 
 int run_graph(struct invocation *invocation) {
   struct inputs inputs = {0};
+  if (invocation->options[OPTION_FORMAT].choice == GRAPH_SIGMAC &&
+      !invocation->options[OPTION_TO].given)
+    invocation->options[OPTION_TO].choice = TARGET_AGENTS;
   if (!load_inputs(invocation, &inputs) ||
       !translate_inputs(invocation, &inputs, available_cores()))
     return STATUS_ERROR;

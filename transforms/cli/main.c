@@ -33,7 +33,8 @@ static const struct command {
      WITH(TO) | WITH(CORES) | WITH(UNROLL) | WITH(WIDTH) | WITH(PLATFORM) | WITH(MAPPING) |
          WITH(BUILD_FOLDER) | WITH(REPORT_FORMAT) | WITH(OUTPUT) | WITH(EXPLAIN) | WITH(HELP),
      OPERANDS_FILES},
-    {"map", "GRAPH.json | FILE... [-- CFLAGS]", "Schedule a task graph on cores and GPUs",
+    {"map", "GRAPH.json | FILE... [-- CFLAGS]",
+     "Schedule a task graph on cores and GPUs, or place agents",
      "weft map --cores 4 --gpus 1 graph.json", run_map,
      COMMON_OPTIONS | WITH(CHART_FORMAT) | WITH(MODEL) | WITH(OUTPUT), OPERANDS_FILES},
     {"verify", "-- PROGRAM [ARGS]", "Run a built program with and without its regions, and compare",

@@ -1,17 +1,16 @@
-/* weft map: schedules for a bare task graph, or for those that Weft finds in C. */
+/* weft map: schedules for a bare task graph, or for those that Weft finds in C; cores for agents.
+ */
 #include "analyzer/tasks/reader.h"
 #include "transforms/cli/compiler/arguments.h"
 #include "transforms/cli/inputs.h"
 #include "transforms/cli/options.h"
 #include "transforms/cli/output.h"
+#include "transforms/report/agents.h"
 #include "transforms/report/gantt.h"
 #include "transforms/report/task_graphs.h"
 #include "transforms/rewrite/files.h"
 
 #include <string.h>
-
-static const char *(*const PRINTERS[])(struct arena *arena, const struct charts *charts) = {
-    [REPORT_TEXT] = charts_as_text, [REPORT_JSON] = charts_as_json, [REPORT_SVG] = charts_as_svg};
 
 static bool can_export(struct invocation *invocation, const struct task_graph *graph) {
   const char *path = invocation->options[OPTION_MODEL].value;
@@ -25,8 +24,9 @@ static bool can_export(struct invocation *invocation, const struct task_graph *g
 
 static const struct task_graph *load_graph(struct invocation *invocation,
                                            struct platform *platform) {
-  const char *misplaced = first_given(invocation, WITH(TASKS) | WITH(GRAIN) | WITH(INSTRUMENT) |
-                                                      WITH(PROFILE) | WITH(BUILD_FOLDER));
+  const char *misplaced =
+      first_given(invocation, WITH(TASKS) | WITH(GRAIN) | WITH(INSTRUMENT) | WITH(PROFILE) |
+                                  WITH(UNROLL) | WITH(WIDTH) | WITH(BUILD_FOLDER));
   if (invocation->files.count != 1) {
     reject(invocation, "name one task graph in JSON, or some C files");
     return NULL;
@@ -63,9 +63,20 @@ static bool names_sources(const struct invocation *invocation) {
   return invocation->files.count || invocation->options[OPTION_BUILD_FOLDER].given;
 }
 
-static bool chart_sources(struct invocation *invocation, struct charts *charts) {
+/* Either a platform or the target says that agents are meant. */
+static void ask_for_placed_agents(struct invocation *invocation) {
+  struct setting *options = invocation->options;
+  if (options[OPTION_PLATFORM].given && !options[OPTION_TO].given)
+    options[OPTION_TO].choice = TARGET_AGENTS;
+  if (wants_agents(invocation) && !options[OPTION_PLATFORM].given)
+    options[OPTION_PLATFORM].value = "host";
+}
+
+static bool chart_sources(struct invocation *invocation, struct charts *charts,
+                          struct region_plans *agents) {
   struct arena *arena = invocation->arena;
   struct inputs inputs = {0};
+  ask_for_placed_agents(invocation);
   if (!load_inputs(invocation, &inputs) ||
       !translate_inputs(invocation, &inputs, available_cores()))
     return false;
@@ -75,23 +86,53 @@ static bool chart_sources(struct invocation *invocation, struct charts *charts) 
       APPEND(arena, charts,
              (struct chart){&model->solution, model->name, model_title(arena, model),
                             model->why_serial});
+  *agents = regions_with_agents(arena, &inputs.translations);
   if (charts->count)
     return can_export(invocation, costliest_chart(charts)->solution->graph);
+  if (agents->count && !invocation->options[OPTION_MODEL].given &&
+      invocation->options[OPTION_CHART_FORMAT].choice != REPORT_SVG)
+    return true;
+  if (agents->count)
+    return reject(invocation, "--lp and --format svg are for task graphs; weft graph draws agents");
   return reject(invocation, "there is no task graph in these files; put '#pragma weft tasks' "
                             "before a function or a block, or give --tasks FUNCTION. --explain "
-                            "says what was found");
+                            "says what was found, and --to agents maps image calls");
+}
+
+static const char *map_as_text(struct arena *arena, const struct charts *charts,
+                               const struct region_plans *agents) {
+  struct text text = {.arena = arena};
+  if (charts->count)
+    text_print(&text, "%s%s", charts_as_text(arena, charts), agents->count ? "\n" : "");
+  if (agents->count)
+    print_agent_map(&text, agents);
+  return text_string(&text);
+}
+
+static const char *map_as_json(struct arena *arena, const struct charts *charts,
+                               const struct region_plans *agents) {
+  json_t *root = charts->count ? charts_as_json(arena, charts) : json_pack("{si}", "version", 1);
+  if (agents->count)
+    json_object_set_new(root, "agents", agent_map_as_json(arena, agents));
+  return json_as_text(arena, root);
 }
 
 int run_map(struct invocation *invocation) {
   const struct setting *options = invocation->options;
   const char *model = options[OPTION_MODEL].value;
   struct charts charts = {0};
-  if (!(names_sources(invocation) ? chart_sources : chart_graph)(invocation, &charts))
+  struct region_plans agents = {0};
+  if (!(names_sources(invocation) ? chart_sources(invocation, &charts, &agents)
+                                  : chart_graph(invocation, &charts)))
     return STATUS_ERROR;
   if (model && !write_model(invocation->arena, costliest_chart(&charts)->solution, model)) {
     file_error(&invocation->diagnostics, "write", model);
     return STATUS_ERROR;
   }
-  const char *text = PRINTERS[options[OPTION_CHART_FORMAT].choice](invocation->arena, &charts);
+  const enum report_format form = (enum report_format)options[OPTION_CHART_FORMAT].choice;
+  const char *text =
+      form == REPORT_SVG
+          ? charts_as_svg(invocation->arena, &charts)
+          : (form == REPORT_JSON ? map_as_json : map_as_text)(invocation->arena, &charts, &agents);
   return deliver(invocation, text, strlen(text)) ? STATUS_FINE : STATUS_ERROR;
 }

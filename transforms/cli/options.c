@@ -21,13 +21,9 @@ static const struct choice targets[] = {{"cpu", TARGET_CPU},
                                         {"cuda", TARGET_CUDA},
                                         {"mcapi", TARGET_MCAPI},
                                         {0}};
-static const struct choice formats[] = {{"text", GRAPH_TEXT},
-                                        {"json", GRAPH_JSON},
-                                        {"dot", GRAPH_DOT},
-                                        {"svg", GRAPH_SVG},
-                                        {"bip", GRAPH_BIP},
-                                        {"promela", GRAPH_PROMELA},
-                                        {0}};
+static const struct choice formats[] = {
+    {"text", GRAPH_TEXT}, {"json", GRAPH_JSON},       {"dot", GRAPH_DOT},       {"svg", GRAPH_SVG},
+    {"bip", GRAPH_BIP},   {"promela", GRAPH_PROMELA}, {"sigmac", GRAPH_SIGMAC}, {0}};
 static const struct choice report_formats[] = {{"text", REPORT_TEXT}, {"json", REPORT_JSON}, {0}};
 static const struct choice chart_formats[] = {
     {"text", REPORT_TEXT}, {"json", REPORT_JSON}, {"svg", REPORT_SVG}, {0}};

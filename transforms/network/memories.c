@@ -74,6 +74,18 @@ static int choose_for_users(const struct filling *filling, struct process_number
   return choose_memory(filling, domain, has_far_user, size);
 }
 
+/* Where two domains share only a remote memory, the writer sends straight into the reader's. */
+static int choose_for_fifo(const struct filling *filling, const struct channel *channel,
+                           int64_t size) {
+  int ends[] = {channel->writer, channel->reader};
+  const int common =
+      choose_for_users(filling, (struct process_numbers){ends, .count = COUNT(ends)}, size);
+  if (filling->board->memories.items[common].level < REMOTE_LEVEL ||
+      is_far(filling, channel->writer))
+    return common;
+  return choose_for_users(filling, (struct process_numbers){&ends[1], .count = 1}, size);
+}
+
 /* The two endpoints' attributes say together where the buffers are. */
 static void choose_attributes(const struct filling *filling, const struct channel *channel,
                               struct placed_fifo *fifo) {
@@ -99,13 +111,12 @@ static void choose_attributes(const struct filling *filling, const struct channe
 static void place_fifo(const struct filling *filling, const struct channel *channel,
                        struct placed_fifo *fifo) {
   const int64_t size = fifo->buffer_count * fifo->packet_size;
-  int ends[] = {channel->writer, channel->reader};
+
   fifo->memory = fifo->wish.memory;
   if (channel->writer < 0 || channel->reader < 0)
     return;
   if (fifo->memory == UNASSIGNED)
-    fifo->memory =
-        choose_for_users(filling, (struct process_numbers){ends, .count = COUNT(ends)}, size);
+    fifo->memory = choose_for_fifo(filling, channel, size);
   occupy(filling, fifo->memory, size, "FIFO", channel->name);
   choose_attributes(filling, channel, fifo);
 }

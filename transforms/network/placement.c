@@ -73,7 +73,8 @@ void place_network(struct diagnostics *diagnostics, struct network *network,
     return;
   struct network_placement *placement = apply_mapping(arena, network, wishes);
   size_packets(arena, network, placement);
-  partition_network(arena, network, placement);
+  if (!line_up_agents(arena, network, placement))
+    partition_network(arena, network, placement);
   fill_memories(diagnostics, network, placement);
   number_endpoints(arena, network, placement);
   network->placement = placement;

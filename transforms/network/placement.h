@@ -54,9 +54,12 @@ void place_network(struct diagnostics *diagnostics, struct network *network,
 void check_mapped_names(struct diagnostics *diagnostics, const struct mapping *mapping,
                         const struct networks *networks);
 
-/* The steps of place_network(), in order: packets.c, partition.c and memories.c. */
+/* The steps of place_network(), in order: packets.c, lineup.c or else partition.c, and memories.c.
+ */
 void size_packets(struct arena *arena, struct network *network,
                   struct network_placement *placement);
+bool line_up_agents(struct arena *arena, const struct network *network,
+                    struct network_placement *placement);
 void partition_network(struct arena *arena, const struct network *network,
                        struct network_placement *placement);
 void fill_memories(struct diagnostics *diagnostics, const struct network *network,

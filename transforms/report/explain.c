@@ -1,5 +1,7 @@
 #include "transforms/report/explain.h"
 
+#include "transforms/report/agents.h"
+
 typedef bool image_test(const struct region_plan *plan, const struct image *image);
 
 static bool has_node(const struct region_plan *plan, const struct image *image, enum form form) {
@@ -109,6 +111,8 @@ static const char *details_of(struct arena *arena, const struct region_plan *pla
   add_sentence(&text, separator, "Uses", &methods);
   if (plan->wishes.gpu_count)
     text_join(&text, separator, "%s", gpu_sentence(arena, plan));
+  if (plan->subgraphs.count)
+    text_join(&text, separator, "%s", agents_sentence(arena, plan));
   struct strings reasons = {0};
   add_string(arena, &reasons, "an image is invalid, or differs in shape from one that it meets");
   add_string(arena, &reasons, "what it writes overlaps what it reads later");

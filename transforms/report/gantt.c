@@ -135,7 +135,7 @@ static json_t *json_chart(struct arena *arena, const struct chart *chart) {
   return root;
 }
 
-const char *charts_as_json(struct arena *arena, const struct charts *charts) {
+json_t *charts_as_json(struct arena *arena, const struct charts *charts) {
   json_t *root = json_chart(arena, costliest_chart(charts));
   if (charts->count > 1) {
     json_t *regions = json_array();
@@ -143,11 +143,7 @@ const char *charts_as_json(struct arena *arena, const struct charts *charts) {
       json_array_append_new(regions, json_chart(arena, chart));
     json_object_set_new(root, "regions", regions);
   }
-  char *dump = json_dumps(root, JSON_INDENT(2));
-  const char *text = format(arena, "%s\n", dump);
-  free(dump);
-  json_decref(root);
-  return text;
+  return root;
 }
 
 /* ---- SVG: a row for each processor ---- */

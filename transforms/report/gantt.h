@@ -2,6 +2,7 @@
 #ifndef TRANSFORMS_REPORT_GANTT_H
 #define TRANSFORMS_REPORT_GANTT_H
 
+#include "analyzer/base/json.h"
 #include "transforms/schedule/schedule.h"
 
 struct chart {
@@ -20,7 +21,7 @@ const struct chart *costliest_chart(const struct charts *charts);
 
 const char *charts_as_text(struct arena *arena, const struct charts *charts);
 /* The costliest, which lists them all if there are several. */
-const char *charts_as_json(struct arena *arena, const struct charts *charts);
+json_t *charts_as_json(struct arena *arena, const struct charts *charts);
 const char *charts_as_svg(struct arena *arena, const struct charts *charts);
 
 #endif

@@ -4,7 +4,15 @@
 
 #include "transforms/translate.h"
 
-enum graph_format { GRAPH_TEXT, GRAPH_JSON, GRAPH_DOT, GRAPH_SVG, GRAPH_BIP, GRAPH_PROMELA };
+enum graph_format {
+  GRAPH_TEXT,
+  GRAPH_JSON,
+  GRAPH_DOT,
+  GRAPH_SVG,
+  GRAPH_BIP,
+  GRAPH_PROMELA,
+  GRAPH_SIGMAC
+};
 
 /* Which of a region's graphs to show. */
 enum graph_moment { GRAPH_BEFORE = 1, GRAPH_AFTER = 2, GRAPH_BOTH = GRAPH_BEFORE | GRAPH_AFTER };

@@ -93,6 +93,20 @@ static void print_smallest(struct text *text, const struct network *network,
   }
 }
 
+/* Weft has sized these FIFOs itself, so the smallest capacities would help nobody. */
+static void print_depths(struct text *text, const struct network *network) {
+  int64_t bytes = 0;
+  EACH (channel, network->channels)
+    bytes += channel->capacity;
+  if (bytes)
+    text_print(text, "  For lines of %d pixels its FIFOs hold %ld bytes, at any height.\n",
+               network->line_width, bytes);
+  if (bytes && network->guesses_sizes)
+    text_print(
+        text,
+        "  Some steps have a size that only a run knows; the model takes them to be small.\n");
+}
+
 static const char *reason_of(struct arena *arena, const struct network *network,
                              const struct network_check *check) {
   const struct channel *overfilled =
@@ -125,7 +139,9 @@ void print_verdict(struct text *text, const struct network *network,
     print_waits(text, network, &check->cycle);
     print_trace(text, network, check);
   }
-  if (check->smallest && network->channels.count)
+  if (network->line_width && check->verdict == NETWORK_PROVED)
+    print_depths(text, network);
+  else if (check->smallest && network->channels.count)
     print_smallest(text, network, check);
   else if (check->verdict == NETWORK_DEADLOCKS)
     text_print(text, "  Weft finds no capacities that cure it.\n");
