@@ -33,7 +33,7 @@ struct weft_agent_pace {
 struct weft_stream_pace {
   int32_t sender, receiver; /* the streams are in the order of their senders */
   int64_t above, below;     /* the rows that the receiver needs around its own */
-  int64_t rows;             /* found: of each FIFO from a part to a part */
+  int64_t rows;             /* found: that its FIFOs must hold together */
 };
 
 /* The rows of a round. Like blocks and parts it is a power of two, so that all soon repeat. */
@@ -66,12 +66,30 @@ static inline int64_t weft_pace_of(const struct weft_agent_pace *agent, int64_t 
   return WEFT_BATCHES_IN_A_PACE * batch + (agent->parts > 1 ? agent->parts * agent->block : 0);
 }
 
-/* Of so many rows in a row, the most that can be for one part, with so many around each block. */
-static inline int64_t weft_share_of(const struct weft_agent_pace *agent, int64_t rows,
-                                    int64_t around) {
-  const int64_t cycle = agent->parts * agent->block;
-  const int64_t share = (rows + cycle - 1) / cycle * (agent->block + around);
-  return agent->parts > 1 && share < rows ? share : rows;
+/* After so many rows, a stream's rows are dealt the same again. */
+static inline int64_t weft_cycle_of(const struct weft_agent_pace *agents,
+                                    const struct weft_stream_pace *stream) {
+  const struct weft_agent_pace *sender = &agents[stream->sender],
+                               *receiver = &agents[stream->receiver];
+  const int64_t sent = sender->parts > 1 ? sender->parts * sender->block : 1;
+  const int64_t received = receiver->parts > 1 ? receiver->parts * receiver->block : 1;
+  return sent > received ? sent : received;
+}
+
+/* What the FIFO from one part to another holds: all that any `rows` rows in a row send there. */
+static inline int64_t weft_rows_between(const struct weft_agent_pace *agents,
+                                        const struct weft_stream_pace *stream, int32_t from,
+                                        int32_t to) {
+  const struct weft_agent_pace *sender = &agents[stream->sender],
+                               *receiver = &agents[stream->receiver];
+  const int64_t cycle = weft_cycle_of(agents, stream);
+  int64_t count = 0;
+  for (int64_t row = cycle; row < 2 * cycle; row++)
+    count += weft_owner_of_row(sender, row) == from &&
+             (weft_owner_of_row(receiver, row) == to ||
+              weft_borrower_of_row(receiver, stream, row, INT64_MAX) == to);
+  count *= (stream->rows + cycle - 1) / cycle;
+  return count < 1 ? 1 : count < stream->rows ? count : stream->rows;
 }
 
 static inline void weft_set_paces(struct weft_agent_pace *agents, int32_t agent_count,
@@ -91,11 +109,7 @@ static inline void weft_set_paces(struct weft_agent_pace *agents, int32_t agent_
   for (struct weft_stream_pace *stream = streams; stream < streams + stream_count; stream++) {
     const struct weft_agent_pace *sender = &agents[stream->sender];
     const struct weft_agent_pace *receiver = &agents[stream->receiver];
-    const int64_t rows =
-        sender->lead - receiver->lead - stream->below + weft_pace_of(receiver, batch);
-    const int64_t sent = weft_share_of(sender, rows, 0);
-    const int64_t received = weft_share_of(receiver, rows, stream->above + stream->below);
-    stream->rows = sent < received ? sent : received;
+    stream->rows = sender->lead - receiver->lead - stream->below + weft_pace_of(receiver, batch);
   }
 }
 

@@ -43,10 +43,13 @@ static void set_paces(const struct weft_subgraph *subgraph) {
 }
 
 /* No FIFO carries a row twice, so none needs more than the image has. */
-static void open_fifos(const struct stream *stream, int32_t height) {
-  const size_t rows = (size_t)weft_clamp(stream->pace->rows, 1, height);
-  for (int32_t index = 0; index < stream->sender->parts * stream->receiver->parts; index++)
-    stream->fifos[index] = weft_open(stream->name, rows * stream->row_bytes);
+static void open_fifos(const struct weft_subgraph *subgraph, const struct stream *stream) {
+  for (int32_t from = 0; from < stream->sender->parts; from++)
+    for (int32_t to = 0; to < stream->receiver->parts; to++) {
+      const int64_t rows = weft_rows_between(subgraph->agent_paces, stream->pace, from, to);
+      *weft_fifo_between(stream, from, to) = weft_open(
+          stream->name, (size_t)weft_clamp(rows, 1, subgraph->size.height) * stream->row_bytes);
+    }
 }
 
 /* ---- Processes ---- */
@@ -86,7 +89,7 @@ static void run_subgraph(const struct weft_subgraph *subgraph, unsigned char *me
   set_paces(subgraph);
   struct weft_network *network = subgraph->entry(tally->file, tally->line, NULL);
   for (int32_t number = 0; number < subgraph->stream_count; number++)
-    open_fifos(&subgraph->streams[number], subgraph->size.height);
+    open_fifos(subgraph, &subgraph->streams[number]);
   for (int32_t number = 0; number < subgraph->agent_count; number++)
     add_parts(&subgraph->agents[number], &subgraph->agent_paces[number], memory);
   weft_end_network(&network);

@@ -159,11 +159,8 @@ static int64_t cycle_of(const struct modeller *modeller, int number) {
   int64_t cycle = modeller->batch;
   for (size_t index = 0; index < subgraph->streams.count; index++) {
     const struct weft_stream_pace *stream = &subgraph->stream_paces[index];
-    const int ends[] = {stream->sender, stream->receiver};
-    for (size_t end = 0; end < COUNT(ends) && (ends[0] == number || ends[1] == number); end++) {
-      const struct weft_agent_pace *pace = &subgraph->agent_paces[ends[end]];
-      cycle = greater(cycle, pace->parts > 1 ? pace->parts * pace->block : 0);
-    }
+    if (stream->sender == number || stream->receiver == number)
+      cycle = greater(cycle, weft_cycle_of(subgraph->agent_paces, stream));
   }
   return cycle;
 }
@@ -225,7 +222,8 @@ static void add_channels(const struct modeller *modeller, int number, const int 
            (struct channel){
                name_among(modeller->arena, subgraph->streams.items[number]->name, index, count),
                place_of(&subgraph->agents.items[pace->sender]),
-               pace->rows * row_bytes(modeller, number),
+               weft_rows_between(subgraph->agent_paces, pace, index / readers, index % readers) *
+                   row_bytes(modeller, number),
                .writer = first_processes[pace->sender] + index / readers,
                .reader = first_processes[pace->receiver] + index % readers});
 }
@@ -240,6 +238,10 @@ void model_subgraph(struct arena *arena, struct subgraph *subgraph, int width) {
                                     NEW_ARRAY(arena, int64_t, agent_count)};
   int *first_processes = NEW_ARRAY(arena, int, agent_count + 1);
   subgraph->agent_paces = NEW_ARRAY(arena, struct weft_agent_pace, agent_count);
+  subgraph->stream_paces = NEW_ARRAY(arena, struct weft_stream_pace, stream_count);
+  EACH (stream, subgraph->streams)
+    subgraph->stream_paces[(*stream)->number] =
+        (struct weft_stream_pace){.sender = (*stream)->sender, .receiver = (*stream)->receiver};
   subgraph->network = new_scripted_network(arena, NULL, subgraph->stage->members.items[0]->place);
   subgraph->network->line_width = width;
   for (int number = 0; number < agent_count; number++) {

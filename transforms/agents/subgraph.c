@@ -3,11 +3,14 @@
  * slow. */
 #include "transforms/agents/subgraph.h"
 
+#include <limits.h>
+
 struct former {
   struct arena *arena;
   struct image_wishes wishes;
   struct agent_numbers *numbers;
   struct subgraphs *subgraphs;
+  struct kernels *kernels;
 };
 
 /* At the first price, a load of 70% of the period is worth halving. The last buys the fewest cores.
@@ -22,10 +25,15 @@ static struct subgraph *try_budget(struct arena *arena, const struct chain *chai
   return shares.count && count_processes(subgraph) <= budget.cores ? subgraph : NULL;
 }
 
+static int cost_of_stage(const struct stage *stage) {
+  int cost = 0;
+  EACH (step, stage->steps)
+    cost += cost_of_step(step);
+  return cost;
+}
+
 static int shortest_period(const struct chain *chain, int cores) {
-  int too_short = 0, period = 0;
-  EACH (step, chain->stage->steps)
-    period += cost_of_step(step);
+  int too_short = 0, period = cost_of_stage(chain->stage);
   while (period - too_short > 1) {
     struct arena scratch = {0};
     const struct budget budget = {too_short + (period - too_short) / 2, cores,
@@ -34,6 +42,27 @@ static int shortest_period(const struct chain *chain, int cores) {
     arena_free(&scratch);
   }
   return period;
+}
+
+/* A fused kernel is the cheapest way to do its work, but may alone be slower than the period that
+ * the cores could keep. Smaller ones are taken if they gain a tenth. */
+static int choose_member_limit(const struct stage *fused, int cores) {
+  static const int LIMITS[] = {MOST_KERNEL_MEMBERS, 12, 6, 3, 1};
+  const int ideal = cost_of_stage(fused) / cores;
+  int chosen = 0, to_beat = INT_MAX;
+  for (size_t index = 0; index < COUNT(LIMITS) && to_beat > ideal; index++) {
+    struct arena scratch = {0};
+    struct stage stage = *fused;
+    fuse_stage(&scratch, &stage, &(struct kernels){0}, LIMITS[index]);
+    const struct chain chain = order_steps(&scratch, &stage);
+    const int period = shortest_period(&chain, cores);
+    if (period < to_beat) {
+      chosen = LIMITS[index];
+      to_beat = period - period / 10;
+    }
+    arena_free(&scratch);
+  }
+  return chosen;
 }
 
 static struct subgraph *balance(struct arena *arena, const struct stage *stage, int cores) {
@@ -63,7 +92,9 @@ static const char *purpose_of(const struct agent *agent) {
 
 static void form_subgraph(struct former *former, struct stage *stage) {
   struct arena *arena = former->arena;
-  struct subgraph *subgraph = balance(arena, stage, former->wishes.agent_cores);
+  const int cores = former->wishes.agent_cores;
+  fuse_stage(arena, stage, former->kernels, choose_member_limit(stage, cores));
+  struct subgraph *subgraph = balance(arena, stage, cores);
   EACH (agent, subgraph->agents) {
     agent->name = format(arena, "%s_%d", purpose_of(agent), ++former->numbers->agents);
     fold_repeats(&agent->stage);
@@ -86,7 +117,8 @@ static void form_in_block(struct former *former, const struct block_plan *block)
 }
 
 void form_agents(struct arena *arena, struct region_plan *plan, struct agent_numbers *numbers) {
-  struct former former = {arena, plan->wishes, numbers, &plan->subgraphs};
+  struct former former = {arena, plan->wishes, numbers, &plan->subgraphs, &plan->for_cores.kernels};
+  plan->for_cores.kernels = (struct kernels){0};
   form_in_block(&former, plan->for_cores.plan.top);
 }
 

@@ -15,15 +15,17 @@ struct agent {
   struct stage stage; /* its steps, with lines of its own: receives first, and sends last */
 };
 
+struct streams {
+  LIST(struct stream *);
+};
+
 struct subgraph {
   const struct stage *stage;
   struct {
     LIST(struct agent);
   } agents; /* each after those that it receives from */
-  struct {
-    LIST(struct stream *);
-  } streams;
-  /* By the same numbers. Their ends and parts are the plan's, and the rest is the model's. */
+  struct streams streams;
+  /* Of the model, by the same numbers: */
   struct weft_agent_pace *agent_paces;
   struct weft_stream_pace *stream_paces;
 

@@ -5,7 +5,7 @@
 
 struct line_wiring {
   struct indices readers; /* the later shares that read it */
-  struct indices streams; /* to each of those, once they are sent */
+  struct streams streams; /* to each of those, once they are sent */
   int own;                /* its number in the agent that is being made, */
   int owner;              /* if this is one more than that agent's number */
 };
@@ -15,9 +15,6 @@ struct wirer {
   const struct chain *chain;
   struct subgraph *subgraph;
   struct line_wiring *lines;
-  struct {
-    LIST(struct weft_stream_pace);
-  } paces;
   int spare_cores;
 };
 
@@ -53,26 +50,23 @@ static void add_step(struct wirer *wirer, struct step step, int cost) {
 
 /* ---- Streams ---- */
 
-static int send_line(struct wirer *wirer, int line) {
+static struct stream *send_line(struct wirer *wirer, int line) {
   const struct step *maker = wirer->chain->makers[line];
-  const int stream = (int)wirer->paces.count;
-  APPEND(wirer->arena, &wirer->paces, (struct weft_stream_pace){.sender = latest_number(wirer)});
-  APPEND(wirer->arena, &wirer->subgraph->streams,
-         NEW(wirer->arena, struct stream, stream, .packed_reach = packed_reach_of(maker)));
-  add_step(wirer,
-           (struct step){STEP_SEND, maker->node, .inputs = {&line, 1, 1},
-                         .stream = wirer->subgraph->streams.items[stream]},
+  struct stream *stream = NEW(wirer->arena, struct stream, (int)wirer->subgraph->streams.count,
+                              latest_number(wirer), .packed_reach = packed_reach_of(maker));
+  APPEND(wirer->arena, &wirer->subgraph->streams, stream);
+  add_step(wirer, (struct step){STEP_SEND, maker->node, .inputs = {&line, 1, 1}, .stream = stream},
            cost_of_transfer(maker));
   return stream;
 }
 
-static void receive_line(struct wirer *wirer, int line, int stream) {
+static void receive_line(struct wirer *wirer, int line, struct stream *stream) {
   const struct step *maker = wirer->chain->makers[line];
-  wirer->paces.items[stream].receiver = latest_number(wirer);
-  add_step(wirer,
-           (struct step){STEP_RECEIVE, maker->node, .line = line, .line_count = 1,
-                         .stream = wirer->subgraph->streams.items[stream]},
-           cost_of_transfer(maker));
+  stream->receiver = latest_number(wirer);
+  add_step(
+      wirer,
+      (struct step){STEP_RECEIVE, maker->node, .line = line, .line_count = 1, .stream = stream},
+      cost_of_transfer(maker));
 }
 
 static void send_to_readers(struct wirer *wirer, int line) {
@@ -81,7 +75,7 @@ static void send_to_readers(struct wirer *wirer, int line) {
     APPEND(wirer->arena, &wiring->streams, send_line(wirer, line));
 }
 
-static void add_replicator(struct wirer *wirer, int line, int stream) {
+static void add_replicator(struct wirer *wirer, int line, struct stream *stream) {
   APPEND(wirer->arena, &wirer->subgraph->agents, (struct agent){.parts = 1, .replicates = true});
   receive_line(wirer, line, stream);
   send_to_readers(wirer, line);
@@ -120,7 +114,8 @@ static struct indices lines_to_send(const struct wirer *wirer, struct share_of_c
 
 static void add_outputs(struct wirer *wirer, struct share_of_chain share, int period) {
   const struct indices lines = lines_to_send(wirer, share);
-  struct indices replicated = {0}, streams = {0};
+  struct indices replicated = {0};
+  struct streams streams = {0};
   int room = period * share.parts - latest(wirer)->cost;
   EACH (line, lines)
     room -= cost_of_transfer(wirer->chain->makers[*line]);
@@ -167,7 +162,7 @@ struct subgraph *wire_agents(struct arena *arena, const struct chain *chain, str
       add_work(&wirer, chain->steps.items[position]);
     add_outputs(&wirer, *share, budget.period);
   }
-  wirer.subgraph->stream_paces = wirer.paces.items;
+
   return wirer.subgraph;
 }
 

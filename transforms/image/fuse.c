@@ -7,7 +7,7 @@
 #include "transforms/image/plan.h"
 
 /* Of a kernel, to keep its pointers and its histories in registers. */
-enum { MEMBER_LIMIT = 48, ROW_LIMIT = 14, SLIDE_LIMIT = 4 };
+enum { ROW_LIMIT = 14, SLIDE_LIMIT = 4 };
 
 struct member {
   struct node *node;
@@ -23,6 +23,7 @@ struct fuser {
   struct arena *arena;
   struct kernels *kernels;
   struct stage *stage;
+  size_t member_limit;
   struct map members; /* by node, for what the stage loads too */
   struct {
     LIST(struct nodes);
@@ -140,7 +141,8 @@ static void cut_cluster(struct fuser *fuser, struct nodes cluster) {
     const size_t size = fuser->groups.items[fuser->groups.count - 1].count;
     row_count = count_rows(fuser, &rows, row_count, *node, (int)fuser->groups.count);
     slide_count += has_form(*node, FORM_SLIDE);
-    if (size && (size == MEMBER_LIMIT || row_count > ROW_LIMIT || slide_count > SLIDE_LIMIT)) {
+    if (size &&
+        (size == fuser->member_limit || row_count > ROW_LIMIT || slide_count > SLIDE_LIMIT)) {
       slide_count = has_form(*node, FORM_SLIDE);
       APPEND(fuser->arena, &fuser->groups, NO_OPERANDS);
       rows = (struct map){0};
@@ -222,8 +224,12 @@ static void add_group(struct fuser *fuser, struct nodes group) {
   add_step(fuser, step, outputs);
 }
 
-static void fuse_stage(struct arena *arena, struct stage *stage, struct kernels *kernels) {
-  struct fuser fuser = {.arena = arena, .kernels = kernels, .stage = stage};
+void fuse_stage(struct arena *arena, struct stage *stage, struct kernels *kernels,
+                int member_limit) {
+  struct fuser fuser = {arena, kernels, stage, .member_limit = (size_t)member_limit};
+  stage->line_count = 0;
+  stage->steps.items = NULL;
+  stage->steps.count = stage->steps.capacity = 0;
   assign_ranks(&fuser);
   form_groups(&fuser);
   EACH (group, fuser.groups)
@@ -239,7 +245,7 @@ static void fuse_stage(struct arena *arena, struct stage *stage, struct kernels 
 void fuse_kernels(struct arena *arena, const struct block_plan *plan, struct kernels *kernels) {
   EACH (item, *plan) {
     EACH (stage, item->stages)
-      fuse_stage(arena, stage, kernels);
+      fuse_stage(arena, stage, kernels, MOST_KERNEL_MEMBERS);
     for (size_t index = 0; index < COUNT(item->blocks) && item->blocks[index]; index++)
       fuse_kernels(arena, item->blocks[index], kernels);
   }

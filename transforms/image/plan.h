@@ -78,7 +78,7 @@ struct kernels {
 
 /* A line that one agent passes to another. */
 struct stream {
-  int number;
+  int number, sender, receiver;
   const char *name;
   int packed_reach; /* -1 unless it carries a packed mask */
 };
@@ -147,6 +147,10 @@ struct plan {
 struct plan split_stages(struct residual *residual);
 /* Gives each stage its steps. New kernels are added to the list. */
 void fuse_kernels(struct arena *arena, const struct block_plan *plan, struct kernels *kernels);
+/* Gives one stage its steps anew, with at most so many operations in a kernel. */
+enum { MOST_KERNEL_MEMBERS = 48 };
+void fuse_stage(struct arena *arena, struct stage *stage, struct kernels *kernels,
+                int member_limit);
 
 /* kernels.c */
 struct step make_kernel_step(struct arena *arena, struct kernels *kernels, struct nodes members,
