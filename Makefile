@@ -4,7 +4,7 @@
 # make fuzz       the parsers under libFuzzer, for FUZZ_SECONDS each; then many random programs
 #                 against the library. With FUZZ=OPTIONS (try --help), only the FREIA programs;
 #                 make fuzz-tasks FUZZ=OPTIONS runs only the task programs, make fuzz-networks
-#                 only the process networks, and make fuzz-cuda runs
+#                 only the process networks, make fuzz-agents only the agents, and make fuzz-cuda runs
 #                 programs on the GPUs of the stand-in toolkit.
 # make gpu-bundle checks and timings for a machine with a GPU; BUNDLE=--help lists the options
 # make install    into PREFIX, under DESTDIR;  make uninstall;  make deb: a Debian package
@@ -22,7 +22,7 @@ SHARED_LIBRARY := libweft.so.$(VERSION)
 SONAME := libweft.so.0
 
 .DELETE_ON_ERROR:
-.PHONY: all runtime demo test fuzz fuzz-cuda fuzz-networks fuzz-parsers fuzz-tasks fuzzers lint \
+.PHONY: all runtime demo test fuzz fuzz-agents fuzz-cuda fuzz-networks fuzz-parsers fuzz-tasks fuzzers lint \
   format bench install uninstall deb clean
 all: $(BUILD)/bin/weft $(BUILD)/bin/weft-cc runtime $(BUILD)/shared/$(SHARED_LIBRARY)
 
@@ -198,7 +198,7 @@ demo: all
 test: all standin $(BUILD)/packages/test
 	WEFT_BUILD=$(BUILD) $(PYTHON) -m pytest -q -rfEs -n auto tests $(TESTS)
 
-fuzz: all $(BUILD)/packages/test $(if $(FUZZ),,fuzz-parsers fuzz-tasks fuzz-networks)
+fuzz: all $(BUILD)/packages/test $(if $(FUZZ),,fuzz-parsers fuzz-tasks fuzz-networks fuzz-agents)
 	PYTHONPATH=tests $(PYTHON) tests/fuzz/campaign.py --build $(BUILD) $(FUZZ)
 
 fuzz-tasks: all $(BUILD)/packages/test
@@ -206,6 +206,9 @@ fuzz-tasks: all $(BUILD)/packages/test
 
 fuzz-networks: all $(BUILD)/packages/test
 	PYTHONPATH=tests $(PYTHON) tests/networks/network_campaign.py --build $(BUILD) $(FUZZ)
+
+fuzz-agents: all $(BUILD)/packages/test
+	PYTHONPATH=tests $(PYTHON) tests/agents/agent_campaign.py --build $(BUILD) $(FUZZ)
 
 fuzz-cuda: all standin $(BUILD)/packages/test
 	PYTHONPATH=tests $(PYTHON) tests/cuda/image_campaign.py --build $(BUILD) $(FUZZ)
@@ -242,6 +245,7 @@ bench: all $(BUILD)/python/bench/ready
 	$(if $(BENCH),,$(PYTHON) tests/bench/schedules.py --build $(BUILD))
 	$(if $(BENCH),,$(PYTHON) tests/bench/channels.py --build $(BUILD))
 	$(if $(BENCH),,$(BUILD)/python/bench/bin/python tests/bench/tasks.py --build $(BUILD))
+	$(if $(BENCH),,$(BUILD)/python/bench/bin/python tests/bench/agents.py --build $(BUILD))
 	$(if $(BENCH),,$(MAKE) -s bench-mcapi)
 
 .PHONY: bench-mcapi

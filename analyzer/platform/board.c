@@ -14,13 +14,6 @@ static const int64_t MEMORY_LIMIT = INT64_C(1) << 50;
   (&(struct strings){.items = (const char *[]){__VA_ARGS__},                                       \
                      .count = COUNT(((const char *[]){__VA_ARGS__}))})
 
-int computing_cores(const struct board *board) {
-  int cores[2] = {0};
-  EACH (domain, board->domains)
-    cores[domain->does_io] += domain->cores;
-  return cores[0] ? cores[0] : cores[1];
-}
-
 int index_of_name(const struct strings *names, const char *name) {
   EACH (each, *names)
     if (equal(*each, name))

@@ -58,8 +58,6 @@ struct board *read_dol_board(struct diagnostics *diagnostics, const struct file 
 struct mapping *read_dol_mapping(struct diagnostics *diagnostics, const struct file *file,
                                  const struct board *board);
 
-/* Those of the domains that are not kept for I/O; if all are, of those. */
-int computing_cores(const struct board *board);
 /* The first position, or UNASSIGNED. */
 int index_of_name(const struct strings *names, const char *name);
 /* "there is no NOUN 'NAME'", with what may have been meant. */

@@ -67,6 +67,14 @@ bool wants_agents(const struct invocation *invocation) {
   return target == TARGET_AGENTS || target == TARGET_MCAPI;
 }
 
+/* Those of the domains that are not kept for I/O; if all are, of those. */
+static int computing_cores(const struct board *board) {
+  int cores[2] = {0};
+  EACH (domain, board->domains)
+    cores[domain->does_io] += domain->cores;
+  return cores[0] ? cores[0] : cores[1];
+}
+
 /* A platform's cores count only if they are not this machine's, and nothing else is asked. */
 static int cores_for_agents(const struct invocation *invocation, const struct request *request) {
   const struct board *board = request->placement ? request->placement->board : NULL;
