@@ -9,9 +9,9 @@ from pathlib import Path
 
 from application import Application, Tolerance, application_names, load_application
 from arena import TARGETS, Arena
+from bench import count, size
 from contenders import keep_freed_memory_mapped
 from frames import ROOT, Image, load_pictures, make_video
-from bench import count, size
 from timing import time_interleaved
 
 PICTURES = ["camera", "coins"]
@@ -50,7 +50,7 @@ def main() -> None:
         arena = Arena(options.build.resolve(), Path(scratch))
         for application in (each for each in applications if options.apps or not each.held_out):
             videos = [
-                make_video(pictures[name], options.size, application.frames) for name in PICTURES
+                make_video(each, options.size, application.frames) for each in pictures.values()
             ]
             rows = [measure(arena, application, video, options.rounds) for video in videos]
             cells = [
