@@ -40,6 +40,11 @@ static void set_paces(const struct weft_subgraph *subgraph) {
   }
   weft_set_paces(subgraph->agent_paces, subgraph->agent_count, subgraph->stream_paces,
                  subgraph->stream_count, weft_batch_of_agents(subgraph->size.width));
+  /* With no FIFO to fill, blocks may as well be long, and so have few edges. */
+  for (int32_t number = 0; number < subgraph->agent_count && !subgraph->stream_count; number++) {
+    struct weft_agent_pace *const pace = &subgraph->agent_paces[number];
+    pace->block = ((int64_t)subgraph->size.height + pace->parts - 1) / pace->parts;
+  }
 }
 
 /* No FIFO carries a row twice, so none needs more than the image has. */

@@ -8,31 +8,34 @@ import tempfile
 from pathlib import Path
 
 from application import Application, Tolerance, application_names, load_application
-from arena import TARGETS, Arena
+from arena import PROGRAMS, Arena
 from bench import count, size
 from contenders import keep_freed_memory_mapped
 from frames import ROOT, Image, load_pictures, make_video
 from timing import time_interleaved
 
 PICTURES = ["camera", "coins"]
+PLANS = ["agents", "agents16"]  # for this machine's cores, and for 16
 
 
 def measure(arena: Arena, application: Application, video: list[Image], rounds: int) -> list[float]:
-    """The agents' milliseconds, the library's time over theirs, and theirs over that of cpu."""
-    contenders = arena.enter(list(TARGETS), application, video, len(os.sched_getaffinity(0)))
-    if fault := contenders["agents"].answer().mismatch(contenders["library"].answer(), Tolerance()):
-        sys.exit(f"error: {application.name}: the agents differ from the library: {fault}")
+    """For each plan: how many times as fast as the library it is, and as slow as cpu."""
+    contenders = arena.enter(list(PROGRAMS), application, video, len(os.sched_getaffinity(0)))
+    expected = contenders["library"].answer()
+    for plan in PLANS:
+        if fault := contenders[plan].answer().mismatch(expected, Tolerance()):
+            sys.exit(f"error: {application.name}: {plan} differs from the library: {fault}")
     seconds = time_interleaved(contenders, rounds)
 
     def ratio(slower: str, faster: str) -> float:
         pairs = zip(seconds[slower], seconds[faster], strict=False)
         return statistics.median(one / other for one, other in pairs)
 
-    return [
-        1000 * statistics.median(seconds["agents"]),
-        ratio("library", "agents"),
-        ratio("agents", "weft"),
-    ]
+    return [each for plan in PLANS for each in (ratio("library", plan), ratio(plan, "weft"))]
+
+
+def print_row(label: str, cells: list[str]) -> None:
+    print(f"{label:<15}" + "".join(f"{cell:>20}" for cell in cells), flush=True)
 
 
 def main() -> None:
@@ -45,7 +48,7 @@ def main() -> None:
     keep_freed_memory_mapped()
     pictures = load_pictures(PICTURES)
     applications = map(load_application, options.apps or application_names())
-    print(f"{'':<15}{'agents, ms':>16}{'library / agents':>20}{'agents / cpu':>20}")
+    print_row("", [each for plan in PLANS for each in (f"library / {plan}", f"{plan} / cpu")])
     with tempfile.TemporaryDirectory() as scratch:
         arena = Arena(options.build.resolve(), Path(scratch))
         for application in (each for each in applications if options.apps or not each.held_out):
@@ -57,7 +60,7 @@ def main() -> None:
                 " / ".join(f"{figure:.3g}" for figure in column)
                 for column in zip(*rows, strict=True)
             ]
-            print(f"{application.name:<15}{cells[0]:>16}{cells[1]:>20}{cells[2]:>20}", flush=True)
+            print_row(application.name, cells)
 
 
 if __name__ == "__main__":

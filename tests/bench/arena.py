@@ -14,7 +14,13 @@ from halide_kernels import Halide
 from timing import steady_time
 
 CONTENDERS = ["weft", "halide", "opencv", "library", "copy"]
-TARGETS = {"library": None, "weft": "cpu", "agents": "agents"}
+# The options of `weft cc`; the library is built by the plain compiler.
+PROGRAMS = {
+    "library": [],
+    "weft": [],
+    "agents": ["--to", "agents"],
+    "agents16": ["--to", "agents", "--cores", "16"],
+}
 HARNESS = Path(__file__).with_name("harness.c")
 
 
@@ -26,20 +32,17 @@ def sample_sources(name: str) -> list[Path]:
     return own + [ROOT / "samples" / f"{stem}.c" for stem in common]
 
 
-def build_program(build: Path, folder: Path, name: str, *, target: str | None) -> Path:
-    """Links the unchanged sample with the harness, which Weft sees only as an object.
-
-    Without a target it is built by the plain compiler.
-    """
-    program = folder / f"{name}-{target or 'library'}"
+def build_program(build: Path, folder: Path, name: str, contender: str) -> Path:
+    """Links the unchanged sample with the harness, which Weft sees only as an object."""
+    program = folder / f"{name}-{contender}"
     harness, include = folder / "harness.o", f"-I{build}/include"
     if not harness.exists():
         subprocess.run(["cc", "-O3", include, "-c", HARNESS, "-o", harness], check=True)
     wrapped = re.findall(r"INSTEAD_OF\((\w+)\);", HARNESS.read_text())
     arguments = ["-O2", "-o", program, *sample_sources(name), harness]
     arguments += [f"-Wl,--wrap={symbol}" for symbol in wrapped]
-    if target:
-        command = [build / "bin/weft", "cc", "--to", target, *arguments]
+    if contender != "library":
+        command = [build / "bin/weft", "cc", *PROGRAMS[contender], *arguments]
     else:
         command = ["cc", include, *arguments, f"-L{build}/lib", "-lweft", "-lpng", "-pthread"]
     subprocess.run(command, check=True)
@@ -76,7 +79,7 @@ class Arena:
     def program(
         self, name: str, application: Application, video: list[Image], threads: int
     ) -> Program:
-        path = self.built(application.name, target=TARGETS[name])
+        path = self.built(application.name, name)
         return Program(path, video, application.pixel, threads)
 
     def peer(
@@ -100,7 +103,7 @@ class Arena:
     ) -> dict[str, Contender]:
         contenders = {}
         for name in names:
-            make = self.program if name in TARGETS else self.peer
+            make = self.program if name in PROGRAMS else self.peer
             if contender := make(name, application, video, threads):
                 contenders[name] = contender
         return contenders

@@ -1,12 +1,13 @@
-/* Cuts a chain of steps into agents. Light steps that follow each other are fused into one; a step
- * that is too slow for the period is split into parts. Either is legal at any cut, since a step
- * needs only nearby rows of earlier lines. */
+/* Cuts a chain of steps into agents. Light steps that follow each other are fused into one; an
+ * agent that is too slow for the period is split into parts. Either is legal at any cut, since a
+ * step needs only nearby rows of earlier lines. */
 #include "transforms/agents/subgraph.h"
 #include "transforms/image/passes.h"
 
 #include <math.h>
 
-enum { PART_LIMIT = 8 };
+/* Each part of a fused agent repeats all its line buffers, and the rows around each block. */
+enum { PART_LIMIT = 8, FUSED_PART_LIMIT = 2, REPEATED_SHARE = 8 };
 
 /* A share as it grows from its first step. */
 struct load {
@@ -42,14 +43,20 @@ static void add_to_load(struct load *load, const struct chain *chain, int first,
   }
 }
 
+static int cost_of_parts(const struct load *load, int parts) {
+  const bool repeats_rows = parts > 1 && load->computing_count > 1;
+  return load->work + load->transfers + (repeats_rows ? load->work / REPEATED_SHARE : 0);
+}
+
 /* 0 if it cannot keep the period. A split must leave each part more work than a whole transfer is,
  * or the dealer of its rows would be the slowest. The first place of an extreme depends on order.
  */
 static int parts_for(const struct load *load, int period) {
   int parts = 1;
-  while (parts * period < load->work + load->transfers)
+  while (parts * period < cost_of_parts(load, parts))
     parts *= 2;
-  const bool may_split = load->computing_count == 1 && !load->locates && parts <= PART_LIMIT &&
+  const bool may_split = load->computing_count && !load->locates &&
+                         parts <= (load->computing_count > 1 ? FUSED_PART_LIMIT : PART_LIMIT) &&
                          load->work >= parts * load->transfers;
   return parts == 1 || may_split ? parts : 0;
 }
@@ -59,12 +66,12 @@ static void try_shares_from(const struct chain *chain, int first, struct budget 
   struct load load = {0};
   for (int end = first + 1; end <= (int)chain->steps.count; end++) {
     add_to_load(&load, chain, first, end - 1, seen_from);
-    if (load.work > budget.period && load.computing_count > 1)
+    if (load.work > FUSED_PART_LIMIT * budget.period && load.computing_count > 1)
       return;
     const int parts = parts_for(&load, budget.period);
     if (!parts)
       continue;
-    const double busy = (double)(load.work + load.transfers) / parts / budget.period;
+    const double busy = (double)cost_of_parts(&load, parts) / parts / budget.period;
     const double cost = sharings[first].cost + parts * (busy * busy + budget.core_price);
     if (cost < sharings[end].cost)
       sharings[end] = (struct sharing){cost, {first, end, parts}};

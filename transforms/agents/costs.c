@@ -6,7 +6,7 @@ enum {
   UNIT = 8,
   PACKED_UNIT = 1,
   CALL = 6,     /* whatever the width */
-  TRANSFER = 5, /* a copy, from or to another core's cache */
+  TRANSFER = 8, /* a copy, from or to another core's cache */
   DIVISION = 6,
   USUAL_WEIGHTS = 25,
   USUAL_STEPS = 4,

@@ -45,7 +45,7 @@ static int shortest_period(const struct chain *chain, int cores) {
 }
 
 /* A fused kernel is the cheapest way to do its work, but may alone be slower than the period that
- * the cores could keep. Smaller ones are taken if they gain a tenth. */
+ * the cores could keep. Smaller ones are taken if they gain a quarter. */
 static int choose_member_limit(const struct stage *fused, int cores) {
   static const int LIMITS[] = {MOST_KERNEL_MEMBERS, 12, 6, 3, 1};
   const int ideal = cost_of_stage(fused) / cores;
@@ -58,7 +58,7 @@ static int choose_member_limit(const struct stage *fused, int cores) {
     const int period = shortest_period(&chain, cores);
     if (period < to_beat) {
       chosen = LIMITS[index];
-      to_beat = period - period / 10;
+      to_beat = period - period / 4;
     }
     arena_free(&scratch);
   }
