@@ -2,12 +2,14 @@
  * agent that is too slow for the period is split into parts. Either is legal at any cut, since a
  * step needs only nearby rows of earlier lines. */
 #include "transforms/agents/subgraph.h"
-#include "transforms/image/passes.h"
 
 #include <math.h>
 
 /* Each part of a fused agent repeats all its line buffers, and the rows around each block. */
 enum { PART_LIMIT = 8, FUSED_PART_LIMIT = 2, REPEATED_SHARE = 8 };
+
+/* Finer cuts would gain little, and take quadratic time on a long chain. */
+enum { CUTS_IN_A_PERIOD = 32 };
 
 /* A share as it grows from its first step. */
 struct load {
@@ -22,24 +24,28 @@ struct sharing {
   struct share_of_chain last;
 };
 
+static const struct weight *weight_in(const struct chain *chain, const struct step *step) {
+  return &chain->weights[step - chain->stage->steps.items];
+}
+
 static void add_to_load(struct load *load, const struct chain *chain, int first, int position,
                         int *seen_from) {
   const struct step *step = chain->steps.items[position];
-  load->work += cost_of_step(step);
+  load->work += weight_in(chain, step)->work;
   load->computing_count += step->kind == STEP_KERNEL || step->kind == STEP_LIBRARY;
-  load->locates |= has_form(step->node, FORM_LOCATE);
+  load->locates |= weight_in(chain, step)->locates;
   for (int line = step->line; line < step->line + step->line_count; line++)
-    load->transfers += chain->last_use[line] > position ? cost_of_transfer(step) : 0;
+    load->transfers += chain->last_use[line] > position ? weight_in(chain, step)->transfer : 0;
   EACH (line, step->inputs) {
     const struct step *maker = chain->makers[*line];
     const bool is_new = seen_from[*line] != first + 1;
     seen_from[*line] = first + 1;
     if (is_source(maker))
-      load->work += is_new ? cost_of_step(maker) : 0;
+      load->work += is_new ? weight_in(chain, maker)->work : 0;
     else if (chain->made_at[*line] < first)
-      load->transfers += is_new ? cost_of_transfer(maker) : 0;
+      load->transfers += is_new ? weight_in(chain, maker)->transfer : 0;
     else if (chain->last_use[*line] == position)
-      load->transfers -= cost_of_transfer(maker);
+      load->transfers -= weight_in(chain, maker)->transfer;
   }
 }
 
@@ -78,6 +84,17 @@ static void try_shares_from(const struct chain *chain, int first, struct budget 
   }
 }
 
+/* Only light steps are held together, so a heavy one can always be an agent alone. */
+static int next_cut(const struct chain *chain, int cut, int period) {
+  int work = weight_in(chain, chain->steps.items[cut])->work;
+  while (++cut < (int)chain->steps.count) {
+    work += weight_in(chain, chain->steps.items[cut])->work;
+    if (work > period / CUTS_IN_A_PERIOD)
+      break;
+  }
+  return cut;
+}
+
 static void collect(struct arena *arena, const struct sharing *sharings, int end,
                     struct shares *shares) {
   if (end == 0)
@@ -92,7 +109,7 @@ struct shares share_out(struct arena *arena, const struct chain *chain, struct b
   int *seen_from = NEW_ARRAY(arena, int, chain->stage->line_count);
   for (int end = 1; end <= count; end++)
     sharings[end].cost = INFINITY;
-  for (int first = 0; first < count; first++)
+  for (int first = 0; first < count; first = next_cut(chain, first, budget.period))
     if (sharings[first].cost < INFINITY)
       try_shares_from(chain, first, budget, sharings, seen_from);
   struct shares shares = {0};

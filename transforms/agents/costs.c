@@ -78,3 +78,8 @@ int cost_of_step(const struct step *step) {
     return 2 * UNIT; /* a row of an image, which no near cache holds */
   }
 }
+
+struct weight weight_of(const struct step *step) {
+  return (struct weight){cost_of_step(step), cost_of_transfer(step),
+                         has_form(step->node, FORM_LOCATE)};
+}

@@ -50,12 +50,14 @@ static void place_step(struct sorter *sorter, const struct step *step) {
 struct chain order_steps(struct arena *arena, const struct stage *stage) {
   const size_t lines = (size_t)stage->line_count;
   struct sorter sorter = {arena,
-                          {stage, .makers = NEW_ARRAY(arena, const struct step *, lines),
+                          {stage, .weights = NEW_ARRAY(arena, struct weight, stage->steps.count),
+                           .makers = NEW_ARRAY(arena, const struct step *, lines),
                            .made_at = NEW_ARRAY(arena, int, lines),
                            .last_use = NEW_ARRAY(arena, int, lines)},
                           NEW_ARRAY(arena, struct indices, lines),
                           NEW_ARRAY(arena, bool, stage->steps.count)};
   EACH (step, stage->steps) {
+    sorter.chain.weights[step - stage->steps.items] = weight_of(step);
     for (int line = step->line; line < step->line + step->line_count; line++) {
       sorter.chain.makers[line] = step;
       sorter.chain.made_at[line] = sorter.chain.last_use[line] = -1;

@@ -44,6 +44,12 @@ void name_subgraphs(struct arena *arena, const struct region_plan *plan);
 
 /* ---- Its steps, in order ---- */
 
+/* What balancing asks of a step, many times over. */
+struct weight {
+  int work, transfer; /* see costs.c */
+  bool locates;
+};
+
 /* The steps that agents share out. Each agent loads for itself whatever it needs of whole images.
  */
 struct chain {
@@ -51,6 +57,7 @@ struct chain {
   struct {
     LIST(const struct step *);
   } steps;
+  struct weight *weights;     /* by the stage's steps */
   const struct step **makers; /* by line */
   int *made_at, *last_use;    /* by line: positions among the steps; -1 for what is loaded */
 };
@@ -87,6 +94,7 @@ void model_subgraph(struct arena *arena, struct subgraph *subgraph, int width);
 int cost_of_step(const struct step *step);
 /* Of sending, or of receiving, a line that this step makes. */
 int cost_of_transfer(const struct step *maker);
+struct weight weight_of(const struct step *step);
 int packed_reach_of(const struct step *maker);
 
 #endif
