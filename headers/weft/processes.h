@@ -20,7 +20,9 @@ enum weft_process_trait {
   WEFT_NO_EFFECTS = 2,
   WEFT_PRINTS = 4, /* on stdout */
   /* As in DOL: where a read would meet the end of its stream, the process ends instead. */
-  WEFT_ENDS_WHEN_STARVED = 8
+  WEFT_ENDS_WHEN_STARVED = 8,
+  /* As agents: it is not stopped with the process around it, which holds memory for it. */
+  WEFT_RUNS_TO_ITS_END = 16
 };
 
 struct weft_process_kind {

@@ -110,7 +110,8 @@ static void enrol(struct weft_network *network, struct weft_process *process) {
   process->index = network->process_count;
   process->placement = deployed_placement(network);
   process->has_thread = (process->traits & WEFT_OWN_THREAD) && !scheduler->by_turns;
-  process->is_stopping = network->block->is_stopping;
+  network->runs_to_its_end = process->traits & WEFT_RUNS_TO_ITS_END;
+  process->is_stopping = network->block->is_stopping && !network->runs_to_its_end;
   network->processes =
       weft_make_room(network->processes, network->process_count, sizeof *network->processes);
   network->processes[network->process_count++] = process;

@@ -160,7 +160,7 @@ struct weft_network {
   int housed_count, live_count, live_with_effects, printer_count;
   struct weft_candidates strays[WEFT_DIRECTIONS];
   bool is_complete; /* the block has reached its end */
-  bool has_stopped_some;
+  bool has_stopped_some, runs_to_its_end;
   struct weft_process *newly_needed; /* scratch of a sweep */
 
   /* The scheduler's `gate` guards these. */

@@ -128,7 +128,8 @@ void weft_end_network(struct weft_network **pointer) {
   if (!network)
     return;
   const int saved_errno = weft_get_errno();
-  struct weft_process *const process = network->outer ? network->block : NULL;
+  struct weft_process *const process =
+      network->outer && !network->runs_to_its_end ? network->block : NULL;
   *pointer = NULL;
   weft_finish_network(network);
   if (process && process->is_stopping) /* its processes were stopped with it, their work undone */

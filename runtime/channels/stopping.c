@@ -16,7 +16,7 @@ static void stop(struct weft_process *process) {
   process->network->has_stopped_some = true;
   weft_unpark(process);
   const struct weft_network *const inner = process->building;
-  for (int index = 0; inner && index < inner->process_count; index++)
+  for (int index = 0; inner && !inner->runs_to_its_end && index < inner->process_count; index++)
     if (is_running(inner->processes[index]))
       stop(inner->processes[index]);
 }
