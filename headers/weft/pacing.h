@@ -24,7 +24,7 @@ enum {
 
 struct weft_agent_pace {
   int32_t parts;
-  int64_t reach; /* the most rows that a step needs around a block, above and below together */
+  int64_t reach; /* the most rows that any line needs above a block, plus the most below */
   /* Found: */
   int64_t block; /* at least the reach, so that the rows for two blocks of a part never overlap */
   int64_t lead;

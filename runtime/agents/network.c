@@ -24,11 +24,15 @@ static void run_part(void *arguments) {
 
 /* ---- FIFOs ---- */
 
+/* By the lines that are read, so that it is the model's whichever copies the planner removed. */
 static int64_t reach_of(const struct weft_stage *stage) {
-  int64_t reach = 0;
+  int64_t above = 0, below = 0;
   for (const struct step *step = stage->first_step; step; step = step->next)
-    reach = step->above + step->below > reach ? step->above + step->below : reach;
-  return reach;
+    for (const struct port *tap = step->ports; tap < step->ports + step->tap_count; tap++) {
+      above = tap->line->above > above ? tap->line->above : above;
+      below = tap->line->below > below ? tap->line->below : below;
+    }
+  return above + below;
 }
 
 static void set_paces(const struct weft_subgraph *subgraph) {
@@ -78,6 +82,7 @@ static void add_parts(struct agent *agent, const struct weft_agent_pace *pace,
                       unsigned char *memory) {
   const struct weft_tally *const tally = agent->stage->run->tally;
   agent->kind.weft_run = run_part;
+  agent->kind.weft_traits = WEFT_RUNS_TO_ITS_END;
   agent->kind.weft_argument_size = sizeof(struct part);
   for (struct part part = {job_of(agent, memory), pace, 0}; part.number < pace->parts;
        part.number++)

@@ -12,11 +12,16 @@ SOURCE = Path(__file__).with_name("branches.c")
 WIDTH = 700
 
 
+@pytest.fixture
+def source():
+    return SOURCE
+
+
 @pytest.fixture(params=[6, 16, 64], ids="{} cores".format)
-def weft(request, build):
+def weft(request, build, source):
     def call(command, *options, status=0):
         plan = ["--to", "agents", "--cores", request.param, "--width", WIDTH]
-        words = [build / "bin/weft", command, *plan, *options, SOURCE]
+        words = [build / "bin/weft", command, *plan, *options, source]
         result = subprocess.run(list(map(str, words)), capture_output=True, text=True)
         assert result.returncode == status, result.stdout + result.stderr
         return result.stdout
@@ -54,6 +59,13 @@ def test_memory_is_that_of_the_model_at_any_height(weft, tmp_path):
         digest, opened = run(program, WIDTH, height)
         assert opened == modelled > 0
         assert run(program, WIDTH, height, WEFT_OFF=1) == (digest, 0)
+
+
+@pytest.mark.parametrize("source", [SOURCE.with_name("reaches.c")], ids=["reaches"])
+def test_the_model_knows_how_far_each_step_reaches(weft, tmp_path):
+    modelled = sum(each["capacity"] for each in checked(weft)["channels"])
+    assert run(compile_agents(weft, tmp_path), WIDTH, 3000)[1] == modelled
+    assert "only a run" not in weft("check")
 
 
 @pytest.mark.parametrize("threads", [1, 2, 5])

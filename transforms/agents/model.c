@@ -5,6 +5,7 @@
  * the rows beyond, which can only leave more room. So a proof holds for every height. */
 #include "analyzer/network/script.h"
 #include "transforms/agents/subgraph.h"
+#include "transforms/image/passes.h"
 
 #include <weft/vector/packing.h>
 
@@ -35,13 +36,20 @@ static int64_t rows_or_guess(struct subgraph *subgraph, const struct node *scala
   return GUESSED_REACH;
 }
 
-static int64_t reach_of_library(struct subgraph *subgraph, const struct node *node) {
-  if (has_form(node, FORM_CONVOLUTION))
-    return rows_or_guess(subgraph, input(node, 2), 2);
-  if (!has_form(node, FORM_MORPHOLOGY))
-    return has_form(node, FORM_MEDIAN);
-  subgraph->network->guesses_sizes = true; /* or it would be a window */
-  return rows_or_guess(subgraph, input(node, MORPHOLOGY_COUNT), 1);
+static struct margin reach_of_steps(struct subgraph *subgraph, const struct node *node) {
+  enum { TOP_ROW = 0007, BOTTOM_ROW = 0700 };
+  const int mask = neighbour_mask(node, MORPHOLOGY_NEIGHBOURS); /* all ones, if it is not known */
+  const int64_t rows = rows_or_guess(subgraph, input(node, MORPHOLOGY_COUNT), 1);
+  subgraph->network->guesses_sizes |= mask <= 0;
+  return (struct margin){mask & TOP_ROW ? rows : 0, mask & BOTTOM_ROW ? rows : 0};
+}
+
+static struct margin reach_of_library(struct subgraph *subgraph, const struct node *node) {
+  if (has_form(node, FORM_MORPHOLOGY))
+    return reach_of_steps(subgraph, node);
+  const int64_t rows = has_form(node, FORM_CONVOLUTION) ? rows_or_guess(subgraph, input(node, 2), 2)
+                                                        : has_form(node, FORM_MEDIAN);
+  return (struct margin){rows, rows};
 }
 
 static void widen(struct margin *line, struct margin step, int64_t down) {
@@ -56,10 +64,11 @@ static void pass_reach_back(struct subgraph *subgraph, const struct step *step, 
       widen(&lines[step->inputs.items[tap->input]], own, tap->down);
     return;
   }
-  const int64_t rows = step->kind == STEP_LIBRARY ? reach_of_library(subgraph, step->node) : 0;
+  const struct margin reach =
+      step->kind == STEP_LIBRARY ? reach_of_library(subgraph, step->node) : (struct margin){0};
   EACH (line, step->inputs) {
-    widen(&lines[*line], own, -rows);
-    widen(&lines[*line], own, rows);
+    widen(&lines[*line], own, -reach.above);
+    widen(&lines[*line], own, reach.below);
   }
 }
 
@@ -68,6 +77,7 @@ static void find_reach(const struct modeller *modeller, int number) {
   const struct agent *agent = &subgraph->agents.items[number];
   struct weft_agent_pace *pace = &subgraph->agent_paces[number];
   struct margin *lines = NEW_ARRAY(modeller->arena, struct margin, agent->stage.line_count);
+  struct margin widest = {0};
   pace->parts = agent->parts;
   for (size_t index = agent->stage.steps.count; index--;) {
     const struct step *step = &agent->stage.steps.items[index];
@@ -75,13 +85,14 @@ static void find_reach(const struct modeller *modeller, int number) {
     for (int line = step->line; line < step->line + step->line_count; line++)
       widen(&own, lines[line], 0);
     pass_reach_back(subgraph, step, own, lines);
-    pace->reach = greater(pace->reach, own.above + own.below);
+    widen(&widest, own, 0);
     modeller->ring_rows[number] += step->line_count * modeller->batch;
     if (step->kind == STEP_RECEIVE) {
       subgraph->stream_paces[step->stream->number].above = own.above;
       subgraph->stream_paces[step->stream->number].below = own.below;
     }
   }
+  pace->reach = widest.above + widest.below;
   modeller->ring_rows[number] += pace->reach;
 }
 
