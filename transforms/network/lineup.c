@@ -3,10 +3,18 @@
 #include "transforms/network/placement.h"
 
 struct room {
-  bool *is_taken; /* by core */
-  int64_t bytes;  /* that are left in the domain's own memories */
+  bool *is_taken;      /* by core */
+  int64_t bytes;       /* that are left in the domain's own memories */
+  int64_t stack_bytes; /* that would be left if all FIFOs went elsewhere */
   bool is_used;
 };
+
+struct needs {
+  int64_t stack_bytes; /* its line buffers */
+  int64_t fifo_bytes;  /* of those that it reads */
+};
+
+enum fit { FITS_WHOLLY, STACK_FITS, OVERFLOWS };
 
 static struct room *survey_rooms(struct arena *arena, const struct board *board) {
   struct room *rooms = NEW_ARRAY(arena, struct room, board->domains.count);
@@ -14,19 +22,19 @@ static struct room *survey_rooms(struct arena *arena, const struct board *board)
     rooms[domain - board->domains.items].is_taken = NEW_ARRAY(arena, bool, domain->cores);
   EACH (memory, board->memories)
     if (memory->domain != UNASSIGNED)
-      rooms[memory->domain].bytes += memory->size;
+      rooms[memory->domain].stack_bytes = rooms[memory->domain].bytes += memory->size;
   return rooms;
 }
 
-/* Its line buffers, and the FIFOs that it reads. */
-static int64_t bytes_of(const struct network *network, const struct network_placement *placement,
-                        int process) {
-  int64_t bytes = network->processes.items[process].kind->conduct->stack_size;
+static struct needs needs_of(const struct network *network,
+                             const struct network_placement *placement, int process) {
+  const int64_t stack_bytes = network->processes.items[process].kind->conduct->stack_size;
+  int64_t bytes = 0;
   EACH (channel, network->channels) {
     const struct placed_fifo *fifo = &placement->fifos[channel - network->channels.items];
     bytes += channel->reader == process ? fifo->buffer_count * fifo->packet_size : 0;
   }
-  return bytes;
+  return (struct needs){stack_bytes, bytes};
 }
 
 static bool take_core(const struct board *board, struct room *rooms, int domain,
@@ -44,16 +52,31 @@ static bool take_core(const struct board *board, struct room *rooms, int domain,
   return false;
 }
 
-/* In the first domain that has room or is unused; failing that, in any. */
+static struct needs needs_in(const struct board *board, int domain, const struct assignment *wish,
+                             struct needs needs) {
+  const int64_t given = stack_size_in(board, domain, wish, needs.stack_bytes);
+  return (struct needs){given ? given : needs.stack_bytes, needs.fifo_bytes};
+}
+
+/* An unused domain is as good as any will be. */
+static enum fit fit_in(const struct room *room, struct needs needs) {
+  if (!room->is_used || needs.stack_bytes + needs.fifo_bytes <= room->bytes)
+    return FITS_WHOLLY;
+  return needs.stack_bytes <= room->stack_bytes ? STACK_FITS : OVERFLOWS;
+}
+
+/* In the first of the domains where it fits best. */
 static bool seat(const struct board *board, struct room *rooms, struct placed_process *placed,
-                 int64_t bytes) {
-  for (int insists = 0; insists < 2; insists++)
-    for (int domain = 0; domain < (int)board->domains.count; domain++)
-      if ((insists || !rooms[domain].is_used || bytes <= rooms[domain].bytes) &&
-          take_core(board, rooms, domain, placed)) {
-        rooms[domain].bytes -= bytes;
+                 struct needs needs) {
+  for (enum fit fit = FITS_WHOLLY; fit <= OVERFLOWS; fit++)
+    for (int domain = 0; domain < (int)board->domains.count; domain++) {
+      const struct needs there = needs_in(board, domain, &placed->wish, needs);
+      if (fit_in(&rooms[domain], there) == fit && take_core(board, rooms, domain, placed)) {
+        rooms[domain].bytes -= there.stack_bytes + there.fifo_bytes;
+        rooms[domain].stack_bytes -= there.stack_bytes;
         return true;
       }
+    }
   return false;
 }
 
@@ -72,7 +95,7 @@ bool line_up_agents(struct arena *arena, const struct network *network,
     for (int number = 0; number < (int)network->processes.count; number++) {
       struct placed_process *placed = &placement->processes[number];
       if (freedom_of(&placed->wish) == freedom &&
-          !seat(board, rooms, placed, bytes_of(network, placement, number)))
+          !seat(board, rooms, placed, needs_of(network, placement, number)))
         return false;
     }
   return true;

@@ -44,15 +44,19 @@ static bool is_far(const struct filling *filling, int process) {
   return filling->board->domains.items[filling->placement->processes[process].domain].does_io;
 }
 
+int64_t stack_size_in(const struct board *board, int domain, const struct assignment *wish,
+                      int64_t needed) {
+  const int64_t least = board->domains.items[domain].stack_size;
+  if (wish->size)
+    return wish->size;
+  return least && least < needed ? (needed / STACK_GRAIN + 1) * STACK_GRAIN : least;
+}
+
 /* A stack cannot leave its domain's nearest memory, whatever room that has. */
 static void place_stack(const struct filling *filling, const struct process *process, int number) {
   struct placed_process *placed = &filling->placement->processes[number];
   const int64_t needed = process->kind->conduct ? process->kind->conduct->stack_size : 0;
-  placed->stack_size = filling->board->domains.items[placed->domain].stack_size;
-  if (placed->stack_size && placed->stack_size < needed)
-    placed->stack_size = (needed / STACK_GRAIN + 1) * STACK_GRAIN;
-  if (placed->wish.size)
-    placed->stack_size = placed->wish.size;
+  placed->stack_size = stack_size_in(filling->board, placed->domain, &placed->wish, needed);
   if (placed->wish.size && placed->wish.size < needed)
     APPEND(filling->arena, &filling->placement->misfits,
            format(filling->arena, "'%s' needs about %ld bytes of stack, but is given %ld",

@@ -64,5 +64,8 @@ void partition_network(struct arena *arena, const struct network *network,
                        struct network_placement *placement);
 void fill_memories(struct diagnostics *diagnostics, const struct network *network,
                    struct network_placement *placement);
+/* What a process that needs so many bytes is given there; 0 for the system's default. */
+int64_t stack_size_in(const struct board *board, int domain, const struct assignment *wish,
+                      int64_t needed);
 
 #endif
