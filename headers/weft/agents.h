@@ -9,13 +9,19 @@
 
 struct weft_subgraph;
 struct weft_network;
+struct weft_network_plan;
 
 /* Begins the network, as it is deployed; see processes.h. */
 typedef struct weft_network *weft_network_entry(const char *file, int line, const char *obstacle);
 
+typedef struct weft_network *weft_deployer(const struct weft_network_plan *plan, const char *file,
+                                           int line, const char *obstacle);
+
+/* `deployer` is the caller's weft_deploy_network() under --to mcapi, and else NULL. The run fails
+ * unless libweft's calls to channels go the same way. */
 struct weft_subgraph *weft_subgraph(struct weft_run *run, struct weft_size size,
-                                    weft_network_entry *entry, int32_t agent_count,
-                                    int32_t stream_count);
+                                    weft_network_entry *entry, weft_deployer *deployer,
+                                    int32_t agent_count, int32_t stream_count);
 
 /* So many processes, a power of two, take blocks of its rows in turn. The name lasts. */
 struct weft_stage *weft_agent(struct weft_subgraph *subgraph, const char *name, int32_t parts);

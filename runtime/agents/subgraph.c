@@ -6,9 +6,15 @@
 
 #include <weft/vector/packing.h>
 
+/* A file that is built for MCAPI defines this, and replaces the channels of the whole program. */
+__attribute__((weak, visibility("default"))) extern weft_deployer weft_deploy_network;
+
 struct weft_subgraph *weft_subgraph(struct weft_run *run, struct weft_size size,
-                                    weft_network_entry *entry, int32_t agent_count,
-                                    int32_t stream_count) {
+                                    weft_network_entry *entry, weft_deployer *deployer,
+                                    int32_t agent_count, int32_t stream_count) {
+  if (deployer != weft_deploy_network)
+    return weft_fail(run, deployer ? "libweft is not linked to this file's MCAPI nodes"
+                                   : "another file of the program is built --to mcapi");
   struct weft_arena *const arena = &run->passing;
   const size_t agents = (size_t)agent_count, streams = (size_t)stream_count + 1;
   struct weft_subgraph *const subgraph = weft_allocate(run, arena, sizeof *subgraph);

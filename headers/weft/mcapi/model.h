@@ -13,8 +13,9 @@
 #include <weft/network.h>
 #include <weft/processes.h>
 
-/* Each NAME.weft.c holds all of this code, and the linker keeps the first. */
-#define WEFT_ONCE __attribute__((__weak__))
+/* Each NAME.weft.c holds all of this code, and the linker keeps the first. libweft.so must see it
+ * too, to run agents. */
+#define WEFT_ONCE __attribute__((__weak__, __visibility__("default")))
 
 enum { WEFT_CAPACITY_LIMIT = 256 << 20 };
 

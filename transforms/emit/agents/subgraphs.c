@@ -2,6 +2,7 @@
 #include "transforms/emit/agents/agents.h"
 #include "transforms/emit/cpu/cpu.h"
 #include "transforms/emit/networks/networks.h"
+#include "transforms/network/placement.h"
 
 static const char *entry_name(struct arena *arena, const struct subgraph *subgraph) {
   return format(arena, "%s_begin", subgraph->network->name);
@@ -9,8 +10,10 @@ static const char *entry_name(struct arena *arena, const struct subgraph *subgra
 
 static void print_subgraph(struct printer *printer, const struct stage *stage) {
   const struct subgraph *subgraph = stage->subgraph;
-  text_line(&printer->text, "subgraph = weft_subgraph(run, %s, %s, %zu, %zu);",
+  const struct network_placement *placement = subgraph->network->placement;
+  text_line(&printer->text, "subgraph = weft_subgraph(run, %s, %s, %s, %zu, %zu);",
             size_name(printer, stage->members.items[0]), entry_name(printer->arena, subgraph),
+            placement && placement->wishes.is_for_mcapi ? "weft_deploy_network" : "NULL",
             subgraph->agents.count, subgraph->streams.count);
   EACH (agent, subgraph->agents) {
     text_line(&printer->text, "stage = weft_agent(subgraph, \"%s\", %d);", agent->name,
