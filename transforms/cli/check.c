@@ -13,8 +13,10 @@ static bool load_networks(struct invocation *invocation, struct networks *networ
   *networks = all_networks(invocation->arena, &inputs.translations);
   return networks->count ||
          reject(invocation,
-                "there is no network in these files; put '#pragma weft network' before a block, "
-                "or give --to agents for image calls");
+                "there is no network in these files; put '#pragma weft network' before a block%s",
+                wants_agents(invocation)
+                    ? ". No image calls became agents either; --explain says why"
+                    : ", or give --to agents for image calls");
 }
 
 static enum network_verdict worse_of(enum network_verdict first, enum network_verdict second) {

@@ -94,6 +94,9 @@ static bool chart_sources(struct invocation *invocation, struct charts *charts,
     return true;
   if (agents->count)
     return reject(invocation, "--lp and --format svg are for task graphs; weft graph draws agents");
+  if (wants_agents(invocation))
+    return reject(invocation, "there is no task graph in these files, and no image calls became "
+                              "agents; --explain says what was found");
   return reject(invocation, "there is no task graph in these files; put '#pragma weft tasks' "
                             "before a function or a block, or give --tasks FUNCTION. --explain "
                             "says what was found, and --to agents maps image calls");

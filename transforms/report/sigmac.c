@@ -139,10 +139,11 @@ static void add_transfer(struct actor *actor, const struct step *step) {
 }
 
 static struct actor describe_actor(struct arena *arena, const struct region_plan *plan,
-                                   const struct subgraph *subgraph, int number) {
+                                   const char *suffix, const struct subgraph *subgraph,
+                                   int number) {
   const struct agent *agent = &subgraph->agents.items[number];
   struct actor actor = {agent->name,
-                        format(arena, "%s_%s", plan->name, agent->name),
+                        format(arena, "%s_%s%s", plan->name, agent->name, suffix),
                         agent->parts,
                         subgraph->agent_paces[number].block,
                         subgraph->agent_paces[number].reach,
@@ -238,14 +239,14 @@ static void wire_port(struct wiring *wiring, const struct actor *actor, const st
             port->is_input ? own : other);
 }
 
-static void print_subgraph(struct text *text, const struct region_plan *plan,
+static void print_subgraph(struct text *text, const struct region_plan *plan, const char *suffix,
                            const struct subgraph *subgraph) {
   struct arena *arena = text->arena;
   const struct text inner = {arena, .depth = 2};
   struct wiring wiring = {inner, inner, inner,
                           .senders = NEW_ARRAY(arena, const char *, subgraph->streams.count)};
   for (int number = 0; number < (int)subgraph->agents.count; number++) {
-    const struct actor actor = describe_actor(arena, plan, subgraph, number);
+    const struct actor actor = describe_actor(arena, plan, suffix, subgraph, number);
     print_agent(text, &actor);
     if (actor.parts > 1)
       print_split(text, &actor);
@@ -253,14 +254,23 @@ static void print_subgraph(struct text *text, const struct region_plan *plan,
     EACH (port, actor.ports)
       wire_port(&wiring, &actor, port);
   }
-  text_print(text, "\nsubgraph %s(int width) {\n  interface {\n%s  }\n  map {\n%s%s  }\n}\n",
-             subgraph->network->name, text_string(&wiring.interface),
+  text_print(text, "\nsubgraph %s%s(int width) {\n  interface {\n%s  }\n  map {\n%s%s  }\n}\n",
+             subgraph->network->name, suffix, text_string(&wiring.interface),
              text_string(&wiring.instances), text_string(&wiring.connections));
+}
+
+/* Static functions of several files may have one name, and so may their regions. */
+static const char *suffix_for(struct arena *arena, const struct region_plans *plans,
+                              const struct region_plan *plan) {
+  int number = 1;
+  for (size_t index = 0; plans->items[index] != plan; index++)
+    number += equal(plans->items[index]->name, plan->name);
+  return number > 1 ? format(arena, "_namesake_%d", number) : "";
 }
 
 void print_sigmac(struct text *text, const struct region_plans *plans) {
   text_print(text, "%s", PRELUDE);
   EACH (plan, *plans)
     EACH (subgraph, (*plan)->subgraphs)
-      print_subgraph(text, *plan, *subgraph);
+      print_subgraph(text, *plan, suffix_for(text->arena, plans, *plan), *subgraph);
 }
