@@ -33,14 +33,17 @@ PACKAGES_build := $(PACKAGES_runtime) libclang-$(LLVM_VERSION)-dev \
   libclang-common-$(LLVM_VERSION)-dev uthash-dev libjansson-dev libgraphviz-dev graphviz \
   libglpk-dev libxml2-dev libisl-dev
 PACKAGES_standin := g++
+PACKAGES_mpi := openmpi-bin libopenmpi-dev
 PACKAGES_deb := $(PACKAGES_build) dpkg-dev
 PACKAGES_test := $(PACKAGES_deb) g++ git pkg-config clang-$(LLVM_VERSION) libcmocka-dev \
   libsimde-dev gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user python3-pytest \
   python3-pytest-xdist python3-numpy python3-scipy python3-pil \
-  cmake meson ninja-build autoconf ccache groff-base libclang-rt-$(LLVM_VERSION)-dev glpk-utils spin
+  cmake meson ninja-build autoconf ccache groff-base libclang-rt-$(LLVM_VERSION)-dev glpk-utils spin \
+  $(PACKAGES_mpi)
 PACKAGES_lint := $(PACKAGES_build) clang-format-$(LLVM_VERSION) clang-tidy-$(LLVM_VERSION) \
-  libcmocka-dev libsimde-dev shellcheck python3-venv libck-dev
-PACKAGES_bench := $(PACKAGES_build) g++ python3-venv clang-$(LLVM_VERSION) patch libck-dev
+  libcmocka-dev libsimde-dev shellcheck python3-venv libck-dev $(PACKAGES_mpi)
+PACKAGES_bench := $(PACKAGES_build) g++ python3-venv clang-$(LLVM_VERSION) patch libck-dev \
+  $(PACKAGES_mpi)
 
 .PRECIOUS: $(BUILD)/packages/%
 $(BUILD)/packages/%: Makefile
@@ -100,7 +103,7 @@ $(BUILD)/lib/libweft.a: $(RUNTIME_OBJECTS)
 # GNU ld passes over a name that libweft does not define, such as an inline function's.
 $(BUILD)/shared/exports: headers/weft/region.h headers/weft/stage.h headers/weft/agents.h headers/weft/tasks.h \
   headers/weft/network.h headers/weft/processes.h headers/dol.h headers/weft/dol_tables.h \
-  $(wildcard headers/weft/cuda/*.h)
+  headers/weft/ranks.h $(wildcard headers/weft/cuda/*.h)
 	@mkdir -p $(@D)
 	{ echo '{ global: freia_*; mcapi_*;'; grep -ohP '\bweft_\w+(?=\()' $^ | sort -u | sed 's/$$/;/'; \
 	  echo 'local: *; };'; } >$@
@@ -206,6 +209,7 @@ fuzz-tasks: all $(BUILD)/packages/test
 
 fuzz-networks: all $(BUILD)/packages/test
 	PYTHONPATH=tests $(PYTHON) tests/networks/network_campaign.py --build $(BUILD) $(FUZZ)
+	PYTHONPATH=tests $(PYTHON) tests/networks/rank_campaign.py --build $(BUILD) $(FUZZ)
 
 fuzz-agents: all $(BUILD)/packages/test
 	PYTHONPATH=tests $(PYTHON) tests/agents/agent_campaign.py --build $(BUILD) $(FUZZ)
@@ -244,6 +248,7 @@ bench: all $(BUILD)/python/bench/ready
 	$(if $(BENCH),,$(PYTHON) tests/bench/scaling.py --build $(BUILD))
 	$(if $(BENCH),,$(PYTHON) tests/bench/schedules.py --build $(BUILD))
 	$(if $(BENCH),,$(PYTHON) tests/bench/channels.py --build $(BUILD))
+	$(if $(BENCH),,PYTHONPATH=tests $(PYTHON) tests/bench/ranks.py --build $(BUILD))
 	$(if $(BENCH),,$(BUILD)/python/bench/bin/python tests/bench/tasks.py --build $(BUILD))
 	$(if $(BENCH),,$(BUILD)/python/bench/bin/python tests/bench/agents.py --build $(BUILD))
 	$(if $(BENCH),,$(MAKE) -s bench-mcapi)
@@ -275,6 +280,9 @@ $(BUILD)/lint/%.checked: %.c $(ALL_HEADERS) .clang-tidy | $(BUILD)/packages/lint
 	@$(CC) $(LANGUAGE) $(WARNINGS) -Werror -O2 -S $< -o /dev/null
 	@clang-tidy-$(LLVM_VERSION) --quiet $< -- $(LANGUAGE) $(WARNINGS) -fno-caret-diagnostics
 	@touch $@
+
+$(BUILD)/lint/tests/bench/ranks_peer.checked: LANGUAGE += \
+  $(addprefix -isystem ,$(shell mpicc --showme:incdirs))
 
 # The stand-in's own programs bring in its headers.
 LINTED_CXX := $(STANDIN_SOURCES) $(wildcard $(STANDIN)/programs/*.cu)

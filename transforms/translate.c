@@ -70,6 +70,8 @@ static void find_networks(void *subject) {
       EACH (unit, site->relied_on)
         member_of(job, *unit)->is_relied_on = true;
   }
+  if (job->request->target == TARGET_MPI)
+    prepare_for_ranks(conducts, job);
 }
 
 static void find_agents(void *subject) {
@@ -339,7 +341,10 @@ static void emit_site(struct member *member, const struct site *site, struct nam
     APPEND(member->arena, codes, emit_network_entry(member->arena, &named, &fingerprints));
     APPEND(member->arena, &translation->networks, site->network);
     explain_network(&translation->diagnostics, site->network);
+    explain_ranks(&translation->diagnostics, site->network);
   }
+  EACH (kind, site->kinds)
+    explain_mobility(&translation->diagnostics, *kind);
   APPEND(member->arena, sites, named);
 }
 
@@ -391,8 +396,13 @@ static void emit_file(void *subject) {
   if (sites.count)
     header.networks = emit_sites(member->arena, &sites, member->includes.items[0].offset,
                                  &translation->insertions);
+  if (member->loans.count)
+    header.loans = emit_loans(member->arena, &member->loans, member->includes.items[0],
+                              &translation->insertions);
   translation->header = emit_header(member->arena, &header);
   translation->code = codes.count ? emit_code_file(member->arena, translation->stem, &codes) : NULL;
+  if (translation->code && member->job->request->target == TARGET_MPI)
+    translation->code = format(member->arena, "%s" MPI_BINDING, translation->code);
   translation->device_code = emit_device_file(member->arena, &codes);
 }
 

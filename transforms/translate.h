@@ -69,7 +69,7 @@ struct translations {
   LIST(struct translation);
 };
 
-enum target { TARGET_CPU, TARGET_CUDA, TARGET_MCAPI, TARGET_AGENTS };
+enum target { TARGET_CPU, TARGET_CUDA, TARGET_MCAPI, TARGET_AGENTS, TARGET_MPI };
 
 struct request {
   enum target target;

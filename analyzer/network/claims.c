@@ -57,6 +57,14 @@ static bool is_news(struct owners *owners, enum severity severity) {
   return is_graver;
 }
 
+static void note_sharer(const struct builder *builder, const struct claim *claim) {
+  struct world *world = builder->machine.world;
+  const struct function *function = process_of(builder, claim->process)->kind->function;
+  void **slot = map_address_slot(world->arena, &world->sharers, function);
+  if (!*slot)
+    *slot = arena_copy(world->arena, &claim->place, sizeof claim->place);
+}
+
 static void report_clash(struct builder *builder, struct owners *owners,
                          const struct claim *earlier, const struct claim *later) {
   const struct thing *thing = &builder->machine.world->things.items[later->extent.object];
@@ -72,6 +80,8 @@ static void report_clash(struct builder *builder, struct owners *owners,
   const char *both = equal(first, second)
                          ? format(builder->machine.arena, "two instances of '%s'", first)
                          : format(builder->machine.arena, "'%s' and '%s'", first, second);
+  note_sharer(builder, earlier);
+  note_sharer(builder, later);
   if (!is_news(owners, severity))
     return;
   if (earlier->usage & later->usage & USAGE_PRINTS)

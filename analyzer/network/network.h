@@ -34,7 +34,8 @@ struct process_kind {
   struct {
     LIST(struct port_set);
   } port_sets;
-  unsigned stray_ends; /* that it may use of other channels */
+  unsigned stray_ends;             /* that it may use of other channels */
+  const struct mobility *mobility; /* under --to mpi */
 };
 
 struct named_port {
@@ -48,6 +49,7 @@ struct process {
   struct place place;
   const struct script *script; /* if Weft has made it; its kind then has no function or conduct */
   double load;                 /* of such a process, relative to the others; 0 if it is not known */
+  const struct mobility *mobility; /* under --to mpi */
   /* For DOL: */
   struct {
     LIST(struct named_port);
@@ -99,6 +101,7 @@ struct network {
   int line_width;     /* in pixels, if it is a model of agents, whose FIFOs a run sizes; else 0 */
   bool guesses_sizes; /* of some of the agents' steps */
   bool lends_locals;  /* a process uses a variable that the block declares */
+  bool is_for_mpi;
   struct world *world;
   const struct network_placement *placement; /* on a platform, if one was asked for */
 };

@@ -200,6 +200,8 @@ void define_variable(struct reader *reader, CXCursor declaration) {
   else
     *map_name_slot(reader->arena, &reader->unit->globals, variable->name) = variable;
   const CXCursor initializer = clang_Cursor_getVarDeclInitializer(declaration);
+  if (variable->type->size < 0) /* as after `extern int table[];` */
+    variable->type = lower_type(reader, clang_getCursorType(declaration));
   if (clang_Cursor_isNull(initializer) || is_default_construction(reader, initializer))
     return;
   variable->type = lower_type(reader, clang_getCursorType(declaration)); /* now complete */

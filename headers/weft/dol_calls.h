@@ -33,7 +33,8 @@ struct instance {
 static struct {
   struct weft_process_kind *kinds;
   weft_channel **channels;
-  struct instance *instances;
+  int channel_count;
+  struct instance *instances, *adding;
 } running;
 
 __attribute__((format(printf, 1, 2))) static _Noreturn void fail(const char *format, ...) {
@@ -169,6 +170,7 @@ void weft_dol_consume(weft_channel *channel, const char *file, int line) {
 
 static void fire_until_detached(void *arguments) {
   struct instance *const self = *(struct instance **)arguments;
+  self->process.wptr = self; /* it may have moved to another rank */
   while (!self->is_detached)
     self->process.fire(&self->process);
 }
@@ -220,19 +222,26 @@ static void make_kinds(const struct weft_dol_application *application) {
   }
 }
 
-static void add_instance(struct instance *self, const char *file) {
+static void add_instance(struct instance *self, const struct weft_dol_application *application) {
   const struct weft_dol_process *const description = self->description;
+  const struct weft_dol_code *const code =
+      application->weft_kinds[description->weft_kind].weft_code;
   struct weft_process *const process =
-      weft_add_process(&running.kinds[description->weft_kind], &self, file, description->weft_line);
+      weft_add_process(&running.kinds[description->weft_kind], &self, application->weft_file,
+                       description->weft_line);
   weft_name_process(process, description->weft_name);
   for (int index = 0; index < description->weft_connection_count; index++)
     weft_give_ports(process, &running.channels[self->connections[index].weft_channel], 1,
                     self->connections[index].weft_ends);
+  running.adding = self;
+  if (code->weft_packer)
+    code->weft_packer(process);
 }
 
 void weft_dol_run(const struct weft_dol_application *application, struct weft_network *network) {
   make_kinds(application);
   make_instances(application);
+  running.channel_count = application->weft_channel_count;
   running.channels = allocate((size_t)application->weft_channel_count, sizeof(weft_channel *));
   for (int index = 0; index < application->weft_channel_count; index++)
     running.channels[index] = weft_open(application->weft_channels[index].weft_name,
@@ -240,7 +249,7 @@ void weft_dol_run(const struct weft_dol_application *application, struct weft_ne
   for (int index = 0; index < application->weft_process_count; index++)
     running.instances[index].process.init(&running.instances[index].process);
   for (int index = 0; index < application->weft_process_count; index++)
-    add_instance(&running.instances[index], application->weft_file);
+    add_instance(&running.instances[index], application);
   weft_end_network(&network);
 }
 

@@ -6,12 +6,14 @@
 #include <dol.h>
 
 struct weft_network;
+struct weft_process;
 
 /* What is known only inside a kind's own translation unit. */
 struct weft_dol_code {
   ProcessInit weft_init;
   ProcessFire weft_fire;
   unsigned long weft_state_size, weft_state_alignment;
+  void (*weft_packer)(struct weft_process *); /* if it may run on another rank; otherwise NULL */
 };
 
 struct weft_dol_kind {

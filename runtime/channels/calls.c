@@ -88,3 +88,12 @@ bool weft_await_run(const struct weft_call *call) {
       weft_claim_end(end, self, call->place);
   }
 }
+
+size_t weft_await_part(const struct weft_call *call, size_t left) {
+  if (call->end->window)
+    weft_die(call->place, "%s uses '%s' while it holds a window on it",
+             weft_process_label(call->self).text, weft_channel_label(call->end->channel).text);
+  if (left == 0 || !weft_await_run(call))
+    return 0;
+  return left < call->end->run ? left : call->end->run;
+}

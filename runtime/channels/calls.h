@@ -24,4 +24,7 @@ struct weft_call weft_begin_call(struct weft_process *self, struct weft_channel 
  * if a writer's bytes are to be dropped. */
 bool weft_await_run(const struct weft_call *call);
 
+/* The size of the next part of a transfer; 0 if there is none. */
+size_t weft_await_part(const struct weft_call *call, size_t left);
+
 #endif

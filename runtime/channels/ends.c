@@ -1,5 +1,6 @@
 #include "runtime/channels/ends.h"
 
+#include "runtime/channels/agent.h"
 #include "runtime/channels/failure.h"
 #include "runtime/channels/gate.h"
 #include "runtime/channels/names.h"
@@ -66,6 +67,12 @@ static void own(struct weft_end *end, struct weft_process *self) {
   end->owner = owner;
   end->next_owned = owner->owned;
   owner->owned = end;
+  weft_tell_agent(end->channel->network, WEFT_CLAIMS, owner, end);
+}
+
+void weft_assign_end(struct weft_end *end, struct weft_process *process) {
+  own(end, process);
+  end->user = process;
 }
 
 void weft_claim_end(struct weft_end *end, struct weft_process *self, struct weft_place place) {

@@ -7,6 +7,9 @@
 /* Dies if the end is another's, or closed. It takes the scheduler's lock; the others need it. */
 void weft_claim_end(struct weft_end *end, struct weft_process *self, struct weft_place place);
 
+/* The same for a process on another rank, where the claim has been checked. */
+void weft_assign_end(struct weft_end *end, struct weft_process *process);
+
 void weft_close_end(struct weft_end *end);
 
 /* The process has returned. */

@@ -30,6 +30,7 @@ static struct weft_channel *add_channel(struct weft_network *network, const char
   channel->index = network->channel_count;
   channel->capacity = deployed_capacity(network, capacity);
   channel->grows = channel->capacity == 0;
+  channel->link = NULL;
   channel->first_segment = NULL;
   channel->ends[WEFT_READING].channel = channel->ends[WEFT_WRITING].channel = channel;
   channel->network = network;
@@ -148,6 +149,20 @@ struct weft_process *weft_add_process(const struct weft_process_kind *kind, cons
 void weft_name_process(struct weft_process *process, const char *name) {
   free(process->exact_name);
   process->exact_name = weft_or_die(strdup(name));
+}
+
+/* They stay notified, so waking one does nothing. */
+void weft_set_aside_absent(struct weft_network *network) {
+  network->held.first = NULL;
+  for (int index = 0; index < network->process_count; index++) {
+    struct weft_process *const process = network->processes[index];
+    if (!process->is_elsewhere) {
+      weft_enqueue(&network->held, process);
+      continue;
+    }
+    network->scheduler->fiber_count -= !process->has_thread;
+    process->has_thread = false;
+  }
 }
 
 static void put_process_away(struct weft_process *process) {

@@ -62,6 +62,7 @@ struct weft_channel {
   _Atomic(struct weft_network *) network; /* NULL once that has ended */
   atomic_size_t capacity;                 /* 0 until Weft has chosen */
   _Atomic(struct weft_segment *) first_segment;
+  struct weft_link *link; /* if one of its ends is on another rank */
   char *name;
   int index;
   bool grows;
@@ -110,6 +111,7 @@ struct weft_process {
   atomic_uint waits;
   atomic_bool is_stopping;
   bool has_thread;
+  bool is_elsewhere; /* another rank runs it */
   int home;
   unsigned traits;
 
@@ -152,6 +154,7 @@ struct weft_network {
   struct weft_tally *tally;
   struct weft_place place;
   const struct weft_deployment *deployment;
+  struct weft_departure *departure; /* or NULL */
 
   struct weft_process **processes;
   struct weft_channel **channels;
@@ -175,6 +178,7 @@ struct weft_scheduler {
   struct weft_process block;
   pthread_mutex_t lock, gate; /* taken in this order */
   struct weft_network *networks;
+  struct weft_agent *agent; /* while other ranks take part; it is set before any process runs */
   struct weft_process *spare_processes;
   unsigned long survey_edition;
   int process_count, fiber_count; /* of the networks that are open; only live fibers */

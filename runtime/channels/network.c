@@ -1,5 +1,6 @@
 #include "runtime/channels/network.h"
 
+#include "runtime/channels/agent.h"
 #include "runtime/channels/calls.h"
 #include "runtime/channels/ends.h"
 #include "runtime/channels/failure.h"
@@ -52,8 +53,8 @@ static void free_scheduler(struct weft_scheduler *scheduler) {
 /* ---- Networks ---- */
 
 /* One that a block opens, rather than a process, has nothing to do with the block's own. */
-static struct weft_network *open_network(struct weft_tally *tally, struct weft_place place,
-                                         const struct weft_deployment *deployment) {
+struct weft_network *weft_open_network(struct weft_tally *tally, struct weft_place place,
+                                       const struct weft_deployment *deployment) {
   const bool is_inner = weft_current && !weft_current->building;
   struct weft_process *const block =
       is_inner ? weft_current : make_scheduler(place, tally->switched_off);
@@ -85,7 +86,7 @@ struct weft_network *weft_begin_network(struct weft_region *region, const char *
   else
     weft_count_run(tally);
   struct weft_network *const network =
-      obstacle_found ? NULL : open_network(tally, (struct weft_place){file, line}, deployment);
+      obstacle_found ? NULL : weft_open_network(tally, (struct weft_place){file, line}, deployment);
   weft_set_errno(saved_errno);
   return network;
 }
@@ -111,11 +112,17 @@ static void free_network(struct weft_network *network) {
   free(network);
 }
 
-void weft_finish_network(struct weft_network *network) {
+void weft_complete_network(struct weft_network *network) {
   pthread_mutex_lock(&network->scheduler->lock);
   network->is_complete = true;
   weft_close_unwanted_ends(network);
   pthread_mutex_unlock(&network->scheduler->lock);
+}
+
+void weft_finish_network(struct weft_network *network) {
+  if (network->departure)
+    network->departure->depart(network);
+  weft_complete_network(network);
   weft_await_processes(network);
   for (int index = 0; index < network->process_count; index++)
     if (network->processes[index]->has_thread)

@@ -6,6 +6,7 @@
 #include "runtime/channels/names.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
   CACHE_LINE = 64,
@@ -87,6 +88,39 @@ size_t weft_measure_run(struct weft_end *end) {
   const size_t offset = (end->moved - segment->start) % segment->size;
   end->cursor = segment->bytes + offset;
   return end->run = count < segment->size - offset ? count : segment->size - offset;
+}
+
+static size_t measure_part(struct weft_end *end, size_t size) {
+  const size_t run = size > 0 ? weft_measure_run(end) : 0;
+  return run < size ? run : size;
+}
+
+void weft_fill_ring(struct weft_channel *channel, const char *bytes, size_t size) {
+  struct weft_end *const end = &channel->ends[WEFT_WRITING];
+  for (size_t done = 0, part; (part = measure_part(end, size - done)) > 0; done += part) {
+    memcpy(end->cursor, bytes + done, part);
+    weft_advance(end, part);
+  }
+}
+
+void weft_skip_in_ring(struct weft_end *end, size_t size) {
+  for (size_t part; (part = measure_part(end, size)) > 0; size -= part)
+    weft_advance(end, part);
+}
+
+size_t weft_peek_ring(const struct weft_channel *channel, uint64_t position, const char **bytes) {
+  const uint64_t written = channel->ends[WEFT_WRITING].position;
+  if (written == position)
+    return 0;
+  const struct weft_segment *segment = channel->ends[WEFT_READING].segment, *next;
+  if (!segment)
+    segment = channel->first_segment;
+  while ((next = segment->next) && next->start <= position)
+    segment = next;
+  const size_t count = (next && next->start < written ? next->start : written) - position;
+  const size_t offset = (position - segment->start) % segment->size;
+  *bytes = segment->bytes + offset;
+  return count < segment->size - offset ? count : segment->size - offset;
 }
 
 void weft_free_ring(struct weft_channel *channel) {

@@ -14,6 +14,12 @@ size_t weft_measure_run(struct weft_end *end);
 /* Makes the capacity of a channel that grows at least `size`, as far as the limit allows. */
 void weft_raise_capacity(struct weft_channel *channel, size_t size);
 
+/* For one who stands in at an end, and knows that there is room, or that the bytes are there. */
+void weft_fill_ring(struct weft_channel *channel, const char *bytes, size_t size);
+void weft_skip_in_ring(struct weft_end *end, size_t size);
+/* For the reader: the run of stored bytes at a position that it has not passed. */
+size_t weft_peek_ring(const struct weft_channel *channel, uint64_t position, const char **bytes);
+
 void weft_free_ring(struct weft_channel *channel);
 
 /* Bytes that wait for a read end, or are free for a write end. Any thread may ask. */

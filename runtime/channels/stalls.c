@@ -1,5 +1,6 @@
 #include "runtime/channels/stalls.h"
 
+#include "runtime/channels/agent.h"
 #include "runtime/channels/deadlock.h"
 #include "runtime/channels/ends.h"
 #include "runtime/channels/ports.h"
@@ -97,6 +98,7 @@ static bool close_forsaken_ends(const struct weft_process *waiting) {
     if (end->owner || end->closed || candidates->live == candidates->total)
       continue;
     end->broken_wait = weft_describe_wait(process);
+    weft_tell_agent(end->channel->network, WEFT_FORSAKES, NULL, end);
     weft_close_end(end);
     closed = true;
   }
@@ -110,15 +112,23 @@ static bool block_can_go_on(const struct weft_process *block) {
   return !block->building->is_complete || block->building->live_count == 0;
 }
 
+bool weft_wake_overslept(struct weft_scheduler *scheduler) {
+  return wake_ready(weft_list_waiting(scheduler, true));
+}
+
 /* Guessing comes last, since only that can be wrong. */
+void weft_break_standstill(struct weft_scheduler *scheduler) {
+  struct weft_process *const waiting = weft_list_waiting(scheduler, true);
+  if (!sweep_all(scheduler) && !grow_in_stall(waiting) && !close_forsaken_ends(waiting))
+    weft_report_deadlock(scheduler);
+}
+
 bool weft_resolve_stall(struct weft_scheduler *scheduler) {
   pthread_mutex_lock(&scheduler->lock);
-  struct weft_process *const waiting = weft_list_waiting(scheduler, true);
-  const bool woke = wake_ready(waiting);
+  const bool woke = weft_wake_overslept(scheduler);
   const bool goes_on = !woke && block_can_go_on(&scheduler->block);
-  if (!woke && !goes_on && !sweep_all(scheduler) && !grow_in_stall(waiting) &&
-      !close_forsaken_ends(waiting))
-    weft_report_deadlock(scheduler);
+  if (!woke && !goes_on)
+    weft_break_standstill(scheduler);
   pthread_mutex_unlock(&scheduler->lock);
   return goes_on;
 }

@@ -1,4 +1,5 @@
-/* Gets parked processes going again. Both functions take the scheduler's lock. */
+/* Gets parked processes going again. The first two functions take the scheduler's lock,
+ * and the others need it. */
 #ifndef WEFT_RUNTIME_CHANNELS_STALLS_H
 #define WEFT_RUNTIME_CHANNELS_STALLS_H
 
@@ -11,5 +12,11 @@ bool weft_resolve_stall(struct weft_scheduler *scheduler);
 /* While others may run: makes up for missed wake-ups, and grows a channel in each cycle of waits.
  * It does nothing if the last watch was too recent. True if it woke a process. */
 bool weft_watch_network(struct weft_scheduler *scheduler, long long now);
+
+/* The steps of the first, for a network that other ranks share. Nothing runs on this one: true if
+ * that is only for a missed wake-up. */
+bool weft_wake_overslept(struct weft_scheduler *scheduler);
+/* Nothing can run on any. It stops a process, grows a channel, closes an end, or dies. */
+void weft_break_standstill(struct weft_scheduler *scheduler);
 
 #endif

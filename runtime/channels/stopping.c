@@ -1,5 +1,6 @@
 #include "runtime/channels/stopping.h"
 
+#include "runtime/channels/agent.h"
 #include "runtime/channels/gate.h"
 #include "runtime/channels/ports.h"
 
@@ -11,14 +12,16 @@ static bool may_be_stopped(const struct weft_process *process) {
   return is_running(process) && (process->traits & WEFT_NO_EFFECTS) && process->has_write_ends;
 }
 
-static void stop(struct weft_process *process) {
+void weft_stop(struct weft_process *process) {
+  if (!is_running(process))
+    return;
+  weft_tell_agent(process->network, WEFT_STOPS, process, NULL);
   process->is_stopping = true;
   process->network->has_stopped_some = true;
   weft_unpark(process);
   const struct weft_network *const inner = process->building;
   for (int index = 0; inner && !inner->runs_to_its_end && index < inner->process_count; index++)
-    if (is_running(inner->processes[index]))
-      stop(inner->processes[index]);
+    weft_stop(inner->processes[index]);
 }
 
 static bool has_reader(struct weft_process *process, struct weft_end *end) {
@@ -32,7 +35,7 @@ static bool has_lost_reader(struct weft_process *process, struct weft_end *end) 
 
 void weft_stop_if_unheard(struct weft_process *process) {
   if (process && may_be_stopped(process) && !weft_any_usable(process, WEFT_WRITING, has_reader))
-    stop(process);
+    weft_stop(process);
 }
 
 /* ---- The sweep ---- */
@@ -116,7 +119,7 @@ bool weft_sweep_network(struct weft_network *network) {
   bool stopped = false;
   for (int index = 0; index < network->process_count; index++)
     if (is_unneeded(network->processes[index])) {
-      stop(network->processes[index]);
+      weft_stop(network->processes[index]);
       stopped = true;
     }
   return stopped;

@@ -19,13 +19,16 @@ struct weft_process *weft_list_waiting(struct weft_scheduler *scheduler, bool is
   scheduler->survey_edition++;
   for (const struct weft_network *network = scheduler->networks; network; network = network->next)
     for (int index = network->process_count - 1; index >= 0; index--)
-      if (network->processes[index]->state == WEFT_PARKED)
+      if (network->processes[index]->state == WEFT_PARKED ||
+          network->processes[index]->is_elsewhere)
         waiting = add_if_waiting(network->processes[index], waiting);
   return is_stall ? add_if_waiting(&scheduler->block, waiting) : waiting;
 }
 
 /* While others run, only a second look shows that the waits of a cycle hold at the same time. */
 static bool still_waits(const struct weft_process *process) {
+  if (process->is_elsewhere) /* it is listed only when all ranks stand still */
+    return true;
   return !weft_is_ready(process->survey.end) && process->awaited == process->survey.end &&
          process->waits == process->survey.waits;
 }

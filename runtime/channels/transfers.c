@@ -1,7 +1,6 @@
 /* Reads and writes. One that fits its end's run is a copy and a store. */
+#include "runtime/channels/agent.h"
 #include "runtime/channels/calls.h"
-#include "runtime/channels/failure.h"
-#include "runtime/channels/names.h"
 #include "runtime/channels/plain.h"
 #include "runtime/channels/ring.h"
 #include "runtime/channels/table.h"
@@ -55,19 +54,11 @@ static inline bool fits_run(const struct weft_channel *channel, enum weft_direct
          size - 1 < channel->ends[direction].run;
 }
 
-/* The size of the next part of a transfer; 0 if there is none. */
-static size_t await_part(const struct weft_call *call, size_t left) {
-  if (call->end->window)
-    weft_die(call->place, "%s uses '%s' while it holds a window on it",
-             weft_process_label(call->self).text, weft_channel_label(call->end->channel).text);
-  if (left == 0 || !weft_await_run(call))
-    return 0;
-  return left < call->end->run ? left : call->end->run;
-}
-
 static bool read_in_parts(struct weft_call call, char *data) {
+  if (call.end->channel->link)
+    return call.self->scheduler->agent->read(&call, data);
   size_t done = 0;
-  for (size_t part; (part = await_part(&call, call.size - done)) > 0; done += part) {
+  for (size_t part; (part = weft_await_part(&call, call.size - done)) > 0; done += part) {
     memcpy(data + done, call.end->cursor, part);
     weft_advance(call.end, part);
   }
@@ -75,7 +66,11 @@ static bool read_in_parts(struct weft_call call, char *data) {
 }
 
 static void write_in_parts(struct weft_call call, const char *data) {
-  for (size_t done = 0, part; (part = await_part(&call, call.size - done)) > 0; done += part) {
+  if (call.end->channel->link) {
+    call.self->scheduler->agent->write(&call, data);
+    return;
+  }
+  for (size_t done = 0, part; (part = weft_await_part(&call, call.size - done)) > 0; done += part) {
     memcpy(call.end->cursor, data + done, part);
     weft_advance(call.end, part);
   }

@@ -1,5 +1,6 @@
 #include "runtime/channels/turns.h"
 
+#include "runtime/channels/agent.h"
 #include "runtime/channels/calls.h"
 #include "runtime/channels/ends.h"
 #include "runtime/channels/failure.h"
@@ -52,27 +53,35 @@ static void enter(struct weft_carrier *carrier, struct weft_process *process) {
   carrier->modes = process->floating_point.modes;
 }
 
-static void retire(struct weft_process *process) {
+void weft_count_returned(struct weft_process *process) {
   struct weft_network *const network = process->network;
-  weft_discard_fiber(&process->fiber);
-  pthread_mutex_lock(&network->scheduler->lock);
   process->has_returned = true;
   network->live_count--;
-  network->scheduler->fiber_count -= !process->has_thread;
   weft_close_ends_of(process);
   if (!(process->traits & WEFT_NO_EFFECTS) && --network->live_with_effects == 0)
     weft_sweep_network(network);
-  pthread_mutex_unlock(&network->scheduler->lock);
+  weft_tell_agent(network, WEFT_HAS_RETURNED, process, NULL);
+}
+
+static void retire(struct weft_process *process) {
+  struct weft_scheduler *const scheduler = process->scheduler;
+  weft_discard_fiber(&process->fiber);
+  pthread_mutex_lock(&scheduler->lock);
+  scheduler->fiber_count -= !process->has_thread;
+  weft_count_returned(process);
+  pthread_mutex_unlock(&scheduler->lock);
   weft_dismiss(process);
 }
 
 static bool park(struct weft_carrier *carrier, struct weft_process *process) {
   const struct weft_end *const end = process->awaited;
+  carrier->awaits_rank = end && end->channel->link;
   carrier->last_wait = process->network->outer || process->building ? NULL : end;
   return weft_park(process);
 }
 
 enum weft_pause weft_give_turn(struct weft_carrier *carrier, struct weft_process *process) {
+  struct weft_agent *const agent = process->scheduler->agent;
   if (!process->fiber.pointer)
     start(process);
   enum weft_pause pause;
@@ -84,5 +93,7 @@ enum weft_pause weft_give_turn(struct weft_carrier *carrier, struct weft_process
     weft_requeue(process);
   else if (pause == WEFT_RETURNS)
     retire(process);
+  if (agent)
+    agent->exchange(agent, pause == WEFT_WAITS ? carrier->awaits_rank : pause == WEFT_RETURNS);
   return pause;
 }

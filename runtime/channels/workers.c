@@ -208,6 +208,10 @@ static void want_workers(struct weft_scheduler *scheduler, int count) {
     scheduler->wanted_workers = count < scheduler->seat_count ? count : scheduler->seat_count;
 }
 
+static bool needs_home(const struct weft_process *process) {
+  return !process->has_thread && !process->is_elsewhere;
+}
+
 void weft_house_fibers(struct weft_network *network) {
   struct weft_scheduler *const scheduler = network->scheduler;
   pthread_mutex_lock(&scheduler->lock);
@@ -215,10 +219,10 @@ void weft_house_fibers(struct weft_network *network) {
   const long workers = scheduler->wanted_workers;
   long count = 0, rank = 0;
   for (int index = network->housed_count; index < network->process_count; index++)
-    count += !network->processes[index]->has_thread;
+    count += needs_home(network->processes[index]);
   while (network->housed_count < network->process_count) {
     struct weft_process *const process = network->processes[network->housed_count++];
-    if (process->has_thread || count == 0)
+    if (!needs_home(process) || count == 0)
       continue;
     const int core = process->placement.weft_core;
     const long share = rank++ * workers / count;

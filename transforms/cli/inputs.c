@@ -125,6 +125,8 @@ bool make_request(struct invocation *invocation, int usual_cores, struct request
   if (!read_wishes(invocation, usual_cores, &request->tasks))
     return false;
   request->target = request->tasks.platform.gpus ? TARGET_CUDA : TARGET_CPU;
+  if (invocation->options[OPTION_TO].choice == TARGET_MPI)
+    request->target = TARGET_MPI;
   struct placement_wishes *wishes = NEW(invocation->arena, struct placement_wishes, 0);
   if (!read_placement_wishes(invocation, request->tasks.platform.cores, wishes))
     return false;

@@ -16,11 +16,9 @@ struct choice {
   int meaning;
 };
 
-static const struct choice targets[] = {{"cpu", TARGET_CPU},
-                                        {"agents", TARGET_AGENTS},
-                                        {"cuda", TARGET_CUDA},
-                                        {"mcapi", TARGET_MCAPI},
-                                        {0}};
+static const struct choice targets[] = {{"cpu", TARGET_CPU},   {"agents", TARGET_AGENTS},
+                                        {"cuda", TARGET_CUDA}, {"mcapi", TARGET_MCAPI},
+                                        {"mpi", TARGET_MPI},   {0}};
 static const struct choice formats[] = {
     {"text", GRAPH_TEXT}, {"json", GRAPH_JSON},       {"dot", GRAPH_DOT},       {"svg", GRAPH_SVG},
     {"bip", GRAPH_BIP},   {"promela", GRAPH_PROMELA}, {"sigmac", GRAPH_SIGMAC}, {0}};

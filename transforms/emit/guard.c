@@ -202,6 +202,7 @@ const char *emit_header(struct arena *arena, const struct header *header) {
   EACH (guard, header->guards)
     print_region(&text, guard);
   text_print(&text, "%s", header->networks ? header->networks : "");
+  text_print(&text, "%s", header->loans ? header->loans : "");
   if (header->is_cpp)
     text_line(&text, "#ifdef __cplusplus\n}\n#endif");
   text_line(&text, "\n#endif");

@@ -34,7 +34,7 @@ void emit_guard(struct arena *arena, const struct guard *guard, struct insertion
 struct header {
   const struct configuration *configuration;
   struct guards guards;
-  const char *networks; /* the part for those, or NULL */
+  const char *networks, *loans; /* the parts for those, or NULL */
   bool is_cpp;
   struct strings linked_helpers; /* inlined, though the linker's --wrap could divert their calls */
   bool is_relied_on;             /* other files' regions hold its helpers */

@@ -4,6 +4,7 @@
 #include "analyzer/source/parse.h"
 #include "transforms/emit/networks/dol.h"
 #include "transforms/network/placement.h"
+#include "transforms/network/ranks.h"
 #include "transforms/report/verdicts.h"
 #include "transforms/rewrite/dol.h"
 #include "transforms/rewrite/files.h"
@@ -220,6 +221,9 @@ static bool load_application(struct loading *loading) {
     describe_kind(loading, conducts, *kind);
   if (!has_errors(loading->diagnostics))
     complete_dol_network(conducts, loading->diagnostics, loading->application.network);
+  if (!has_errors(loading->diagnostics) && loading->request->target == TARGET_MPI)
+    EACH (kind, loading->application.kinds)
+      prepare_dol_kind(conducts, loading->application.network, &(*kind)->kind);
   return !has_errors(loading->diagnostics);
 }
 
@@ -242,6 +246,9 @@ static void translate_application(void *subject) {
     return;
   APPEND(loading->arena, &translation->networks, loading->application.network);
   explain_network(loading->diagnostics, loading->application.network);
+  explain_ranks(loading->diagnostics, loading->application.network);
+  EACH (kind, loading->application.kinds)
+    explain_mobility(loading->diagnostics, &(*kind)->kind);
   emit_dol(loading->arena, &loading->application, translation);
 }
 

@@ -4,7 +4,7 @@
 
 #include "analyzer/source/configuration.h"
 #include "transforms/image/choose.h"
-#include "transforms/network/sites.h"
+#include "transforms/network/ranks.h"
 #include "transforms/translate.h"
 
 /* A file that is being translated. While work goes on in parallel, a task changes only its own. */
@@ -23,6 +23,7 @@ struct member {
 
   bool has_networks; /* or processes */
   struct sites sites;
+  struct loans loans;
 
   struct program_candidates functions;
   struct {

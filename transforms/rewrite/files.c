@@ -60,6 +60,16 @@ bool is_generated(const struct file *file) {
   return false;
 }
 
+bool object_names(const char *path, const char *symbol) {
+  if (!ends_with(path, ".o") && !ends_with(path, ".a"))
+    return false;
+  struct arena scratch = {0};
+  const struct file *file = read_file(&scratch, path);
+  const bool found = file && memmem(file->bytes, file->size, symbol, strlen(symbol) + 1);
+  arena_free(&scratch);
+  return found;
+}
+
 bool file_error(struct diagnostics *diagnostics, const char *verb, const char *path) {
   const char *reason = errno == ENOTSUP ? "Not a regular file" : strerror(errno);
   diagnose(diagnostics, SEVERITY_ERROR, (struct place){0}, "cannot %s %s: %s", verb, path, reason);

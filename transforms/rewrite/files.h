@@ -18,6 +18,8 @@ bool same_bytes(const struct file *first, const struct file *second);
 bool same_file(const char *first, const char *second);
 /* Whether Weft wrote this NAME.weft.h, NAME.weft.c or NAME.weft.cu. */
 bool is_generated(const struct file *file);
+/* Whether it is an object or an archive that has this symbol. */
+bool object_names(const char *path, const char *symbol);
 
 /* Reports "cannot VERB PATH" with errno's reason, and returns false. */
 bool file_error(struct diagnostics *diagnostics, const char *verb, const char *path);

@@ -28,7 +28,7 @@ static struct guard_form {
     {{.expression = "\\{" TEST}, {.expression = "\\}\\}"}},
     {{.expression = "if\\(" CALL "\\)gotoweft_" NAME ";"},
      {.expression = "if\\(0\\)\\{weft_" NAME ":(;|" THEN ")\\}"}},
-    {.opener = {.expression = "\\{?weft_" NAME "_(processes|begin\\(\\);|end\\(\\);\\}?)"}},
+    {.opener = {.expression = "\\{?weft_" NAME "_(processes|address|begin\\(\\);|end\\(\\);\\}?)"}},
 };
 
 static const char *without_spaces(struct arena *arena, const char *text, size_t length) {

@@ -7,6 +7,7 @@
 #include "transforms/cli/compiler/dependencies.h"
 #include "transforms/cli/compiler/mirror.h"
 #include "transforms/cli/compiler/nvcc.h"
+#include "transforms/cli/compiler/open_mpi.h"
 #include "transforms/cli/compiler/prefixes.h"
 #include "transforms/cli/compiler/words.h"
 #include "transforms/rewrite/files.h"
@@ -34,7 +35,8 @@ struct job {
   const struct arguments *arguments;
   struct arena *arena;
   struct workspace workspace;
-  struct nvcc nvcc; /* found only if it is needed */
+  struct nvcc nvcc;    /* found only if it is needed */
+  struct open_mpi mpi; /* likewise */
   struct {
     LIST(struct unit);
   } units;
@@ -59,6 +61,17 @@ static bool needs_nvcc(const struct build *build) {
   EACH (word, build->arguments.words)
     if (build->wants_cuda || (*word != build->arguments.output && holds_kernels(*word)))
       return true;
+  return false;
+}
+
+/* The same goes for --to mpi. */
+static bool needs_mpi(const struct build *build) {
+  if (build->wants_mpi && (build->replacements.count || links_fully(&build->arguments)))
+    return true;
+  if (links_fully(&build->arguments))
+    EACH (word, build->arguments.words)
+      if (*word != build->arguments.output && holds_ranks(*word))
+        return true;
   return false;
 }
 
@@ -115,17 +128,22 @@ static void add_installation(const struct job *job, struct strings *command) {
   const struct build *build = job->build;
   if (build->arguments.preprocesses)
     add_headers(build->invocation, command);
+  if (build->arguments.preprocesses) /* a DOL application's main() is among the sources */
+    add_words(job->arena, command, job->mpi.compile_flags.items, job->mpi.compile_flags.count);
   if (build->has_pragmas)
     ADD_WORDS(build->invocation->arena, command, "-Wno-unknown-pragmas");
   if (job->nvcc.words.count && links_fully(job->arguments))
     add_cuda_runtime(job->arena, &job->nvcc, command);
   if (wants_libraries(build))
     add_libraries(build, command);
+  if (links_fully(job->arguments))
+    add_words(job->arena, command, job->mpi.link_flags.items, job->mpi.link_flags.count);
 }
 
 static struct strings generated_command(const struct job *job, const struct unit *unit) {
   struct strings command = start_command(job->build, job->arguments->for_generated);
   add_headers(job->build->invocation, &command);
+  add_words(job->arena, &command, job->mpi.compile_flags.items, job->mpi.compile_flags.count);
   add_renaming_flags(job->arena, &command, unit->alias, &job->arguments->words);
   ADD_WORDS(job->arena, &command, "-O2", "-ffp-contract=off", "-c", "-xc", unit->code, "-o",
             unit->code_object);
@@ -319,6 +337,8 @@ int run_build(const struct build *build) {
                     .nvcc = {.include_folder = invocation->include_folder,
                              .host_flags = build->arguments.for_nvcc}};
   if (needs_nvcc(build) && !find_nvcc(&invocation->diagnostics, &job.nvcc))
+    return STATUS_ERROR;
+  if (needs_mpi(build) && !find_open_mpi(&invocation->diagnostics, &job.mpi))
     return STATUS_ERROR;
   if (!build->replacements.count) {
     struct strings command = start_command(build, invocation->compiler_arguments);

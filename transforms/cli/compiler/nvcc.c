@@ -131,14 +131,7 @@ int compile_kernels(struct workspace *workspace, const struct nvcc *nvcc, const 
 /* ---- Linking ---- */
 
 bool holds_kernels(const char *path) {
-  static const char sign[] = "weft_known_gpus"; /* from weft/cuda/module.cuh */
-  if (!ends_with(path, ".o") && !ends_with(path, ".a"))
-    return false;
-  struct arena scratch = {0};
-  const struct file *file = read_file(&scratch, path);
-  const bool found = file && memmem(file->bytes, file->size, sign, sizeof sign);
-  arena_free(&scratch);
-  return found;
+  return object_names(path, "weft_known_gpus"); /* from weft/cuda/module.cuh */
 }
 
 /* The -L flags of nvcc's own links. */

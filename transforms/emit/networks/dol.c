@@ -7,6 +7,21 @@
 
 /* ---- Wrappers ---- */
 
+/* Returns the function's name, or a null pointer if the kind stays on rank 0. */
+static const char *print_packer(struct text *text, const struct process_kind *kind,
+                                const char *state_type) {
+  if (!can_move(kind))
+    return "0";
+  const char *name = format(text->arena, "weft_packer_of_%s", kind->name);
+  text_line(text, "\n#include <weft/ranks.h>");
+  text_line(text, "static void %s(struct weft_process *weft_instance) {", name);
+  print_packing(text, kind);
+  text_line(text, "weft_pack_dol_state(weft_instance, sizeof(%s), %.3g);", state_type,
+            kind->mobility->weight);
+  text_line(text, "}");
+  return name;
+}
+
 static const char *code_of_kinds(struct arena *arena, const struct dol_application *application,
                                  const struct dol_source *source) {
   struct text text = {.arena = arena};
@@ -16,9 +31,11 @@ static const char *code_of_kinds(struct arena *arena, const struct dol_applicati
     const char *type = (*each)->state_type ? (*each)->state_type : "char";
     if ((*each)->source != source)
       continue;
+    const char *packer = print_packer(&text, &(*each)->kind, type);
     text_line(&text, "\nextern const struct weft_dol_code weft_code_of_%s;", name);
     text_line(&text, "const struct weft_dol_code weft_code_of_%s = {", name);
-    text_line(&text, "%s_init, %s_fire, sizeof(%s), __alignof__(%s)", name, name, type, type);
+    text_line(&text, "%s_init, %s_fire, sizeof(%s), __alignof__(%s), %s", name, name, type, type,
+              packer);
     text_line(&text, "};");
   }
   return text_string(&text);
@@ -150,6 +167,7 @@ void emit_dol(struct arena *arena, const struct dol_application *application,
   print_connections(&text, network);
   print_indices(&text, network);
   print_main(&text, application, site.symbol);
+  text_print(&text, "%s", network->is_for_mpi ? MPI_BINDING : "");
   code.functions = text_string(&text);
   struct region_codes codes = {0};
   APPEND(arena, &codes, code);

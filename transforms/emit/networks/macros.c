@@ -60,6 +60,7 @@ static void print_starter(struct text *text, const struct process_kind *kind) {
   struct arena *arena = text->arena;
   const char *name = kind->name;
   struct text parameters = {.arena = arena}, values = {.arena = arena}, uses = {.arena = arena};
+  declare_lenders(text, kind);
   text_line(text, "struct weft_arguments_of_%s {", name);
   EACH (formal, kind->declaration->formals) {
     const long number = formal - kind->declaration->formals.items + 1;
@@ -93,6 +94,7 @@ static void print_starter(struct text *text, const struct process_kind *kind) {
   text_line(text, "(void)weft_instance;");
   EACH (set, kind->port_sets)
     print_port_set(text, kind, set);
+  print_packing(text, kind);
   text_line(text, "}");
 }
 
@@ -105,9 +107,8 @@ static void print_continued(struct text *text, const char *head, const char *lin
 
 /* ---- Lines ---- */
 
-/* One that is early goes before any other line at its offset. */
-static void insert_line(struct arena *arena, struct insertions *insertions, struct insertion line,
-                        bool is_early) {
+void insert_line(struct arena *arena, struct insertions *insertions, struct insertion line,
+                 bool is_early) {
   APPEND(arena, insertions, line);
   size_t index = insertions->count - 1;
   for (; index && insertions->items[index - 1].offset + is_early > line.offset; index--)
@@ -211,12 +212,22 @@ static void print_site(struct site_printer *printer, const struct named_site *na
                   format(arena, "%s%s\n", text_string(&pops), end));
 }
 
+static bool has_traveller(const struct named_sites *sites) {
+  EACH (named, *sites)
+    EACH (kind, named->site->kinds)
+      if (can_move(*kind))
+        return true;
+  return false;
+}
+
 const char *emit_sites(struct arena *arena, const struct named_sites *sites, size_t include,
                        struct insertions *insertions) {
   const struct text empty = {.arena = arena};
   struct site_printer printer = {arena, empty, empty, empty, {0}, include, insertions};
   struct text text = empty;
   text_line(&text, "\n#include <weft/processes.h>");
+  if (has_traveller(sites))
+    text_line(&text, "#include <weft/ranks.h>");
   EACH (named, *sites) {
     if (named->symbol)
       text_line(&text, "struct weft_network *%s(const char *, int, const char *);", named->symbol);

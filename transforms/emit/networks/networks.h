@@ -3,7 +3,7 @@
 #define TRANSFORMS_EMIT_NETWORKS_NETWORKS_H
 
 #include "transforms/emit/code_file.h"
-#include "transforms/network/sites.h"
+#include "transforms/network/ranks.h"
 
 /* A site, with what its file calls it. */
 struct named_site {
@@ -30,5 +30,23 @@ const char *emit_sites(struct arena *arena, const struct named_sites *sites, siz
                        struct insertions *insertions);
 /* The bits of enum weft_process_trait, as C. */
 const char *traits_text(struct arena *arena, unsigned traits);
+/* One that is early goes before any other line at its offset. */
+void insert_line(struct arena *arena, struct insertions *insertions, struct insertion line,
+                 bool is_early);
+
+/* ranks.c */
+bool can_move(const struct process_kind *kind);
+/* If it can, these print what its starter needs before it, and the statement that packs
+ * `weft_instance`. */
+void declare_lenders(struct text *text, const struct process_kind *kind);
+void print_packing(struct text *text, const struct process_kind *kind);
+/* Returns the argument for weft_spread_network(). */
+const char *print_rank_plan(struct text *body, const struct network *network);
+/* Adds their lines to the insertions, and returns the header's part. */
+const char *emit_loans(struct arena *arena, const struct loans *loans, struct cut include,
+                       struct insertions *insertions);
+
+/* It ends NAME.weft.c. */
+#define MPI_BINDING "\n#include <weft/open_mpi.h>\n"
 
 #endif

@@ -85,7 +85,12 @@ const char *print_network_start(struct text *body, const struct network *network
     print_deployment(body, network);
   text_line(body, "static struct weft_region region = {%s, NULL};",
             c_literal(body->arena, network->name));
-  text_line(body, "return weft_begin_network(&region, file, line, obstacle, %s);",
-            is_mapped ? "&deployment" : "NULL");
-  return "#include <weft/processes.h>\n#include <weft/region.h>\n";
+  const char *begin = format(body->arena, "weft_begin_network(&region, file, line, obstacle, %s)",
+                             is_mapped ? "&deployment" : "NULL");
+  if (network->is_for_mpi)
+    begin =
+        format(body->arena, "weft_spread_network(%s, %s)", begin, print_rank_plan(body, network));
+  text_line(body, "return %s;", begin);
+  return format(body->arena, "#include <weft/processes.h>\n%s#include <weft/region.h>\n",
+                network->is_for_mpi ? "#include <weft/ranks.h>\n" : "");
 }
