@@ -5,17 +5,13 @@
 #ifndef WEFT_AGENTS_H
 #define WEFT_AGENTS_H
 
+#include <weft/processes.h>
 #include <weft/stage.h>
 
 struct weft_subgraph;
-struct weft_network;
-struct weft_network_plan;
 
 /* Begins the network, as it is deployed; see processes.h. */
 typedef struct weft_network *weft_network_entry(const char *file, int line, const char *obstacle);
-
-typedef struct weft_network *weft_deployer(const struct weft_network_plan *plan, const char *file,
-                                           int line, const char *obstacle);
 
 /* `deployer` is the caller's weft_deploy_network() under --to mcapi, and else NULL. The run fails
  * unless libweft's calls to channels go the same way. */

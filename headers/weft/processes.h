@@ -8,6 +8,7 @@
 
 struct weft_channel;
 struct weft_network;
+struct weft_network_plan;
 struct weft_process;
 struct weft_region;
 
@@ -45,6 +46,12 @@ struct weft_deployment {
   const struct weft_placed_process *weft_processes;
   const unsigned long *weft_capacities; /* 0: as it is opened */
 };
+
+/* A file that is built for MCAPI may replace the channels of the whole program. This is the
+ * weft_deploy_network() that goes with those that the linker chose; NULL for libweft's. */
+typedef struct weft_network *weft_deployer(const struct weft_network_plan *, const char *weft_file,
+                                           int weft_line, const char *weft_obstacle);
+weft_deployer *weft_linked_deployer(void);
 
 /* Opens a network on this thread or process. It owns the channels that are opened until it ends.
  * With an obstacle it is NULL, and the block runs as plain C. The deployment may be NULL. */

@@ -6,13 +6,14 @@
 
 #include <weft/vector/packing.h>
 
-/* A file that is built for MCAPI defines this, and replaces the channels of the whole program. */
-__attribute__((weak, visibility("default"))) extern weft_deployer weft_deploy_network;
+__attribute__((weak)) weft_deployer *weft_linked_deployer(void) {
+  return NULL;
+}
 
 struct weft_subgraph *weft_subgraph(struct weft_run *run, struct weft_size size,
                                     weft_network_entry *entry, weft_deployer *deployer,
                                     int32_t agent_count, int32_t stream_count) {
-  if (deployer != weft_deploy_network)
+  if (deployer != weft_linked_deployer())
     return weft_fail(run, deployer ? "libweft is not linked to this file's MCAPI nodes"
                                    : "another file of the program is built --to mcapi");
   struct weft_arena *const arena = &run->passing;

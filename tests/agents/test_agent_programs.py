@@ -103,7 +103,7 @@ def test_agents_fall_back_beside_a_file_for_mcapi(weft, tmp_path):
 def test_a_shared_libweft_can_see_the_channels_of_mcapi(weft, tmp_path):
     weft("cc", "--to", "mcapi", "-fvisibility=hidden", VARIANTS, "-c", "other.c")
     symbols = subprocess.check_output(["readelf", "-sW", tmp_path / "other.o"], text=True)
-    for name in ("weft_deploy_network", "weft_open", "weft_add_process", "weft_end_network"):
+    for name in ("weft_linked_deployer", "weft_open", "weft_add_process", "weft_end_network"):
         assert re.search(rf"WEAK +DEFAULT .* {name}$", symbols, re.M)
 
 

@@ -53,6 +53,10 @@ WEFT_ONCE struct weft_network *weft_begin_network(struct weft_region *region, co
   weft_halt(weft_file, weft_line, "this network needs --to mcapi, like the program's others");
 }
 
+WEFT_ONCE weft_deployer *weft_linked_deployer(void) {
+  return weft_deploy_network;
+}
+
 WEFT_ONCE int weft_is_building(void) {
   return weft_network_in_making != NULL;
 }
