@@ -14,7 +14,8 @@ enum opcode {
   OPCODE_UPDATE,
   OPCODE_CLEAR, /* zeros where the top points; it stays */
   OPCODE_COMPUTE,
-  OPCODE_COPY, /* of what lies `number` under the top */
+  OPCODE_SELECT, /* as `?:`, `&&` or `||`, among operands that are all there */
+  OPCODE_COPY,   /* of what lies `number` under the top */
   OPCODE_DROP,
   OPCODE_MATCH, /* pushes whether the top is that of the case `statement` */
   OPCODE_JUMP,

@@ -218,6 +218,22 @@ static void do_compute(struct machine *machine, const struct instruction *at) {
                (const struct type *[]){operand(expression, 0)->type, operand(expression, 1)->type});
 }
 
+static void do_select(struct machine *machine, const struct instruction *at) {
+  const struct expression *choice = at->expression;
+  struct datum if_false = known_number(0), if_true = known_number(1);
+  if (choice->kind == EXPRESSION_CONDITIONAL) {
+    if_false = pop(machine);
+    if_true = pop(machine);
+  } else {
+    *(choice->kind == EXPRESSION_AND ? &if_true : &if_false) =
+        truth_of(machine->world, pop(machine), operand(choice, 1)->type);
+  }
+  const struct datum truth = truth_of(machine->world, pop(machine), operand(choice, 0)->type);
+  push_datum(machine, truth.kind != DATUM_NUMBER ? unknown_datum(truth.tag)
+                      : truth.bits               ? if_true
+                                                 : if_false);
+}
+
 static void do_copy(struct machine *machine, const struct instruction *at) {
   push_datum(machine, top(machine)[-at->number]);
 }
@@ -374,7 +390,7 @@ static void (*const OPERATIONS[OPCODE_COUNT])(struct machine *, const struct ins
     [OPCODE_DROP] = do_drop,         [OPCODE_MATCH] = do_match,     [OPCODE_JUMP] = do_jump,
     [OPCODE_BRANCH] = do_branch,     [OPCODE_CALL] = do_call,       [OPCODE_RETURN] = do_return,
     [OPCODE_SKIP] = do_skip,         [OPCODE_OPAQUE] = do_opaque,   [OPCODE_FORGET] = do_forget,
-    [OPCODE_DETACHED] = do_detached, [OPCODE_FINISH] = do_finish,
+    [OPCODE_DETACHED] = do_detached, [OPCODE_FINISH] = do_finish,   [OPCODE_SELECT] = do_select,
 };
 
 void run_machine(struct machine *machine) {

@@ -475,11 +475,25 @@ CASE(set_through_a_table) {
 CASE(set_by_the_library) {
   int count = 1;
   const struct option options[] = {{"many", 0, &count, 9}, {0}};
-  getopt_long(2, (char *[]){"program", "--many", NULL}, "", options, NULL);
+  getopt_long(2, (char *[]){(char[]){"program"}, (char[]){"--many"}, NULL}, "", options, NULL);
 #pragma weft network
   {
     weft_channel *items = weft_open("items", 4), *done = weft_open("done", 4);
     fill_then_tell(items, done, count);
     await_then_drain(items, done);
+  }
+}
+
+/* verdict: proved */
+CASE(arguments_chosen_at_run_time) {
+  const int mode = at_run_time(1), few = 2;
+#pragma weft network
+  {
+    weft_channel *items = weft_open("items", few > 1 && few < 3 ? 8 : 4);
+    weft_channel *done = weft_open("done", 4), *more = weft_open("more", 4);
+    fill_then_tell(items, done, few == 1 || few == 2 ? few : 9);
+    await_then_drain(items, done);
+    count_to(more, mode % 2 ? 20 : mode && few);
+    print_sum(more);
   }
 }

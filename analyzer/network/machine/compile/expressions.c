@@ -63,6 +63,32 @@ static void compile_assignment(struct compiler *compiler, const struct expressio
        .type = target->type);
 }
 
+/* Whether it is a number that may be computed even where the program would not compute it. */
+static bool is_inert(const struct expression *expression) {
+  static const unsigned kinds =
+      1u << EXPRESSION_INTEGER | 1u << EXPRESSION_REAL | 1u << EXPRESSION_VARIABLE |
+      1u << EXPRESSION_CONVERT | 1u << EXPRESSION_NEGATE | 1u << EXPRESSION_COMPLEMENT |
+      1u << EXPRESSION_NOT | 1u << EXPRESSION_BINARY | 1u << EXPRESSION_CONDITIONAL |
+      1u << EXPRESSION_AND | 1u << EXPRESSION_OR;
+  EACH (part, expression->operands)
+    if (!is_inert(*part))
+      return false;
+  return kinds >> expression->kind & 1 &&
+         (expression->type->kind == TYPE_INTEGER || expression->type->kind == TYPE_REAL);
+}
+
+/* A block cannot go both ways. But if neither way does anything, only the value is in doubt. */
+static bool compile_selection(struct compiler *compiler, const struct expression *choice) {
+  const bool is_conditional = choice->kind == EXPRESSION_CONDITIONAL;
+  if (!compiler->block || choice->operands.count != 2u + is_conditional ||
+      !is_inert(operand(choice, 1)) || (is_conditional && !is_inert(operand(choice, 2))))
+    return false;
+  EACH (part, choice->operands)
+    compile_value(compiler, *part);
+  EMIT(compiler, OPCODE_SELECT, .expression = choice);
+  return true;
+}
+
 static void compile_choice(struct compiler *compiler, const struct expression *choice) {
   int *otherwise = new_label(compiler), *end = new_label(compiler);
   jump_unless(compiler, operand(choice, 0), otherwise);
@@ -126,7 +152,8 @@ void compile_value(struct compiler *compiler, const struct expression *expressio
   case EXPRESSION_AND:
   case EXPRESSION_OR:
   case EXPRESSION_CONDITIONAL:
-    compile_choice(compiler, expression);
+    if (!compile_selection(compiler, expression))
+      compile_choice(compiler, expression);
     break;
   case EXPRESSION_COMMA:
     compile_value(compiler, operand(expression, 0));
