@@ -7,13 +7,17 @@ enum { ASSUMED_TRIPS = 8, COUNTED_LOOPS = 4, COMPARED_DEPTH = 3 };
 struct reading {
   struct inspection *inspection;
   struct map weights;  /* by function */
-  struct map harmless; /* conversions */
+  struct map harmless; /* expressions */
   struct map seen;     /* globals */
   const struct function *function;
   double trips, weight;
 };
 
 static bool read_expression(const struct expression *expression, void *context);
+
+static void excuse(struct reading *reading, const struct expression *expression) {
+  *map_address_slot(reading->inspection->arena, &reading->harmless, expression) = reading;
+}
 
 /* ---- Functions ---- */
 
@@ -23,6 +27,15 @@ static double trips_of(const struct statement *statement) {
     if (statement->kind == STATEMENT_LOOP)
       trips *= ASSUMED_TRIPS, loops++;
   return trips;
+}
+
+/* A declaration's expression holds the sizes of its arrays, and its initializers once more. */
+static void excuse_sizes(struct reading *reading, const struct statement *statement) {
+  if (statement->kind != STATEMENT_DECLARATION || !statement->expression)
+    return;
+  excuse(reading, statement->expression);
+  EACH (part, statement->expression->operands)
+    excuse(reading, *part);
 }
 
 /* Returns its weight: its expressions, each counted by the loops around it. */
@@ -37,6 +50,7 @@ static double read_function(struct reading *reading, const struct function *func
   EACH (statement, function->statements) {
     if ((*statement)->is_network)
       tie_down(reading->inspection, TIE_EFFECT, (*statement)->place, "it holds this network");
+    excuse_sizes(reading, *statement);
     reading->trips = trips_of(*statement);
     any_own_expression(*statement, read_expression, reading);
   }
@@ -106,7 +120,7 @@ static void excuse_arguments(struct reading *reading, const struct expression *c
   EACH (argument, call->operands)
     for (const struct expression *part = *argument; part->kind == EXPRESSION_CONVERT;
          part = operand(part, 0))
-      *map_address_slot(reading->inspection->arena, &reading->harmless, part) = reading;
+      excuse(reading, part);
 }
 
 static const struct type *pointee_of(const struct expression *call, size_t index) {
@@ -215,6 +229,11 @@ static bool is_data_pointer(const struct expression *value) {
          !is_null(value);
 }
 
+static bool is_dol_state(const struct type *type) {
+  return type->kind == TYPE_POINTER && type->element->tag &&
+         equal(type->element->tag, "_local_states");
+}
+
 static void read_address(struct inspection *inspection, const struct variable *host) {
   if (!host)
     return;
@@ -223,7 +242,20 @@ static void read_address(struct inspection *inspection, const struct variable *h
       host->storage == STORAGE_PARAMETER && is_aggregate(host->type) && holds_pointers(host->type);
 }
 
-static bool involves_pointers(const struct expression *expression) {
+static void read_comparison(struct inspection *inspection, const struct expression *binary) {
+  if (!is_data_pointer(operand(binary, 0)) || !is_data_pointer(operand(binary, 1)))
+    return;
+  inspection->comparison = binary->place;
+  inspection->compares_tables |= holds_pointers(operand(binary, 0)->type->element);
+}
+
+/* Whether it is a union's member or is opaque, and has to do with pointers. */
+static bool may_disguise_pointer(const struct reading *reading,
+                                 const struct expression *expression) {
+  if (expression->kind == EXPRESSION_MEMBER ? operand(expression, 0)->type->kind != TYPE_UNION
+                                            : expression->kind != EXPRESSION_OPAQUE ||
+                                                  map_find_address(&reading->harmless, expression))
+    return false;
   EACH (part, expression->operands)
     if (holds_pointers((*part)->type))
       return true;
@@ -247,16 +279,11 @@ static bool read_expression(const struct expression *expression, void *context) 
     read_address(inspection, host_variable(first));
   else if (kind == EXPRESSION_ASSIGN && first && first->kind != EXPRESSION_VARIABLE)
     inspection->stores_pointers |= holds_pointers(first->type);
-  else if (kind == EXPRESSION_BINARY && first && is_data_pointer(first) &&
-           is_data_pointer(operand(expression, 1)))
-    inspection->comparison = expression->place;
-  else if ((kind == EXPRESSION_OPAQUE ||
-            (kind == EXPRESSION_MEMBER && first && first->type->kind == TYPE_UNION)) &&
-           involves_pointers(expression))
+  else if (kind == EXPRESSION_BINARY)
+    read_comparison(inspection, expression);
+  else if (may_disguise_pointer(reading, expression))
     tie_down(inspection, TIE_OTHER, expression->place, "Weft cannot follow the pointers in this");
-  if (expression->type->kind == TYPE_POINTER && expression->type->element->tag &&
-      equal(expression->type->element->tag, "_local_states") &&
-      holds_pointers(expression->type->element))
+  if (is_dol_state(expression->type) && holds_pointers(expression->type->element))
     tie_down(inspection, TIE_OTHER, expression->place, "its state holds pointers");
   return false;
 }

@@ -25,10 +25,14 @@ struct inspection {
     LIST(struct used_global);
   } globals;               /* that may have changed since the program started */
   struct place comparison; /* of two pointers to data */
+  bool compares_tables;    /* they lead to memory that holds pointers */
   bool takes_global_address;
   bool stores_pointers;     /* other than in a variable by its name */
   bool lends_argument;      /* the address of a struct parameter that holds pointers is taken */
   bool has_indirect_global; /* a constant points to one that changes */
+
+  int compared_tables; /* in the luggage, at least so many that a compared pointer could lead into
+                        */
 };
 
 PRINTF_LIKE(4)

@@ -34,9 +34,10 @@ static void add_item(struct inspection *inspection, struct luggage item) {
 
 /* ---- Bounds ---- */
 
-/* Deeds count from where pointers led at the start, and miss what a function does to itself. */
+/* Deeds count from where pointers led at the start. They leave out the steps of a recursion, and
+ * that the name of a DOL port is read. */
 static bool are_deeds_exact(const struct inspection *inspection) {
-  return !(inspection->stores_pointers && inspection->lends_argument) &&
+  return !inspection->kind->init && !(inspection->stores_pointers && inspection->lends_argument) &&
          !inspection->has_indirect_global && !(inspection->kind->conduct->habits & HABIT_RECURSES);
 }
 
@@ -121,6 +122,8 @@ static void pack_pointer(struct packer packer, const struct type *type, struct s
     inspection->mobility->unbounded = reads.place;
   item.kind = is_table ? WEFT_TO_TABLE : WEFT_TO_BYTES;
   item.size = is_entered ? element->size : 0;
+  if (is_table && (element->kind != TYPE_POINTER || inspection->compares_tables))
+    inspection->compared_tables += slots.count > 1 || packer.depth > 1 ? 2 : 1;
   item.bytes = reads.bytes;
   add_item(inspection, item);
   packer.depth++;
@@ -201,12 +204,11 @@ static void pack_global(struct inspection *inspection, const struct used_global 
 /* Copies of plain bytes keep their distances. But a table is copied apart from those, and a global
  * is in two places if a pointer leads to it too. */
 static void check_comparisons(struct inspection *inspection) {
-  bool has_bytes = false, has_table = false;
-  EACH (item, inspection->mobility->luggage) {
+  bool has_bytes = false;
+  EACH (item, inspection->mobility->luggage)
     has_bytes |= item->kind == WEFT_TO_BYTES;
-    has_table |= item->kind == WEFT_TO_TABLE;
-  }
-  if (inspection->comparison.file && (has_table || (has_bytes && inspection->takes_global_address)))
+  const int copies = has_bytes + inspection->compared_tables + inspection->takes_global_address;
+  if (inspection->comparison.file && copies > 1)
     tie_down(inspection, TIE_OTHER, inspection->comparison,
              "this compares pointers that might lead to different copies of one object");
 }

@@ -21,7 +21,7 @@ static void *allocate(size_t size) {
 }
 
 #pragma weft process
-static void sort_rows(weft_channel *in, weft_channel *out, int height, int width) { /* moves */
+static void sort_rows(weft_channel *in, weft_channel *out[], int height, int width) { /* moves */
   int **const rows = allocate((size_t)height * sizeof *rows);
   for (int y = 0; y < height; y++) {
     rows[y] = allocate((size_t)width * sizeof **rows);
@@ -29,7 +29,9 @@ static void sort_rows(weft_channel *in, weft_channel *out, int height, int width
     qsort(rows[y], (size_t)width, sizeof **rows, compare);
   }
   for (int y = 0; y < height; y++) {
-    put(out, rows[y][width / 2] * y);
+    const int(*const halves)[width / 2] = (const void *)rows[y];
+    for (const int *cell = halves[0]; cell < halves[1]; cell++)
+      put(out[0], *cell * y);
     free(rows[y]);
   }
   free(rows);
@@ -43,7 +45,7 @@ int main(void) {
   {
     weft_channel *a = weft_open("a", 100), *b = weft_open("b", 8);
     between(a, numbers + 96, numbers + 4096);
-    sort_rows(a, b, 40, 100);
+    sort_rows(a, &b, 40, 100);
     print_sum(b);
   }
   return 0;
