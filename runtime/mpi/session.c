@@ -20,10 +20,13 @@
 /* In nanoseconds. None of them bears on a result. */
 enum {
   BETWEEN_TURNS = 20000, /* the least time between exchanges that no process waits for */
+  LONG_TURN = 50000,
   SHORTEST_TICK = 250000,
   LONGEST_TICK = 2000000,
   BEFORE_REPORT = 100000, /* most stalls end sooner */
 };
+
+enum { EAGER_TURNS = 32 };
 
 /* ---- While processes run ---- */
 
@@ -37,9 +40,18 @@ bool weft_try_exchange(struct weft_session *session, long long interval) {
   return has_news;
 }
 
+/* After a long turn there may soon be another, and what short ones write should leave before it. */
 static void exchange_for_process(struct weft_agent *agent, bool is_urgent) {
+  struct weft_session *const session = (struct weft_session *)agent;
+  const long long interval = weft_nanoseconds() - session->last_exchange;
+  if (interval >= LONG_TURN)
+    session->eager_turns = EAGER_TURNS;
+  if (session->eager_turns > 0)
+    session->eager_turns--;
+  else if (!is_urgent && interval < BETWEEN_TURNS)
+    return;
   const int saved_errno = weft_get_errno();
-  weft_try_exchange((struct weft_session *)agent, is_urgent ? 0 : BETWEEN_TURNS);
+  weft_try_exchange(session, 0);
   weft_set_errno(saved_errno);
 }
 

@@ -75,6 +75,7 @@ struct weft_session {
   bool has_landed;        /* so the next bulk should wait for the reader's next offer */
   bool has_news_of_stall; /* a report has come, or this rank's own is out of date */
   atomic_llong last_exchange;
+  atomic_int eager_turns; /* that are yet to end with an exchange, whatever they wait for */
 };
 
 /* session.c. Runs this rank's processes, and returns when all of the network's have. */

@@ -174,14 +174,24 @@ struct leads leads_of_value(struct walk *walk, const struct expression *expressi
 
 /* ---- Statements ---- */
 
+/* A declaration's expression only holds the sizes of its variable-length arrays. */
+static struct leads walk_own_expression(struct walk *walk, const struct statement *statement) {
+  if (statement->expression && statement->kind != STATEMENT_DECLARATION)
+    return leads_of_value(walk, statement->expression);
+  if (statement->expression)
+    EACH (declarator, statement->expression->operands)
+      EACH (size, (*declarator)->operands)
+        leads_of_value(walk, *size);
+  return (struct leads){0};
+}
+
 void follow_leads_in(struct walk *walk, const struct statement *statement) {
   const struct statement *outer = walk->statement;
   walk->statement = statement;
   if (statement->kind == STATEMENT_DECLARATION)
     EACH (variable, statement->declaration.variables)
       walk_initializer(walk, *variable);
-  const struct leads value =
-      statement->expression ? leads_of_value(walk, statement->expression) : (struct leads){0};
+  const struct leads value = walk_own_expression(walk, statement);
   if (statement->kind == STATEMENT_RETURN)
     add_leads(walk, &walk->conduct->returned, value);
   if (statement->kind == STATEMENT_LOOP && statement->loop.step)
