@@ -292,9 +292,10 @@ static void check_priming(const struct network *network, struct network_check *c
                                     .smallest = check->smallest,
                                     .is_exact = check->is_exact};
     if (!is_real)
-      check->obscurity =
-          (struct obscurity){.place = channel->place,
-                             .subject = "whether all that the block writes fits this channel"};
+      check->obscurity = (struct obscurity){
+          .place = channel->place,
+          .subject = network->block ? "whether all that the block writes fits this channel"
+                                    : "whether all that the inits write fits this channel"};
   }
 }
 

@@ -239,6 +239,7 @@ static void add_instance(struct instance *self, const struct weft_dol_applicatio
 }
 
 void weft_dol_run(const struct weft_dol_application *application, struct weft_network *network) {
+  weft_name_process(NULL, "an init");
   make_kinds(application);
   make_instances(application);
   running.channel_count = application->weft_channel_count;

@@ -98,7 +98,7 @@ void weft_end_network(struct weft_network **);
 
 /* ---- For DOL. Each call on a channel is a use of that end; the place is for messages. ---- */
 
-/* Messages call the instance exactly this. The name is copied. */
+/* Messages call the instance, or with NULL the block, exactly this. The name is copied. */
 void weft_name_process(struct weft_process *, const char *weft_name);
 
 /* Whether that many bytes wait, or are free; all are free once the reader has returned. Neither

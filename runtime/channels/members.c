@@ -147,6 +147,8 @@ struct weft_process *weft_add_process(const struct weft_process_kind *kind, cons
 }
 
 void weft_name_process(struct weft_process *process, const char *name) {
+  if (!process)
+    process = weft_current;
   free(process->exact_name);
   process->exact_name = weft_or_die(strdup(name));
 }

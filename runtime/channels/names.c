@@ -35,10 +35,10 @@ static const char *channel_name(const struct weft_network *network, int index) {
 }
 
 struct weft_label weft_process_label(const struct weft_process *process) {
-  if (!process->network)
-    return plain_label("the network's block");
   if (process->exact_name)
     return plain_label(process->exact_name);
+  if (!process->network)
+    return plain_label("the network's block");
   return label_among(process->network, kind_name, process->network->process_count, process->index);
 }
 

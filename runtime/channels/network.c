@@ -46,6 +46,7 @@ static void free_scheduler(struct weft_scheduler *scheduler) {
   }
   pthread_mutex_destroy(&scheduler->lock);
   pthread_mutex_destroy(&scheduler->gate);
+  free(scheduler->block.exact_name);
   free(scheduler->seats);
   free(scheduler);
 }

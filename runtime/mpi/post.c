@@ -106,8 +106,9 @@ void weft_receive_bulk(int rank, void *bytes, size_t size) {
 }
 
 bool weft_is_dismissed(void) {
+  static atomic_bool is_heard;
   int rank = 0;
-  if (post.rank == 0 || probe(&rank, TAG_DISMISSAL) < 0)
+  if (post.rank == 0 || probe(&rank, TAG_DISMISSAL) < 0 || atomic_exchange(&is_heard, true))
     return false;
   fetch(rank, TAG_DISMISSAL, NULL, 0);
   return true;

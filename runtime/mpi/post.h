@@ -34,6 +34,7 @@ bool weft_is_returned(union weft_request *request);
 /* Moves the sends along. True if none is left. */
 bool weft_is_all_sent(void);
 
+/* True for one caller only. */
 bool weft_is_dismissed(void);
 
 #endif

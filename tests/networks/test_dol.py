@@ -448,6 +448,20 @@ def test_a_missing_port_stops_the_program_at_its_line(app):
     assert "src/a.c:7: 'a' has no port 'east'" in result.stderr
 
 
+@pytest.mark.parametrize(
+    ("fire", "message"),
+    [
+        ('DOL_write("east", "", 1, p);', "'a' has no port 'east'"),
+        ("char x; DOL_read((void *)1, &x, 1, p);", "'a' reads from '1', which is an output port"),
+        ('CREATEPORTVAR(v); CREATEPORT(v, "o", 1, 0, 2); DOL_wtest(v, 1, p);', "no port 'o'"),
+    ],
+)
+def test_check_locates_a_port_that_is_missing_or_turned_round(app, fire, message):
+    assert re.search(
+        rf"src/a.c:7:\d+: error: .*{message}", app.write(JOINED, a=kind("a", fire)).error()
+    )
+
+
 def test_a_static_is_for_one_instance_only(app):
     source = kind("a", 'static int n; if (++n == 2) { printf("%d", n); DOL_detach(p); }')
     assert app.write(process("a"), a=source).output() == "2"
@@ -483,7 +497,9 @@ def test_flags_other_sources_and_libm(app):
 def test_an_init_that_overfills_a_channel_is_never_proved(app, size, verdict):
     app.write(JOINED, a=kind("a", init=f'DOL_write((void *)1, "abcdef", {size}, p);'))
     assert app.check()["verdict"] == verdict
-    assert app.run().returncode == 1
+    result = app.run()
+    assert result.returncode == 1 and "an init waits to write" in result.stderr
+    assert "block" not in app.call("check", "app.xml").stdout
 
 
 @pytest.mark.parametrize("placing", ["", "--platform architecture.xml --mapping mapping.xml"])

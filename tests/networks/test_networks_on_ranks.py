@@ -71,6 +71,17 @@ def test_a_mapping_has_a_rank_for_each_domain(build, tmp_path):
     assert counts_of_run(2, [program], expected) == [4, 2]
 
 
+def test_a_mapping_cannot_move_a_process_that_must_stay(build, tmp_path):
+    names = ["print_sum", "tally"]
+    mapping = {"processes": [{"name": name, "core": core} for core, name in enumerate(names)]}
+    (tmp_path / "mapping.json").write_text(json.dumps(mapping))
+    command = [build / "bin/weft", "cc", "--to", "mpi", "--mapping", "mapping.json", f"-I{ROOT}"]
+    command += ["--cores", "2", "-c", ROOT / "tests/mpi/cases/staying.c"]
+    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert result.returncode == 0
+    assert "warning: 'print_sum' stays on rank 0 against the mapping" in result.stderr
+
+
 def mandelbrot(size, steps):
     shades = np.array([255 - (64 - shade) ** 2 // 20 for shade in range(64)], np.uint8)
     rows, columns = np.mgrid[:size, :size] * (3 / size)

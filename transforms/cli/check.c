@@ -1,4 +1,5 @@
 /* weft check: whether each network is free of deadlock, and fits its platform. */
+#include "analyzer/network/dol/ports.h"
 #include "transforms/cli/inputs.h"
 #include "transforms/cli/output.h"
 #include "transforms/report/network_graphs.h"
@@ -70,6 +71,10 @@ int run_check(struct invocation *invocation) {
   if (!invocation->options[OPTION_PLATFORM].given)
     invocation->options[OPTION_PLATFORM].value = "host";
   if (!load_networks(invocation, &networks))
+    return STATUS_ERROR;
+  EACH (network, networks)
+    check_dol_ports(&invocation->diagnostics, *network);
+  if (has_errors(&invocation->diagnostics))
     return STATUS_ERROR;
   flush_diagnostics(invocation);
   const struct outcome outcome = check_all(invocation->arena, networks);

@@ -2,6 +2,8 @@
  * away: 2 */
 #include "tests/networks/cases/common.h"
 
+#pragma GCC diagnostic ignored "-Wvla"
+
 #pragma weft process
 static void between(weft_channel *out, const int *begin, const int *end) { /* moves */
   put(out, (int)(end - begin));
@@ -29,7 +31,7 @@ static void sort_rows(weft_channel *in, weft_channel *out[], int height, int wid
     qsort(rows[y], (size_t)width, sizeof **rows, compare);
   }
   for (int y = 0; y < height; y++) {
-    const int(*const halves)[width / 2] = (const void *)rows[y];
+    int(*const halves)[width / 2] = (void *)rows[y];
     for (const int *cell = halves[0]; cell < halves[1]; cell++)
       put(out[0], *cell * y);
     free(rows[y]);
