@@ -4,8 +4,9 @@
 # make fuzz       the parsers under libFuzzer, for FUZZ_SECONDS each; then many random programs
 #                 against the library. With FUZZ=OPTIONS (try --help), only the FREIA programs;
 #                 make fuzz-tasks FUZZ=OPTIONS runs only the task programs, make fuzz-networks
-#                 only the process networks, make fuzz-agents only the agents, and make fuzz-cuda runs
-#                 programs on the GPUs of the stand-in toolkit.
+#                 only the process networks, make fuzz-agents only the agents, make fuzz-pipelines
+#                 only the pipelines, and make fuzz-cuda runs programs on the GPUs of the stand-in
+#                 toolkit.
 # make gpu-bundle checks and timings for a machine with a GPU; BUNDLE=--help lists the options
 # make install    into PREFIX, under DESTDIR;  make uninstall;  make deb: a Debian package
 #
@@ -22,8 +23,8 @@ SHARED_LIBRARY := libweft.so.$(VERSION)
 SONAME := libweft.so.0
 
 .DELETE_ON_ERROR:
-.PHONY: all runtime demo test fuzz fuzz-agents fuzz-cuda fuzz-networks fuzz-parsers fuzz-tasks fuzzers lint \
-  format bench install uninstall deb clean
+.PHONY: all runtime demo test fuzz fuzz-agents fuzz-cuda fuzz-networks fuzz-parsers fuzz-pipelines \
+  fuzz-tasks fuzzers lint format bench install uninstall deb clean
 all: $(BUILD)/bin/weft $(BUILD)/bin/weft-cc runtime $(BUILD)/shared/$(SHARED_LIBRARY)
 
 # ---- Packages ----------------------------------------------------------------------------------
@@ -37,7 +38,7 @@ PACKAGES_mpi := openmpi-bin libopenmpi-dev
 PACKAGES_deb := $(PACKAGES_build) dpkg-dev
 PACKAGES_test := $(PACKAGES_deb) g++ git pkg-config clang-$(LLVM_VERSION) libcmocka-dev \
   libsimde-dev gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user python3-pytest \
-  python3-pytest-xdist python3-numpy python3-scipy python3-pil \
+  python3-pytest-xdist python3-numpy python3-scipy python3-pil ffmpeg \
   cmake meson ninja-build autoconf ccache groff-base libclang-rt-$(LLVM_VERSION)-dev glpk-utils spin \
   $(PACKAGES_mpi)
 PACKAGES_lint := $(PACKAGES_build) clang-format-$(LLVM_VERSION) clang-tidy-$(LLVM_VERSION) \
@@ -103,7 +104,7 @@ $(BUILD)/lib/libweft.a: $(RUNTIME_OBJECTS)
 # GNU ld passes over a name that libweft does not define, such as an inline function's.
 $(BUILD)/shared/exports: headers/weft/region.h headers/weft/stage.h headers/weft/agents.h headers/weft/tasks.h \
   headers/weft/network.h headers/weft/processes.h headers/dol.h headers/weft/dol_tables.h \
-  headers/weft/ranks.h $(wildcard headers/weft/cuda/*.h)
+  headers/weft/pipeline.h headers/weft/ranks.h $(wildcard headers/weft/cuda/*.h)
 	@mkdir -p $(@D)
 	{ echo '{ global: freia_*; mcapi_*;'; grep -ohP '\bweft_\w+(?=\()' $^ | sort -u | sed 's/$$/;/'; \
 	  echo 'local: *; };'; } >$@
@@ -201,7 +202,8 @@ demo: all
 test: all standin $(BUILD)/packages/test
 	WEFT_BUILD=$(BUILD) $(PYTHON) -m pytest -q -rfEs -n auto tests $(TESTS)
 
-fuzz: all $(BUILD)/packages/test $(if $(FUZZ),,fuzz-parsers fuzz-tasks fuzz-networks fuzz-agents)
+fuzz: all $(BUILD)/packages/test $(if $(FUZZ),,fuzz-parsers fuzz-tasks fuzz-networks fuzz-agents \
+  fuzz-pipelines)
 	PYTHONPATH=tests $(PYTHON) tests/fuzz/campaign.py --build $(BUILD) $(FUZZ)
 
 fuzz-tasks: all $(BUILD)/packages/test
@@ -213,6 +215,9 @@ fuzz-networks: all $(BUILD)/packages/test
 
 fuzz-agents: all $(BUILD)/packages/test
 	PYTHONPATH=tests $(PYTHON) tests/agents/agent_campaign.py --build $(BUILD) $(FUZZ)
+
+fuzz-pipelines: all $(BUILD)/packages/test
+	PYTHONPATH=tests $(PYTHON) tests/pipelines/pipeline_campaign.py --build $(BUILD) $(FUZZ)
 
 fuzz-cuda: all standin $(BUILD)/packages/test
 	PYTHONPATH=tests $(PYTHON) tests/cuda/image_campaign.py --build $(BUILD) $(FUZZ)
@@ -249,6 +254,7 @@ bench: all $(BUILD)/python/bench/ready
 	$(if $(BENCH),,$(PYTHON) tests/bench/schedules.py --build $(BUILD))
 	$(if $(BENCH),,$(PYTHON) tests/bench/channels.py --build $(BUILD))
 	$(if $(BENCH),,PYTHONPATH=tests $(PYTHON) tests/bench/ranks.py --build $(BUILD))
+	$(if $(BENCH),,$(PYTHON) tests/bench/pipelines.py --build $(BUILD))
 	$(if $(BENCH),,$(BUILD)/python/bench/bin/python tests/bench/tasks.py --build $(BUILD))
 	$(if $(BENCH),,$(BUILD)/python/bench/bin/python tests/bench/agents.py --build $(BUILD))
 	$(if $(BENCH),,$(MAKE) -s bench-mcapi)

@@ -4,6 +4,7 @@
 #include "transforms/agents/subgraph.h"
 #include "transforms/emit/images/images.h"
 #include "transforms/emit/networks/networks.h"
+#include "transforms/emit/pipelines/pipelines.h"
 #include "transforms/emit/tasks/tasks.h"
 #include "transforms/network/dol.h"
 #include "transforms/network/dol_sources.h"
@@ -13,6 +14,7 @@
 #include "transforms/report/contraction.h"
 #include "transforms/report/explain.h"
 #include "transforms/report/leftovers.h"
+#include "transforms/report/pipelines.h"
 #include "transforms/report/tasks.h"
 #include "transforms/report/verdicts.h"
 #include "transforms/rewrite/dol.h"
@@ -87,11 +89,26 @@ static struct networks networks_of(const struct member *member) {
   EACH (site, member->sites)
     if (site->network)
       APPEND(member->job->arena, &networks, site->network);
+  EACH (plan, member->pipelines)
+    if ((*plan)->network)
+      APPEND(member->job->arena, &networks, (*plan)->network);
   EACH (function, member->functions)
     EACH (plan, (*function)->chosen)
       EACH (subgraph, (*plan)->subgraphs)
         APPEND(member->job->arena, &networks, (*subgraph)->network);
   return networks;
+}
+
+static void find_pipelines(void *subject) {
+  const struct job *job = subject;
+  EACH (each, job->members) {
+    struct member *member = *each;
+    if (member->has_pipelines)
+      member->pipelines = plan_pipelines(member->arena, &job->program, member->unit);
+    EACH (plan, member->pipelines)
+      EACH (unit, (*plan)->relied_on)
+        member_of(job, *unit)->is_relied_on = true;
+  }
 }
 
 /* A name that the mapping has wrong counts against the last file with a network. It comes first,
@@ -138,6 +155,9 @@ static struct cut top_of(const struct file *file) {
 static bool has_regions(const struct member *member, const struct function *function) {
   EACH (site, member->sites)
     if (site->function == function)
+      return true;
+  EACH (plan, member->pipelines)
+    if ((*plan)->network && (*plan)->pipeline->loop.function == function)
       return true;
   EACH (images, member->functions)
     if ((*images)->findings.function == function && (*images)->chosen.count)
@@ -186,7 +206,8 @@ static void configure(void *subject) {
     member->configuration.reason = format(member->arena, "%s includes this file", includer);
     return;
   }
-  struct reliance reliance = {.from_abroad = member->is_relied_on};
+  struct reliance reliance = {.on_plain_char = member->has_pipelines,
+                              .from_abroad = member->is_relied_on};
   EACH (function, member->functions)
     EACH (plan, (*function)->plans)
       reliance.on_plain_char |= (*plan)->region->evaluation.uses_plain_char;
@@ -348,24 +369,76 @@ static void emit_site(struct member *member, const struct site *site, struct nam
   APPEND(member->arena, sites, named);
 }
 
+static void emit_pipeline(struct member *member, struct pipeline_plan *plan,
+                          struct region_codes *codes) {
+  struct translation *translation = member->translation;
+  const struct staged_loop *loop = &plan->pipeline->loop;
+  const struct refusal *obstacle = plan->network ? find_obstacle(member, &plan->relied_on) : NULL;
+  if (obstacle)
+    object_to_plan(plan, obstacle->place.file ? obstacle->place : loop->loop->place, "%s",
+                   obstacle->reason);
+  if (obstacle || !plan->network) {
+    explain_objection(&translation->diagnostics, plan->objection);
+    return;
+  }
+  const struct strings fingerprints = rely_on_files(member, &plan->relied_on);
+  plan->network->name = plan->name = next_name(member, codes, loop->function);
+  APPEND(member->arena, codes, emit_pipeline_entry(member->arena, plan, &fingerprints));
+  APPEND(member->arena, &translation->networks, plan->network);
+  explain_pipeline(&translation->diagnostics, plan);
+}
+
+static int compare_cuts(const void *first, const void *second) {
+  const size_t a = ((const struct cut *)first)->offset, b = ((const struct cut *)second)->offset;
+  return (a > b) - (a < b);
+}
+
+/* The header is included at the home of each pipeline too, and has its stages there. */
+static struct strings include_pipelines(struct member *member, const struct guards *guards) {
+  struct strings inclusions = {0};
+  bool has_any = false;
+  EACH (plan, member->pipelines) {
+    bool is_included = !(*plan)->name;
+    EACH (include, member->includes)
+      is_included |= include->offset == (*plan)->home;
+    if (!is_included)
+      APPEND(member->arena, &member->includes, (struct cut){true, (*plan)->home, 0});
+    has_any |= (*plan)->name != NULL;
+  }
+  if (!has_any)
+    return inclusions;
+  qsort(member->includes.items, member->includes.count, sizeof(struct cut), compare_cuts);
+  EACH (include, member->includes) {
+    struct text code = {.arena = member->arena};
+    EACH (plan, member->pipelines)
+      if ((*plan)->name && (*plan)->home == include->offset)
+        print_pipeline(&code, *plan, guards);
+    APPEND(member->arena, &inclusions, text_string(&code));
+  }
+  return inclusions;
+}
+
 static int compare_guards(const void *first, const void *second) {
   const size_t a = ((const struct guard *)first)->run.statements[0]->before.offset;
   const size_t b = ((const struct guard *)second)->run.statements[0]->before.offset;
   return (a > b) - (a < b);
 }
 
+/* A pipeline's guard has others inside it. Lines at one offset keep their order. */
 static void add_insertions(const struct member *member, const struct guards *guards) {
   struct insertions *insertions = &member->translation->insertions;
   const char *line = format(member->arena, "#include \"%s.weft.h\"", member->translation->stem);
-  size_t next = 0;
-  EACH (include, member->includes) {
-    while (next < guards->count &&
-           guards->items[next].run.statements[0]->before.offset < include->offset)
-      emit_guard(member->arena, &guards->items[next++], insertions);
+  EACH (include, member->includes)
     APPEND(member->arena, insertions, (struct insertion){include->offset, line});
-  }
-  while (next < guards->count)
-    emit_guard(member->arena, &guards->items[next++], insertions);
+  EACH (guard, *guards)
+    emit_guard(member->arena, guard, insertions);
+  EACH (insertion, *insertions)
+    for (struct insertion *at = insertion; at > insertions->items && at[-1].offset > at->offset;
+         at--) {
+      const struct insertion later = at[-1];
+      at[-1] = *at;
+      *at = later;
+    }
 }
 
 static void emit_file(void *subject) {
@@ -377,6 +450,8 @@ static void emit_file(void *subject) {
   explain_unseen_helpers(translation, &member->job->program, member->unit);
   EACH (findings, member->tasks)
     emit_tasks(member, *findings, &codes);
+  EACH (plan, member->pipelines)
+    emit_pipeline(member, *plan, &codes);
   struct named_sites sites = {0};
   EACH (site, member->sites)
     emit_site(member, site, &sites, &codes);
@@ -388,10 +463,11 @@ static void emit_file(void *subject) {
                           .linked_helpers = linked_helpers(member),
                           .is_relied_on = member->is_relied_on};
   EACH (code, codes)
-    if (!code->is_network)
+    if (code->guard.symbol)
       APPEND(member->arena, &header.guards, code->guard);
   if (header.guards.items)
     qsort(header.guards.items, header.guards.count, sizeof(struct guard), compare_guards);
+  header.inclusions = include_pipelines(member, &header.guards);
   add_insertions(member, &header.guards);
   if (sites.count)
     header.networks = emit_sites(member->arena, &sites, member->includes.items[0].offset,
@@ -421,6 +497,7 @@ static void translate_files(struct arena *arena, struct translations *translatio
     for_members(&job, "forming agents", find_agents);
   for_job(&job, "finding tasks", find_tasks_of_job);
   for_job(&job, "finding networks", find_networks);
+  for_job(&job, "finding pipelines", find_pipelines);
   if (request->placement)
     for_job(&job, "placing networks", place_networks);
   for_members(&job, "testing flags", configure);

@@ -22,10 +22,15 @@ size_t line_end(struct place place) {
   return newline ? (size_t)(newline + 1 - bytes) : place.file->size;
 }
 
-size_t line_number(struct place place) {
+size_t original_line(struct place place) {
   size_t number = 1;
   for (size_t offset = 0; offset < place.offset; offset++)
     number += place.file->bytes[offset] == '\n';
+  return number;
+}
+
+size_t line_number(struct place place) {
+  size_t number = original_line(place);
   EACH (hidden, place.file->hidden_lines)
     number += *hidden <= place.offset;
   return number;

@@ -47,6 +47,8 @@ size_t line_start(struct place place);
 /* The offset of the next line, or the size of the file. */
 size_t line_end(struct place place);
 size_t line_number(struct place place);
+/* Without the lines that Weft has inserted. */
+size_t original_line(struct place place);
 
 PRINTF_LIKE(4)
 void diagnose(struct diagnostics *diagnostics, enum severity severity, struct place place,

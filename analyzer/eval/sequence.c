@@ -129,6 +129,14 @@ bool holds_sections(const struct function *function, const struct statement *sta
   return false;
 }
 
+/* A pipeline's body counts, so that its statements are searched one stage at a time. */
+static bool holds_pipeline(const struct function *function, const struct statement *statement) {
+  for (int number = statement->number + 1; number <= statement->last; number++)
+    if (function->statements.items[number]->stage)
+      return true;
+  return false;
+}
+
 static void mark_loose_braces(const struct unit *unit, struct sequence *sequence) {
   static const char reason[] = "under other flags, a block may open or close here";
   for (size_t index = 0; index < sequence->count; index++) {
@@ -148,7 +156,11 @@ struct sequence open_sequence(struct arena *arena, struct run all) {
   mark_loose_braces(all.function->unit, &sequence);
   for (size_t index = 0; index < all.count; index++) {
     const struct statement *statement = all.statements[index];
-    if (statement->kind == STATEMENT_CASE)
+    if (index && statement->stage)
+      split_before(&sequence, index, "another stage starts here");
+    if (holds_pipeline(all.function, statement))
+      bar_statement(&sequence, index, "it holds a pipeline", NULL);
+    else if (statement->kind == STATEMENT_CASE)
       bar_statement(&sequence, index, "a switch leads here", NULL);
     else if (statement->kind == STATEMENT_DECLARATION && statement->declaration.declares_more)
       bar_statement(&sequence, index, "it declares a type, a function or an extern variable",

@@ -1,4 +1,4 @@
-/* What `#pragma weft task` says of the statement after it. */
+/* What `#pragma weft task` says of the statement after it, or `stage` of those that follow. */
 #ifndef ANALYZER_IR_CLAUSES_H
 #define ANALYZER_IR_CLAUSES_H
 
@@ -11,6 +11,8 @@ struct section {
   bool is_read, is_written;
 };
 
+enum { REPLICA_LIMIT = 64 };
+
 enum placement { PLACED_ANYWHERE, PLACED_ON_CPU, PLACED_ON_GPU };
 
 struct clauses {
@@ -21,6 +23,7 @@ struct clauses {
   } sections;
   enum placement placement;
   double microseconds; /* negative if it is not given */
+  int replicas;        /* of a stage */
   bool reassociates;
 };
 

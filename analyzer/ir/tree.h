@@ -40,7 +40,8 @@ struct variable {
   const struct function *function;      /* NULL at file scope */
   const struct statement *declaration;  /* of a local */
   const struct expression *initializer; /* or NULL */
-  int64_t declared_size;                /* in bytes, of a parameter written as an array; else 0 */
+  const char *spelling;  /* of a local's type; of its elements' if its length is variable */
+  int64_t declared_size; /* in bytes, of a parameter written as an array; else 0 */
   bool is_register, is_thread_local;
   bool is_from_system;    /* as for a function */
   bool is_declared_early; /* at file scope in a header, so before the functions of the main file */
@@ -144,10 +145,12 @@ struct statement {
   const struct statement *parent;
   int number, last; /* in preorder: it holds the statements from `number` to `last` */
   enum marking marking;
-  const struct clauses *task; /* or NULL */
-  const char *title;          /* the Simulink block that its comment names, or NULL */
-  bool has_tasks;             /* it follows `#pragma weft tasks` */
-  bool is_network;            /* it follows `#pragma weft network` */
+  const struct clauses *task;  /* or NULL */
+  const struct clauses *stage; /* of the stage that starts with it, or NULL */
+  const char *title;           /* the Simulink block that its comment names, or NULL */
+  bool has_tasks;              /* it follows `#pragma weft tasks` */
+  bool is_network;             /* it follows `#pragma weft network` */
+  bool is_pipeline;            /* it follows `#pragma weft pipeline` */
   struct cut before, after;
   const struct expression *expression; /* the value or condition, or NULL */
   struct statements children;
@@ -199,6 +202,7 @@ struct function {
   bool is_from_system; /* first declared by the compiler, the system's headers or Weft's */
   bool is_replaceable; /* weak, so that another may be linked */
   bool is_constructor; /* it runs before main() */
+  bool is_destructor;
   bool is_off;
   bool has_tasks;    /* it follows `#pragma weft tasks` */
   bool is_process;   /* a declaration of it follows `#pragma weft process` */

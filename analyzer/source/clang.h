@@ -54,6 +54,7 @@ struct macro {
   bool from_flags;             /* this definition, or one that it replaced */
   bool from_user, from_header; /* from one of the user's files; and not from the main one */
   bool is_redefined;
+  const struct macro *earlier; /* the definition that it replaced */
 };
 
 /* Words, and those in the user's macros that they name, and so on. Start with {.arena = arena}. */
@@ -116,7 +117,14 @@ struct written_section {
   bool is_read, is_written;
 };
 
-enum pragma_word { PRAGMA_TASK, PRAGMA_TASKS, PRAGMA_PROCESS, PRAGMA_NETWORK };
+enum pragma_word {
+  PRAGMA_TASK,
+  PRAGMA_TASKS,
+  PRAGMA_PROCESS,
+  PRAGMA_NETWORK,
+  PRAGMA_PIPELINE,
+  PRAGMA_STAGE
+};
 
 struct task_pragma {
   struct pragma_text text;
@@ -125,7 +133,7 @@ struct task_pragma {
   struct {
     LIST(struct written_section);
   } sections;
-  struct phrase cost;
+  struct phrase cost, replicas;
   struct task_pragma *other;    /* before the same token */
   const struct function *taker; /* the latest that it was found in */
 };

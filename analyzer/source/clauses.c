@@ -1,5 +1,5 @@
-/* The text of `#pragma weft task`. Its expressions are only marked out here; sections.c has the
- * parser read them. */
+/* The text of `#pragma weft task` and `stage`. Its expressions are only marked out here; sections.c
+ * has the parser read them. */
 #include "analyzer/base/suggestion.h"
 #include "analyzer/source/clang.h"
 
@@ -149,24 +149,33 @@ static bool read_cost(const struct scanner *scanner, struct phrase value) {
          fail(scanner, value.begin, "'cost' takes microseconds, as in cost(250)");
 }
 
+static bool read_replicas(const struct scanner *scanner, struct phrase value) {
+  scanner->pragma->replicas = value;
+  return value.begin < value.end ||
+         fail(scanner, value.begin, "'replicate' takes a number, as in replicate(2)");
+}
+
+/* Only a stage takes the last. */
 static const struct clause_form {
   const char *name;
   bool (*read)(const struct scanner *scanner, struct phrase value); /* NULL: it takes no value */
   bool may_repeat;
-} FORMS[] = {{"name", read_name, false},  {"in", read_in, true},         {"out", read_out, true},
-             {"inout", read_inout, true}, {"on", read_placement, false}, {"cost", read_cost, false},
-             {"reassociate", NULL, false}};
+} FORMS[] = {{"name", read_name, false},    {"in", read_in, true},
+             {"out", read_out, true},       {"inout", read_inout, true},
+             {"on", read_placement, false}, {"cost", read_cost, false},
+             {"reassociate", NULL, false},  {"replicate", read_replicas, false}};
 
 static const struct clause_form *find_form(const struct scanner *scanner, struct phrase word) {
   struct arena *arena = scanner->reader->arena;
   const char *name = string_of(scanner, word);
   struct strings names = {0};
   struct text all = {.arena = arena};
-  for (const struct clause_form *form = FORMS; form < FORMS + COUNT(FORMS); form++) {
+  const struct clause_form *end = FORMS + COUNT(FORMS) - (scanner->pragma->word != PRAGMA_STAGE);
+  for (const struct clause_form *form = FORMS; form < end; form++) {
     if (equal(form->name, name))
       return form;
     APPEND(arena, &names, form->name);
-    text_join(&all, form + 1 < FORMS + COUNT(FORMS) ? ", " : " and ", "%s", form->name);
+    text_join(&all, form + 1 < end ? ", " : " and ", "%s", form->name);
   }
   const char *meant = nearest_word(name, &names);
   if (!*name)
@@ -198,7 +207,8 @@ static bool read_value(const struct scanner *scanner, const struct clause_form *
 void read_clauses(struct reader *reader, struct task_pragma *pragma, const char *start) {
   const struct scanner scanner = {reader, pragma};
   bool seen[COUNT(FORMS)] = {false};
-  pragma->clauses = (struct clauses){.place = pragma->text.place, .microseconds = -1};
+  pragma->clauses =
+      (struct clauses){.place = pragma->text.place, .microseconds = -1, .replicas = 1};
   struct phrase rest = {start, start + strlen(start)};
   while (*(rest.begin += strspn(rest.begin, " \t,"))) {
     const struct phrase word = {rest.begin, name_end(rest.begin)};

@@ -108,7 +108,8 @@ static bool has_attribute(struct reader *reader, CXCursor declaration, const cha
   return false;
 }
 
-static const char *const CONSTRUCTOR[] = {"constructor", NULL};
+static const char *const CONSTRUCTOR[] = {"constructor", NULL}, *const DESTRUCTOR[] = {"destructor",
+                                                                                       NULL};
 
 static bool has_hidden_uses(struct reader *reader, CXCursor declaration, const char *name) {
   static const char *const names[] = {"weak", "alias", "ifunc", "cleanup", "section", "used", NULL};
@@ -164,6 +165,22 @@ static void adjust_parameter(struct reader *reader, struct variable *parameter) 
   ((struct type *)parameter->type)->is_restrict = has_restrict_in_brackets(reader, parameter);
 }
 
+/* A parameter that is written as an array or a function is a pointer. */
+static const char *spell_type(struct reader *reader, CXCursor declaration,
+                              const struct type *type) {
+  const bool is_parameter = declaration.kind == CXCursor_ParmDecl;
+  const bool by_element = type->kind == TYPE_ARRAY && (is_parameter || type->size < 0);
+  CXType written = clang_getCursorType(declaration);
+  if (by_element && clang_getArrayElementType(written).kind == CXType_Invalid)
+    written = clang_getCanonicalType(written);
+  const char *spelling =
+      take_string(reader->arena,
+                  clang_getTypeSpelling(by_element ? clang_getArrayElementType(written) : written));
+  return is_parameter && (by_element || type->kind == TYPE_FUNCTION)
+             ? format(reader->arena, "__typeof__(%s) *", spelling)
+             : spelling;
+}
+
 struct variable *lower_variable(struct reader *reader, CXCursor declaration) {
   void **slot = slot_of(reader, declaration);
   if (*slot)
@@ -186,6 +203,7 @@ struct variable *lower_variable(struct reader *reader, CXCursor declaration) {
   } else if (reader->function) {
     variable->function = reader->function;
     variable->declaration = reader->statement;
+    variable->spelling = spell_type(reader, declaration, type);
     APPEND(reader->arena, &reader->function->locals, variable);
   }
   return variable;
@@ -286,6 +304,8 @@ void define_function(struct reader *reader, CXCursor definition) {
   function->is_constructor =
       has_attribute(reader, definition, CONSTRUCTOR) ||
       has_attribute(reader, clang_getCanonicalCursor(definition), CONSTRUCTOR);
+  function->is_destructor = has_attribute(reader, definition, DESTRUCTOR) ||
+                            has_attribute(reader, clang_getCanonicalCursor(definition), DESTRUCTOR);
   APPEND(reader->arena, &reader->unit->functions, function);
   *map_name_slot(reader->arena, &reader->unit->definitions, function->name) = function;
 

@@ -33,7 +33,7 @@ void read_macro(struct reader *reader, CXCursor definition) {
       NEW(reader->arena, struct macro, .name = name, .parameter_count = -1,
           .from_user = user_file_at(reader, place) != NULL,
           .from_flags = !place.file && is_from_flags(reader, definition),
-          .is_redefined = earlier != NULL);
+          .is_redefined = earlier != NULL, .earlier = earlier);
   if (!is_users(macro))
     return;
   macro->from_header = macro->from_user && place.file != reader->unit->file;

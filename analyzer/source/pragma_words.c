@@ -5,9 +5,8 @@
 #include <string.h>
 #include <strings.h>
 
-/* The words for inputs that this version does not rewrite. The code runs as plain C. */
-static const char *const RESERVED_WORDS[] = {"pipeline", "stage"};
-static const char *const TASK_WORDS[] = {"task", "tasks", "process", "network"};
+static const char *const TASK_WORDS[] = {"task",    "tasks",    "process",
+                                         "network", "pipeline", "stage"};
 static const char *const HINT_WORDS[] = {"GCC", "clang", "unroll", "nounroll", "ivdep"};
 static const char *const FREE_STANDING_WORDS[] = {"message", "once",    "pack",   "weak",
                                                   "mark",    "warning", "region", "endregion"};
@@ -26,14 +25,15 @@ bool is_task_pragma(const char *first, const char *second) {
 }
 
 const char *nearest_weft_word(const char *word) {
-  static const char *const words[] = {"off", "task", "tasks", "process", "network"};
+  static const char *const words[] = {"off",     "task",     "tasks", "process",
+                                      "network", "pipeline", "stage"};
   const char *nearest =
       nearest_word(word, &(struct strings){.items = (const char **)words, .count = COUNT(words)});
   return nearest ? nearest : words[0];
 }
 
 bool is_weft_word(const char *word) {
-  return equal(word, "off") || is_task_pragma("weft", word) || IS_AMONG(word, RESERVED_WORDS);
+  return equal(word, "off") || is_task_pragma("weft", word);
 }
 
 /* "weft" with one letter added, lost, changed or moved. */

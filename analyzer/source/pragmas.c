@@ -15,9 +15,6 @@ static enum marking read_weft_pragma(struct reader *reader, const struct strings
     diagnose(reader->diagnostics, SEVERITY_ERROR, place,
              "unknown pragma 'weft%s%s'; did you mean '#pragma weft %s'?", *word ? " " : "", word,
              nearest_weft_word(word));
-  else if (!equal(word, "off"))
-    diagnose(reader->diagnostics, SEVERITY_UNMET, place,
-             "this version of Weft ignores '#pragma weft %s'", word);
   else if (words->count > 2)
     diagnose(reader->diagnostics, SEVERITY_ERROR, place, "unexpected '%s' after '#pragma weft off'",
              words->items[2]);

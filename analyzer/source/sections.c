@@ -71,6 +71,8 @@ static void add_task(struct copier *copier, const struct written_task *task) {
     add_section(copier, section);
   if (is_given(pragma->cost))
     ADD(copier, "(double)(%);", pragma->cost);
+  if (is_given(pragma->replicas))
+    ADD(copier, "(%);", pragma->replicas);
   add(copier, task->statement->kind == STATEMENT_DECLARATION ? "} " : "} else ", NULL);
 }
 
@@ -81,10 +83,13 @@ static struct CXUnsavedFile copy_file(struct reader *reader, const struct file *
   struct copier copier = {arena, .text.arena = arena, .excerpts = NEW(arena, struct excerpts, 0)};
   *map_address_slot(arena, excerpts, file) = copier.excerpts;
   size_t done = 0;
+  const struct statement *previous = NULL;
   EACH (task, reader->written_tasks) {
     const struct place place = task->statement->place;
-    if (place.file != file || place.offset <= done)
+    if (place.file != file || place.offset < done ||
+        (place.offset == done && task->statement != previous))
       continue;
+    previous = task->statement; /* which may start a stage, and be a task too */
     copy(&copier, (struct phrase){file->bytes + done, file->bytes + place.offset}, done, false);
     add_task(&copier, task);
     done = place.offset;
@@ -201,8 +206,8 @@ static bool take_section(struct binder *binder, const struct written_section *wr
   return true;
 }
 
-static bool take_cost(const struct binder *binder, struct phrase written) {
-  CXEvalResult result = clang_Cursor_Evaluate(*binder->next);
+static bool take_cost(struct binder *binder, struct phrase written) {
+  CXEvalResult result = clang_Cursor_Evaluate(*binder->next++);
   const bool is_constant = result && clang_EvalResult_getKind(result) == CXEval_Float;
   const double cost = is_constant ? clang_EvalResult_getAsDouble(result) : NAN;
   clang_EvalResult_dispose(result);
@@ -212,8 +217,17 @@ static bool take_cost(const struct binder *binder, struct phrase written) {
   return cost >= 0 || fail(binder, written, "is a negative cost");
 }
 
+static void take_replicas(const struct binder *binder, struct phrase written) {
+  int64_t count;
+  if (constant_integer(*binder->next, &count) && count >= 1 && count <= REPLICA_LIMIT)
+    binder->task->clauses->replicas = (int)count;
+  else
+    fail(binder, written,
+         format(binder->reader->arena, "is not a constant from 1 to %d", REPLICA_LIMIT));
+}
+
 static size_t expression_count(const struct task_pragma *pragma) {
-  size_t count = is_given(pragma->cost);
+  size_t count = is_given(pragma->cost) + is_given(pragma->replicas);
   EACH (section, pragma->sections)
     count += 1 + 2 * section->ranges.count;
   return count;
@@ -240,6 +254,8 @@ static void take_task(const struct search *search, struct written_task *task, CX
       return;
   if (is_given(task->pragma->cost))
     take_cost(&binder, task->pragma->cost);
+  if (is_given(task->pragma->replicas))
+    take_replicas(&binder, task->pragma->replicas);
 }
 
 /* ---- Finding them ---- */

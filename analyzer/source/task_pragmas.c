@@ -1,4 +1,4 @@
-/* The pragmas of tasks and networks: from their text to the functions and statements after them. */
+/* The pragmas of tasks, networks and pipelines: from their text to the code after them. */
 #include "analyzer/source/clang.h"
 
 #include <ctype.h>
@@ -12,6 +12,8 @@ static const struct {
                       "; did you mean '#pragma weft task'?"},
     [PRAGMA_PROCESS] = {"process", "a function", ""},
     [PRAGMA_NETWORK] = {"network", "a block in braces, inside a function", ""},
+    [PRAGMA_PIPELINE] = {"pipeline", "a loop", ""},
+    [PRAGMA_STAGE] = {"stage", "a statement of the body of a '#pragma weft pipeline' loop", ""},
 };
 
 struct place place_in_pragma(const struct pragma_text *text, const char *at) {
@@ -43,7 +45,7 @@ static struct task_pragma *pragma_before(const struct reader *reader, struct pla
 static enum pragma_word word_at(struct arena *arena, const char *at) {
   at += strspn(at, " \t");
   const char *spelling = arena_string(arena, at, (size_t)(name_end(at) - at));
-  enum pragma_word word = PRAGMA_NETWORK;
+  enum pragma_word word = PRAGMA_STAGE;
   while (word != PRAGMA_TASK && !equal(PRAGMAS[word].word, spelling))
     word--;
   return word;
@@ -59,7 +61,7 @@ void add_task_pragma(struct reader *reader, struct user_file *file, struct pragm
   *slot = pragma;
   APPEND(reader->arena, &reader->task_pragmas, pragma);
   rest += strspn(rest, " \t");
-  if (pragma->word == PRAGMA_TASK) {
+  if (pragma->word == PRAGMA_TASK || pragma->word == PRAGMA_STAGE) {
     read_clauses(reader, pragma, rest);
     note_words(reader, rest);
   } else if (*rest) {
@@ -89,17 +91,24 @@ bool take_function_pragma(struct reader *reader, const struct function *function
 
 static void give_clauses(struct reader *reader, const struct task_pragma *pragma,
                          struct statement *statement) {
-  if (statement->task)
-    diagnose(reader->diagnostics, SEVERITY_ERROR, statement->task->place,
-             "a statement takes one '#pragma weft task'; put all its clauses there");
+  const struct clauses **slot = pragma->word == PRAGMA_STAGE ? &statement->stage : &statement->task;
+  if (*slot)
+    diagnose(reader->diagnostics, SEVERITY_ERROR, (*slot)->place,
+             "a statement takes one '#pragma weft %s'; put all its clauses there",
+             PRAGMAS[pragma->word].word);
   struct clauses *clauses = arena_copy(reader->arena, &pragma->clauses, sizeof *clauses);
-  statement->task = clauses;
-  if (pragma->sections.count || pragma->cost.begin)
+  *slot = clauses;
+  if (pragma->sections.count || pragma->cost.begin || pragma->replicas.begin)
     APPEND(reader->arena, &reader->written_tasks,
            (struct written_task){pragma, reader->function, statement, clauses, false});
 }
 
 static bool fits(enum pragma_word word, const struct statement *statement) {
+  const struct statement *body = statement->parent;
+  if (word == PRAGMA_PIPELINE)
+    return statement->kind == STATEMENT_LOOP;
+  if (word == PRAGMA_STAGE)
+    return body && body->kind == STATEMENT_BLOCK && body->parent && body->parent->is_pipeline;
   if (word == PRAGMA_NETWORK)
     return statement->parent && statement->kind == STATEMENT_BLOCK;
   return word == PRAGMA_TASKS || (word == PRAGMA_TASK && statement->parent);
@@ -113,7 +122,8 @@ void take_task_pragmas(struct reader *reader, struct place place, struct stateme
     each->taker = reader->function;
     statement->has_tasks |= each->word == PRAGMA_TASKS;
     statement->is_network |= each->word == PRAGMA_NETWORK;
-    if (each->word == PRAGMA_TASK)
+    statement->is_pipeline |= each->word == PRAGMA_PIPELINE;
+    if (each->word == PRAGMA_TASK || each->word == PRAGMA_STAGE)
       give_clauses(reader, each, statement);
   }
 }

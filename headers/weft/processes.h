@@ -61,6 +61,8 @@ struct weft_network *weft_begin_network(struct weft_region *, const char *weft_f
 
 /* Whether the caller is the block of an open network, rather than a process or plain code. */
 int weft_is_building(void);
+/* Whether it is such a block, or a process. */
+int weft_is_in_network(void);
 
 /* The kind lasts; the arguments are copied, at any alignment that they may need. The instance is
  * named after its kind, with _0, _1, ... if the network has several. So are channels. */

@@ -96,6 +96,10 @@ int weft_is_building(void) {
   return weft_current && weft_current->building;
 }
 
+int weft_is_in_network(void) {
+  return weft_current != NULL;
+}
+
 static void free_network(struct weft_network *network) {
   struct weft_scheduler *const scheduler = network->scheduler;
   pthread_mutex_lock(&scheduler->lock);

@@ -19,5 +19,9 @@ void *weft_tsan_current_fiber(void) WEFT_IF_LINKED(__tsan_get_current_fiber);
 void *weft_tsan_create_fiber(unsigned flags) WEFT_IF_LINKED(__tsan_create_fiber);
 void weft_tsan_destroy_fiber(void *fiber) WEFT_IF_LINKED(__tsan_destroy_fiber);
 void weft_tsan_switch(void *fiber, unsigned flags) WEFT_IF_LINKED(__tsan_switch_to_fiber);
+void weft_tsan_acquire(void *address) WEFT_IF_LINKED(__tsan_acquire);
+void weft_tsan_release(void *address) WEFT_IF_LINKED(__tsan_release);
+void weft_tsan_begin_ignoring(const char *file, int line) WEFT_IF_LINKED(AnnotateIgnoreWritesBegin);
+void weft_tsan_end_ignoring(const char *file, int line) WEFT_IF_LINKED(AnnotateIgnoreWritesEnd);
 
 #endif

@@ -71,9 +71,9 @@ def test_an_operation_in_a_head_is_advised_to_leave_it(project):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("#pragma weft pipeline\nvoid f(void) {}\n", "ignores '#pragma weft pipeline'"),
+        ("#pragma weft pipeline\nvoid f(void) {}\n", "must stand before a loop"),
         ("#pragma wfet off\nvoid f(void) {}\n", "did you mean"),
-        ('#include "indirect.h"\n', "ignores '#pragma weft stage'"),
+        ('#include "indirect.h"\n', "must stand before a statement of the body"),
         (
             "#include <freia.h>\nint f(int n) { int g(void) { return n; } return g(); }\n",
             "is not allowed",

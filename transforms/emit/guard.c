@@ -6,8 +6,7 @@
 
 #include <string.h>
 
-/* Without a header, the types must have C's own names. */
-static const char *builtin_name(const struct type *type) {
+const char *builtin_name(const struct type *type) {
   static const char *const integers[][2] = {[1] = {"unsigned char", "signed char"},
                                             [2] = {"unsigned short", "short"},
                                             [4] = {"unsigned", "int"},
@@ -151,6 +150,17 @@ static void print_region(struct text *text, const struct guard *guard) {
   const char *start =
       format(text->arena, "#define %s(%s) \\\n  (%s(__FILE__, __LINE__, weft_obstacle()",
              guard->name, text_string(&names), guard->symbol);
+  if (guard->starter) {
+    text_line(text, "\nstruct weft_network *%s(const char *, int, const char *);", guard->starter);
+    text_line(text,
+              "#ifdef weft_same_conditions\nstatic int %s(const char *, int, const char *%s);",
+              guard->symbol, text_string(&types));
+    text_line(
+        text,
+        "%s%s))\n#else\n#define %s(%s) (%s(__FILE__, __LINE__, weft_obstacle()) && 0)\n#endif",
+        start, text_string(&values), guard->name, text_string(&names), guard->starter);
+    return;
+  }
   text_line(text, "\nint %s(const char *, int, const char *%s);", guard->symbol,
             text_string(&types));
   text_line(text, "#ifdef weft_same_conditions\n%s%s))\n#else\n%s%s) && 0)\n#endif", start,
@@ -177,6 +187,20 @@ static void print_exemptions(struct text *text, const struct guards *guards) {
   }
   EACH (warning, warnings)
     text_line(text, "#ifndef __clang__\n#pragma GCC diagnostic ignored \"-W%s\"\n#endif", *warning);
+}
+
+/* A pipeline's stages need what the file declares before them, so the header is included again
+ * there. Under the same conditions, it is reached as often as Weft has seen. */
+static void print_inclusions(struct text *text, const struct strings *inclusions) {
+  text_line(text, "\n#ifdef weft_same_conditions\n#pragma GCC system_header");
+  text_line(text, "#include <weft/pipeline.h>\n#define weft_source_file __BASE_FILE__");
+  EACH (code, *inclusions) {
+    const long number = code - inclusions->items + 1;
+    text_line(text, "#%s !defined weft_inclusion_%ld\n#define weft_inclusion_%ld",
+              number > 1 ? "elif" : "if", number, number);
+    text_print(text, "%s", *code);
+  }
+  text_line(text, "#endif\n#endif");
 }
 
 const char *emit_header(struct arena *arena, const struct header *header) {
@@ -206,5 +230,7 @@ const char *emit_header(struct arena *arena, const struct header *header) {
   if (header->is_cpp)
     text_line(&text, "#ifdef __cplusplus\n}\n#endif");
   text_line(&text, "\n#endif");
+  if (header->inclusions.count)
+    print_inclusions(&text, &header->inclusions);
   return text_string(&text);
 }

@@ -8,7 +8,8 @@
 
 struct guard {
   const char *name;
-  const char *symbol; /* of its function; the same only for regions whose code is the same */
+  const char *symbol;  /* of its function; the same only for regions whose code is the same */
+  const char *starter; /* of a pipeline, whose function is in the header: it begins the network */
   struct run run;
   struct {
     LIST(struct guard_argument {
@@ -24,6 +25,8 @@ struct guards {
   LIST(struct guard);
 };
 
+/* Of a scalar. Without a header, the types must have C's own names. */
+const char *builtin_name(const struct type *type);
 /* How a continuation reads one of weft_results(). `target` is the variable that gets it, or NULL.
  */
 const char *result_text(struct arena *arena, const struct unit *unit, const struct variable *target,
@@ -35,6 +38,7 @@ struct header {
   const struct configuration *configuration;
   struct guards guards;
   const char *networks, *loans; /* the parts for those, or NULL */
+  struct strings inclusions;    /* the code of pipelines that each inclusion, in turn, compiles */
   bool is_cpp;
   struct strings linked_helpers; /* inlined, though the linker's --wrap could divert their calls */
   bool is_relied_on;             /* other files' regions hold its helpers */

@@ -115,6 +115,7 @@ static void find_task_functions(struct member *member) {
     APPEND(member->arena, &member->translation->functions, (*function)->name);
     if (is_wished_for(member, *function))
       APPEND(member->arena, &member->task_functions, *function);
+    member->has_pipelines |= has_pipeline(*function);
     member->has_tasks |= member->task_functions.count || has_task_pragmas(*function);
   }
 }
@@ -148,7 +149,8 @@ static void parse_member(void *subject) {
   translation->has_pragmas = member->unit->has_pragmas;
   report_included_rewrites(member);
   if (!member->unit->is_64_bit) {
-    if (member->unit->uses_library || member->has_tasks || member->has_networks)
+    if (member->unit->uses_library || member->has_tasks || member->has_networks ||
+        member->has_pipelines)
       diagnose(&translation->diagnostics, SEVERITY_UNMET, top,
                "only code for 64-bit targets is rewritten");
     member->unit = NULL;
@@ -204,9 +206,10 @@ static void pursue_function(struct pursuit *pursuit, const struct function *func
 static void add_task_imports(struct arena *arena, struct members all, struct map *imports) {
   struct pursuit pursuit = {.arena = arena, .all = all, .imports = imports};
   EACH (member, all)
-    if ((*member)->unit && ((*member)->has_tasks || (*member)->has_networks))
+    if ((*member)->unit &&
+        ((*member)->has_tasks || (*member)->has_networks || (*member)->has_pipelines))
       EACH (function, (*member)->unit->functions)
-        if ((*member)->has_networks || has_task_pragmas(*function) ||
+        if ((*member)->has_networks || has_task_pragmas(*function) || has_pipeline(*function) ||
             is_wished_for(*member, *function))
           pursue_function(&pursuit, *function);
 }
@@ -340,8 +343,8 @@ void gather_members(struct job *job, struct translations *translations) {
   bool uses_library = false, needs_members = job->request->tasks.wants_advice;
   EACH (member, all) {
     uses_library |= (*member)->unit && (*member)->unit->uses_library;
-    needs_members |=
-        uses_library || (*member)->has_tasks || (*member)->helps_tasks || (*member)->has_networks;
+    needs_members |= uses_library || (*member)->has_tasks || (*member)->helps_tasks ||
+                     (*member)->has_networks || (*member)->has_pipelines;
   }
   EACH (member, all)
     if (needs_members && (*member)->unit) {

@@ -5,6 +5,7 @@
 #include "analyzer/source/configuration.h"
 #include "transforms/image/choose.h"
 #include "transforms/network/ranks.h"
+#include "transforms/pipeline/plan.h"
 #include "transforms/translate.h"
 
 /* A file that is being translated. While work goes on in parallel, a task changes only its own. */
@@ -24,6 +25,8 @@ struct member {
   bool has_networks; /* or processes */
   struct sites sites;
   struct loans loans;
+  bool has_pipelines;
+  struct pipeline_plans pipelines;
 
   struct program_candidates functions;
   struct {

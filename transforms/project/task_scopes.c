@@ -140,7 +140,8 @@ void find_tasks_of_job(void *subject) {
   EACH (each, job->members) {
     struct member *member = *each;
     if (job->request->tasks.wants_advice && member->translation->is_named && !member->has_tasks &&
-        !member->has_networks && !member->tasks.count && !member->is_relied_on)
+        !member->has_networks && !member->has_pipelines && !member->tasks.count &&
+        !member->is_relied_on)
       advise(&scoping, member);
   }
 }

@@ -62,5 +62,7 @@ const struct file *splice_for_compiler(struct arena *arena, const struct file *f
     number = next_number(line, number);
     adrift |= inserted > 0 && ends_conditional_group(line);
   }
+  for (; inserted < insertions.count; inserted++)
+    text_print(&text, "%s\n", insertions.items[inserted].line);
   return make_file(arena, file->path, text_string(&text), text.length);
 }

@@ -121,7 +121,7 @@ static const struct line *find_closer(const struct survey *survey, const struct 
        line++) {
     if (depth == inside && closes_form(survey->diagnostics->arena, line, form))
       return line;
-    if (names_region(line))
+    if (names_region(line) && depth == inside) /* a pipeline's loop has guards in its body */
       break;
     if (!directive_operand(line, "") && !follow_braces(line, &depth, inside))
       break;

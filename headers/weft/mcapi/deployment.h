@@ -61,6 +61,10 @@ WEFT_ONCE int weft_is_building(void) {
   return weft_network_in_making != NULL;
 }
 
+WEFT_ONCE int weft_is_in_network(void) {
+  return weft_network_in_making || weft_this_process;
+}
+
 static void weft_expect_shape(const struct weft_network *network, bool is_as_planned) {
   if (!is_as_planned)
     weft_halt(network->file, network->line,

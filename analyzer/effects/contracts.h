@@ -1,0 +1,67 @@
+/* Exactly what the library's functions touch, for code that moves memory from one thread to another
+ * and so must know which bytes are read and written. Any that is not listed is out of sight. */
+#ifndef ANALYZER_EFFECTS_CONTRACTS_H
+#define ANALYZER_EFFECTS_CONTRACTS_H
+
+#include "analyzer/ir/tree.h"
+
+/* What a call does besides what its letters say. */
+enum behaviour {
+  COMPUTES,
+  GIVES_CONSTANT, /* a pointer to memory that nothing changes */
+  GIVES_ARGUMENT, /* its first */
+  FINDS,          /* a pointer into its first argument, or null */
+  MEASURES,       /* a length within the string that is its first argument */
+  PARSES,         /* it stores such a pointer through its second */
+  TOKENISES,      /* strtok() and its kin */
+  ALLOCATES,      /* the size argument, times any count argument, is the block's */
+  ALLOCATES_INTO, /* through its first argument */
+  OPENS,          /* a stream or a descriptor */
+  COPIES_BYTES,
+  PUTS_STRING, /* in its first argument */
+  READS_ITEMS, /* into its buffer, and returns their number */
+  READS_BYTES, /* likewise, but it may return -1 */
+  READS_LINE,  /* as fgets() */
+  GROWS_LINE,  /* as getline() */
+  GIVES_ERRNO,
+  EXITS,
+  MAKES_IMAGE,
+  OPERATES,  /* on images: it fills the first if all have its shape */
+  CONVERTS,  /* the same, at any depths */
+  CONVOLVES, /* the same, if the sides of its kernel are odd */
+  RECEIVES_FRAME,
+};
+
+enum contract_trait {
+  CONTRACT_ACTS = 1, /* outside the program's memory */
+  CONTRACT_READS_ERRNO = 2,
+  CONTRACT_CHANGES_STATE = 4,
+};
+
+struct contract {
+  const char *name; /* with a final *, a prefix */
+  /* A letter for each argument, the last for all the rest:
+   *   r, w  the size's bytes are read; surely written    R, W  any bytes are read; and written
+   *   s     a string is read, if it is a char *          o     one object is surely written
+   *   v     one object, or a string, may be written      x     it is freed
+   *   f, d  a stream or a descriptor is used             c     it is called, on the other arguments
+   *   i     an image is read, or written unless const    e     an image is read and written
+   *   u     one object is read and written               t     a frame passes through it
+   *   h     only an image's shape is read                -     nothing, or see the behaviour */
+  const char *arguments;
+  enum behaviour behaviour;
+  int size_argument, count_argument; /* from 1; the size in bytes is their product */
+  unsigned traits;
+  const char *state; /* of the library's, or a standard stream, that it uses */
+};
+
+extern const char FILE_SYSTEM[];
+
+/* NULL if it is not listed, or if the program defines it. */
+const struct contract *find_contract(const struct program *program,
+                                     const struct function *function);
+char letter_of_argument(const struct contract *contract, size_t index);
+/* Whether the pointer that it gives is one that free() takes. */
+bool makes_block(const struct contract *contract);
+
+#endif

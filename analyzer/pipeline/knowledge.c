@@ -1,0 +1,265 @@
+/* A proof takes away the latest symbol by a fact that bounds it, as in Fourier and Motzkin's
+ * elimination, until a number is left. */
+#include "analyzer/pipeline/knowledge.h"
+
+enum { PROOF_STEPS = 120, LEAST_PLAUSIBLE_SIZE = 16, CHAIN_LIMIT = 64, DERIVATION_DEPTH = 2 };
+
+/* ---- Proofs ---- */
+
+static bool is_plainly_natural(const struct formula *formula) {
+  for (const struct monomial *term = formula->terms; term < formula->terms + formula->count;
+       term++) {
+    if (term->coefficient < 0)
+      return false;
+    for (const struct symbol *const *factor = term->factors; *factor; factor++)
+      if (!(*factor)->is_natural)
+        return false;
+  }
+  return true;
+}
+
+/* Invariants are sizes, as a rule. To assume that one is 0 would only put off the failure. */
+static bool is_plausible(const struct formula *formula) {
+  for (const struct monomial *term = formula->terms; term < formula->terms + formula->count; term++)
+    if (term->coefficient >= (term->factors[0] ? 1 : LEAST_PLAUSIBLE_SIZE))
+      return true;
+  return false;
+}
+
+/* The number by which a fact multiplies the symbol, if that is its latest; otherwise 0. */
+static int64_t weight_in(const struct knowledge *fact, const struct symbol *symbol) {
+  const struct formula *formula = fact->range.low;
+  if (fact->kind != KNOWN_FACT || latest_symbol(formula) != symbol || formula->terms[0].factors[1])
+    return 0;
+  return formula->terms[0].coefficient;
+}
+
+static bool prove(struct prover prover, const struct formula *formula, int *steps);
+
+static bool eliminate(struct prover prover, const struct formula *formula, int sign, int *steps) {
+  struct arena *arena = prover.arena;
+  const struct symbol *symbol = latest_symbol(formula);
+  const struct linear_form form = linear_in(arena, formula, symbol);
+  const struct formula *magnitude =
+      add_multiple(arena, number_formula(arena, 0), sign, form.factor);
+  if (!prove(prover, magnitude, steps))
+    return false;
+  for (const struct knowledge *fact = prover.knowledge; fact->earlier; fact = fact->earlier) {
+    const int64_t weight = sign * weight_in(fact, symbol);
+    if (weight <= 0)
+      continue;
+    const struct formula *scaled =
+        add_multiple(arena, number_formula(arena, weight - 1), weight, formula);
+    const struct formula *taken = multiply_formulas(arena, magnitude, fact->range.low);
+    if (prove(prover, add_multiple(arena, scaled, -1, taken), steps))
+      return true;
+  }
+  return sign > 0 && symbol->is_natural && prove(prover, form.rest, steps);
+}
+
+static bool prove(struct prover prover, const struct formula *formula, int *steps) {
+  if (!formula || is_plainly_natural(formula))
+    return formula;
+  if (!latest_symbol(formula) || --*steps < 0)
+    return false;
+  if (prover.assumed && is_invariant_formula(formula)) {
+    if (prove((struct prover){prover.arena, prover.knowledge, NULL}, formula, steps))
+      return true;
+    if (is_plausible(formula))
+      APPEND(prover.arena, prover.assumed, formula);
+    return is_plausible(formula);
+  }
+  const size_t mark = prover.assumed ? prover.assumed->count : 0;
+  for (int sign = 1; sign >= -1; sign -= 2) {
+    if (eliminate(prover, formula, sign, steps))
+      return true;
+    if (prover.assumed)
+      prover.assumed->count = mark;
+  }
+  return false;
+}
+
+bool proves_natural(struct prover prover, const struct formula *formula) {
+  return prove((struct prover){prover.arena, prover.knowledge, NULL}, formula,
+               &(int){PROOF_STEPS}) ||
+         (prover.assumed && prove(prover, formula, &(int){PROOF_STEPS}));
+}
+
+bool proves_at_most(struct prover prover, const struct formula *small,
+                    const struct formula *large) {
+  return proves_natural(prover, add_multiple(prover.arena, large, -1, small));
+}
+
+static bool starts_by(struct prover prover, const struct formula *low,
+                      const struct formula *position) {
+  return equals_number(low, 0) || proves_at_most(prover, low, position);
+}
+
+/* Each range that starts by the position so far may take it further. */
+static bool chain_writes(struct prover prover, const struct knowledge *writes,
+                         const struct resource *resource, struct byte_range range) {
+  const struct prover strict = {prover.arena, prover.knowledge, NULL};
+  const struct knowledge *candidates[CHAIN_LIMIT];
+  size_t count = 0;
+  for (; writes->earlier && count < CHAIN_LIMIT; writes = writes->earlier)
+    if (writes->kind == KNOWN_WRITTEN && writes->resource == resource)
+      candidates[count++] = writes;
+  for (size_t index = 0; index < count;) {
+    const struct byte_range written = candidates[index]->range;
+    const bool applies = starts_by(strict, written.low, range.low);
+    if (applies && proves_at_most(prover, range.high, written.high))
+      return true;
+    if (applies && proves_at_most(strict, range.low, written.high)) {
+      range.low = written.high;
+      candidates[index] = candidates[--count];
+      index = 0;
+    } else {
+      index++;
+    }
+  }
+  return false;
+}
+
+bool proves_written(struct prover prover, const struct knowledge *writes,
+                    const struct resource *resource, struct byte_range range) {
+  const struct prover strict = {prover.arena, prover.knowledge, NULL};
+  return proves_at_most(strict, range.high, range.low) ||
+         chain_writes(strict, writes, resource, range) ||
+         (prover.assumed && chain_writes(prover, writes, resource, range));
+}
+
+/* NULL unless the weight divides every coefficient. */
+static const struct formula *divided(struct arena *arena, const struct formula *formula,
+                                     int64_t weight) {
+  struct formula *quotient =
+      arena_copy(arena, formula, sizeof *formula + formula->count * sizeof *formula->terms);
+  for (size_t index = 0; index < formula->count; index++) {
+    if (formula->terms[index].coefficient % weight)
+      return NULL;
+    quotient->terms[index].coefficient /= weight;
+  }
+  return quotient;
+}
+
+static const struct formula *find_bound(struct prover prover, const struct formula *formula,
+                                        int direction, int *steps) {
+  if (!formula || is_invariant_formula(formula) || --*steps < 0)
+    return *steps < 0 ? NULL : formula;
+  struct arena *arena = prover.arena;
+  const struct symbol *symbol = latest_symbol(formula);
+  const struct linear_form form = linear_in(arena, formula, symbol);
+  const int sign = proves_natural(prover, form.factor)                             ? 1
+                   : proves_at_most(prover, form.factor, number_formula(arena, 0)) ? -1
+                                                                                   : 0;
+  for (const struct knowledge *fact = prover.knowledge; fact->earlier; fact = fact->earlier) {
+    const int64_t weight = weight_in(fact, symbol);
+    if (weight * sign * direction >= 0)
+      continue;
+    const struct formula *slack =
+        multiply_formulas(arena, divided(arena, form.factor, weight), fact->range.low);
+    const struct formula *bound =
+        find_bound(prover, add_multiple(arena, formula, -1, slack), direction, steps);
+    if (bound)
+      return bound;
+  }
+  return symbol->is_natural && sign == -direction ? find_bound(prover, form.rest, direction, steps)
+                                                  : NULL;
+}
+
+const struct formula *invariant_bound(struct prover prover, const struct formula *formula,
+                                      int direction) {
+  return find_bound(prover, formula, direction, &(int){PROOF_STEPS});
+}
+
+/* ---- Learning ---- */
+
+const struct knowledge *learn(struct arena *arena, const struct knowledge *knowledge,
+                              struct knowledge news) {
+  news.earlier = knowledge;
+  news.length = knowledge->length + 1;
+  return arena_copy(arena, &news, sizeof news);
+}
+
+/* A proof only takes symbols away, so a lower bound is passed on here to what lies above. */
+static const struct knowledge *learn_fact(struct arena *arena, const struct knowledge *knowledge,
+                                          const struct formula *fact, int depth) {
+  if (!fact || !latest_symbol(fact) || is_plainly_natural(fact))
+    return knowledge;
+  const struct knowledge *const news =
+      learn(arena, knowledge, (struct knowledge){.kind = KNOWN_FACT, .range.low = fact});
+  const bool is_floor = depth && fact->count == 2 && !fact->terms[1].factors[0] &&
+                        weight_in(news, latest_symbol(fact)) == 1;
+  const struct knowledge *result = news;
+  for (const struct knowledge *old = knowledge; is_floor && old->earlier; old = old->earlier)
+    if (weight_in(old, latest_symbol(fact)) == -1)
+      result = learn_fact(arena, result, add_multiple(arena, old->range.low, 1, fact), depth - 1);
+  return result;
+}
+
+const struct knowledge *learn_at_most(struct arena *arena, const struct knowledge *knowledge,
+                                      const struct formula *small, const struct formula *large) {
+  return learn_fact(arena, knowledge, add_multiple(arena, large, -1, small), DERIVATION_DEPTH);
+}
+
+/* One that goes on from another is joined to it. */
+const struct knowledge *learn_written(struct arena *arena, const struct knowledge *knowledge,
+                                      const struct resource *resource, struct byte_range range) {
+  if (!range.low || !range.high)
+    return knowledge;
+  struct knowledge news = {.kind = KNOWN_WRITTEN, .resource = resource, .range = range};
+  const struct knowledge *before = NULL;
+  for (const struct knowledge *old = knowledge; old->earlier; old = old->earlier) {
+    if (old->kind != KNOWN_WRITTEN || old->resource != resource)
+      continue;
+    if (same_formula(old->range.low, range.low) && same_formula(old->range.high, range.high))
+      return knowledge;
+    before = !before && same_formula(old->range.high, range.low) ? old : before;
+  }
+  knowledge = learn(arena, knowledge, news);
+  if (!before)
+    return knowledge;
+  news.range.low = before->range.low;
+  return learn(arena, knowledge, news);
+}
+
+const struct knowledge *common_knowledge(const struct knowledge *first,
+                                         const struct knowledge *second) {
+  while (first != second)
+    if (first->length > second->length)
+      first = first->earlier;
+    else
+      second = second->earlier;
+  return first;
+}
+
+static const struct knowledge *add_since(struct arena *arena, const struct knowledge *knowledge,
+                                         const struct knowledge *latest,
+                                         const struct knowledge *common,
+                                         const struct knowledge *witness) {
+  if (latest == common)
+    return knowledge;
+  knowledge = add_since(arena, knowledge, latest->earlier, common, witness);
+  const struct prover prover = {arena, witness, NULL};
+  if (witness && latest->kind == KNOWN_WRITTEN)
+    return proves_written(prover, witness, latest->resource, latest->range)
+               ? learn_written(arena, knowledge, latest->resource, latest->range)
+               : knowledge;
+  const bool holds_there =
+      !witness || (latest->kind == KNOWN_FACT && proves_natural(prover, latest->range.low) &&
+                   !proves_natural((struct prover){arena, knowledge, NULL}, latest->range.low));
+  return holds_there ? learn(arena, knowledge, *latest) : knowledge;
+}
+
+const struct knowledge *combine_knowledge(struct arena *arena, const struct knowledge *first,
+                                          const struct knowledge *second) {
+  const struct knowledge *common = common_knowledge(first, second);
+  return common == first ? second : add_since(arena, first, second, common, NULL);
+}
+
+const struct knowledge *join_knowledge(struct arena *arena, const struct knowledge *first,
+                                       const struct knowledge *second) {
+  if (!first || !second)
+    return first ? first : second;
+  const struct knowledge *common = common_knowledge(first, second);
+  return add_since(arena, add_since(arena, common, first, common, second), second, common, first);
+}

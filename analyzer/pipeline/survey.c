@@ -1,0 +1,233 @@
+/* The walk over one iteration, which is repeated until the resources learn nothing more. */
+#include "analyzer/pipeline/walk/walker.h"
+
+static const struct knowledge NOTHING;
+
+struct place place_in_loop(struct spot spot) {
+  struct place place = spot.place;
+  for (const struct activation *inner = spot.activation; inner; inner = inner->caller)
+    place = inner->call->place;
+  return place;
+}
+
+struct resource *resource_of_variable(const struct loop_survey *survey,
+                                      const struct variable *variable) {
+  EACH (resource, survey->resources)
+    if ((*resource)->variable == variable && (*resource)->kind != RESOURCE_TEMPORARY)
+      return *resource;
+  return NULL;
+}
+
+/* ---- Passages ---- */
+
+static void reach_ending(struct walker *walker, int number, struct moment moment) {
+  struct ending *ending = &walker->survey->endings[number];
+  if (moment.knowledge)
+    *ending = (struct ending){join_knowledge(walker->arena, ending->knowledge, moment.knowledge),
+                              walker->survey->contacts.count};
+}
+
+static void walk_passage(struct walker *walker, const struct passage *passage) {
+  const struct statement *loop = walker->loop->loop;
+  walker->spot = (struct spot){passage, .place = loop->place};
+  if (passage->statement) {
+    walk_statement(walker, passage->statement);
+  } else if (passage->role == PASSAGE_STEP) {
+    evaluate_quantity(walker, passage->expression);
+  } else {
+    const struct fork fork = branch_on(walker, passage->expression);
+    reach_ending(walker, WEFT_NEVER_BEGAN, fork.no);
+    walker->now = fork.yes;
+  }
+  const int offset = 2 * passage->stage;
+  reach_ending(walker, WEFT_CONTINUES + offset, land_leaps(walker, JUMP_CONTINUE, loop));
+  reach_ending(walker, passage->role == PASSAGE_BODY ? WEFT_LEAVES + offset : WEFT_NEVER_BEGAN,
+               land_leaps(walker, JUMP_BREAK, loop));
+}
+
+static void walk_role(struct walker *walker, const struct loop_stage *stage, unsigned role) {
+  EACH (passage, stage->passages)
+    if (passage->role == role)
+      walk_passage(walker, passage);
+}
+
+static bool continues_loop(const struct staged_loop *loop) {
+  EACH (statement, loop->function->statements)
+    if ((*statement)->kind == STATEMENT_GOTO && (*statement)->jump.kind == JUMP_CONTINUE &&
+        (*statement)->jump.target == loop->loop)
+      return true;
+  return false;
+}
+
+/* The first iteration has no moved statements before it, but nor can it meet stale bytes. So what
+ * those statements write counts as written there too, as far as the counts that they leave. */
+static struct moment join_first_iteration(struct walker *walker, struct moment first,
+                                          struct moment later) {
+  if (!first.knowledge || !later.knowledge)
+    return first.knowledge ? first : later;
+  struct moment joined = join_moments(walker, first, later);
+  struct resources pointed = {0};
+  for (const struct known_cell *cell = later.cells; cell; cell = cell->next)
+    if (cell->type && may_hold_pointer(cell->type) && cell->resource->written.count)
+      add_target(walker, &pointed, cell->resource);
+  const struct knowledge *common = common_knowledge(first.knowledge, later.knowledge);
+  for (const struct knowledge *known = later.knowledge; known != common; known = known->earlier)
+    if (known->kind == KNOWN_WRITTEN && !CONTAINS(pointed, (struct resource *)known->resource))
+      joined.knowledge =
+          learn_written(walker->arena, joined.knowledge, known->resource, known->range);
+  struct formulas kept = {0};
+  for (const struct known_cell *cell = later.cells; cell; cell = cell->next) {
+    const struct formula *number =
+        cell->type && cell->type->kind == TYPE_INTEGER ? cell->value->number : NULL;
+    const struct symbol *symbol = number ? latest_symbol(number) : NULL;
+    bool is_own = symbol && symbol->age >= 0 && outlasts_iteration(cell->resource) &&
+                  same_formula(number, symbol_formula(walker->arena, symbol)) &&
+                  !find_cell(joined.cells, cell) && (!symbol->is_natural || !cell->type->is_signed);
+    EACH (other, kept)
+      is_own &= !same_formula(*other, number);
+    if (!is_own || cell->value->targets.count)
+      continue;
+    APPEND(walker->arena, &kept, number);
+    struct quantity value = {.number = number};
+    for (const struct knowledge *known = cell->value->by_sign[SIGN_ZERO]; known && known->earlier;
+         known = known->earlier)
+      if (known->kind == KNOWN_WRITTEN && known->resource->is_pixels)
+        value.by_sign[SIGN_ZERO] = learn_written(
+            walker->arena, value.by_sign[SIGN_ZERO] ? value.by_sign[SIGN_ZERO] : joined.knowledge,
+            known->resource, known->range);
+    joined.cells = NEW(walker->arena, struct known_cell, joined.cells, cell->resource, cell->offset,
+                       cell->type, keep_quantity(walker, value));
+  }
+  return joined;
+}
+
+/* A variable that only the step changes, by a constant, tells the iterations apart. */
+static void find_counter(struct walker *walker, const struct expression *step) {
+  if (step && step->kind == EXPRESSION_COMMA)
+    step = operand(step, 0);
+  if (!step || step->kind != EXPRESSION_ASSIGN || !walker->now.knowledge ||
+      (step->operator_kind != OPERATOR_ADD && step->operator_kind != OPERATOR_SUBTRACT))
+    return;
+  const struct expression *name = operand(step, 0), *amount = unconverted(operand(step, 1));
+  if (name->kind != EXPRESSION_VARIABLE || name->type->kind != TYPE_INTEGER ||
+      name->type->size < int_type->size || amount->kind != EXPRESSION_INTEGER || !amount->integer)
+    return;
+  struct symbol *counter = new_symbol(walker, !name->type->is_signed);
+  struct resource *resource = variable_resource(walker, name->variable);
+  counter->resource = resource;
+  forget_cells(walker, resource);
+  poke(walker, pointer_at(walker, resource), name->type,
+       number_quantity(walker, symbol_formula(walker->arena, counter)));
+  walker->survey->counter = counter;
+}
+
+static void walk_prologue(struct walker *walker, const struct loop_stage *stage, bool is_first) {
+  const struct moment entry = walker->now;
+  walk_role(walker, stage, PASSAGE_START);
+  const struct moment first = walker->now;
+  const bool may_skip = continues_loop(walker->loop) || !is_first;
+  walker->now = entry;
+  walk_role(walker, stage, PASSAGE_MOVED);
+  if (may_skip)
+    walker->now = join_moments(walker, entry, walker->now);
+  walk_role(walker, stage, PASSAGE_STEP);
+  if (!walker->loop->loop->loop.tests_first)
+    walk_role(walker, stage, PASSAGE_TEST);
+  walker->now = may_skip || !walker->loop->motion.count || walker->loop->motion.stage
+                    ? join_moments(walker, first, walker->now)
+                    : join_first_iteration(walker, first, walker->now);
+  if (is_first)
+    find_counter(walker, walker->loop->loop->loop.step);
+  if (walker->loop->loop->loop.tests_first)
+    walk_role(walker, stage, PASSAGE_TEST);
+}
+
+static void walk_stage(struct walker *walker, const struct loop_stage *stage) {
+  walk_prologue(walker, stage, stage == walker->loop->stages.items);
+  EACH (passage, stage->passages)
+    if (passage->role == PASSAGE_BODY) {
+      walker->spot = (struct spot){passage, .place = stage->place};
+      if (passage == stage->passages.items || passage[-1].role != PASSAGE_BODY)
+        enter_sections(walker, stage->clauses);
+      walk_passage(walker, passage);
+    }
+  walker->sections.count = 0;
+  if (walker->leaps.count) {
+    walker->now = walker->leaps.items[0].moment;
+    walker->spot.place = walker->leaps.items[0].target->place;
+    object_here(walker, "a 'goto' leads here from another stage");
+    walker->leaps.count = 0;
+  }
+}
+
+static void walk_iteration(struct walker *walker) {
+  struct loop_survey *survey = walker->survey;
+  *survey = (struct loop_survey){.resources = survey->resources, .relied_on = survey->relied_on};
+  EACH (resource, survey->resources)
+    (*resource)->sizes.count = (*resource)->demands.count = 0;
+  walker->now = (struct moment){NULL, &NOTHING};
+  walker->has_learnt = false;
+  walker->risky_stages = 0;
+  EACH (stage, walker->loop->stages)
+    walk_stage(walker, stage);
+  reach_ending(walker, WEFT_GOES_ON, walker->now);
+}
+
+/* ---- Aliases that the guard cannot test for ---- */
+
+static void merge(struct walker *walker, struct resource *group, struct resource *member) {
+  member->merged = group;
+  EACH (origin, member->origins)
+    APPEND(walker->arena, &group->origins, *origin);
+  EACH (pointer, member->pointers)
+    APPEND(walker->arena, &group->pointers,
+           (struct stored_pointer){{-WEFT_UNBOUNDED, WEFT_UNBOUNDED}, pointer->target, false});
+  walker->has_learnt = true;
+}
+
+static struct resource *new_group(struct walker *walker, struct resource *member) {
+  struct resource *group =
+      find_resource(walker, member, member,
+                    (struct resource){RESOURCE_MANY, member->name,
+                                      .fixed = {walker->loop->loop->place,
+                                                .reason = "other pointers may lead to it"}});
+  merge(walker, group, member);
+  return group;
+}
+
+static struct origins origins_of_resource(struct walker *walker, const struct resource *resource) {
+  struct origins origins = resource->origins;
+  const struct variable *stream = map_find_name(&walker->provenance->externals, resource->name);
+  if (resource->kind == RESOURCE_STANDARD)
+    APPEND(walker->arena, &origins,
+           (struct origin){ORIGIN_OTHER, stream ? (const void *)stream : resource, -1, true});
+  return origins;
+}
+
+static void merge_aliases(struct walker *walker) {
+  struct resources touched = {0};
+  EACH (contact, walker->survey->contacts)
+    if (contact->resource->kind <= RESOURCE_MANY || contact->resource->kind == RESOURCE_STANDARD)
+      add_target(walker, &touched, contact->resource);
+  EACH (one, touched)
+    EACH (other, touched) {
+      if (one == other || (*one)->is_nameable || (*one)->merged || (*other)->merged ||
+          (*one)->is_stream != (*other)->is_stream ||
+          !((*one)->written.count || (*other)->written.count || (*one)->is_stream) ||
+          !may_coincide(walker->provenance, (*one)->origins, origins_of_resource(walker, *other)))
+        continue;
+      merge(walker, (*one)->kind == RESOURCE_MANY ? *one : new_group(walker, *one), *other);
+    }
+}
+
+struct loop_survey *survey_loop(struct arena *arena, struct effects *effects,
+                                struct provenance *provenance, const struct staged_loop *loop) {
+  struct walker walker = {arena, effects, provenance, loop,
+                          .survey = NEW_ARRAY(arena, struct loop_survey, 1)};
+  do {
+    walk_iteration(&walker);
+    if (!walker.has_learnt)
+      merge_aliases(&walker);
+  } while (walker.has_learnt && !walker.survey->objection.reason);
+  return walker.survey;
+}

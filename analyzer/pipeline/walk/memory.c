@@ -1,0 +1,343 @@
+/* Loads and stores. A cell holds the exact value of a scalar on the present path. Without one, a
+ * load gives every pointer that any walk has stored there. */
+#include "analyzer/pipeline/walk/walker.h"
+
+enum { COPIED_ELEMENT_LIMIT = 4 };
+
+static bool is_exact(const struct resource *resource) {
+  return resource && !resource->is_plural && resource->kind != RESOURCE_MANY &&
+         resource->kind != RESOURCE_AGED && resource->kind != RESOURCE_CONSTANT &&
+         resource->kind != RESOURCE_ROWS;
+}
+
+static struct byte_range range_at(struct walker *walker, const struct quantity *address,
+                                  const struct formula *size) {
+  return (struct byte_range){address->number,
+                             add_multiple(walker->arena, address->number, 1, size)};
+}
+
+static struct hull hull_at(struct walker *walker, const struct quantity *address,
+                           const struct formula *size, const struct resource *resource) {
+  const struct byte_range range = range_at(walker, address, size);
+  struct hull hull = {-WEFT_UNBOUNDED, WEFT_UNBOUNDED};
+  if (resource->kind == RESOURCE_MANY)
+    return hull;
+  if (address->member.high)
+    hull = address->member;
+  as_number(range.low, &hull.low);
+  as_number(range.high, &hull.high);
+  return hull;
+}
+
+/* ---- Cells ---- */
+
+const struct known_cell *find_cell(const struct known_cell *cells, const struct known_cell *like) {
+  while (cells && !(cells->resource == like->resource && !cells->type == !like->type &&
+                    same_formula(cells->offset, like->offset)))
+    cells = cells->next;
+  return cells;
+}
+
+static bool survives(struct walker *walker, const struct known_cell *cell, struct byte_range range,
+                     struct hull hull) {
+  const int64_t size = cell->type ? cell->type->size : 1;
+  int64_t offset;
+  if (as_number(cell->offset, &offset))
+    return !hulls_meet(hull, (struct hull){offset, offset + size});
+  return proves_at_most(prover_of(walker), range.high, cell->offset) ||
+         proves_at_most(prover_of(walker), plus_number(walker->arena, cell->offset, size),
+                        range.low);
+}
+
+static const struct known_cell *without(struct walker *walker, const struct known_cell *cells,
+                                        const struct resource *resource, struct byte_range range,
+                                        struct hull hull) {
+  if (!cells)
+    return NULL;
+  const struct known_cell *rest = without(walker, cells->next, resource, range, hull);
+  if (cells->resource == resource && !survives(walker, cells, range, hull))
+    return rest;
+  return rest == cells->next ? cells
+                             : NEW(walker->arena, struct known_cell, rest, cells->resource,
+                                   cells->offset, cells->type, cells->value);
+}
+
+void forget_cells(struct walker *walker, const struct resource *resource) {
+  walker->now.cells = without(walker, walker->now.cells, resource, (struct byte_range){0},
+                              (struct hull){-WEFT_UNBOUNDED, WEFT_UNBOUNDED});
+}
+
+static void add_cell(struct walker *walker, const struct quantity *address, const struct type *type,
+                     const struct quantity *value) {
+  struct known_cell cell = {walker->now.cells, only_target(address), address->number, type, value};
+  if (is_exact(cell.resource) && cell.offset &&
+      (!type || (!latest_symbol(cell.offset) && !type->is_volatile)) &&
+      !find_cell(walker->now.cells, &cell))
+    walker->now.cells = arena_copy(walker->arena, &cell, sizeof cell);
+}
+
+void put_terminator(struct walker *walker, const struct quantity *address) {
+  add_cell(walker, address, NULL, NULL);
+}
+
+const struct formula *find_terminator(struct walker *walker, const struct quantity *address) {
+  for (const struct known_cell *cell = walker->now.cells; cell; cell = cell->next)
+    if (!cell->type && cell->resource == only_target(address) &&
+        proves_at_most(prover_of(walker), address->number, cell->offset))
+      return cell->offset;
+  return NULL;
+}
+
+/* ---- Contacts ---- */
+
+static bool is_ever_written(const struct resource *resource, struct hull hull) {
+  EACH (written, resource->written)
+    if (hulls_meet(*written, hull))
+      return true;
+  return false;
+}
+
+static void note_write(struct walker *walker, struct resource *resource, struct byte_range range,
+                       struct hull hull) {
+  if (resource->kind == RESOURCE_AGED)
+    forget_cells(walker, resource->twin);
+  walker->now.cells = without(walker, walker->now.cells, resource, range, hull);
+  if (outlasts_iteration(resource) && !CONTAINS(resource->written, hull)) {
+    APPEND(walker->arena, &resource->written, hull);
+    walker->has_learnt = true;
+  }
+}
+
+/* An access that may leave its variable may fault. */
+static void check_bounds(struct walker *walker, const struct resource *resource,
+                         struct byte_range range) {
+  if (walker->risky_stages >> walker->spot.passage->stage & 1)
+    return;
+  const bool is_sized = resource->variable || resource->kind == RESOURCE_TEMPORARY;
+  const int64_t size = resource->type ? resource->type->size : WEFT_UNBOUNDED;
+  if (!is_sized || !proves_natural(prover_of(walker), range.low) ||
+      !proves_at_most(prover_of(walker), range.high, number_formula(walker->arena, size)))
+    note_risk(walker);
+}
+
+/* A section of an array stands for what the stage's own code does there. */
+static bool is_vouched(struct walker *walker, enum contact_kind kind,
+                       const struct resource *resource, struct hull hull) {
+  EACH (section, walker->sections)
+    if (section->clause->length && only_target(section->address) == resource &&
+        (kind != CONTACT_WRITES || section->clause->is_written) &&
+        hulls_meet(hull, hull_at(walker, section->address, section->size, resource)))
+      return true;
+  return false;
+}
+
+void touch_memory(struct walker *walker, enum contact_kind kind, const struct quantity *address,
+                  const struct formula *size) {
+  const struct byte_range range = range_at(walker, address, size);
+  for (size_t index = 0; index < address->targets.count && walker->now.knowledge; index++) {
+    struct resource *resource = address->targets.items[index];
+    const struct hull hull = hull_at(walker, address, size, resource);
+    if (resource->kind == RESOURCE_UNKNOWN && kind != CONTACT_NAMES) {
+      object_here(walker, "Weft cannot tell where a pointer leads");
+      return;
+    }
+    if (kind != CONTACT_NAMES && resource->kind != RESOURCE_STATE)
+      check_bounds(walker, resource, range);
+    if (resource->kind < RESOURCE_TEMPORARY && !is_vouched(walker, kind, resource, hull))
+      APPEND(walker->arena, &walker->survey->contacts,
+             (struct contact){kind, resource, range, hull, walker->spot, walker->now.knowledge});
+    if (kind == CONTACT_WRITES)
+      note_write(walker, resource, range, hull);
+  }
+}
+
+const struct knowledge *with_filled(struct walker *walker, const struct quantity *address,
+                                    const struct formula *size) {
+  const struct resource *resource = only_target(address);
+  if (!walker->now.knowledge || !is_exact(resource) || !outlasts_iteration(resource))
+    return walker->now.knowledge;
+  return learn_written(walker->arena, walker->now.knowledge, resource,
+                       range_at(walker, address, size));
+}
+
+void fill_memory(struct walker *walker, const struct quantity *address,
+                 const struct formula *size) {
+  touch_memory(walker, CONTACT_WRITES, address, size);
+  walker->now.knowledge = with_filled(walker, address, size);
+}
+
+/* ---- Values ---- */
+
+static struct resource *present_self(struct resource *resource) {
+  return resource->kind == RESOURCE_AGED ? resource->twin : resource;
+}
+
+void scatter_pointers(struct walker *walker, const struct quantity *address,
+                      const struct formula *size, const struct quantity *value) {
+  EACH (holder, address->targets)
+    EACH (target, value->targets) {
+      struct resource *owner = present_self(*holder);
+      const struct stored_pointer stored = {hull_at(walker, address, size, *holder), *target,
+                                            equals_number(value->number, 0)};
+      bool is_new = true;
+      EACH (old, owner->pointers)
+        is_new &= !(old->target == stored.target && old->is_start <= stored.is_start &&
+                    old->place.low <= stored.place.low && stored.place.high <= old->place.high);
+      if (is_new)
+        APPEND(walker->arena, &owner->pointers, stored);
+      walker->has_learnt |= is_new;
+    }
+}
+
+void poke(struct walker *walker, const struct quantity *address, const struct type *type,
+          const struct quantity *value) {
+  scatter_pointers(walker, address, number_formula(walker->arena, type->size), value);
+  if (type->kind == TYPE_INTEGER || type->kind == TYPE_POINTER)
+    add_cell(walker, address, type, value);
+}
+
+static struct resource *aged(struct walker *walker, struct resource *target) {
+  return target->kind != RESOURCE_ALLOCATED
+             ? target
+             : find_resource(walker, target, NULL,
+                             (struct resource){RESOURCE_AGED, target->name, .twin = target});
+}
+
+/* Returns whether they all lead to the start of their targets. */
+static bool gather_targets(struct walker *walker, struct resources *targets,
+                           const struct quantity *address, struct resource *resource,
+                           const struct type *type, const char *holder) {
+  const struct formula *size = number_formula(walker->arena, type->size);
+  const struct hull hull = hull_at(walker, address, size, resource);
+  const bool is_pointer = type->kind == TYPE_POINTER;
+  if (resource->kind == RESOURCE_ROWS || resource->kind == RESOURCE_CONSTANT) {
+    if (is_pointer)
+      add_target(walker, targets, resource->twin ? resource->twin : resource);
+    return false;
+  }
+  if (!is_pointer && !present_self(resource)->pointers.count)
+    return true;
+  const bool may_be_old = outlasts_iteration(resource) &&
+                          !proves_written(prover_of(walker), prover_of(walker).knowledge, resource,
+                                          range_at(walker, address, size));
+  bool are_starts = true;
+  if (may_be_old && is_pointer)
+    add_initial_targets(walker, targets, resource, address->number, type, holder);
+  EACH (stored, present_self(resource)->pointers)
+    if (hulls_meet(stored->place, hull) &&
+        (is_pointer || stored->target->kind != RESOURCE_UNKNOWN)) {
+      add_target(walker, targets, may_be_old ? aged(walker, stored->target) : stored->target);
+      are_starts &= stored->is_start;
+    }
+  return are_starts;
+}
+
+static const struct quantity *peek_integer(struct walker *walker, const struct quantity *address,
+                                           const struct type *type) {
+  struct resource *resource = only_target(address);
+  int64_t offset;
+  if (resource && resource->is_nameable && !type->is_volatile &&
+      as_number(address->number, &offset) &&
+      !is_ever_written(resource, (struct hull){offset, offset + type->size}))
+    return number_quantity(
+        walker, invariant_symbol(
+                    walker, (struct symbol){.type = type, .resource = resource, .offset = offset}));
+  struct quantity value = *any_quantity(walker, type);
+  const struct formula *end = type->size == 1 ? find_terminator(walker, address) : NULL;
+  if (end && walker->now.knowledge)
+    value.by_sign[SIGN_NEGATIVE] = value.by_sign[SIGN_POSITIVE] = learn_at_most(
+        walker->arena, walker->now.knowledge, plus_number(walker->arena, address->number, 1), end);
+  return keep_quantity(walker, value);
+}
+
+static const struct quantity *peek_rows(struct walker *walker, const struct quantity *address) {
+  const struct quantity *pixels =
+      peek(walker, moved_by(walker, address, number_formula(walker->arena, -address_type->size)),
+           NEW(walker->arena, struct type, TYPE_POINTER, address_type->size, .element = void_type),
+           PIXELS_HOLDER);
+  struct quantity rows = {0};
+  EACH (target, pixels->targets)
+    add_target(walker, &rows.targets,
+               find_resource(walker, *target, NULL,
+                             (struct resource){RESOURCE_ROWS, (*target)->name, .twin = *target}));
+  return keep_quantity(walker, rows);
+}
+
+const struct quantity *peek(struct walker *walker, const struct quantity *address,
+                            const struct type *type, const char *holder) {
+  const struct known_cell *cell =
+      find_cell(walker->now.cells,
+                &(struct known_cell){NULL, only_target(address), address->number, type, NULL});
+  if (holder == ROWS_HOLDER)
+    return peek_rows(walker, address);
+  if (cell && plain_type(cell->type) == plain_type(type))
+    return cell->value;
+  struct quantity value =
+      type->kind == TYPE_INTEGER ? *peek_integer(walker, address, type) : (struct quantity){0};
+  bool are_starts = true;
+  EACH (resource, address->targets)
+    are_starts &= gather_targets(walker, &value.targets, address, *resource, type, holder);
+  EACH (target, value.targets)
+    are_starts &= (*target)->kind != RESOURCE_MANY;
+  if (type->kind == TYPE_POINTER)
+    value.number =
+        are_starts ? number_formula(walker->arena, 0) : any_quantity(walker, long_type)->number;
+  const struct quantity *kept = keep_quantity(walker, value);
+  if (type->kind == TYPE_INTEGER || type->kind == TYPE_POINTER)
+    add_cell(walker, address, type, kept);
+  return kept;
+}
+
+const struct quantity *load_from(struct walker *walker, const struct quantity *address,
+                                 const struct type *type, const char *holder) {
+  const struct formula *size = type->size < 0 ? NULL : number_formula(walker->arena, type->size);
+  touch_memory(walker, CONTACT_READS, address, size);
+  if (type->is_volatile &&
+      !(only_target(address) && only_target(address)->kind == RESOURCE_TEMPORARY))
+    note_risk(walker);
+  return is_aggregate(type) ? address : peek(walker, address, type, holder);
+}
+
+void copy_values(struct walker *walker, const struct quantity *target,
+                 const struct quantity *source, const struct type *type, const char *holder) {
+  if (!is_aggregate(type)) {
+    poke(walker, target, type, peek(walker, source, type, holder));
+  } else if (type->kind == TYPE_ARRAY &&
+             (type->size < 0 || part_count(type) > COPIED_ELEMENT_LIMIT)) {
+    const struct formula *index = any_quantity(walker, long_type)->number;
+    if (may_hold_pointer(type))
+      copy_values(walker, moved_by(walker, target, index), moved_by(walker, source, index),
+                  type->element, holder);
+  } else {
+    for (int64_t index = 0; index < part_count(type); index++) {
+      const struct field part = part_of(whole(type), index);
+      const struct formula *offset = number_formula(walker->arena, part.offset / 8);
+      const char *inner = is_image(type) && index < 2 ? (index ? ROWS_HOLDER : PIXELS_HOLDER)
+                          : type->kind == TYPE_UNION
+                              ? OTHER_MEMORY
+                              : holder_of_part(walker->provenance, part, holder);
+      if (part.width == 8 * part.type->size)
+        copy_values(walker, moved_by(walker, target, offset), moved_by(walker, source, offset),
+                    part.type, inner);
+    }
+  }
+}
+
+/* A NUL that is put into a string leaves it ended where it was, or earlier. */
+void store_to(struct walker *walker, const struct quantity *address, const struct type *type,
+              const struct quantity *value, const char *holder) {
+  const bool is_nul =
+      type->kind == TYPE_INTEGER && type->size == 1 && equals_number(value->number, 0);
+  const struct known_cell *before = walker->now.cells;
+  fill_memory(walker, address, type->size < 0 ? NULL : number_formula(walker->arena, type->size));
+  if (is_aggregate(type))
+    copy_values(walker, address, value, type, holder);
+  else
+    poke(walker, address, type, value);
+  for (const struct known_cell *cell = before; is_nul && cell; cell = cell->next)
+    if (!cell->type && cell->resource == only_target(address))
+      put_terminator(walker, &(struct quantity){cell->offset, .targets = address->targets});
+  if (is_nul && !(only_target(address) && only_target(address)->type &&
+                  is_scalar(only_target(address)->type) && only_target(address)->variable))
+    put_terminator(walker, address);
+}

@@ -1,0 +1,232 @@
+/* Values, and arithmetic on them. A formula is kept only where C computes the same. */
+#include "analyzer/ir/arithmetic.h"
+#include "analyzer/pipeline/walk/walker.h"
+
+enum { WIDEST_SHIFT = 28 };
+
+const struct quantity *keep_quantity(struct walker *walker, struct quantity quantity) {
+  quantity.targets.capacity = quantity.targets.count; /* so that adding to a copy moves it */
+  return arena_copy(walker->arena, &quantity, sizeof quantity);
+}
+
+const struct quantity *number_quantity(struct walker *walker, const struct formula *number) {
+  int64_t value;
+  const unsigned excluded =
+      as_number(number, &value) ? (value ? 1U << SIGN_ZERO : ~(1U << SIGN_ZERO)) : 0;
+  return keep_quantity(walker, (struct quantity){.number = number, .excluded_signs = excluded});
+}
+
+void add_target(struct walker *walker, struct resources *targets, struct resource *target) {
+  while (target->merged)
+    target = target->merged;
+  if (!CONTAINS(*targets, target))
+    APPEND(walker->arena, targets, target);
+}
+
+struct resource *only_target(const struct quantity *pointer) {
+  return pointer->targets.count == 1 ? pointer->targets.items[0] : NULL;
+}
+
+const struct quantity *pointer_at(struct walker *walker, struct resource *target) {
+  struct quantity pointer = {.excluded_signs = NEVER_NULL};
+  add_target(walker, &pointer.targets, target);
+  pointer.number = target->kind == RESOURCE_MANY ? NULL : number_formula(walker->arena, 0);
+  return keep_quantity(walker, pointer);
+}
+
+const struct quantity *moved_by(struct walker *walker, const struct quantity *pointer,
+                                const struct formula *bytes) {
+  return keep_quantity(walker,
+                       (struct quantity){add_multiple(walker->arena, pointer->number, 1, bytes),
+                                         pointer->targets, .member = pointer->member});
+}
+
+const struct quantity *unknown_pointer(struct walker *walker) {
+  return moved_by(walker, pointer_at(walker, special_resource(walker, RESOURCE_UNKNOWN, "unknown")),
+                  NULL);
+}
+
+struct symbol *new_symbol(struct walker *walker, bool is_natural) {
+  return NEW(walker->arena, struct symbol, .age = walker->age++, .is_natural = is_natural);
+}
+
+static void append_formula(struct text *key, const struct formula *formula) {
+  text_print(key, "/");
+  if (formula)
+    text_append(key, (const char *)formula->terms, formula->count * sizeof *formula->terms);
+}
+
+const struct formula *invariant_symbol(struct walker *walker, struct symbol model) {
+  struct text key = {.arena = walker->arena};
+  model.type = plain_type(model.type);
+  text_print(&key, "%p %p %ld %d", (const void *)model.resource, (const void *)model.type,
+             model.offset, model.operation);
+  append_formula(&key, model.left);
+  append_formula(&key, model.right);
+  void **slot = map_slot(walker->arena, &walker->invariants, key.bytes, key.length);
+  if (!*slot) {
+    model.age = INT32_MIN + walker->invariant_count++;
+    model.is_steady = true;
+    model.is_natural = !model.type->is_signed;
+    *slot = arena_copy(walker->arena, &model, sizeof model);
+  }
+  return symbol_formula(walker->arena, *slot);
+}
+
+struct prover prover_of(struct walker *walker) {
+  static const struct knowledge nothing;
+  return (struct prover){walker->arena, walker->now.knowledge ? walker->now.knowledge : &nothing,
+                         NULL};
+}
+
+void assume_at_most(struct walker *walker, const struct formula *small,
+                    const struct formula *large) {
+  if (walker->now.knowledge)
+    walker->now.knowledge = learn_at_most(walker->arena, walker->now.knowledge, small, large);
+}
+
+static int64_t greatest_of(const struct type *type) {
+  const int bits = type->is_bool ? 1 : 8 * (int)type->size - type->is_signed;
+  return bits > 62 ? INT64_MAX / 2 : (INT64_C(1) << bits) - 1;
+}
+
+const struct quantity *any_quantity(struct walker *walker, const struct type *type) {
+  if (type->kind != TYPE_INTEGER)
+    return number_quantity(walker, NULL);
+  const struct formula *number =
+      symbol_formula(walker->arena, new_symbol(walker, !type->is_signed));
+  if (type->size < int_type->size && !type->is_signed)
+    assume_at_most(walker, number, number_formula(walker->arena, greatest_of(type)));
+  return number_quantity(walker, number);
+}
+
+/* ---- Conversions ---- */
+
+/* A negative number keeps its formula in a wide unsigned type, and comparisons allow for that. */
+static bool keeps_formula(struct walker *walker, const struct formula *number,
+                          const struct type *from, const struct type *to) {
+  if (to->size >= from->size && (to->is_signed ? from->is_signed || to->size > from->size
+                                               : !from->is_signed || to->size >= int_type->size))
+    return true;
+  const struct prover prover = prover_of(walker);
+  const int64_t greatest = greatest_of(to);
+  return proves_at_most(prover, number, number_formula(walker->arena, greatest)) &&
+         proves_at_most(prover, number_formula(walker->arena, to->is_signed ? -greatest : 0),
+                        number);
+}
+
+static const struct quantity *convert_integer(struct walker *walker, const struct quantity *value,
+                                              const struct type *from, const struct type *to) {
+  struct quantity result = *value;
+  int64_t constant;
+  if (as_number(value->number, &constant))
+    return number_quantity(walker, number_formula(walker->arena, converted_integer(constant, to)));
+  if (!keeps_formula(walker, value->number, from, to)) {
+    result = (struct quantity){
+        is_invariant_formula(value->number)
+            ? invariant_symbol(walker, (struct symbol){.type = to, .left = value->number})
+            : any_quantity(walker, to)->number,
+        .targets = value->targets};
+  } else if (from->is_signed != to->is_signed && !(to->is_signed && to->size > from->size) &&
+             !(from->is_signed && value->excluded_signs & 1U << SIGN_NEGATIVE)) {
+    result.excluded_signs &= 1U << SIGN_ZERO;
+    result.by_sign[SIGN_NEGATIVE] = result.by_sign[SIGN_POSITIVE] = NULL;
+  }
+  return keep_quantity(walker, result);
+}
+
+const struct quantity *convert_quantity(struct walker *walker, const struct quantity *value,
+                                        const struct type *from, const struct type *to) {
+  if (to->kind == TYPE_VOID || is_aggregate(to) || plain_type(from) == plain_type(to))
+    return value;
+  if (to->kind == TYPE_INTEGER && to->is_bool)
+    return truth_value(walker, test_quantity(walker, value, from));
+  if (from->kind == TYPE_INTEGER && to->kind == TYPE_INTEGER)
+    return convert_integer(walker, value, from, to);
+  if (to->kind == TYPE_POINTER && equals_number(value->number, 0) && !value->targets.count)
+    return value;
+  if (to->kind == TYPE_POINTER && !value->targets.count)
+    return unknown_pointer(walker);
+  if (from->kind == TYPE_POINTER)
+    touch_memory(walker, CONTACT_NAMES, value, NULL);
+  return keep_quantity(
+      walker, (struct quantity){any_quantity(walker, to)->number, .targets = value->targets});
+}
+
+/* ---- Arithmetic ---- */
+
+/* What the operation gives lies between 0 and one of its operands. */
+static void bound_result(struct walker *walker, enum operator_kind kind,
+                         const struct formula *result, const struct formula *left,
+                         const struct formula *right, const struct type *type) {
+  struct arena *arena = walker->arena;
+  const struct formula *zero = number_formula(arena, 0);
+  const bool left_is_natural = proves_natural(prover_of(walker), left);
+  const bool right_is_natural = proves_natural(prover_of(walker), right);
+  int64_t divisor;
+  if (kind == OPERATOR_AND && (left_is_natural || right_is_natural)) {
+    assume_at_most(walker, zero, result);
+    assume_at_most(walker, result, right_is_natural ? right : left);
+  } else if (kind == OPERATOR_REMAINDER && right_is_natural &&
+             (left_is_natural || !type->is_signed)) {
+    assume_at_most(walker, zero, result);
+    assume_at_most(walker, result, plus_number(arena, right, -1));
+  } else if (kind == OPERATOR_DIVIDE && left_is_natural && as_number(right, &divisor) &&
+             divisor > 0) {
+    const struct formula *multiple = multiply_formulas(arena, result, right);
+    assume_at_most(walker, zero, result);
+    assume_at_most(walker, multiple, left);
+    assume_at_most(walker, left, plus_number(arena, multiple, divisor - 1));
+  }
+}
+
+static const struct formula *exact_result(struct walker *walker, enum operator_kind kind,
+                                          const struct formula *left, const struct formula *right,
+                                          const struct type *type) {
+  struct arena *arena = walker->arena;
+  int64_t a, b;
+  const bool divides = kind == OPERATOR_DIVIDE || kind == OPERATOR_REMAINDER;
+  const bool shifts = kind == OPERATOR_SHIFT_LEFT || kind == OPERATOR_SHIFT_RIGHT;
+  if (as_number(left, &a) && as_number(right, &b) && (!divides || b > 0) &&
+      (!shifts || (b >= 0 && b < 8 * type->size)))
+    return number_formula(arena,
+                          converted_integer(folded_integers(kind, a, b, type->is_signed), type));
+  if (kind == OPERATOR_ADD || kind == OPERATOR_SUBTRACT)
+    return add_multiple(arena, left, kind == OPERATOR_ADD ? 1 : -1, right);
+  return kind == OPERATOR_MULTIPLY ? multiply_formulas(arena, left, right) : NULL;
+}
+
+const struct quantity *combine_numbers(struct walker *walker, enum operator_kind kind,
+                                       const struct quantity *left, const struct quantity *right,
+                                       const struct type *type) {
+  struct quantity result = {.targets = left->targets};
+  EACH (target, right->targets)
+    add_target(walker, &result.targets, *target);
+  if (type->kind != TYPE_INTEGER)
+    return keep_quantity(walker, result);
+  const struct formula *first = left->number, *second = right->number;
+  int64_t amount = 0;
+  const bool is_positive = as_number(second, &amount) && amount > 0;
+  if ((kind == OPERATOR_DIVIDE || kind == OPERATOR_REMAINDER) && !is_positive)
+    note_risk(walker);
+  if (is_positive && amount <= WIDEST_SHIFT &&
+      (kind == OPERATOR_SHIFT_LEFT ||
+       (kind == OPERATOR_SHIFT_RIGHT && proves_natural(prover_of(walker), first)))) {
+    kind = kind == OPERATOR_SHIFT_LEFT ? OPERATOR_MULTIPLY : OPERATOR_DIVIDE;
+    second = number_formula(walker->arena, INT64_C(1) << amount);
+  }
+  result.number = exact_result(walker, kind, first, second, type);
+  if (!result.number) {
+    const bool is_invariant = is_invariant_formula(first) && is_invariant_formula(second) &&
+                              (is_positive || kind == OPERATOR_AND);
+    result.number =
+        is_invariant
+            ? invariant_symbol(
+                  walker,
+                  (struct symbol){.type = type, .operation = kind, .left = first, .right = second})
+            : any_quantity(walker, type)->number;
+    bound_result(walker, kind, result.number, first, second, type);
+  }
+  return result.targets.count ? keep_quantity(walker, result)
+                              : number_quantity(walker, result.number);
+}

@@ -1,0 +1,159 @@
+/* Loops that must stay as they are. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#pragma GCC diagnostic ignored "-Wunknown-pragmas"
+
+static void feedback(void) {
+  int gain = 1, value;
+#pragma weft pipeline
+  for (int i = 0; i < 50; i++) { /* refused: 'gain' is written on line 15, and the next */
+    value = i * gain;
+#pragma weft stage
+    printf("%d\n", value);
+    gain = value % 7 + 1;
+  }
+}
+
+static int next_number(void) {
+  static int count;
+  return count++;
+}
+
+static void replicated_state(void) {
+#pragma weft pipeline
+  for (int i = 0; i < 50; i++) { /* refused: 'stage1' cannot be replicated: 'count' */
+#pragma weft stage replicate(2)
+    const int number = next_number();
+#pragma weft stage
+    printf("%d\n", number);
+  }
+}
+
+static void two_printers(void) {
+#pragma weft pipeline
+  for (int i = 0; i < 50; i++) { /* refused: 'stdout' is used on line */
+    const int square = i * i;
+    printf("%d: ", i);
+#pragma weft stage
+    printf("%d\n", square);
+  }
+}
+
+static void two_dice(void) {
+#pragma weft pipeline
+  for (int i = 0; i < 50; i++) { /* refused: 'rand()' */
+    const int first = rand() % 6;
+#pragma weft stage
+    printf("%d\n", first + rand() % 6);
+  }
+}
+
+/* A short line leaves in the buffer what the second stage made of a longer one. */
+static void stale_bytes(void) {
+  char line[100] = "";
+#pragma weft pipeline
+  while (fgets(line, sizeof line, stdin)) { /* refused: 'line' is written */
+#pragma weft stage
+    fflush(stdin);
+#pragma weft stage
+    line[20] = (char)(line[20] / 2 + 1);
+    printf("%d\n", line[20]);
+  }
+}
+
+static void partly_written(void) {
+  int marks[8] = {0};
+#pragma weft pipeline
+  for (int i = 0; i < 50; i++) { /* refused: 'marks' may be read after the loop */
+#pragma weft stage replicate(2)
+    marks[i * i % 8] = i;
+  }
+  printf("%d %d\n", marks[1], marks[4]);
+}
+
+static void neighbours(void) {
+  int chain[51] = {1};
+#pragma weft pipeline
+  for (int i = 0; i < 50; i++) { /* refused: 'chain' */
+    const int link = chain[i] * 3 % 11;
+#pragma weft stage
+    chain[i + 1] = link;
+    printf("%d\n", link);
+  }
+}
+
+static void kept_block(void) {
+  int *previous = calloc(1, sizeof *previous);
+#pragma weft pipeline
+  for (int i = 0; i < 50; i++) { /* refused: the block of line */
+    int *block = malloc(sizeof *block);
+    *block = *previous + i;
+    free(previous);
+    previous = block;
+#pragma weft stage
+    *block %= 5;
+  }
+  printf("%d\n", *previous);
+  free(previous);
+}
+
+static void through_a_file(void) {
+#pragma weft pipeline
+  for (int i = 0; i < 5; i++) { /* refused: the file system */
+    FILE *in = i ? fopen("note.txt", "r") : NULL;
+    const int letter = in ? getc(in) : 'a';
+    if (in)
+      fclose(in);
+    FILE *probe = fopen("note.txt", "r");
+    if (probe)
+      fclose(probe);
+#pragma weft stage
+    FILE *out = fopen("note.txt", "w");
+    putc(letter + 1, out);
+    fclose(out);
+    putchar(letter);
+  }
+}
+
+static void unseen(void) {
+#pragma weft pipeline
+  for (int i = 0; i < 5; i++) { /* refused: cannot see what 'setenv' does */
+    setenv("LOOM", i % 2 ? "odd" : "even", 1);
+#pragma weft stage
+    puts(getenv("LOOM"));
+  }
+}
+
+static void one_stage(void) {
+#pragma weft pipeline
+  for (int i = 0; i < 5; i++) { /* refused: it needs a second '#pragma weft stage' */
+    printf("%d\n", i);
+  }
+}
+
+static void same_stream(FILE *log) {
+#pragma weft pipeline
+  for (int i = 0; i < 50; i++) { /* falls back: overlap */
+    fprintf(log, "%d: ", i);
+#pragma weft stage
+    printf("%d\n", i * i);
+  }
+}
+
+int main(void) {
+  feedback();
+  replicated_state();
+  two_printers();
+  two_dice();
+  stale_bytes();
+  partly_written();
+  neighbours();
+  kept_block();
+  through_a_file();
+  unseen();
+  one_stage();
+  same_stream(stdout);
+  return 0;
+}

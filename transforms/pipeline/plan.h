@@ -1,0 +1,90 @@
+/* What a pipeline's code is made of: copies of the user's text, in which names lead to the present
+ * iteration's versions, and a network to run them. */
+#ifndef TRANSFORMS_PIPELINE_PLAN_H
+#define TRANSFORMS_PIPELINE_PLAN_H
+
+#include "analyzer/network/network.h"
+#include "analyzer/pipeline/pipeline.h"
+
+/* How copied text gets at a variable. */
+struct binding {
+  const struct variable *variable;
+  int object; /* its number; or negative if the text only asks for its type */
+  enum {
+    BOUND_BY_COPY,     /* a local of the same name: no pointer leads to the variable */
+    BOUND_BY_MACRO,    /* of the same name */
+    BOUND_BY_SPELLING, /* each use is replaced, since the name also means something else */
+  } means;
+  bool is_loaded, is_stored;           /* of a copy */
+  const struct statement *declaration; /* if the text itself has it */
+  struct {
+    LIST(size_t);
+  } uses; /* offsets */
+};
+
+struct bindings {
+  LIST(struct binding);
+};
+
+/* A passage or a helper, and the calls in it that wait for the earlier iterations. */
+struct ordered_call {
+  const void *owner;
+  const char *name;
+};
+
+/* A helper that is compiled again, since it names a version or has a call that must wait. */
+struct helper_copy {
+  const struct function *function;
+  struct bindings bindings;
+};
+
+struct pipeline_link {
+  enum weft_link_kind kind;
+  int writer, reader;
+};
+
+struct pipeline_plan {
+  struct pipeline *pipeline;
+  const char *name;
+  struct objection objection;
+  size_t home;                    /* the offset at which the copies are compiled */
+  struct statements types;        /* local declarations that every stage repeats */
+  struct variables arguments;     /* the guard passes their addresses */
+  struct bindings start, *stages; /* of the loop's first clause, and by stage */
+  struct {
+    LIST(struct helper_copy);
+  } helpers;
+  struct {
+    LIST(struct ordered_call);
+  } ordered;
+  struct statements
+      exits; /* the jumps that lead elsewhere than the loop's end; one for each place */
+  int slot_count;
+  struct {
+    LIST(struct pipeline_link);
+  } links; /* as the network's channels */
+  struct network *network;
+  struct units relied_on;
+};
+
+struct pipeline_plans {
+  LIST(struct pipeline_plan *);
+};
+
+bool has_pipeline(const struct function *function);
+/* One for each marked loop of a unit; those that stay as they are have an objection. */
+struct pipeline_plans plan_pipelines(struct arena *arena, const struct program *program,
+                                     const struct unit *unit);
+
+/* Its steps, in order: helpers.c, bindings.c and network.c. The first two may leave an objection.
+ */
+void plan_helpers(struct pipeline_plan *plan);
+void plan_bindings(struct pipeline_plan *plan);
+void plan_network(struct pipeline_plan *plan);
+
+PRINTF_LIKE(3)
+void object_to_plan(struct pipeline_plan *plan, struct place place, const char *pattern, ...);
+const struct helper_copy *copy_of_helper(const struct pipeline_plan *plan, const char *name);
+struct span span_of_function(const struct function *function);
+
+#endif

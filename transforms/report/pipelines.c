@@ -1,0 +1,63 @@
+#include "transforms/report/pipelines.h"
+
+void explain_objection(struct diagnostics *diagnostics, struct objection objection) {
+  diagnose(diagnostics, SEVERITY_UNMET, objection.place, "this pipeline stays serial: %s",
+           objection.reason);
+  if (objection.other.file)
+    diagnose(diagnostics, SEVERITY_NOTE, objection.other, "%s", objection.note);
+}
+
+static bool changes(const struct pipeline_object *object) {
+  return object->has_versions && object->writers;
+}
+
+/* What a stage takes from earlier ones. */
+static const char *inputs_of(struct arena *arena, const struct pipeline *pipeline, int stage) {
+  struct strings names = {0};
+  struct text list = {.arena = arena};
+  EACH (object, pipeline->objects)
+    if ((changes(object) || object->is_sliced) && object->writers & ((1UL << stage) - 1) &&
+        object->users >> stage & 1)
+      add_string(arena, &names, object->resource->name);
+  EACH (name, names)
+    text_join(&list, ", ", "%s", *name);
+  return list.length ? text_string(&list) : "nothing but its turn";
+}
+
+static void explain_waits(struct diagnostics *diagnostics, const struct pipeline *pipeline) {
+  const struct loop_stage *stages = pipeline->loop.stages.items;
+  struct map said = {0};
+  if (pipeline->waiter != NO_STAGE)
+    diagnose(diagnostics, SEVERITY_NOTE, place_in_loop(pipeline->last_exit->spot),
+             "this exit costs overlap: '%s' waits until the previous iteration has passed it, "
+             "since line %zu could not be taken back",
+             stages[pipeline->waiter].name, line_number(pipeline->risk));
+  EACH (spot, pipeline->ordered) {
+    void **slot = map_address_slot(diagnostics->arena, &said, spot->passage);
+    if (!*slot && stages + spot->passage->stage < stages + pipeline->loop.stages.count - 1)
+      diagnose(diagnostics, SEVERITY_NOTE, place_in_loop(*spot),
+               "if this comes to call %s(), it first waits for the earlier iterations",
+               spot->callee->name);
+    *slot = diagnostics;
+  }
+}
+
+void explain_pipeline(struct diagnostics *diagnostics, const struct pipeline_plan *plan) {
+  struct arena *arena = diagnostics->arena;
+  const struct pipeline *pipeline = plan->pipeline;
+  const struct staged_loop *loop = &pipeline->loop;
+  const struct statements *body = &last_child(loop->loop)->children;
+  diagnose(diagnostics, SEVERITY_REMARK, loop->loop->place,
+           "rewritten as %s: a pipeline of %s on %s, with up to %d iterations under way",
+           plan->name, counted(arena, (int)loop->stages.count, "stage"),
+           counted(arena, (int)plan->network->processes.count, "thread"), plan->slot_count - 1);
+  for (int stage = 1; stage < (int)loop->stages.count; stage++)
+    if (loop->stages.items[stage].passages.count)
+      diagnose(diagnostics, SEVERITY_NOTE, loop->stages.items[stage].place, "'%s' is passed %s",
+               loop->stages.items[stage].name, inputs_of(arena, pipeline, stage));
+  if (loop->motion.count)
+    diagnose(diagnostics, SEVERITY_NOTE, body->items[body->count - loop->motion.count]->place,
+             "the rest of the body runs in '%s', at the start of the next iteration",
+             loop->stages.items[loop->motion.stage].name);
+  explain_waits(diagnostics, pipeline);
+}

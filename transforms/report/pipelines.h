@@ -1,0 +1,10 @@
+/* What --explain says of pipelines. */
+#ifndef TRANSFORMS_REPORT_PIPELINES_H
+#define TRANSFORMS_REPORT_PIPELINES_H
+
+#include "transforms/pipeline/plan.h"
+
+void explain_pipeline(struct diagnostics *diagnostics, const struct pipeline_plan *plan);
+void explain_objection(struct diagnostics *diagnostics, struct objection objection);
+
+#endif
