@@ -57,12 +57,11 @@ static bool is_news(struct owners *owners, enum severity severity) {
   return is_graver;
 }
 
-static void note_sharer(const struct builder *builder, const struct claim *claim) {
+static struct exposure *exposure_of(const struct builder *builder, const struct claim *claim) {
   struct world *world = builder->machine.world;
   const struct function *function = process_of(builder, claim->process)->kind->function;
-  void **slot = map_address_slot(world->arena, &world->sharers, function);
-  if (!*slot)
-    *slot = arena_copy(world->arena, &claim->place, sizeof claim->place);
+  void **slot = map_address_slot(world->arena, &world->exposures, function);
+  return *slot ? *slot : (*slot = NEW(world->arena, struct exposure, .clash = {0}));
 }
 
 static void report_clash(struct builder *builder, struct owners *owners,
@@ -80,8 +79,8 @@ static void report_clash(struct builder *builder, struct owners *owners,
   const char *both = equal(first, second)
                          ? format(builder->machine.arena, "two instances of '%s'", first)
                          : format(builder->machine.arena, "'%s' and '%s'", first, second);
-  note_sharer(builder, earlier);
-  note_sharer(builder, later);
+  exposure_of(builder, earlier)->clash = earlier->place;
+  exposure_of(builder, later)->clash = later->place;
   if (!is_news(owners, severity))
     return;
   if (earlier->usage & later->usage & USAGE_PRINTS)
@@ -159,6 +158,28 @@ static bool is_beyond_state(const struct staker *staker) {
          deed->lead.loads == DEEP && !(deed->usage & USAGE_OF_CHANNEL);
 }
 
+/* No other pointer leads into a stream, or into the library's state. */
+static bool is_private_to_library(const struct staker *staker) {
+  const struct lead lead = staker->deed->lead;
+  const struct function *function = process_of(staker->builder, staker->process)->kind->function;
+  const struct type *type = lead.kind == ROOT_GLOBAL ? lead.global->type : void_type;
+  if (lead.kind == ROOT_PARAMETER && function)
+    type = function->parameters.items[lead.position]->type;
+  return lead.kind == ROOT_STATE || staker->deed->usage & USAGE_PRINTS ||
+         (type->element && type->element->tag && equal(type->element->tag, "_IO_FILE"));
+}
+
+static void note_exposure(const struct staker *staker, const struct thing *thing,
+                          const struct claim *claim) {
+  if (is_private_to_library(staker) || (thing->variable && is_const(thing->variable->type)))
+    return;
+  struct exposure *exposure = exposure_of(staker->builder, claim);
+  const bool writes = claim->usage & USAGE_WRITES;
+  *(writes ? &exposure->write : &exposure->read) = claim->place;
+  if (thing->is_foreign)
+    *(writes ? &exposure->foreign_write : &exposure->foreign_read) = claim->place;
+}
+
 static void claim_memory(const struct staker *staker, struct extent extent, bool has_low,
                          bool has_high) {
   struct builder *builder = staker->builder;
@@ -172,6 +193,7 @@ static void claim_memory(const struct staker *staker, struct extent extent, bool
       (thing->variable &&
        (thing->variable->is_thread_local || (writes && is_const(thing->variable->type)))))
     return;
+  note_exposure(staker, thing, &claim);
   struct owners *owners = owners_of(builder, extent.object);
   const struct claims *others = writes ? &owners->all : &owners->writing;
   const bool is_settled =

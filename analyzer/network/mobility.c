@@ -69,6 +69,31 @@ static void judge_init(struct inspection *inspection, const struct function *ini
       tie_down(inspection, TIE_WRITE, init->place, "its init lets other code at its state");
 }
 
+static bool sends(const struct process_kind *kind) {
+  EACH (deed, kind->conduct->deeds)
+    if (deed->usage & USAGE_SENDS)
+      return true;
+  return false;
+}
+
+/* Only a process that sends can make sure that its write comes before another's read. */
+static void judge_sharing(struct inspection *inspection, const struct network *network) {
+  const struct map *exposures = &network->world->exposures;
+  const struct exposure *own = map_find_address(exposures, inspection->kind->function);
+  if (own && own->clash.file)
+    tie_down(inspection, TIE_WRITE, own->clash, "another process may write what this reads");
+  for (size_t number = 0; own && number < network->processes.count; number++) {
+    const struct process_kind *kind = network->processes.items[number].kind;
+    const struct exposure *other = map_find_address(exposures, kind->function);
+    if (!other || other == own || !other->write.file || !sends(kind))
+      continue;
+    const struct place place = other->foreign_write.file ? own->read : own->foreign_read;
+    if (place.file)
+      tie_down(inspection, TIE_WRITE, place,
+               "Weft cannot tell what this reads from what '%s' writes", kind->name);
+  }
+}
+
 struct mobility *judge_mobility(struct conducts *conducts, const struct process_kind *kind,
                                 const struct networks *networks) {
   struct arena *arena = conducts->bounder.effects->arena;
@@ -86,11 +111,8 @@ struct mobility *judge_mobility(struct conducts *conducts, const struct process_
              "Weft cannot follow all that this does");
   if (kind->init)
     judge_init(&inspection, kind->init);
-  EACH (network, *networks) {
-    const struct place *shared = map_find_address(&(*network)->world->sharers, kind->function);
-    if (shared)
-      tie_down(&inspection, TIE_WRITE, *shared, "another process may write what this reads");
-  }
+  EACH (network, *networks)
+    judge_sharing(&inspection, *network);
   if (inspection.tie == TIE_NONE)
     list_luggage(&inspection);
   return inspection.mobility;

@@ -81,6 +81,13 @@ struct shared_object {
   const struct variable *variable; /* NULL if it is allocated, or has no name */
 };
 
+/* Where the instances of a kind use memory from outside. Memory is foreign if the block does not
+ * know what it is, so that it may be any other. A place without a file is none. */
+struct exposure {
+  struct place clash; /* with another process */
+  struct place read, foreign_read, write, foreign_write;
+};
+
 struct network {
   const char *name;
   struct place place;

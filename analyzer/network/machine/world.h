@@ -107,7 +107,7 @@ struct world {
     LIST(struct thing);
   } things;
   struct map doubt_numbers, thing_numbers, routines;
-  struct map sharers; /* by a process's function: the place of an access that may clash */
+  struct map exposures; /* struct exposure, by a process's function */
   int64_t modulus;
   bool starts_fresh; /* variables still have their initial values when its code starts */
 
