@@ -5,6 +5,7 @@
  * a message can wake it. The first to be woken after its report would have got one that its sender
  * has counted and it has not, so if all the counts agree, all the reports still hold. */
 #include "runtime/channels/stalls.h"
+#include "runtime/channels/survey.h"
 #include "runtime/mpi/post.h"
 #include "runtime/mpi/session.h"
 
@@ -21,9 +22,13 @@ static size_t offset_of_counts(int peer) {
   return sizeof(struct weft_note) + (size_t)peer * sizeof(struct weft_traffic);
 }
 
+/* The stages of a pipeline wait in the name of the process that holds it. */
 static void put_wait(struct weft_message *report, const struct weft_process *process) {
-  const struct weft_end *const end = process->awaited;
-  const struct wait wait = {process->index,         end->channel->index,   process->awaited_at.line,
+  const struct weft_end *const end = process->survey.end;
+  const struct weft_process *owner = process;
+  while (owner->network->outer)
+    owner = weft_parent(owner);
+  const struct wait wait = {owner->index,           end->channel->index,   process->awaited_at.line,
                             weft_is_write_end(end), process->awaited_size, end->channel->capacity};
   weft_put(report, &wait, sizeof wait);
   weft_put_text(report, process->awaited_at.file);
@@ -35,9 +40,10 @@ static void send_report(const struct weft_session *session) {
   weft_put_note(&report, WEFT_NOTE_STALL, 0, 0);
   for (int rank = 0; rank < session->layout->rank_count; rank++)
     weft_put(&report, &session->peers[rank].traffic, sizeof(struct weft_traffic));
-  for (int index = 0; index < network->process_count; index++)
-    if (network->processes[index]->awaited && !network->processes[index]->has_returned)
-      put_wait(&report, network->processes[index]);
+  for (const struct weft_process *process = weft_list_waiting(network->scheduler, false); process;
+       process = process->survey.next)
+    if (process->survey.end->channel->network == network)
+      put_wait(&report, process);
   weft_send_message(0, &report);
 }
 
