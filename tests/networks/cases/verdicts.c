@@ -493,7 +493,7 @@ CASE(arguments_chosen_at_run_time) {
     weft_channel *done = weft_open("done", 4), *more = weft_open("more", 4);
     fill_then_tell(items, done, few == 1 || few == 2 ? few : 9);
     await_then_drain(items, done);
-    count_to(more, mode % 2 ? 20 : mode && few);
+    count_to(more, mode % 2 ? 20 : mode > 0 && few > 0);
     print_sum(more);
   }
 }
