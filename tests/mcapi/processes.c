@@ -112,6 +112,8 @@ PART(announce_and_hang) {
 TEST(closed_standard_streams_stay_closed) {
   mcapi_finalize(&status);
   const int saved = dup(STDERR_FILENO);
+  if (saved < 0)
+    abort();
   for (int file = 0; file <= STDERR_FILENO; file++)
     close(file);
   become(0);

@@ -214,6 +214,7 @@ static void add_to_second(const struct context *context) {
   context->sums->second++;
 }
 
+void pointers_from_outside(const struct context *context);
 void pointers_from_outside(const struct context *context) {
 #pragma weft network
   {
@@ -309,6 +310,7 @@ static int answer(void) {
   return 1;
 }
 
+void calls_that_start_nothing(jmp_buf out);
 void calls_that_start_nothing(jmp_buf out) {
   const struct {
     int (*answer)(int);
