@@ -35,7 +35,7 @@ static void merge_pieces(struct weft_cargo *cargo) {
 }
 
 static void put_spot(struct weft_message *message, struct weft_spot spot) {
-  weft_put(message, &spot, sizeof spot);
+  weft_put_bytes(message, &spot, sizeof spot);
   if (spot.space == WEFT_IN_MODULE)
     weft_put_address(message, spot.address);
 }
@@ -46,7 +46,8 @@ static void put_piece(struct weft_message *message, const struct weft_memory *me
   put_spot(message, piece.spot);
   weft_put_number(message, (int64_t)piece.size);
   if (piece.spot.space == WEFT_IN_MODULE)
-    weft_put(message, (const void *)start, piece.size); /* NOLINT(performance-no-int-to-ptr) */
+    weft_put_bytes(message, (const void *)start,
+                   piece.size); /* NOLINT(performance-no-int-to-ptr) */
   else
     weft_copy_memory(memory, (struct weft_span){start, start + piece.size},
                      weft_extend(message, piece.size));
@@ -56,7 +57,7 @@ void weft_put_cargo(struct weft_message *message, struct weft_cargo *cargo) {
   merge_pieces(cargo);
   weft_put_number(message, cargo->mirror_count);
   for (int index = 0; index < cargo->mirror_count; index++)
-    weft_put(message, &cargo->mirrors[index].island, sizeof(struct weft_span));
+    weft_put_bytes(message, &cargo->mirrors[index].island, sizeof(struct weft_span));
   weft_put_number(message, cargo->piece_count);
   for (int index = 0; index < cargo->piece_count; index++)
     put_piece(message, cargo->memory, cargo->pieces[index]);

@@ -14,7 +14,7 @@ enum { LEAST_BULK = 4096 };
 
 void weft_put_note(struct weft_message *message, enum weft_note_kind kind, int subject,
                    int64_t value) {
-  weft_put(message, &(struct weft_note){kind, subject, value}, sizeof(struct weft_note));
+  weft_put_bytes(message, &(struct weft_note){kind, subject, value}, sizeof(struct weft_note));
 }
 
 struct weft_note weft_take_note(struct weft_message *message) {
@@ -62,7 +62,7 @@ static void tell_bytes(struct weft_message *notes, struct weft_link *link, uint6
     weft_put_note(notes, size < LEAST_BULK ? WEFT_NOTE_BYTES : WEFT_NOTE_BULK, link->channel->index,
                   (int64_t)size);
     if (size < LEAST_BULK)
-      weft_put(notes, bytes, size);
+      weft_put_bytes(notes, bytes, size);
     else
       weft_send_bulk(link->peer, bytes, size);
     link->told_position += size;
@@ -94,7 +94,7 @@ bool weft_tell_peers(struct weft_session *session) {
   for (int rank = 0; rank < session->layout->rank_count; rank++) {
     struct weft_peer *const peer = &session->peers[rank];
     if (rank != weft_own_rank())
-      weft_put(&peer->notes, session->events.bytes, session->events.size);
+      weft_put_bytes(&peer->notes, session->events.bytes, session->events.size);
     if (peer->notes.size == 0)
       continue;
     weft_send_message(rank, &peer->notes);
@@ -159,7 +159,7 @@ static void hear_of_channel(struct weft_session *session, struct weft_note note)
   struct weft_message *const message = &session->incoming;
   const size_t size = (size_t)note.value;
   if (note.kind == WEFT_NOTE_BYTES)
-    weft_fill_ring(channel, weft_take(message, size), size);
+    weft_fill_ring(channel, weft_take_bytes(message, size), size);
   else if (note.kind == WEFT_NOTE_BULK)
     store_bulk(session, channel, size);
   else if (note.kind == WEFT_NOTE_CREDIT)

@@ -16,22 +16,22 @@ void *weft_extend(struct weft_message *message, size_t size) {
   return message->bytes + message->size - size;
 }
 
-void weft_put(struct weft_message *message, const void *bytes, size_t size) {
+void weft_put_bytes(struct weft_message *message, const void *bytes, size_t size) {
   if (size > 0)
     memcpy(weft_extend(message, size), bytes, size);
 }
 
 void weft_put_number(struct weft_message *message, int64_t number) {
-  weft_put(message, &number, sizeof number);
+  weft_put_bytes(message, &number, sizeof number);
 }
 
 void weft_put_text(struct weft_message *message, const char *text) {
   const size_t size = text ? strlen(text) + 1 : 0;
   weft_put_number(message, (int64_t)size);
-  weft_put(message, text, size);
+  weft_put_bytes(message, text, size);
 }
 
-const void *weft_take(struct weft_message *message, size_t size) {
+const void *weft_take_bytes(struct weft_message *message, size_t size) {
   if (size > message->size - message->taken)
     weft_die((struct weft_place){0}, "a message from another rank is cut short");
   message->taken += size;
@@ -39,7 +39,7 @@ const void *weft_take(struct weft_message *message, size_t size) {
 }
 
 void weft_take_into(struct weft_message *message, void *bytes, size_t size) {
-  memcpy(bytes, weft_take(message, size), size);
+  memcpy(bytes, weft_take_bytes(message, size), size);
 }
 
 int64_t weft_take_number(struct weft_message *message) {
@@ -50,5 +50,5 @@ int64_t weft_take_number(struct weft_message *message) {
 
 const char *weft_take_text(struct weft_message *message) {
   const size_t size = (size_t)weft_take_number(message);
-  return size > 0 ? weft_take(message, size) : NULL;
+  return size > 0 ? weft_take_bytes(message, size) : NULL;
 }

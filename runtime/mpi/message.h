@@ -14,13 +14,13 @@ struct weft_message {
 
 /* Returns the new bytes, for the caller to fill. */
 void *weft_extend(struct weft_message *message, size_t size);
-void weft_put(struct weft_message *message, const void *bytes, size_t size);
+void weft_put_bytes(struct weft_message *message, const void *bytes, size_t size);
 void weft_put_number(struct weft_message *message, int64_t number);
 /* The text may be NULL. */
 void weft_put_text(struct weft_message *message, const char *text);
 
 /* What these return lies in the message, at any alignment. */
-const void *weft_take(struct weft_message *message, size_t size);
+const void *weft_take_bytes(struct weft_message *message, size_t size);
 const char *weft_take_text(struct weft_message *message);
 int64_t weft_take_number(struct weft_message *message);
 void weft_take_into(struct weft_message *message, void *bytes, size_t size);

@@ -33,7 +33,7 @@ static void put_channel(struct weft_message *message, const struct weft_channel 
   for (size_t size; with_bytes && (size = weft_peek_ring(channel, position, &bytes)) > 0;
        position += size) {
     weft_put_number(message, (int64_t)size);
-    weft_put(message, bytes, size);
+    weft_put_bytes(message, bytes, size);
   }
   weft_put_number(message, 0);
 }
@@ -43,14 +43,14 @@ static void take_channel(struct weft_message *message) {
   struct weft_channel *const channel = weft_open(name, (size_t)weft_take_number(message));
   channel->grows = weft_take_number(message);
   for (size_t size; (size = (size_t)weft_take_number(message)) > 0;)
-    weft_fill_ring(channel, weft_take(message, size), size);
+    weft_fill_ring(channel, weft_take_bytes(message, size), size);
 }
 
 /* ---- Processes ---- */
 
 static void put_ports(struct weft_message *message, const struct weft_ports *ports) {
   weft_put_number(message, ports->count);
-  weft_put(message, ports->ranges, (size_t)ports->count * sizeof *ports->ranges);
+  weft_put_bytes(message, ports->ranges, (size_t)ports->count * sizeof *ports->ranges);
 }
 
 static void take_ports(struct weft_message *message, struct weft_process *process,
@@ -69,15 +69,15 @@ static void put_process(struct weft_message *message, const struct weft_process 
   struct weft_process_kind kind = *process->kind;
   kind.weft_argument_size = is_guest ? kind.weft_argument_size : 0;
   kind.weft_traits &= ~(unsigned)WEFT_PRINTS; /* rank 0 keeps count of those */
-  weft_put(message, &kind, sizeof kind);
+  weft_put_bytes(message, &kind, sizeof kind);
   weft_put_text(message, kind.weft_name);
   if (is_guest)
     weft_put_address(message, (uintptr_t)kind.weft_run);
   put_place(message, process->place);
-  weft_put(message, process->arguments, kind.weft_argument_size);
+  weft_put_bytes(message, process->arguments, kind.weft_argument_size);
   weft_put_text(message, process->exact_name);
-  weft_put(message, &process->placement, sizeof process->placement);
-  weft_put(message, &process->floating_point, sizeof process->floating_point);
+  weft_put_bytes(message, &process->placement, sizeof process->placement);
+  weft_put_bytes(message, &process->floating_point, sizeof process->floating_point);
   for (enum weft_direction direction = 0; direction < WEFT_DIRECTIONS; direction++)
     put_ports(message, &process->ports[direction]);
 }
@@ -88,8 +88,8 @@ static void take_process(struct weft_message *message, struct weft_process_kind 
   kind->weft_name = weft_take_text(message);
   kind->weft_run = is_guest ? (void (*)(void *))weft_take_address(message) : NULL;
   const struct weft_place place = take_place(message);
-  struct weft_process *const process =
-      weft_add_process(kind, weft_take(message, kind->weft_argument_size), place.file, place.line);
+  struct weft_process *const process = weft_add_process(
+      kind, weft_take_bytes(message, kind->weft_argument_size), place.file, place.line);
   const char *const name = weft_take_text(message);
   if (name)
     weft_name_process(process, name);
@@ -108,8 +108,9 @@ void weft_put_network(struct weft_message *message, const struct weft_network *n
   weft_put_number(message, network->process_count);
   weft_put_number(message, network->channel_count);
   weft_put_number(message, layout->rank_count);
-  weft_put(message, layout->processes, (size_t)network->process_count * sizeof *layout->processes);
-  weft_put(message, layout->ends, (size_t)network->channel_count * sizeof *layout->ends);
+  weft_put_bytes(message, layout->processes,
+                 (size_t)network->process_count * sizeof *layout->processes);
+  weft_put_bytes(message, layout->ends, (size_t)network->channel_count * sizeof *layout->ends);
   for (int index = 0; index < network->channel_count; index++)
     put_channel(message, network->channels[index],
                 layout->ends[index][WEFT_READING] == rank ||

@@ -30,7 +30,7 @@ static void put_wait(struct weft_message *report, const struct weft_process *pro
     owner = weft_parent(owner);
   const struct wait wait = {owner->index,           end->channel->index,   process->awaited_at.line,
                             weft_is_write_end(end), process->awaited_size, end->channel->capacity};
-  weft_put(report, &wait, sizeof wait);
+  weft_put_bytes(report, &wait, sizeof wait);
   weft_put_text(report, process->awaited_at.file);
 }
 
@@ -39,7 +39,7 @@ static void send_report(const struct weft_session *session) {
   struct weft_message report = {0};
   weft_put_note(&report, WEFT_NOTE_STALL, 0, 0);
   for (int rank = 0; rank < session->layout->rank_count; rank++)
-    weft_put(&report, &session->peers[rank].traffic, sizeof(struct weft_traffic));
+    weft_put_bytes(&report, &session->peers[rank].traffic, sizeof(struct weft_traffic));
   for (const struct weft_process *process = weft_list_waiting(network->scheduler, false); process;
        process = process->survey.next)
     if (process->survey.end->channel->network == network)
