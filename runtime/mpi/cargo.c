@@ -45,9 +45,8 @@ static void put_piece(struct weft_message *message, const struct weft_memory *me
   const uintptr_t start = piece.spot.address;
   put_spot(message, piece.spot);
   weft_put_number(message, (int64_t)piece.size);
-  if (piece.spot.space == WEFT_IN_MODULE)
-    weft_put_bytes(message, (const void *)start,
-                   piece.size); /* NOLINT(performance-no-int-to-ptr) */
+  if (piece.spot.space == WEFT_IN_MODULE) /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+    weft_put_bytes(message, (const void *)start, piece.size);
   else
     weft_copy_memory(memory, (struct weft_span){start, start + piece.size},
                      weft_extend(message, piece.size));
