@@ -289,7 +289,8 @@ static void fill_own(const int *number) {
 
 #pragma weft process
 static void log_year(FILE *file, time_t when) {
-  fprintf(file, "%d", gmtime(&when)->tm_year); /* error: share 'localtime()' */
+  if (file)
+    fprintf(file, "%d", gmtime(&when)->tm_year); /* error: share 'localtime()' */
 }
 
 CASE(the_librarys_memory) {
