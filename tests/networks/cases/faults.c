@@ -1,6 +1,7 @@
 /* Networks that Weft refuses or warns of, at the lines that say so; and their harmless likes. */
 #include "tests/networks/cases/common.h"
 
+#include <assert.h>
 #include <setjmp.h>
 #include <time.h>
 
@@ -289,8 +290,7 @@ static void fill_own(const int *number) {
 
 #pragma weft process
 static void log_year(FILE *file, time_t when) {
-  if (file)
-    fprintf(file, "%d", gmtime(&when)->tm_year); /* error: share 'localtime()' */
+  fprintf(file, "%d", gmtime(&when)->tm_year); /* error: share 'localtime()' */
 }
 
 CASE(the_librarys_memory) {
@@ -298,6 +298,7 @@ CASE(the_librarys_memory) {
 #pragma weft network
   {
     FILE *file = tmpfile();
+    assert(file);
     fill_own(&numbers[0]);
     fill_own(&numbers[1]);
     log_year(file, 0);
