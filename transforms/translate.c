@@ -385,6 +385,8 @@ static void emit_pipeline(struct member *member, struct pipeline_plan *plan,
   plan->network->name = plan->name = next_name(member, codes, loop->function);
   APPEND(member->arena, codes, emit_pipeline_entry(member->arena, plan, &fingerprints));
   APPEND(member->arena, &translation->networks, plan->network);
+  warn_of_contraction(&translation->diagnostics, first_product_in_stages(plan),
+                      &translation->flags);
   explain_pipeline(&translation->diagnostics, plan);
 }
 

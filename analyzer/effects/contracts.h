@@ -23,6 +23,7 @@ enum behaviour {
   READS_BYTES, /* likewise, but it may return -1 */
   READS_LINE,  /* as fgets() */
   GROWS_LINE,  /* as getline() */
+  SCANS,       /* as scanf() */
   GIVES_ERRNO,
   EXITS,
   MAKES_IMAGE,

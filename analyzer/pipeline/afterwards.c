@@ -100,6 +100,9 @@ static void read_call(struct outlook *outlook, const struct expression *call) {
   const struct function *function = named ? function_definition(program, named) : NULL;
   const struct contract *contract = named ? find_contract(program, named) : NULL;
   const bool resizes = contract && contract->behaviour == ALLOCATES;
+  if (contract && contract->behaviour == TOKENISES &&
+      unconverted(operand(call, 1))->kind == EXPRESSION_INTEGER)
+    APPEND(outlook->arena, &outlook->found.read, (struct origin){ORIGIN_OTHER, contract, -1, true});
   if (call != outlook->returning)
     *map_address_slot(outlook->arena, &outlook->later.calls, call) = outlook;
   if (!named)

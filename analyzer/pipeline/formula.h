@@ -12,7 +12,8 @@ struct symbol {
   bool is_natural; /* it is never negative */
   bool is_steady;  /* it goes through the same values in every iteration */
   const struct type *type;
-  const struct resource *resource;
+  const struct resource
+      *resource; /* of the length of a string: it stands for the call that made it */
   int64_t offset;
   enum operator_kind operation; /* without a resource; none converts `left` to the type */
   const struct formula *left, *right;

@@ -47,21 +47,25 @@ static bool has_written(const struct question *question, const struct knowledge 
 
 static bool follows_pattern(const struct question *question, const struct knowledge *known,
                             const struct contact *write) {
-  const struct prover prover = {question->pipeline->arena, write->knowledge, NULL};
-  const size_t number = (size_t)(write - question->pipeline->survey->contacts.items);
   for (; known->earlier; known = known->earlier)
-    if (known->kind == KNOWN_PATTERN && !known->is_partial && known->resource == write->resource &&
-        known->first_contact <= number && number < known->end_contact &&
-        proves_at_most(prover, known->range.low, write->range.low) &&
-        proves_at_most(prover, write->range.high, known->range.high))
+    if (known->kind == KNOWN_PATTERN && !known->open_loops &&
+        question->pipeline->survey->contacts.items + known->contact == write)
       return true;
   return false;
+}
+
+static bool has_written_all(const struct question *question, const struct knowledge *knowledge,
+                            bool may_assume) {
+  const struct formula *limit = question->object->resource->limit;
+  return has_written(question, knowledge, (struct byte_range){0}, false) ||
+         (limit &&
+          has_written(question, knowledge, (struct byte_range){.high = limit}, may_assume));
 }
 
 /* NULL, or a write whose bytes may not all have been written again. */
 static const struct contact *find_leftover(const struct question *question,
                                            const struct knowledge *knowledge, bool may_assume) {
-  if (has_written(question, knowledge, (struct byte_range){0}, false))
+  if (has_written_all(question, knowledge, false))
     return NULL;
   const size_t count = question->part->conditions.count;
   EACH (each, question->object->contacts) {
@@ -69,7 +73,7 @@ static const struct contact *find_leftover(const struct question *question,
     if (concerns(question, write, CONTACT_WRITES) && !follows_pattern(question, knowledge, write) &&
         !has_written(question, knowledge, invariant_range(question->pipeline, write), may_assume)) {
       question->part->conditions.count = count;
-      return write;
+      return may_assume && has_written_all(question, knowledge, true) ? NULL : write;
     }
   }
   return NULL;
@@ -78,7 +82,7 @@ static const struct contact *find_leftover(const struct question *question,
 static bool is_safe_read(struct question *question, const struct contact *read) {
   for (int may_assume = false; may_assume <= true; may_assume++) {
     if (has_written(question, read->knowledge, read->range, may_assume) ||
-        has_written(question, read->knowledge, (struct byte_range){0}, false))
+        has_written_all(question, read->knowledge, false))
       return true;
     if (!find_leftover(question, read->knowledge, may_assume))
       return question->has_used_rest = true;

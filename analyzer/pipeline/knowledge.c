@@ -34,36 +34,94 @@ static int64_t weight_in(const struct knowledge *fact, const struct symbol *symb
   return formula->terms[0].coefficient;
 }
 
-static bool prove(struct prover prover, const struct formula *formula, int *steps);
+/* The same wherever it stands, if it is in no product. */
+static int64_t any_weight_in(struct arena *arena, const struct knowledge *fact,
+                             const struct symbol *symbol) {
+  int64_t weight = 0;
+  if (fact->kind == KNOWN_FACT && latest_symbol(fact->range.low)->age > symbol->age)
+    as_number(linear_in(arena, fact->range.low, symbol).factor, &weight);
+  return weight;
+}
 
-static bool eliminate(struct prover prover, const struct formula *formula, int sign, int *steps) {
+static struct formula *copy_of(struct arena *arena, const struct formula *formula) {
+  return arena_copy(arena, formula, sizeof *formula + formula->count * sizeof *formula->terms);
+}
+
+static int64_t common_divisor(int64_t first, int64_t second) {
+  return second ? common_divisor(second, first % second) : first < 0 ? -first : first;
+}
+
+/* Among integers, 4 * n - 7 is negative just where n - 2 is. */
+static const struct formula *in_lowest_terms(struct arena *arena, const struct formula *formula) {
+  int64_t divisor = 0, constant = 0;
+  for (const struct monomial *term = formula->terms; term < formula->terms + formula->count; term++)
+    if (term->factors[0])
+      divisor = common_divisor(divisor, term->coefficient);
+    else
+      constant = term->coefficient;
+  if (divisor <= 1)
+    return formula;
+  struct formula *lowest =
+      copy_of(arena, plus_number(arena, formula, -((constant % divisor + divisor) % divisor)));
+  for (size_t index = 0; index < lowest->count; index++)
+    lowest->terms[index].coefficient /= divisor;
+  return lowest;
+}
+
+struct effort {
+  int steps;
+  bool has_detoured; /* through a fact that brings in a later symbol, as `i < n / 2` does */
+};
+
+static bool prove(struct prover prover, const struct formula *formula, struct effort *effort);
+
+static bool apply_facts(struct prover prover, const struct formula *formula,
+                        const struct formula *magnitude, int sign, bool detours,
+                        struct effort *effort) {
   struct arena *arena = prover.arena;
   const struct symbol *symbol = latest_symbol(formula);
-  const struct linear_form form = linear_in(arena, formula, symbol);
-  const struct formula *magnitude =
-      add_multiple(arena, number_formula(arena, 0), sign, form.factor);
-  if (!prove(prover, magnitude, steps))
-    return false;
   for (const struct knowledge *fact = prover.knowledge; fact->earlier; fact = fact->earlier) {
-    const int64_t weight = sign * weight_in(fact, symbol);
+    const int64_t weight =
+        sign * (detours ? any_weight_in(arena, fact, symbol) : weight_in(fact, symbol));
     if (weight <= 0)
       continue;
     const struct formula *scaled =
         add_multiple(arena, number_formula(arena, weight - 1), weight, formula);
     const struct formula *taken = multiply_formulas(arena, magnitude, fact->range.low);
-    if (prove(prover, add_multiple(arena, scaled, -1, taken), steps))
+    if (prove(prover, add_multiple(arena, scaled, -1, taken), effort))
       return true;
   }
-  return sign > 0 && symbol->is_natural && prove(prover, form.rest, steps);
+  return false;
 }
 
-static bool prove(struct prover prover, const struct formula *formula, int *steps) {
+static bool eliminate(struct prover prover, const struct formula *formula, int sign,
+                      struct effort *effort) {
+  struct arena *arena = prover.arena;
+  const struct symbol *symbol = latest_symbol(formula);
+  const struct linear_form form = linear_in(arena, formula, symbol);
+  const struct formula *magnitude =
+      add_multiple(arena, number_formula(arena, 0), sign, form.factor);
+  if (!prove(prover, magnitude, effort))
+    return false;
+  if (apply_facts(prover, formula, magnitude, sign, false, effort) ||
+      (sign > 0 && symbol->is_natural && prove(prover, form.rest, effort)))
+    return true;
+  if (effort->has_detoured || symbol->age < 0)
+    return false;
+  effort->has_detoured = true;
+  const bool is_proved = apply_facts(prover, formula, magnitude, sign, true, effort);
+  effort->has_detoured = false;
+  return is_proved;
+}
+
+static bool prove(struct prover prover, const struct formula *formula, struct effort *effort) {
   if (!formula || is_plainly_natural(formula))
     return formula;
-  if (!latest_symbol(formula) || --*steps < 0)
+  if (!latest_symbol(formula) || --effort->steps < 0)
     return false;
+  formula = in_lowest_terms(prover.arena, formula);
   if (prover.assumed && is_invariant_formula(formula)) {
-    if (prove((struct prover){prover.arena, prover.knowledge, NULL}, formula, steps))
+    if (prove((struct prover){prover.arena, prover.knowledge, NULL}, formula, effort))
       return true;
     if (is_plausible(formula))
       APPEND(prover.arena, prover.assumed, formula);
@@ -71,7 +129,7 @@ static bool prove(struct prover prover, const struct formula *formula, int *step
   }
   const size_t mark = prover.assumed ? prover.assumed->count : 0;
   for (int sign = 1; sign >= -1; sign -= 2) {
-    if (eliminate(prover, formula, sign, steps))
+    if (eliminate(prover, formula, sign, effort))
       return true;
     if (prover.assumed)
       prover.assumed->count = mark;
@@ -81,8 +139,8 @@ static bool prove(struct prover prover, const struct formula *formula, int *step
 
 bool proves_natural(struct prover prover, const struct formula *formula) {
   return prove((struct prover){prover.arena, prover.knowledge, NULL}, formula,
-               &(int){PROOF_STEPS}) ||
-         (prover.assumed && prove(prover, formula, &(int){PROOF_STEPS}));
+               &(struct effort){PROOF_STEPS, false}) ||
+         (prover.assumed && prove(prover, formula, &(struct effort){PROOF_STEPS, false}));
 }
 
 bool proves_at_most(struct prover prover, const struct formula *small,
@@ -131,8 +189,7 @@ bool proves_written(struct prover prover, const struct knowledge *writes,
 /* NULL unless the weight divides every coefficient. */
 static const struct formula *divided(struct arena *arena, const struct formula *formula,
                                      int64_t weight) {
-  struct formula *quotient =
-      arena_copy(arena, formula, sizeof *formula + formula->count * sizeof *formula->terms);
+  struct formula *quotient = copy_of(arena, formula);
   for (size_t index = 0; index < formula->count; index++) {
     if (formula->terms[index].coefficient % weight)
       return NULL;
@@ -232,28 +289,54 @@ const struct knowledge *common_knowledge(const struct knowledge *first,
   return first;
 }
 
-static const struct knowledge *add_since(struct arena *arena, const struct knowledge *knowledge,
-                                         const struct knowledge *latest,
-                                         const struct knowledge *common,
-                                         const struct knowledge *witness) {
-  if (latest == common)
-    return knowledge;
-  knowledge = add_since(arena, knowledge, latest->earlier, common, witness);
-  const struct prover prover = {arena, witness, NULL};
-  if (witness && latest->kind == KNOWN_WRITTEN)
-    return proves_written(prover, witness, latest->resource, latest->range)
-               ? learn_written(arena, knowledge, latest->resource, latest->range)
-               : knowledge;
-  const bool holds_there =
-      !witness || (latest->kind == KNOWN_FACT && proves_natural(prover, latest->range.low) &&
-                   !proves_natural((struct prover){arena, knowledge, NULL}, latest->range.low));
-  return holds_there ? learn(arena, knowledge, *latest) : knowledge;
+const struct knowledge *learn_doubt(struct arena *arena, const struct knowledge *knowledge) {
+  return knowledge ? learn(arena, knowledge, (struct knowledge){.kind = KNOWN_DOUBT}) : NULL;
+}
+
+bool has_doubt_since(const struct knowledge *knowledge, const struct knowledge *earlier) {
+  for (; knowledge->length > earlier->length; knowledge = knowledge->earlier)
+    if (knowledge->kind == KNOWN_DOUBT)
+      return true;
+  return false;
+}
+
+/* ---- Two paths ---- */
+
+struct merger {
+  struct arena *arena;
+  const struct knowledge *common, *result;
+  const struct knowledge *witness; /* the other path, where each entry must hold too; or NULL */
+  bool is_steady;                  /* every iteration chooses between the two alike */
+};
+
+static bool holds_for_witness(const struct merger *merger, const struct knowledge *known) {
+  const struct prover prover = {merger->arena, merger->witness, NULL};
+  if (known->kind == KNOWN_FACT)
+    return proves_natural(prover, known->range.low) &&
+           !proves_natural((struct prover){merger->arena, merger->result, NULL}, known->range.low);
+  return known->kind != KNOWN_DOUBT &&
+         ((known->kind == KNOWN_PATTERN && merger->is_steady) ||
+          proves_written(prover, merger->witness, known->resource, known->range));
+}
+
+static void add_since(struct merger *merger, const struct knowledge *latest) {
+  if (latest == merger->common)
+    return;
+  add_since(merger, latest->earlier);
+  if (merger->witness ? !holds_for_witness(merger, latest) : latest->open_loops > 0)
+    return;
+  merger->result = latest->kind == KNOWN_WRITTEN ? learn_written(merger->arena, merger->result,
+                                                                 latest->resource, latest->range)
+                                                 : learn(merger->arena, merger->result, *latest);
 }
 
 const struct knowledge *combine_knowledge(struct arena *arena, const struct knowledge *first,
                                           const struct knowledge *second) {
-  const struct knowledge *common = common_knowledge(first, second);
-  return common == first ? second : add_since(arena, first, second, common, NULL);
+  struct merger merger = {arena, common_knowledge(first, second), .result = first};
+  if (merger.common == first)
+    return second;
+  add_since(&merger, second);
+  return merger.result;
 }
 
 const struct knowledge *join_knowledge(struct arena *arena, const struct knowledge *first,
@@ -261,5 +344,10 @@ const struct knowledge *join_knowledge(struct arena *arena, const struct knowled
   if (!first || !second)
     return first ? first : second;
   const struct knowledge *common = common_knowledge(first, second);
-  return add_since(arena, add_since(arena, common, first, common, second), second, common, first);
+  struct merger merger = {arena, common, common, second,
+                          !has_doubt_since(first, common) && !has_doubt_since(second, common)};
+  add_since(&merger, first);
+  merger.witness = first;
+  add_since(&merger, second);
+  return merger.result;
 }

@@ -16,14 +16,15 @@ struct knowledge {
   enum {
     KNOWN_FACT,    /* range.low is not negative */
     KNOWN_WRITTEN, /* the range is */
-    KNOWN_PATTERN, /* it is, for each trip of some loops that are the same in every iteration */
+    /* One contact has written every byte that it does in any iteration, since its range and the
+     * conditions on the way to it are steady. */
+    KNOWN_PATTERN,
+    KNOWN_DOUBT, /* the path has passed a test that is not steady */
   } kind;
   const struct resource *resource;
   struct byte_range range;
-  /* Of a pattern: the contacts in its innermost loop, and whether a loop around it is unfinished.
-   */
-  size_t first_contact, end_contact;
-  bool is_partial;
+  size_t contact; /* of a pattern; */
+  int open_loops; /* and the loops of which it speaks only for the present trip */
 };
 
 /* `assumed` may be NULL. If not, a proof may add invariants to it that must not be negative. */
@@ -39,6 +40,9 @@ const struct knowledge *learn_at_most(struct arena *arena, const struct knowledg
                                       const struct formula *small, const struct formula *large);
 const struct knowledge *learn_written(struct arena *arena, const struct knowledge *knowledge,
                                       const struct resource *resource, struct byte_range range);
+/* This takes NULL too. */
+const struct knowledge *learn_doubt(struct arena *arena, const struct knowledge *knowledge);
+bool has_doubt_since(const struct knowledge *knowledge, const struct knowledge *earlier);
 /* The latest that both have. */
 const struct knowledge *common_knowledge(const struct knowledge *first,
                                          const struct knowledge *second);

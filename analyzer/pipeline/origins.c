@@ -5,7 +5,7 @@
 #include "analyzer/network/conduct.h"
 
 const char OTHER_MEMORY[] = "*";
-static const char EVERY_HOLDER[] = "";
+static const char EVERY_HOLDER[] = "", TOKENISER[] = "strtok";
 
 /* The value of an expression, the pointers of another holder, or else one origin. */
 struct inflow {
@@ -94,9 +94,12 @@ static void gather_argument(struct provenance *provenance, const struct expressi
   if (definition && index <= definition->parameters.count && argument->type->kind == TYPE_POINTER)
     add_inflow(provenance, holder_named(provenance, definition->parameters.items[index - 1]),
                (struct inflow){.value = argument, .call = call});
-  if (contract_of_call(provenance, call) && bare->kind == EXPRESSION_ADDRESS &&
+  const struct contract *contract = contract_of_call(provenance, call);
+  if (contract && contract->behaviour == TOKENISES && index == 1)
+    note_value(provenance, TOKENISER, argument);
+  if (contract && bare->kind == EXPRESSION_ADDRESS &&
       operand(bare, 0)->type->kind == TYPE_POINTER) {
-    const bool copies = contract_of_call(provenance, call)->behaviour == COPIES_BYTES;
+    const bool copies = contract->behaviour == COPIES_BYTES;
     add_inflow(provenance, holder_of(provenance, operand(bare, 0)),
                copies ? (struct inflow){.origin = UNKNOWN} : (struct inflow){.value = call});
     *map_address_slot(provenance->arena, &provenance->addressed, host_variable(operand(bare, 0))) =
@@ -343,10 +346,14 @@ static void follow_call(struct pursuit *pursuit, const struct expression *call, 
     add_origin(pursuit, (struct origin){ORIGIN_BLOCK, call, size, false}, is_interior);
   } else if (contract && contract->behaviour == OPENS) {
     add_origin(pursuit, (struct origin){ORIGIN_OTHER, call, -1, true}, true);
-  } else if (contract && !contract->state) {
+  } else if (contract && contract->behaviour == TOKENISES) {
+    follow_any_holder(pursuit, TOKENISER, true);
+  } else if (contract) {
     add_origin(pursuit, (struct origin){ORIGIN_OTHER, call, -1, true}, true);
-    if (call->operands.count > 1 && operand(call, 1)->type->kind == TYPE_POINTER)
-      follow_value(pursuit, operand(call, 1), true);
+    for (size_t index = 1; index < call->operands.count && index <= 2; index++)
+      if (operand(call, index)->type->kind == TYPE_POINTER &&
+          (index == 1 || contract->behaviour == FINDS))
+        follow_value(pursuit, operand(call, index), true);
   } else {
     add_origin(pursuit, UNKNOWN, true);
   }

@@ -6,20 +6,32 @@
 
 /* ---- Arrays with an element for each iteration ---- */
 
-static bool is_counted(const struct pipeline *pipeline) {
-  const struct symbol *counter = pipeline->survey->counter;
+static bool may_skip(const struct pipeline *pipeline, const struct passage *passage) {
+  const struct staged_loop *loop = &pipeline->loop;
+  for (int number = loop->loop->number; number <= loop->loop->last && passage->statement;
+       number++) {
+    const struct statement *jump = loop->function->statements.items[number];
+    if (jump->kind == STATEMENT_GOTO && number <= passage->statement->last &&
+        (jump->jump.kind == JUMP_GOTO ||
+         (jump->jump.kind == JUMP_CONTINUE && jump->jump.target == loop->loop)))
+      return true;
+  }
+  return false;
+}
+
+/* Whether it takes one step in every iteration, and so tells them apart. */
+static bool is_counter(const struct pipeline *pipeline, const struct pipeline_object *object) {
   int steps = 0;
-  EACH (contact, pipeline->survey->contacts)
-    if (counter && contact->resource == counter->resource && contact->kind == CONTACT_WRITES &&
-        contact->spot.passage->role != PASSAGE_START)
-      steps += contact->spot.passage->role == PASSAGE_STEP ? 1 : 2;
-  return steps == 1;
+  EACH (contact, object->contacts)
+    if ((*contact)->kind == CONTACT_WRITES && (*contact)->spot.passage->role != PASSAGE_START)
+      steps += (*contact)->counts && !may_skip(pipeline, (*contact)->spot.passage) ? 1 : 2;
+  return object->resource->counter && steps == 1;
 }
 
 /* Every contact lies between stride * counter and stride * (counter + 1), beyond one offset. */
-static bool is_sliced(const struct pipeline *pipeline, const struct pipeline_object *object) {
+static bool is_sliced_by(const struct pipeline *pipeline, const struct pipeline_object *object,
+                         const struct symbol *counter) {
   struct arena *arena = pipeline->arena;
-  const struct symbol *counter = pipeline->survey->counter;
   struct linear_form slice = {0};
   struct formulas assumed = {0};
   EACH (each, object->contacts) {
@@ -27,17 +39,30 @@ static bool is_sliced(const struct pipeline *pipeline, const struct pipeline_obj
     const struct prover prover = {arena, contact->knowledge, &assumed};
     if (contact->kind == CONTACT_NAMES)
       continue;
-    if (!slice.factor)
-      slice = (struct linear_form){linear_in(arena, contact->range.low, counter).factor,
-                                   number_formula(arena, 0)};
+    if (!slice.factor) {
+      int64_t stride = 0, offset = 0;
+      slice = linear_in(arena, contact->range.low, counter);
+      as_number(slice.rest, &offset);
+      slice.rest = number_formula(
+          arena, as_number(slice.factor, &stride) && stride ? offset / stride * stride : 0);
+    }
     const struct formula *start = evaluate_form(arena, slice, symbol_formula(arena, counter));
-    if (!is_invariant_formula(slice.factor) || !proves_at_most(prover, start, contact->range.low) ||
+    if (!is_invariant_formula(slice.factor) || equals_number(slice.factor, 0) ||
+        !proves_at_most(prover, start, contact->range.low) ||
         !proves_at_most(prover, contact->range.high, add_multiple(arena, start, 1, slice.factor)))
       return false;
   }
   EACH (condition, assumed)
     APPEND(arena, &pipeline->survey->requirements, *condition);
   return true;
+}
+
+static bool is_sliced(const struct pipeline *pipeline, const struct pipeline_object *object) {
+  EACH (other, pipeline->objects)
+    if (other->resource->counts && is_counter(pipeline, other) &&
+        is_sliced_by(pipeline, object, other->resource->counter))
+      return true;
+  return false;
 }
 
 /* ---- Parts ---- */
@@ -132,10 +157,13 @@ void divide_objects(struct pipeline *pipeline) {
       object->has_versions |= (object->users & (object->users - 1)) != 0;
     if (resource->kind > RESOURCE_MANY || resource->is_stream || !object->writers)
       continue;
-    object->is_sliced = is_counted(pipeline) && is_sliced(pipeline, object);
+    object->is_sliced = !resource->is_line && are_concurrent(pipeline, object->users) &&
+                        is_sliced(pipeline, object);
     const struct offsets boundaries =
         object->is_sliced ? (struct offsets){0} : find_boundaries(pipeline->arena, object);
-    for (size_t index = 1; index < boundaries.count; index++)
+    if (resource->is_line) /* it moves as a whole */
+      add_part(pipeline, object, (struct hull){0, WEFT_UNBOUNDED});
+    for (size_t index = 1; index < boundaries.count && !resource->is_line; index++)
       add_part(pipeline, object,
                (struct hull){boundaries.items[index - 1], boundaries.items[index]});
   }

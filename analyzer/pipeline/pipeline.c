@@ -75,10 +75,25 @@ static void gather_objects(struct pipeline *pipeline) {
         names_in_other_stage(pipeline, object->resource->variable, object->users);
 }
 
-static void (*const STEPS[])(struct pipeline *) = {
-    check_motion,    gather_objects, divide_objects, check_blocks,
-    place_credits,   order_calls, /* after the credits, which keep some calls in order */
-    spread_versions, measure_objects};
+/* The stage has a static of its own, which a second run that fell back would not find. */
+static void check_statics(struct pipeline *pipeline) {
+  EACH (each, pipeline->loop.function->locals) {
+    const struct variable *local = *each;
+    if (!is_local(local) && !is_const(local->type) &&
+        holds(pipeline->loop.loop, local->declaration) && pipeline->afterwards->may_repeat)
+      pipeline->objection = (struct objection){
+          local->place, .reason = format(pipeline->arena,
+                                         "the static '%s' is declared in a loop that may run "
+                                         "again; declare it before the loop",
+                                         local->name)};
+  }
+}
+
+static void (*const STEPS[])(struct pipeline *) = {check_statics,   check_motion,   gather_objects,
+                                                   divide_objects,  check_blocks,   place_credits,
+                                                   order_calls, /* after the credits, which keep
+                                                                   some calls in order */
+                                                   spread_versions, measure_objects};
 
 static struct pipeline *attempt(struct arena *arena, struct effects *effects,
                                 const struct afterwards *afterwards, struct staged_loop loop) {

@@ -31,6 +31,7 @@ struct pipeline_object {
     LIST(const struct contact *);
   } contacts;
   unsigned long users, writers; /* a bit for each stage */
+  unsigned long guarded_users;  /* those that count where the guard looks for overlap */
   bool has_versions;
   bool is_sliced; /* no two iterations touch the same bytes */
   struct {

@@ -23,8 +23,9 @@ struct resource *resource_of_variable(const struct loop_survey *survey,
 static void reach_ending(struct walker *walker, int number, struct moment moment) {
   struct ending *ending = &walker->survey->endings[number];
   if (moment.knowledge)
-    *ending = (struct ending){join_knowledge(walker->arena, ending->knowledge, moment.knowledge),
-                              walker->survey->contacts.count};
+    *ending = (struct ending){
+        join_knowledge(walker->arena, ending->knowledge, in_doubt(walker, moment).knowledge),
+        walker->survey->contacts.count};
 }
 
 static void walk_passage(struct walker *walker, const struct passage *passage) {
@@ -101,35 +102,28 @@ static struct moment join_first_iteration(struct walker *walker, struct moment f
   return joined;
 }
 
-/* A variable that only the step changes, by a constant, tells the iterations apart. */
-static void find_counter(struct walker *walker, const struct expression *step) {
-  if (step && step->kind == EXPRESSION_COMMA)
-    step = operand(step, 0);
-  if (!step || step->kind != EXPRESSION_ASSIGN || !walker->now.knowledge ||
-      (step->operator_kind != OPERATOR_ADD && step->operator_kind != OPERATOR_SUBTRACT))
-    return;
-  const struct expression *name = operand(step, 0), *amount = unconverted(operand(step, 1));
-  if (name->kind != EXPRESSION_VARIABLE || name->type->kind != TYPE_INTEGER ||
-      name->type->size < int_type->size || amount->kind != EXPRESSION_INTEGER || !amount->integer)
-    return;
-  struct symbol *counter = new_symbol(walker, !name->type->is_signed);
-  struct resource *resource = variable_resource(walker, name->variable);
-  counter->resource = resource;
-  forget_cells(walker, resource);
-  poke(walker, pointer_at(walker, resource), name->type,
-       number_quantity(walker, symbol_formula(walker->arena, counter)));
-  walker->survey->counter = counter;
+/* What an earlier walk has seen counting gets a symbol for its value in this iteration. */
+static void name_counters(struct walker *walker) {
+  EACH (each, walker->survey->resources) {
+    struct resource *resource = *each;
+    if (!resource->counts || resource->merged || !walker->now.knowledge)
+      continue;
+    const struct quantity *value = any_quantity(walker, resource->type);
+    forget_cells(walker, resource);
+    poke(walker, pointer_at(walker, resource), resource->type, value);
+    resource->counter = latest_symbol(value->number);
+  }
 }
 
 static void walk_prologue(struct walker *walker, const struct loop_stage *stage, bool is_first) {
   const struct moment entry = walker->now;
   walk_role(walker, stage, PASSAGE_START);
-  const struct moment first = walker->now;
+  const struct moment first = in_doubt(walker, walker->now);
   const bool may_skip = continues_loop(walker->loop) || !is_first;
   walker->now = entry;
   walk_role(walker, stage, PASSAGE_MOVED);
   if (may_skip)
-    walker->now = join_moments(walker, entry, walker->now);
+    walker->now = join_moments(walker, in_doubt(walker, entry), walker->now);
   walk_role(walker, stage, PASSAGE_STEP);
   if (!walker->loop->loop->loop.tests_first)
     walk_role(walker, stage, PASSAGE_TEST);
@@ -137,7 +131,7 @@ static void walk_prologue(struct walker *walker, const struct loop_stage *stage,
                     ? join_moments(walker, first, walker->now)
                     : join_first_iteration(walker, first, walker->now);
   if (is_first)
-    find_counter(walker, walker->loop->loop->loop.step);
+    name_counters(walker);
   if (walker->loop->loop->loop.tests_first)
     walk_role(walker, stage, PASSAGE_TEST);
 }
@@ -167,7 +161,11 @@ static void walk_iteration(struct walker *walker) {
     (*resource)->sizes.count = (*resource)->demands.count = 0;
   walker->now = (struct moment){NULL, &NOTHING};
   walker->has_learnt = false;
-  walker->risky_stages = 0;
+  walker->risky_stages = ~0UL; /* the limits are no part of the loop */
+  walker->spot = (struct spot){&(struct passage){0}, .place = walker->loop->loop->place};
+  find_limits(walker);
+  survey->contacts.count = walker->risky_stages = 0;
+  walker->now.cells = NULL;
   EACH (stage, walker->loop->stages)
     walk_stage(walker, stage);
   reach_ending(walker, WEFT_GOES_ON, walker->now);
@@ -180,8 +178,9 @@ static void merge(struct walker *walker, struct resource *group, struct resource
   EACH (origin, member->origins)
     APPEND(walker->arena, &group->origins, *origin);
   EACH (pointer, member->pointers)
-    APPEND(walker->arena, &group->pointers,
-           (struct stored_pointer){{-WEFT_UNBOUNDED, WEFT_UNBOUNDED}, pointer->target, false});
+    APPEND(
+        walker->arena, &group->pointers,
+        (struct stored_pointer){{-WEFT_UNBOUNDED, WEFT_UNBOUNDED}, pointer->target, false, NULL});
   walker->has_learnt = true;
 }
 

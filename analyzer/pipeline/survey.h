@@ -41,6 +41,7 @@ struct stored_pointer {
   struct hull place;
   struct resource *target;
   bool is_start;
+  const struct resource *string; /* the maker of a string that it lies in; or NULL */
 };
 
 /* A resource keeps what earlier walks have found, until a walk finds no more. */
@@ -66,10 +67,13 @@ struct resource {
   bool is_addressed; /* of a temporary */
   bool is_plural;    /* an iteration may make several */
   bool is_pixels, is_stream, is_line, is_required;
+  bool counts; /* a statement of the loop adds a constant to this integer, whatever the data */
   struct objection fixed; /* why it cannot have versions */
   /* These come from the last walk. */
-  struct formulas sizes;   /* invariants that its size is sure to reach */
-  struct formulas demands; /* invariants that are not negative if operations fill this image */
+  struct formulas sizes;        /* invariants that its size is sure to reach */
+  const struct symbol *counter; /* its value at the test, if it counts */
+  const struct formula *limit;  /* an invariant that is its size; or NULL */
+  struct formulas demands;      /* invariants that are not negative if operations fill this image */
 };
 
 /* An inlined call. The pipeline's own function has none. */
@@ -97,6 +101,7 @@ struct contact {
   struct hull hull;
   struct spot spot;
   const struct knowledge *knowledge;
+  bool counts; /* it is such a statement */
 };
 
 struct incident {
@@ -129,7 +134,6 @@ struct loop_survey {
   } incidents;
   struct ending endings[ENDING_COUNT];
   struct formulas requirements; /* invariants that must not be negative */
-  const struct symbol *counter; /* it has another value in each iteration; or NULL */
   struct units relied_on;
   struct objection objection;
 };

@@ -102,9 +102,20 @@ static void check_versions(struct pipeline *pipeline, struct pipeline_object *ob
 static bool is_declared_in_header(const struct pipeline *pipeline,
                                   const struct resource *resource) {
   const struct variable *variable = resource->variable;
-  return resource->kind == RESOURCE_VARIABLE && variable &&
+  return resource->kind == RESOURCE_VARIABLE && variable && is_local(variable) &&
          variable->function == pipeline->loop.function && variable->declaration &&
          holds(pipeline->loop.loop, variable->declaration);
+}
+
+/* Whether its pointers are used only in the stage and the iteration that store them. */
+static bool is_passing(const struct pipeline *pipeline, const struct pipeline_object *object) {
+  EACH (other, pipeline->objects)
+    if (other->has_versions && other->resource->holder == object->resource)
+      return false;
+  EACH (part, object->parts)
+    if (!part->is_fresh || part->endings || part->conditions.count)
+      return false;
+  return object->parts.count && !are_concurrent(pipeline, object->users);
 }
 
 /* A pointer to a version differs from one iteration to the next, and so has versions itself. */
@@ -115,7 +126,7 @@ void spread_versions(struct pipeline *pipeline) {
     EACH (object, pipeline->objects)
       if (!object->has_versions && object->resource->kind <= RESOURCE_MANY &&
           (is_declared_in_header(pipeline, object->resource) ||
-           holds_version(pipeline, object->resource, all)))
+           (holds_version(pipeline, object->resource, all) && !is_passing(pipeline, object))))
         has_spread = object->has_versions = true;
   }
   EACH (object, pipeline->objects)
@@ -155,6 +166,17 @@ static unsigned traits_of(const struct pipeline_object *object) {
   return extent | (object->writers ? WEFT_IS_WRITTEN : 0) |
          (object->has_versions ? WEFT_HAS_VERSIONS : 0) |
          (resource->is_required ? WEFT_IS_REQUIRED : 0) | (resource->is_line ? WEFT_IS_LINE : 0);
+}
+
+/* A rare message is no reason to give up where stderr is the same file as stdout. */
+static unsigned long guarded_users(const struct pipeline_object *object) {
+  const bool is_stderr =
+      object->resource->kind == RESOURCE_STANDARD && equal(object->resource->name, "stderr");
+  unsigned long users = 0;
+  EACH (contact, object->contacts)
+    if (!is_stderr || !(*contact)->spot.is_conditional)
+      users |= 1UL << stage_of_contact(*contact);
+  return users;
 }
 
 /* Bytes that a whole iteration surely writes are there. */
@@ -208,6 +230,7 @@ void measure_objects(struct pipeline *pipeline) {
   EACH (object, pipeline->objects) {
     const struct resource *resource = object->resource;
     object->traits = traits_of(object);
+    object->guarded_users = guarded_users(object);
     object->size = constant_size(resource) > 0 ? constant_size(resource) : 0;
     if (resource->kind == RESOURCE_POINTEE &&
         !(object->traits & (WEFT_IS_WHOLE | WEFT_IS_ALLOCATED | WEFT_IS_PIXELS | WEFT_IS_STREAM)))

@@ -74,7 +74,6 @@ class Writer:
     counted: str | None = None  # the array that is filled up to `length`
     stage: int = 0
     is_last: bool = False
-    is_replicated: bool = False
     recklessness: float = 0
 
     def choose(self, names: list[str], allowed: list[str]) -> str | None:
@@ -90,10 +89,8 @@ class Writer:
         return self.choose(names, own)
 
     def fillable(self, names: list[str]) -> str | None:
-        name = self.choose(
-            names, [n for n in names if self.carriers.get(n, self.stage) == self.stage]
-        )
-        return name
+        free = [name for name in names if self.carriers.get(name, self.stage) == self.stage]
+        return self.choose(names, free)
 
     def value(self, depth: int = 2) -> str:
         array, scalar = self.readable(ARRAYS), self.readable(SCALARS)
@@ -130,6 +127,13 @@ class Writer:
             f"for (int k = 1; k < size; k += 2) {name}[k] = (unsigned)(k * i);",
             f"for (int k = 0; k < SIZE; k++) if ((k + i) % 3) {name}[k] = 1; else {name}[k] = 2;",
         ]
+        forms += [
+            f"for (int k = 0; k < size; k++) {{ if (k % 3 == 1) continue; {name}[k] = i; }}",
+            f"for (int j = 0; j < 2; j++) for (int k = j; k < 3 && k < size; k++) "
+            f"{name}[4 * j + k] = (unsigned)i;",
+            f"for (unsigned *at = {name}; at < {name} + SIZE; at++) *at = (unsigned)i;",
+            f"if (size > 2) {name}[2] = {value};",
+        ]
         forms += [f"fill_far{self.number}({value});"] if name == "far" else []
         if self.dice.random() < self.recklessness * 3:
             forms = [
@@ -137,6 +141,11 @@ class Writer:
                 f"for (int k = 0; k < SIZE; k++) if ((k + i) % 3) {name}[k] = (unsigned)i;",
                 f"for (int k = 0; k < SIZE; k++) {{ if (k == i % 11) break; {name}[k] = i; }}",
                 f"if ({self.condition(3)}) fill({name}, SIZE, {value});",
+                f"for (int k = 0; k < size; k++) {{ if (k == i % 7) continue; {name}[k] = i; }}",
+                f"for (int j = 0; j < 5; j += 4) for (int k = 0; k < i % 4; k++) {name}[j + k] = i;",
+                f"for (int k = 0; k < i % 6; k++) if (k == 3) {name}[0] = (unsigned)i;",
+                f"switch (i % 3) {{ case 0: {name}[1] = i; break; case 1: {name}[2] = i; }}",
+                f"{name}[i % 2 ? 1 : 2] = (unsigned)i;",
             ]
         if name not in self.carriers:
             self.filled.add(name)

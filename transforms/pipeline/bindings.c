@@ -83,10 +83,8 @@ static bool has_variable_shape(const struct type *type) {
 }
 
 static void check_local(struct pipeline_plan *plan, const struct variable *local) {
-  if (local->is_register)
-    object_to_plan(plan, local->place, "'%s' is a register variable", local->name);
-  else if (has_variable_shape(local->type) || strstr(local->spelling, "(unnamed") ||
-           strstr(local->spelling, "typeof (") || strstr(local->spelling, "(anonymous"))
+  if (has_variable_shape(local->type) || strstr(local->spelling, "(unnamed") ||
+      strstr(local->spelling, "typeof (") || strstr(local->spelling, "(anonymous"))
     object_to_plan(plan, local->place, "the type of '%s' cannot be named outside its function",
                    local->name);
 }
@@ -105,6 +103,14 @@ static bool takes_address(const struct expression *expression, void *variable) {
          host_variable(operand(expression, 0)) == variable;
 }
 
+/* One stage gives it every value that anything reads, so that stage's copy is all there need be. */
+static bool is_scratch(const struct pipeline_object *object) {
+  EACH (part, object->parts)
+    if (!part->is_fresh || part->endings || part->conditions.count)
+      return false;
+  return object->parts.count && !(object->users & (object->users - 1));
+}
+
 static void choose_means(const struct binder *binder, struct binding *binding,
                          struct name_uses uses) {
   struct pipeline_plan *plan = binder->plan;
@@ -114,8 +120,8 @@ static void choose_means(const struct binder *binder, struct binding *binding,
       binding->object < 0 ? NULL : &pipeline->objects.items[binding->object];
   if (is_local(variable) && is_scalar(variable->type) && !variable->type->is_volatile &&
       !map_find_address(&pipeline->afterwards->provenance->addressed, variable)) {
-    binding->is_loaded = object && object->users >> binder->stage & 1;
-    binding->is_stored = object && object->writers >> binder->stage & 1;
+    binding->is_loaded = object && !is_scratch(object) && object->users >> binder->stage & 1;
+    binding->is_stored = object && !is_scratch(object) && object->writers >> binder->stage & 1;
     return;
   }
   binding->means = uses.has_namesake ? BOUND_BY_SPELLING : BOUND_BY_MACRO;
@@ -178,14 +184,12 @@ static void bind_name(const struct binder *binder, struct bindings *bindings, co
     return;
   if (is_inside && !is_local(variable))
     object_to_plan(plan, variable->place,
-                   "the static '%s' is declared in the loop; declare it before", name);
+                   "the static '%s' is declared in an earlier stage; declare it before the loop",
+                   name);
   if (variable->function)
     check_local(plan, variable);
   binding.object = is_inside && !has_versions ? -1 : binding.object;
   choose_means(binder, &binding, uses);
-  if (variable->function && !is_inside && (binding.object >= 0 || variable->type->size < 0) &&
-      !CONTAINS(plan->arguments, variable))
-    APPEND(pipeline->arena, &plan->arguments, variable);
   if (variable->type->size < 0 && binding.object < 0)
     object_to_plan(plan, variable->place, "only the size of '%s' is used, and that varies", name);
   APPEND(pipeline->arena, bindings, binding);
@@ -256,9 +260,25 @@ static void find_local_types(struct pipeline_plan *plan) {
   }
 }
 
+/* A clause or an allocation may name one that the text does not. */
+static void find_arguments(struct pipeline_plan *plan) {
+  const struct staged_loop *loop = &plan->pipeline->loop;
+  EACH (object, plan->pipeline->objects) {
+    const struct variable *variable = object->resource->variable;
+    if (!variable || variable->function != loop->function ||
+        (variable->declaration && holds(loop->loop, variable->declaration)))
+      continue;
+    if (variable->is_register && !(is_scalar(variable->type) && is_scratch(object)))
+      object_to_plan(plan, variable->place, "'%s' is a register variable", variable->name);
+    if (!variable->is_register)
+      APPEND(plan->pipeline->arena, &plan->arguments, variable);
+  }
+}
+
 void plan_bindings(struct pipeline_plan *plan) {
   const struct staged_loop *loop = &plan->pipeline->loop;
   find_local_types(plan);
+  find_arguments(plan);
   plan->start = bind_stage(plan, 0, true);
   plan->stages = NEW_ARRAY(plan->pipeline->arena, struct bindings, loop->stages.count);
   for (int stage = 0; stage < (int)loop->stages.count; stage++)

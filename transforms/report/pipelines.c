@@ -1,5 +1,7 @@
 #include "transforms/report/pipelines.h"
 
+enum { LARGEST_FREE_COPY = 4096 };
+
 void explain_objection(struct diagnostics *diagnostics, struct objection objection) {
   diagnose(diagnostics, SEVERITY_UNMET, objection.place, "this pipeline stays serial: %s",
            objection.reason);
@@ -24,6 +26,19 @@ static const char *inputs_of(struct arena *arena, const struct pipeline *pipelin
   return list.length ? text_string(&list) : "nothing but its turn";
 }
 
+static void explain_copies(struct diagnostics *diagnostics, const struct pipeline *pipeline) {
+  EACH (object, pipeline->objects)
+    EACH (part, object->parts)
+      if (object->has_versions && !part->is_fresh &&
+          part->bytes.high - part->bytes.low > LARGEST_FREE_COPY) {
+        const struct loop_stage *stage = &pipeline->loop.stages.items[part->writer];
+        diagnose(diagnostics, SEVERITY_NOTE, stage->place,
+                 "'%s' copies '%s' for each iteration, since its old contents may be needed",
+                 stage->name, object->resource->name);
+        break;
+      }
+}
+
 static void explain_waits(struct diagnostics *diagnostics, const struct pipeline *pipeline) {
   const struct loop_stage *stages = pipeline->loop.stages.items;
   struct map said = {0};
@@ -34,7 +49,7 @@ static void explain_waits(struct diagnostics *diagnostics, const struct pipeline
              stages[pipeline->waiter].name, line_number(pipeline->risk));
   EACH (spot, pipeline->ordered) {
     void **slot = map_address_slot(diagnostics->arena, &said, spot->passage);
-    if (!*slot && stages + spot->passage->stage < stages + pipeline->loop.stages.count - 1)
+    if (!*slot && (size_t)spot->passage->stage + 1 < pipeline->loop.stages.count)
       diagnose(diagnostics, SEVERITY_NOTE, place_in_loop(*spot),
                "if this comes to call %s(), it first waits for the earlier iterations",
                spot->callee->name);
@@ -59,5 +74,21 @@ void explain_pipeline(struct diagnostics *diagnostics, const struct pipeline_pla
     diagnose(diagnostics, SEVERITY_NOTE, body->items[body->count - loop->motion.count]->place,
              "the rest of the body runs in '%s', at the start of the next iteration",
              loop->stages.items[loop->motion.stage].name);
+  explain_copies(diagnostics, pipeline);
   explain_waits(diagnostics, pipeline);
+}
+
+static bool note_real_product(const struct expression *expression, void *place) {
+  const bool is_product =
+      (expression->kind == EXPRESSION_BINARY || expression->kind == EXPRESSION_ASSIGN) &&
+      expression->operator_kind == OPERATOR_MULTIPLY && expression->type->kind == TYPE_REAL;
+  if (is_product)
+    *(struct place *)place = expression->place;
+  return is_product;
+}
+
+struct place first_product_in_stages(const struct pipeline_plan *plan) {
+  struct place place = {0};
+  any_expression(plan->pipeline->loop.loop, note_real_product, &place);
+  return place;
 }

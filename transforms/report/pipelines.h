@@ -5,6 +5,7 @@
 #include "transforms/pipeline/plan.h"
 
 void explain_pipeline(struct diagnostics *diagnostics, const struct pipeline_plan *plan);
+struct place first_product_in_stages(const struct pipeline_plan *plan);
 void explain_objection(struct diagnostics *diagnostics, struct objection objection);
 
 #endif

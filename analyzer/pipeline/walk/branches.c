@@ -23,7 +23,9 @@ static const struct knowledge *recall_signs(struct walker *walker, const struct 
     if (!(value->excluded_signs & 1U << sign) && may_satisfy(sign, kind, constant))
       recalled = join_knowledge(
           walker->arena, recalled,
-          value->by_sign[sign] ? combine_knowledge(walker->arena, now, value->by_sign[sign]) : now);
+          value->by_sign[sign] ? learn_doubt(walker->arena, combine_knowledge(walker->arena, now,
+                                                                              value->by_sign[sign]))
+                               : now);
   return recalled;
 }
 
@@ -54,6 +56,16 @@ learn_comparison(struct walker *walker, const struct knowledge *knowledge, enum 
   return knowledge;
 }
 
+/* C orders only pointers into one object. */
+static bool share_object(enum operator_kind kind, const struct quantity *left,
+                         const struct quantity *right) {
+  EACH (target, left->targets)
+    if ((*target)->is_plural || !CONTAINS(right->targets, *target))
+      return false;
+  return left->targets.count == right->targets.count &&
+         (kind > OPERATOR_UNEQUAL ? left->targets.count : only_target(left) != NULL);
+}
+
 static const struct knowledge *suppose(struct walker *walker, enum operator_kind kind,
                                        const struct quantity *left, const struct quantity *right,
                                        const struct type *type) {
@@ -67,8 +79,7 @@ static const struct knowledge *suppose(struct walker *walker, enum operator_kind
     return folded_integers(kind, a, b, type->is_signed) ? knowledge : NULL;
   if (is_constant && (b >= 0 || type->is_signed))
     knowledge = recall_signs(walker, left, kind, b, type->is_signed && !is_pointer);
-  if (!knowledge || (is_pointer && (!only_target(left) || only_target(left) != only_target(right) ||
-                                    only_target(left)->is_plural)))
+  if (!knowledge || (is_pointer && !share_object(kind, left, right)))
     return knowledge;
   return learn_comparison(walker, knowledge, kind, left->number, right->number, type);
 }
@@ -87,8 +98,12 @@ struct fork compare_quantities(struct walker *walker, enum operator_kind kind,
     touch_memory(walker, CONTACT_NAMES, left, NULL);
     touch_memory(walker, CONTACT_NAMES, right, NULL);
   }
-  return (struct fork){{walker->now.cells, suppose(walker, kind, left, right, type)},
-                       {walker->now.cells, suppose(walker, opposite, left, right, type)}};
+  const bool is_steady =
+      is_steady_formula(left->number) && is_steady_formula(right->number) &&
+      (type->kind == TYPE_INTEGER || (kind > OPERATOR_UNEQUAL && share_object(kind, left, right)));
+  const struct fork fork = {{walker->now.cells, suppose(walker, kind, left, right, type)},
+                            {walker->now.cells, suppose(walker, opposite, left, right, type)}};
+  return is_steady ? fork : (struct fork){in_doubt(walker, fork.yes), in_doubt(walker, fork.no)};
 }
 
 struct fork test_quantity(struct walker *walker, const struct quantity *value,
@@ -107,6 +122,10 @@ const struct quantity *truth_value(struct walker *walker, struct fork fork) {
                                          .by_sign = {NULL, fork.no.knowledge, fork.yes.knowledge}});
 }
 
+struct moment in_doubt(struct walker *walker, struct moment moment) {
+  return (struct moment){moment.cells, learn_doubt(walker->arena, moment.knowledge)};
+}
+
 /* ---- Meeting ---- */
 
 /* One of the two paths, and what a cell holds on it. */
@@ -122,7 +141,8 @@ static void join_counts(struct walker *walker, struct moment *joined, struct arm
   struct arena *arena = walker->arena;
   const struct knowledge *common = common_knowledge(one.knowledge, other.knowledge);
   const struct symbol *symbol = latest_symbol(one.value->number);
-  for (const struct knowledge *known = one.knowledge; known != common; known = known->earlier) {
+  for (const struct knowledge *known = one.knowledge;
+       symbol ? known->earlier != NULL : known != common; known = known->earlier) {
     if (known->kind != KNOWN_WRITTEN)
       continue;
     const struct formula *unit =
@@ -159,7 +179,12 @@ static const struct formula *join_numbers(struct walker *walker, struct moment *
   const bool is_natural =
       proves_natural((struct prover){walker->arena, one.knowledge, NULL}, first) &&
       proves_natural((struct prover){walker->arena, other.knowledge, NULL}, second);
-  const struct formula *number = symbol_formula(walker->arena, new_symbol(walker, is_natural));
+  const struct knowledge *common = common_knowledge(one.knowledge, other.knowledge);
+  struct symbol *symbol = new_symbol(walker, is_natural);
+  symbol->is_steady = is_steady_formula(first) && is_steady_formula(second) &&
+                      !has_doubt_since(one.knowledge, common) &&
+                      !has_doubt_since(other.knowledge, common);
+  const struct formula *number = symbol_formula(walker->arena, symbol);
   join_counts(walker, joined, one, other, number);
   join_counts(walker, joined, other, one, number);
   join_bounds(walker, joined, one, other, number);
@@ -216,7 +241,8 @@ static const struct quantity *join_values(struct walker *walker, struct moment *
     if (first->member.low == second->member.low && first->member.high == second->member.high)
       result.member = first->member;
   }
-  if (first->excluded_signs || second->excluded_signs)
+  if ((first->excluded_signs || second->excluded_signs) &&
+      !(type->kind == TYPE_INTEGER && is_steady_formula(result.number)))
     join_signs(walker, &result, (struct arm[]){one, other},
                type->kind == TYPE_POINTER ? void_type : type);
   return keep_quantity(walker, result);

@@ -194,7 +194,7 @@ const struct quantity *call_through(struct walker *walker, const struct quantity
   struct moment joined = pointer->targets.count ? (struct moment){0} : entry;
   struct quantity result = {0};
   EACH (target, pointer->targets) {
-    walker->now = entry;
+    walker->now = in_doubt(walker, entry);
     const struct quantity *value = (*target)->function
                                        ? call_function(walker, *site, (*target)->function, true)
                                        : call_unseen(walker, site, "a call through a pointer");

@@ -22,13 +22,26 @@ static bool is_bit_field(const struct expression *lvalue) {
          (lvalue->member.width != 8 * lvalue->type->size || lvalue->member.offset % 8);
 }
 
+/* Adjacent bit-fields are one location, which a compiler may read and write whole. */
 static void touch_bits(struct walker *walker, enum contact_kind kind,
-                       const struct quantity *address, struct field member) {
-  touch_memory(walker, kind, address,
-               number_formula(walker->arena, (member.offset % 8 + member.width + 7) / 8));
+                       const struct quantity *address, const struct expression *lvalue) {
+  const struct field member = lvalue->member;
+  struct hull run = {0, 8 * operand(lvalue, 0)->type->size};
+  EACH (field, operand(lvalue, 0)->type->fields) {
+    if (field->width != 8 * field->type->size || operand(lvalue, 0)->type->kind == TYPE_UNION)
+      continue;
+    if (field->offset + field->width <= member.offset)
+      run.low = field->offset + field->width;
+    else if (field->offset > member.offset && field->offset < run.high)
+      run.high = field->offset;
+  }
+  touch_memory(
+      walker, kind,
+      moved_by(walker, address, number_formula(walker->arena, run.low / 8 - member.offset / 8)),
+      number_formula(walker->arena, (run.high + 7) / 8 - run.low / 8));
 }
 
-/* A struct that is there in part is there whole. An array of one element may be a longer one. */
+/* An index stays in its member, though an array of one element may stand for a longer one. */
 static const struct quantity *locate_member(struct walker *walker,
                                             const struct expression *lvalue) {
   const struct quantity *record = locate_lvalue(walker, operand(lvalue, 0));
@@ -111,7 +124,7 @@ static const struct quantity *read_lvalue(struct walker *walker, const struct ex
                                           const struct quantity *address) {
   if (!is_bit_field(lvalue))
     return load_from(walker, address, lvalue->type, holder_for(walker, lvalue));
-  touch_bits(walker, CONTACT_READS, address, lvalue->member);
+  touch_bits(walker, CONTACT_READS, address, lvalue);
   return any_quantity(walker, lvalue->type);
 }
 
@@ -193,6 +206,22 @@ static const struct quantity *update(struct walker *walker, const struct express
   return convert_quantity(walker, result, common, type);
 }
 
+static void note_counting(struct walker *walker, const struct expression *assignment,
+                          struct resource *resource) {
+  const struct expression *name = operand(assignment, 0),
+                          *amount = unconverted(operand(assignment, 1));
+  const size_t count = walker->survey->contacts.count;
+  if ((assignment->operator_kind != OPERATOR_ADD &&
+       assignment->operator_kind != OPERATOR_SUBTRACT) ||
+      name->kind != EXPRESSION_VARIABLE || name->type->kind != TYPE_INTEGER ||
+      name->type->size < int_type->size || amount->kind != EXPRESSION_INTEGER || !amount->integer ||
+      walker->activation || walker->loop_depth || walker->spot.is_conditional ||
+      !walker->now.knowledge || resource->kind != RESOURCE_VARIABLE || name->type->is_volatile)
+    return;
+  discover(walker, &resource->counts);
+  walker->survey->contacts.items[count - 1].counts = true;
+}
+
 static const struct quantity *assign(struct walker *walker, const struct expression *assignment) {
   const struct expression *lvalue = operand(assignment, 0);
   const struct quantity *value = evaluate_quantity(walker, operand(assignment, 1));
@@ -203,7 +232,7 @@ static const struct quantity *assign(struct walker *walker, const struct express
                                    ? read_lvalue(walker, lvalue, address)
                                    : NULL;
   if (is_bit_field(lvalue)) {
-    touch_bits(walker, CONTACT_WRITES, address, lvalue->member);
+    touch_bits(walker, CONTACT_WRITES, address, lvalue);
     return any_quantity(walker, lvalue->type);
   }
   if (old)
@@ -211,6 +240,7 @@ static const struct quantity *assign(struct walker *walker, const struct express
   if (lvalue->kind == EXPRESSION_VARIABLE && lvalue->variable->is_from_system)
     object_here(walker, "it assigns the library's '%s'", lvalue->variable->name);
   store_to(walker, address, lvalue->type, value, holder_for(walker, lvalue));
+  note_counting(walker, assignment, only_target(address));
   return assignment->is_postfix ? old : value;
 }
 

@@ -36,9 +36,9 @@ static const struct quantity *maybe_null(struct walker *walker, const struct qua
 }
 
 /* A count from `least` up to `most`. No object that is copied is too long for an int. */
-static const struct formula *new_count(struct walker *walker, int64_t least,
-                                       const struct formula *most) {
-  const struct formula *count = symbol_formula(walker->arena, new_symbol(walker, least >= 0));
+static const struct formula *bound_count(struct walker *walker, const struct symbol *symbol,
+                                         int64_t least, const struct formula *most) {
+  const struct formula *count = symbol_formula(walker->arena, symbol);
   assume_at_most(walker, count, number(walker, INT32_MAX));
   assume_at_most(walker, number(walker, least), count);
   if (proves_natural(prover_of(walker), most) || is_invariant_formula(most))
@@ -46,7 +46,21 @@ static const struct formula *new_count(struct walker *walker, int64_t least,
   return count;
 }
 
+static const struct formula *new_count(struct walker *walker, int64_t least,
+                                       const struct formula *most) {
+  return bound_count(walker, new_symbol(walker, least >= 0), least, most);
+}
+
 /* ---- Strings ---- */
+
+/* Of the string that a call makes. */
+static const struct formula *new_length(struct walker *walker, const struct call_site *site,
+                                        int64_t least, const struct formula *most) {
+  struct symbol *length = new_symbol(walker, least >= 0);
+  if (!walker->loop_depth && !is_in_recursion(walker->activation))
+    length->resource = temporary_resource(walker, site->call);
+  return bound_count(walker, length, least, most);
+}
 
 static const struct formula *longest_length(struct walker *walker, const struct quantity *string) {
   return add_multiple(walker->arena, find_terminator(walker, string), -1, string->number);
@@ -110,11 +124,18 @@ static const struct quantity *tokenise(struct walker *walker, const struct call_
   const struct quantity *saved =
       site->count > 2
           ? site->arguments[2]
-          : pointer_at(walker, find_resource(
-                                   walker, site->contract, NULL,
-                                   (struct resource){RESOURCE_VARIABLE, site->contract->state,
-                                                     .fixed = {place_in_loop(walker->spot),
-                                                               .reason = "it is the library's"}}));
+          : pointer_at(
+                walker,
+                find_resource(
+                    walker, site->contract, NULL,
+                    (struct resource){
+                        RESOURCE_VARIABLE, site->contract->state,
+                        .origins = {arena_copy(
+                                        walker->arena,
+                                        &(struct origin){ORIGIN_OTHER, site->contract, -1, true},
+                                        sizeof(struct origin)),
+                                    1, 1},
+                        .fixed = {place_in_loop(walker->spot), .reason = "it is the library's"}}));
   const struct quantity *string = site->arguments[0];
   if (!string->targets.count)
     string = load_from(walker, saved, type, OTHER_MEMORY);
@@ -127,6 +148,17 @@ static const struct quantity *tokenise(struct walker *walker, const struct call_
   return point_into(walker, string, longest);
 }
 
+/* snprintf() has written as much as it wanted to, or else all of a variable that it may fill. */
+static const struct formula *count_wanted(struct walker *walker, const struct quantity *target,
+                                          const struct formula *size) {
+  const struct formula *count = new_count(walker, -1, NULL);
+  const struct resource *buffer = only_target(target);
+  if (buffer && buffer->variable &&
+      equals_number(add_multiple(walker->arena, target->number, 1, size), buffer->type->size))
+    walker->now.knowledge = with_filled(walker, target, plus_number(walker->arena, count, 1));
+  return count;
+}
+
 static const struct quantity *put_string(struct walker *walker, const struct call_site *site) {
   const struct formula *size = size_of_call(walker, site);
   const struct quantity *target = site->arguments[0], *start = target;
@@ -134,15 +166,15 @@ static const struct quantity *put_string(struct walker *walker, const struct cal
     read_string(walker, target);
     start = point_into(walker, target, longest_length(walker, target));
   }
-  const struct formula *length = new_count(walker, 0, plus_number(walker->arena, size, -1));
+  const struct formula *length = new_length(walker, site, 0, plus_number(walker->arena, size, -1));
   if (site->contract->size_argument && !proves_at_most(prover_of(walker), number(walker, 1), size))
     touch_memory(walker, CONTACT_WRITES, start, size);
   else
     walker->now.knowledge = write_string(walker, start, size, length);
   if (site->call->type->kind == TYPE_POINTER)
     return target;
-  return site->contract->size_argument ? any_quantity(walker, site->call->type)
-                                       : number_quantity(walker, length);
+  return number_quantity(walker, site->contract->size_argument ? count_wanted(walker, target, size)
+                                                               : length);
 }
 
 /* ---- Blocks ---- */
@@ -206,13 +238,61 @@ static const struct quantity *read_into_buffer(struct walker *walker,
 /* Where no line comes, its length counts as -1. */
 static const struct quantity *read_line(struct walker *walker, const struct call_site *site) {
   const struct formula *size = size_of_call(walker, site);
-  const struct formula *length = new_count(walker, -1, plus_number(walker->arena, size, -1));
+  const struct formula *length = new_length(walker, site, -1, plus_number(walker->arena, size, -1));
   struct quantity result = *maybe_null(walker, site->arguments[0]);
   walker->now.knowledge = write_string(walker, site->arguments[0], size, length);
   if (walker->now.knowledge)
     result.by_sign[SIGN_POSITIVE] =
         learn_at_most(walker->arena, walker->now.knowledge, number(walker, 0), length);
   return keep_quantity(walker, result);
+}
+
+/* The letter of the next conversion that takes an argument; `at` then follows it. */
+static char next_conversion(const char **at) {
+  while ((*at = strchr(*at, '%'))) {
+    const char *flags = ++*at;
+    *at += strspn(*at, "*0123456789hlLjzt");
+    const char letter = **at;
+    const bool is_plain = letter != 'c' || *at == flags;
+    *at += letter == '[' ? 2 + ((*at)[1] == '^') : letter != 0;
+    if (letter == '[')
+      *at += strcspn(*at, "]");
+    if (letter != '%' && *flags != '*')
+      return is_plain ? letter : '?';
+  }
+  return 0;
+}
+
+/* Each range is empty unless all the items have been converted. */
+static const struct quantity *scan(struct walker *walker, const struct call_site *site) {
+  struct arena *arena = walker->arena;
+  const size_t first = strlen(site->contract->arguments) - 1;
+  const struct expression *format = unconverted(operand(site->call, first));
+  const char *at = format->kind == EXPRESSION_ADDRESS && operand(format, 0)->kind == EXPRESSION_TEXT
+                       ? operand(format, 0)->text
+                       : NULL;
+  const struct formula *count =
+      new_count(walker, -1, number(walker, (int64_t)(site->count - first)));
+  const struct formula *shortfall =
+      plus_number(arena, count, (int64_t)first - (int64_t)site->count);
+  for (size_t index = first; at && index < site->count; index++) {
+    const char letter = next_conversion(&at);
+    const struct type *type = type_of(site, index)->element;
+    if (!letter || !type || !strchr("diouxXaefgs[c", letter))
+      break;
+    if (strchr("s[", letter)) {
+      const struct formula *length = new_count(walker, -1, NULL);
+      assume_at_most(walker, shortfall, length);
+      put_terminator(walker, moved_by(walker, site->arguments[index], length));
+      walker->now.knowledge =
+          with_filled(walker, site->arguments[index], plus_number(arena, length, 1));
+    } else {
+      walker->now.knowledge =
+          with_filled(walker, site->arguments[index],
+                      add_multiple(arena, number(walker, type->size), type->size, shortfall));
+    }
+  }
+  return number_quantity(walker, count);
 }
 
 /* A line from before the loop stays one resource, wherever it moves. */
@@ -236,7 +316,7 @@ static const struct quantity *grow_line(struct walker *walker, const struct call
   load_from(walker, site->arguments[1], size_type, OTHER_MEMORY);
   store_to(walker, site->arguments[1], size_type, any_quantity(walker, size_type), OTHER_MEMORY);
   store_to(walker, site->arguments[0], pointer_type, keep_quantity(walker, line), OTHER_MEMORY);
-  const struct formula *length = new_count(walker, -1, NULL);
+  const struct formula *length = new_length(walker, site, -1, NULL);
   walker->now.knowledge = write_string(walker, &line, NULL, length);
   return number_quantity(walker, length);
 }
@@ -444,6 +524,7 @@ static const struct quantity *(*const BEHAVIOURS[])(struct walker *, const struc
     [READS_BYTES] = read_into_buffer,
     [READS_LINE] = read_line,
     [GROWS_LINE] = grow_line,
+    [SCANS] = scan,
     [GIVES_ERRNO] = read_errno,
     [EXITS] = end_program,
     [MAKES_IMAGE] = make_image,

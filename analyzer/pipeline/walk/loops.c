@@ -35,7 +35,6 @@ struct study {
   const struct formula *trips; /* if the test bounds the counter */
   bool has_one_test;
   const struct knowledge *at_body;
-  size_t first_contact;
 };
 
 /* ---- One trip ---- */
@@ -98,11 +97,14 @@ static void find_trips(struct study *study, const struct knowledge *before) {
         is_older_than(form.rest, study->age)) {
       study->trips = plus_number(walker->arena, form.rest, 1);
       study->has_one_test = weight == -1;
-      study->counter->is_steady =
-          is_steady_formula(form.rest) && study->loop->expression->kind == EXPRESSION_BINARY;
       assume_at_most(walker, number_formula(walker->arena, 0), form.rest);
     }
   }
+}
+
+static bool is_call(const struct expression *expression, void *unused) {
+  (void)unused;
+  return expression->kind == EXPRESSION_CALL;
 }
 
 static struct moment pass_test(struct study *study) {
@@ -113,6 +115,10 @@ static struct moment pass_test(struct study *study) {
   const struct fork fork = branch_on(walker, study->loop->expression);
   walker->now = fork.yes;
   find_trips(study, before);
+  if (study->counter && fork.yes.knowledge && fork.no.knowledge)
+    study->counter->is_steady &= !has_doubt_since(fork.yes.knowledge, before) &&
+                                 !has_doubt_since(fork.no.knowledge, before) &&
+                                 !any_subexpression(study->loop->expression, is_call, NULL);
   return fork.no;
 }
 
@@ -123,7 +129,6 @@ static struct moment make_trip(struct study *study) {
   enter_head(study);
   struct moment exit = loop->loop.tests_first ? pass_test(study) : (struct moment){0};
   study->at_body = walker->now.knowledge;
-  study->first_contact = walker->survey->contacts.count;
   walk_statement(walker, last_child(loop));
   walker->now = join_moments(walker, walker->now, land_leaps(walker, JUMP_CONTINUE, loop));
   if (loop->loop.step)
@@ -145,7 +150,7 @@ static bool keep_bounds(struct walker *walker, struct formulas *bounds,
   return keeps_all;
 }
 
-/* A cell may never fall below its first value, nor pass the end of a string. */
+/* A cell may stay on one side of its first value, and short of the end of a string. */
 static void guess_bounds(const struct study *study, struct variation *variation) {
   struct walker *walker = study->walker;
   const struct prover prover = {walker->arena, study->entry.knowledge, NULL};
@@ -153,6 +158,7 @@ static void guess_bounds(const struct study *study, struct variation *variation)
   if (!first)
     return;
   APPEND(walker->arena, &variation->floors, first);
+  APPEND(walker->arena, &variation->ceilings, first);
   if (latest_symbol(first) && proves_natural(prover, first))
     APPEND(walker->arena, &variation->floors, number_formula(walker->arena, 0));
   for (const struct known_cell *cell = study->entry.cells; cell; cell = cell->next)
@@ -271,14 +277,7 @@ static void learn_patterns(const struct study *study, struct moment *exit) {
   for (const struct knowledge *known = walker->now.knowledge; known != common;
        known = known->earlier) {
     struct knowledge pattern = *known;
-    pattern.is_partial = walker->loop_depth > 0;
-    if (known->kind == KNOWN_WRITTEN) {
-      pattern.kind = KNOWN_PATTERN;
-      pattern.first_contact = study->first_contact;
-      pattern.end_contact = walker->survey->contacts.count;
-    }
-    if (known->kind != KNOWN_FACT && is_steady_formula(known->range.low) &&
-        is_steady_formula(known->range.high))
+    if (known->kind == KNOWN_PATTERN && --pattern.open_loops == walker->loop_depth)
       exit->knowledge = learn(walker->arena, exit->knowledge, pattern);
   }
 }
@@ -328,12 +327,15 @@ void walk_inner_loop(struct walker *walker, const struct statement *loop) {
   while (repeats && !make_trial(&study))
     continue;
   study.counter = new_symbol(walker, true);
+  study.counter->is_steady = loop->loop.tests_first;
   const size_t leap_count = walker->leaps.count;
   struct moment exit = make_trip(&study);
   walker->loop_depth -= repeats;
   if (!study.trips)
     note_risk(walker);
-  study.counter->is_steady &= walker->leaps.count == leap_count && loop->loop.tests_first;
+  study.counter->is_steady &= walker->leaps.count == leap_count;
+  for (size_t index = leap_count; index < walker->leaps.count; index++)
+    walker->leaps.items[index].moment = in_doubt(walker, walker->leaps.items[index].moment);
   if (exit.knowledge && walker->now.knowledge && study.counter->is_steady)
     learn_patterns(&study, &exit);
   if (exit.knowledge && loop->loop.tests_first)

@@ -88,6 +88,26 @@ const struct formula *find_terminator(struct walker *walker, const struct quanti
   return NULL;
 }
 
+/* The length of a string that starts a resource. Without a maker, that of any that a call made. */
+static const struct formula *string_in(const struct walker *walker, const struct resource *resource,
+                                       const struct resource *maker) {
+  for (const struct known_cell *cell = walker->now.cells; cell; cell = cell->next) {
+    const struct symbol *length =
+        cell->type || cell->resource != resource ? NULL : latest_symbol(cell->offset);
+    if (length && length->age >= 0 && length->resource && (!maker || length->resource == maker) &&
+        same_formula(cell->offset, symbol_formula(walker->arena, length)))
+      return cell->offset;
+  }
+  return NULL;
+}
+
+static const struct resource *string_around(struct walker *walker, const struct quantity *pointer) {
+  const struct formula *length = string_in(walker, only_target(pointer), NULL);
+  return proves_at_most(prover_of(walker), pointer->number, length)
+             ? latest_symbol(length)->resource
+             : NULL;
+}
+
 /* ---- Contacts ---- */
 
 static bool is_ever_written(const struct resource *resource, struct hull hull) {
@@ -145,25 +165,40 @@ void touch_memory(struct walker *walker, enum contact_kind kind, const struct qu
       check_bounds(walker, resource, range);
     if (resource->kind < RESOURCE_TEMPORARY && !is_vouched(walker, kind, resource, hull))
       APPEND(walker->arena, &walker->survey->contacts,
-             (struct contact){kind, resource, range, hull, walker->spot, walker->now.knowledge});
+             (struct contact){kind, resource, range, hull, walker->spot, walker->now.knowledge,
+                              false});
     if (kind == CONTACT_WRITES)
       note_write(walker, resource, range, hull);
   }
 }
 
+static bool can_be_filled(const struct walker *walker, const struct quantity *address) {
+  return walker->now.knowledge && is_exact(only_target(address)) &&
+         outlasts_iteration(only_target(address));
+}
+
 const struct knowledge *with_filled(struct walker *walker, const struct quantity *address,
                                     const struct formula *size) {
-  const struct resource *resource = only_target(address);
-  if (!walker->now.knowledge || !is_exact(resource) || !outlasts_iteration(resource))
+  if (!can_be_filled(walker, address))
     return walker->now.knowledge;
-  return learn_written(walker->arena, walker->now.knowledge, resource,
+  return learn_written(walker->arena, walker->now.knowledge, only_target(address),
                        range_at(walker, address, size));
 }
 
 void fill_memory(struct walker *walker, const struct quantity *address,
                  const struct formula *size) {
+  const size_t contact = walker->survey->contacts.count;
+  const struct byte_range range = range_at(walker, address, size);
   touch_memory(walker, CONTACT_WRITES, address, size);
   walker->now.knowledge = with_filled(walker, address, size);
+  if (can_be_filled(walker, address) && walker->survey->contacts.count > contact &&
+      is_steady_formula(range.low) && is_steady_formula(size))
+    walker->now.knowledge = learn(walker->arena, walker->now.knowledge,
+                                  (struct knowledge){.kind = KNOWN_PATTERN,
+                                                     .resource = only_target(address),
+                                                     .range = range,
+                                                     .contact = contact,
+                                                     .open_loops = walker->loop_depth});
 }
 
 /* ---- Values ---- */
@@ -178,10 +213,12 @@ void scatter_pointers(struct walker *walker, const struct quantity *address,
     EACH (target, value->targets) {
       struct resource *owner = present_self(*holder);
       const struct stored_pointer stored = {hull_at(walker, address, size, *holder), *target,
-                                            equals_number(value->number, 0)};
+                                            equals_number(value->number, 0),
+                                            string_around(walker, value)};
       bool is_new = true;
       EACH (old, owner->pointers)
         is_new &= !(old->target == stored.target && old->is_start <= stored.is_start &&
+                    (!old->string || old->string == stored.string) &&
                     old->place.low <= stored.place.low && stored.place.high <= old->place.high);
       if (is_new)
         APPEND(walker->arena, &owner->pointers, stored);
@@ -230,6 +267,25 @@ static bool gather_targets(struct walker *walker, struct resources *targets,
       are_starts &= stored->is_start;
     }
   return are_starts;
+}
+
+/* The pointers that a line is split into stay before its end. */
+static void bound_by_string(struct walker *walker, const struct quantity *address,
+                            const struct quantity *value) {
+  const struct resource *holder = only_target(address), *maker = NULL;
+  const struct formula *size = number_formula(walker->arena, address_type->size);
+  if (!holder || !only_target(value) || holder->kind == RESOURCE_AGED ||
+      (outlasts_iteration(holder) && !proves_written(prover_of(walker), prover_of(walker).knowledge,
+                                                     holder, range_at(walker, address, size))))
+    return;
+  EACH (stored, holder->pointers)
+    if (hulls_meet(stored->place, hull_at(walker, address, size, holder))) {
+      if (!stored->string || (maker && maker != stored->string))
+        return;
+      maker = stored->string;
+    }
+  if (maker)
+    assume_at_most(walker, value->number, string_in(walker, only_target(value), maker));
 }
 
 static const struct quantity *peek_integer(struct walker *walker, const struct quantity *address,
@@ -282,6 +338,8 @@ const struct quantity *peek(struct walker *walker, const struct quantity *addres
   if (type->kind == TYPE_POINTER)
     value.number =
         are_starts ? number_formula(walker->arena, 0) : any_quantity(walker, long_type)->number;
+  if (type->kind == TYPE_POINTER && !are_starts)
+    bound_by_string(walker, address, &value);
   const struct quantity *kept = keep_quantity(walker, value);
   if (type->kind == TYPE_INTEGER || type->kind == TYPE_POINTER)
     add_cell(walker, address, type, kept);

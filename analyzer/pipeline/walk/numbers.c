@@ -196,6 +196,23 @@ static const struct formula *exact_result(struct walker *walker, enum operator_k
   return kind == OPERATOR_MULTIPLY ? multiply_formulas(arena, left, right) : NULL;
 }
 
+/* The guard computes only what cannot trap. */
+static const struct formula *name_result(struct walker *walker, enum operator_kind kind,
+                                         const struct formula *left, const struct formula *right,
+                                         const struct type *type) {
+  int64_t amount;
+  const bool is_safe =
+      kind == OPERATOR_AND ||
+      (as_number(right, &amount) && amount > 0 &&
+       (amount < 8 * type->size || kind == OPERATOR_DIVIDE || kind == OPERATOR_REMAINDER));
+  if (is_safe && is_invariant_formula(left) && is_invariant_formula(right))
+    return invariant_symbol(
+        walker, (struct symbol){.type = type, .operation = kind, .left = left, .right = right});
+  struct symbol *symbol = new_symbol(walker, !type->is_signed);
+  symbol->is_steady = is_steady_formula(left) && is_steady_formula(right);
+  return symbol_formula(walker->arena, symbol);
+}
+
 const struct quantity *combine_numbers(struct walker *walker, enum operator_kind kind,
                                        const struct quantity *left, const struct quantity *right,
                                        const struct type *type) {
@@ -217,14 +234,7 @@ const struct quantity *combine_numbers(struct walker *walker, enum operator_kind
   }
   result.number = exact_result(walker, kind, first, second, type);
   if (!result.number) {
-    const bool is_invariant = is_invariant_formula(first) && is_invariant_formula(second) &&
-                              (is_positive || kind == OPERATOR_AND);
-    result.number =
-        is_invariant
-            ? invariant_symbol(
-                  walker,
-                  (struct symbol){.type = type, .operation = kind, .left = first, .right = second})
-            : any_quantity(walker, type)->number;
+    result.number = name_result(walker, kind, first, second, type);
     bound_result(walker, kind, result.number, first, second, type);
   }
   return result.targets.count ? keep_quantity(walker, result)

@@ -1,7 +1,7 @@
 /* Resources, each made once for all the walks. */
 #include "analyzer/pipeline/walk/walker.h"
 
-enum { PATH_LIMIT = 4 };
+enum { PATH_LIMIT = 4, RING_LIMIT = 4 };
 
 const char PIXELS_HOLDER[] = ".raw", ROWS_HOLDER[] = ".row";
 
@@ -79,7 +79,7 @@ struct resource *temporary_resource(struct walker *walker, const void *key) {
                        (struct resource){.kind = RESOURCE_TEMPORARY, .name = "a temporary"});
 }
 
-static bool is_in_recursion(const struct activation *activation) {
+bool is_in_recursion(const struct activation *activation) {
   return activation && (activation->is_recursive || is_in_recursion(activation->caller));
 }
 
@@ -125,15 +125,10 @@ static bool is_nameable(const struct walker *walker, const struct variable *vari
 }
 
 static void check_variable(struct walker *walker, const struct variable *variable) {
-  const bool is_own = variable->function && !walker->activation;
   if (variable->is_thread_local)
     object_here(walker, "'%s' is thread-local", variable->name);
   else if (variable->has_hidden_uses && is_local(variable))
     object_here(walker, "'%s' has a cleanup", variable->name);
-  else if (is_own && !is_local(variable) && !is_const(variable->type) &&
-           holds(walker->loop->loop, variable->declaration))
-    object_here(walker, "the static '%s' is declared in the loop; declare it before",
-                variable->name);
 }
 
 struct resource *variable_resource(struct walker *walker, const struct variable *variable) {
@@ -231,6 +226,15 @@ void add_initial_targets(struct walker *walker, struct resources *targets, struc
     return;
   if (type->element->kind == TYPE_FUNCTION) {
     add_functions(walker, targets, key);
+    return;
+  }
+  const struct type *ring = holder->variable ? holder->type : void_type;
+  if (!(offset && !latest_symbol(offset)) && ring->kind == TYPE_ARRAY &&
+      ring->element->kind == TYPE_POINTER && ring->size > 0 &&
+      part_count(ring) <= RING_LIMIT) { /* as in frames[i % 2] */
+    for (int64_t element = 0; element < ring->size; element += type->size)
+      add_initial_targets(walker, targets, holder, number_formula(walker->arena, element), type,
+                          key);
     return;
   }
   const bool is_pixels = key == PIXELS_HOLDER;

@@ -41,14 +41,14 @@ static void walk_if(struct walker *walker, const struct statement *choice) {
 static void walk_switch(struct walker *walker, const struct statement *choice) {
   const struct quantity *value = evaluate_quantity(walker, choice->expression);
   const struct statement *otherwise = NULL;
-  const struct moment entry = walker->now;
   int64_t constant = 0;
   const bool is_constant = as_number(value->number, &constant);
+  const struct moment entry = walker->now;
   bool is_matched = false;
   EACH (each, choice->cases) {
     const struct statement *label = *each;
     const bool matches = label->match.low <= constant && constant <= label->match.high;
-    walker->now = entry;
+    walker->now = in_doubt(walker, entry);
     if (label->parent != choice->children.items[0])
       object_here(walker, "a 'case' lies inside another statement");
     if (label->match.is_default)
@@ -57,7 +57,7 @@ static void walk_switch(struct walker *walker, const struct statement *choice) {
       leap_to(walker, JUMP_GOTO, label);
     is_matched |= is_constant && matches && !label->match.is_default;
   }
-  walker->now = is_matched ? (struct moment){0} : entry;
+  walker->now = is_matched ? (struct moment){0} : in_doubt(walker, entry);
   leap_to(walker, otherwise ? JUMP_GOTO : JUMP_BREAK, otherwise ? otherwise : choice);
   walk_arm(walker, choice->children.items[0]);
   walker->now = join_moments(walker, walker->now, land_leaps(walker, JUMP_BREAK, choice));

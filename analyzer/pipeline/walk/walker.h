@@ -93,6 +93,7 @@ struct resource *allocated_resource(struct walker *walker, const void *key, cons
 /* Adds what a pointer in a resource may lead to before the loop changes it. */
 void add_initial_targets(struct walker *walker, struct resources *targets, struct resource *holder,
                          const struct formula *offset, const struct type *type, const char *key);
+bool is_in_recursion(const struct activation *activation);
 bool outlasts_iteration(const struct resource *resource);
 
 /* numbers.c */
@@ -126,6 +127,8 @@ struct fork test_quantity(struct walker *walker, const struct quantity *value,
                           const struct type *type);
 /* 1 or 0. The two ways meet again. */
 const struct quantity *truth_value(struct walker *walker, struct fork fork);
+/* One of several ways, between which iterations may choose differently. */
+struct moment in_doubt(struct walker *walker, struct moment moment);
 struct moment join_moments(struct walker *walker, struct moment first, struct moment second);
 
 /* memory.c. A NULL size is not known. */
@@ -168,6 +171,9 @@ void walk_statement(struct walker *walker, const struct statement *statement);
 /* Takes the leaps of the present activation to a target off the list, and joins them. */
 struct moment land_leaps(struct walker *walker, enum jump kind, const struct statement *target);
 void walk_inner_loop(struct walker *walker, const struct statement *loop);
+
+/* limits.c. Sets those of the resources so far. */
+void find_limits(struct walker *walker);
 
 /* calls.c, library.c, images.c */
 struct call_site {

@@ -107,8 +107,9 @@ static void print_row(struct text *text, const struct pipeline_plan *plan,
                             ? format(arena, "(void *)&%s", resource->name)
                             : "0";
   text_line(text, "{%s, %s, %#lx, %d, %ld, %s, WEFT_UNBOUNDED, -WEFT_UNBOUNDED, %s},",
-            c_literal(arena, resource->name), traits_of(arena, object->traits), object->users,
-            resource->holder ? row_of(plan->pipeline, resource->holder) : -1, resource->offset,
+            c_literal(arena, resource->name), traits_of(arena, object->traits),
+            object->guarded_users, resource->holder ? row_of(plan->pipeline, resource->holder) : -1,
+            resource->offset,
             argument && resource->type->size < 0 ? format(arena, "weft_%d", argument + 1)
                                                  : format(arena, "%ld", object->size),
             address);
