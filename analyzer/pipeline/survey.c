@@ -60,45 +60,49 @@ static bool continues_loop(const struct staged_loop *loop) {
   return false;
 }
 
+/* A pointer that the first iteration finds may lead elsewhere, so its bytes stay out of this. */
+static const struct knowledge *with_writes_of(struct walker *walker,
+                                              const struct knowledge *knowledge,
+                                              const struct knowledge *writes) {
+  for (; writes && writes->earlier; writes = writes->earlier)
+    if (writes->kind == KNOWN_WRITTEN && !writes->resource->pointers.count &&
+        !(writes->resource->type && may_hold_pointer(writes->resource->type)))
+      knowledge = learn_written(walker->arena, knowledge, writes->resource, writes->range);
+  return knowledge;
+}
+
+/* Whether its value is a symbol that implies nothing, and so can stand for its first value too. */
+static bool has_free_symbol(struct walker *walker, const struct known_cell *cell,
+                            const struct known_cell *kept) {
+  const struct formula *number =
+      cell->type && cell->type->kind == TYPE_INTEGER ? cell->value->number : NULL;
+  const struct symbol *symbol = number ? latest_symbol(number) : NULL;
+  if (!symbol || symbol->is_steady || (symbol->is_natural && cell->type->is_signed) ||
+      cell->value->targets.count || !outlasts_iteration(cell->resource) || find_cell(kept, cell))
+    return false;
+  for (; kept; kept = kept->next)
+    if (kept->type && same_formula(kept->value->number, number))
+      return false;
+  return same_formula(number, symbol_formula(walker->arena, symbol));
+}
+
 /* The first iteration has no moved statements before it, but nor can it meet stale bytes. So what
- * those statements write counts as written there too, as far as the counts that they leave. */
+ * those statements write counts as written there too, by the counts and statuses that they leave.
+ */
 static struct moment join_first_iteration(struct walker *walker, struct moment first,
                                           struct moment later) {
-  if (!first.knowledge || !later.knowledge)
-    return first.knowledge ? first : later;
   struct moment joined = join_moments(walker, first, later);
-  struct resources pointed = {0};
+  if (!first.knowledge || !later.knowledge)
+    return joined;
+  joined.knowledge = with_writes_of(walker, joined.knowledge, later.knowledge);
   for (const struct known_cell *cell = later.cells; cell; cell = cell->next)
-    if (cell->type && may_hold_pointer(cell->type) && cell->resource->written.count)
-      add_target(walker, &pointed, cell->resource);
-  const struct knowledge *common = common_knowledge(first.knowledge, later.knowledge);
-  for (const struct knowledge *known = later.knowledge; known != common; known = known->earlier)
-    if (known->kind == KNOWN_WRITTEN && !CONTAINS(pointed, (struct resource *)known->resource))
-      joined.knowledge =
-          learn_written(walker->arena, joined.knowledge, known->resource, known->range);
-  struct formulas kept = {0};
-  for (const struct known_cell *cell = later.cells; cell; cell = cell->next) {
-    const struct formula *number =
-        cell->type && cell->type->kind == TYPE_INTEGER ? cell->value->number : NULL;
-    const struct symbol *symbol = number ? latest_symbol(number) : NULL;
-    bool is_own = symbol && symbol->age >= 0 && outlasts_iteration(cell->resource) &&
-                  same_formula(number, symbol_formula(walker->arena, symbol)) &&
-                  !find_cell(joined.cells, cell) && (!symbol->is_natural || !cell->type->is_signed);
-    EACH (other, kept)
-      is_own &= !same_formula(*other, number);
-    if (!is_own || cell->value->targets.count)
-      continue;
-    APPEND(walker->arena, &kept, number);
-    struct quantity value = {.number = number};
-    for (const struct knowledge *known = cell->value->by_sign[SIGN_ZERO]; known && known->earlier;
-         known = known->earlier)
-      if (known->kind == KNOWN_WRITTEN && known->resource->is_pixels)
-        value.by_sign[SIGN_ZERO] = learn_written(
-            walker->arena, value.by_sign[SIGN_ZERO] ? value.by_sign[SIGN_ZERO] : joined.knowledge,
-            known->resource, known->range);
-    joined.cells = NEW(walker->arena, struct known_cell, joined.cells, cell->resource, cell->offset,
-                       cell->type, keep_quantity(walker, value));
-  }
+    if (has_free_symbol(walker, cell, joined.cells)) {
+      struct quantity value = {.number = cell->value->number};
+      for (enum sign sign = 0; sign < SIGN_COUNT; sign++)
+        value.by_sign[sign] = with_writes_of(walker, joined.knowledge, cell->value->by_sign[sign]);
+      joined.cells = NEW(walker->arena, struct known_cell, joined.cells, cell->resource,
+                         cell->offset, cell->type, keep_quantity(walker, value));
+    }
   return joined;
 }
 
@@ -132,20 +136,23 @@ static void walk_prologue(struct walker *walker, const struct loop_stage *stage,
                     : join_first_iteration(walker, first, walker->now);
   if (is_first)
     name_counters(walker);
-  if (walker->loop->loop->loop.tests_first)
-    walk_role(walker, stage, PASSAGE_TEST);
 }
 
+/* The clauses speak for the test too, which belongs to the first stage. */
 static void walk_stage(struct walker *walker, const struct loop_stage *stage) {
   walk_prologue(walker, stage, stage == walker->loop->stages.items);
+  const bool tests_first = walker->loop->loop->loop.tests_first;
+  bool is_vouched = false;
   EACH (passage, stage->passages)
-    if (passage->role == PASSAGE_BODY) {
+    if (passage->role == PASSAGE_BODY || (passage->role == PASSAGE_TEST && tests_first)) {
       walker->spot = (struct spot){passage, .place = stage->place};
-      if (passage == stage->passages.items || passage[-1].role != PASSAGE_BODY)
-        enter_sections(walker, stage->clauses);
+      if (!is_vouched)
+        apply_sections(walker, stage->clauses, false);
+      is_vouched = true;
       walk_passage(walker, passage);
     }
-  walker->sections.count = 0;
+  if (is_vouched)
+    apply_sections(walker, stage->clauses, true);
   if (walker->leaps.count) {
     walker->now = walker->leaps.items[0].moment;
     walker->spot.place = walker->leaps.items[0].target->place;

@@ -99,6 +99,7 @@ struct weft_pipeline {
   const struct weft_object_part *weft_parts;
   const struct weft_pipeline_stage *weft_stages;
   const struct weft_link *weft_links;
+  int weft_is_serial; /* an exit lets no stages overlap, so the first process runs them all */
 };
 
 /* False, with a fallback counted, if there is an obstacle or the objects are not as assumed.

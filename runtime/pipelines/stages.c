@@ -41,7 +41,7 @@ struct worker {
   weft_channel *clearance;
   long iteration, next_clearance;
   struct weft_slot *slot;
-  bool has_granted;
+  bool has_granted, resumes;
 };
 
 static _Thread_local struct worker *this_worker;
@@ -103,7 +103,9 @@ static void take_clearances(struct worker *worker, long last) {
 
 void weft_await_earlier(void) {
   take_clearances(this_worker, this_worker->iteration);
-  if (errno == WEFT_NO_ERROR_YET && (this_worker->clearance || is_last(this_worker)))
+  const bool is_alone = this_worker->clearance || is_last(this_worker) ||
+                        this_worker->execution->slots.pipeline->weft_is_serial;
+  if (errno == WEFT_NO_ERROR_YET && is_alone)
     errno = this_worker->execution->error;
 }
 
@@ -127,7 +129,7 @@ static bool ends_loop(const struct weft_slot *slot) {
   return slot->iteration.weft_ending % 2;
 }
 
-static void run_stage(struct worker *worker, bool resumes) {
+static void run_stage(struct worker *worker) {
   const struct weft_slots *const slots = &worker->execution->slots;
   struct weft_slot *const slot = worker->slot = weft_slot_of(slots, worker->iteration);
   if (!worker->stage)
@@ -135,7 +137,7 @@ static void run_stage(struct worker *worker, bool resumes) {
                                .error = WEFT_NO_ERROR_YET};
   weft_carry_state(slots, worker->iteration, worker->stage);
   if (slot->iteration.weft_ending == WEFT_GOES_ON || stage_of(worker)->weft_has_prologue) {
-    slot->iteration.weft_resumes = resumes;
+    slot->iteration.weft_resumes = worker->resumes;
     errno = slot->error;
     stage_of(worker)->weft_run(&slot->iteration);
     slot->error = errno;
@@ -174,27 +176,41 @@ static bool await_iteration(struct worker *worker) {
   return true;
 }
 
+/* False if it is the one that ends the loop. */
+static bool pass_iteration(struct worker *worker) {
+  this_worker = worker;
+  worker->has_granted = false;
+  run_stage(worker);
+  const bool is_over = ends_loop(worker->slot);
+  worker->resumes = worker->slot->iteration.weft_ending == WEFT_GOES_ON;
+  if (!is_over)
+    weft_grant_credit();
+  send(worker, WEFT_PASSES_SLOT, worker->iteration);
+  if (is_last(worker))
+    finish_iteration(worker);
+  return !is_over;
+}
+
 static void run_worker(void *argument) {
-  struct worker *const worker = this_worker = *(struct worker **)argument;
-  const struct weft_pipeline *const pipeline = worker->execution->slots.pipeline;
-  for (int count = 1; is_last(worker) && count < pipeline->weft_slot_count; count++)
+  struct worker *const worker = *(struct worker **)argument;
+  const int slot_count = worker->execution->slots.pipeline->weft_slot_count;
+  for (int count = 1; is_last(worker) && count < slot_count; count++)
     send(worker, WEFT_FREES_SLOT, 0);
-  bool resumes = false;
-  for (worker->iteration = worker->replica; await_iteration(worker);
-       worker->iteration += stage_of(worker)->weft_replicas) {
-    worker->has_granted = false;
-    run_stage(worker, resumes);
-    const bool is_over = ends_loop(worker->slot);
-    resumes = worker->slot->iteration.weft_ending == WEFT_GOES_ON;
-    if (!is_over)
-      weft_grant_credit();
-    send(worker, WEFT_PASSES_SLOT, worker->iteration);
-    if (is_last(worker))
-      finish_iteration(worker);
-    if (is_over)
-      break;
-  }
-  this_worker = NULL;
+  worker->iteration = worker->replica;
+  while (await_iteration(worker) && pass_iteration(worker))
+    worker->iteration += stage_of(worker)->weft_replicas;
+}
+
+/* To hand each iteration from thread to thread would only cost time. */
+static void run_all_stages(void *argument) {
+  struct worker *const first = *(struct worker **)argument;
+  const struct worker *const end = first->execution->workers + first->execution->worker_count;
+  bool goes_on = first == first->execution->workers;
+  for (long iteration = 0; goes_on; iteration++)
+    for (struct worker *worker = first; worker < end; worker += stage_of(worker)->weft_replicas) {
+      worker->iteration = iteration;
+      goes_on = pass_iteration(worker);
+    }
 }
 
 /* ---- The network ---- */
@@ -207,7 +223,8 @@ static bool make_workers(struct execution *execution) {
   for (int stage = 0; worker && stage < pipeline->weft_stage_count; stage++)
     for (int replica = 0; replica < pipeline->weft_stages[stage].weft_replicas; replica++)
       *worker++ = (struct worker){.execution = execution,
-                                  .kind = {pipeline->weft_stages[stage].weft_name, run_worker,
+                                  .kind = {pipeline->weft_stages[stage].weft_name,
+                                           pipeline->weft_is_serial ? run_all_stages : run_worker,
                                            sizeof worker, .weft_traits = WEFT_OWN_THREAD},
                                   .stage = stage,
                                   .replica = replica,
@@ -235,6 +252,8 @@ static void build_network(struct execution *execution) {
     struct worker *const reader = &execution->workers[link->weft_reader];
     weft_give_ports(processes[link->weft_writer], &channel, 1, WEFT_WRITE_END);
     weft_give_ports(processes[link->weft_reader], &channel, 1, WEFT_READ_END);
+    if (pipeline->weft_is_serial)
+      continue;
     if (link->weft_kind == WEFT_CLEARS_WAY) {
       reader->clearance = channel;
     } else {

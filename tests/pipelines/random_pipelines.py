@@ -142,7 +142,7 @@ class Writer:
                 f"for (int k = 0; k < SIZE; k++) {{ if (k == i % 11) break; {name}[k] = i; }}",
                 f"if ({self.condition(3)}) fill({name}, SIZE, {value});",
                 f"for (int k = 0; k < size; k++) {{ if (k == i % 7) continue; {name}[k] = i; }}",
-                f"for (int j = 0; j < 5; j += 4) for (int k = 0; k < i % 4; k++) {name}[j + k] = i;",
+                f"for (int j = 0; j < 5; j += 4) for (int k = 0; k < i % 4; k++) {name}[j+k] = i;",
                 f"for (int k = 0; k < i % 6; k++) if (k == 3) {name}[0] = (unsigned)i;",
                 f"switch (i % 3) {{ case 0: {name}[1] = i; break; case 1: {name}[2] = i; }}",
                 f"{name}[i % 2 ? 1 : 2] = (unsigned)i;",

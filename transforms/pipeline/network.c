@@ -184,9 +184,31 @@ static struct script *write_script(struct playwright playwright, int replica) {
   return playwright.script;
 }
 
+static bool is_call(const struct expression *expression, void *unused) {
+  (void)unused;
+  return expression->kind == EXPRESSION_CALL;
+}
+
+/* Whether the first stage waits for an exit after which there is neither a call nor a loop. */
+static bool is_serial(const struct pipeline *pipeline) {
+  const struct staged_loop *loop = &pipeline->loop;
+  const struct statements *body = &last_child(loop->loop)->children;
+  const struct passage *exit = pipeline->waiter ? NULL : pipeline->last_exit->spot.passage;
+  if (!exit || exit->role != PASSAGE_BODY)
+    return false;
+  for (int number = exit->statement->last + 1;
+       number <= body->items[body->count - loop->motion.count - 1]->last; number++) {
+    const struct statement *statement = loop->function->statements.items[number];
+    if (statement->kind == STATEMENT_LOOP || any_own_expression(statement, is_call, NULL))
+      return false;
+  }
+  return true;
+}
+
 void plan_network(struct pipeline_plan *plan) {
   const struct routes routes = find_routes(plan);
-  plan->slot_count = count_slots(plan);
+  plan->is_serial = is_serial(plan->pipeline);
+  plan->slot_count = plan->is_serial ? 2 : count_slots(plan);
   plan->network = new_scripted_network(plan->pipeline->arena, "", plan->pipeline->loop.loop->place);
   add_processes(plan);
   EACH (route, routes)

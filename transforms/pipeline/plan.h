@@ -58,7 +58,8 @@ struct pipeline_plan {
     LIST(struct ordered_call);
   } ordered;
   struct statements
-      exits; /* the jumps that lead elsewhere than the loop's end; one for each place */
+      exits;      /* the jumps that lead elsewhere than the loop's end; one for each place */
+  bool is_serial; /* no two stages can overlap */
   int slot_count;
   struct {
     LIST(struct pipeline_link);

@@ -62,10 +62,12 @@ void explain_pipeline(struct diagnostics *diagnostics, const struct pipeline_pla
   const struct pipeline *pipeline = plan->pipeline;
   const struct staged_loop *loop = &pipeline->loop;
   const struct statements *body = &last_child(loop->loop)->children;
+  const char *threads = plan->is_serial
+                            ? "that take turns on one thread"
+                            : format(arena, "on %zu threads, with up to %d iterations under way",
+                                     plan->network->processes.count, plan->slot_count - 1);
   diagnose(diagnostics, SEVERITY_REMARK, loop->loop->place,
-           "rewritten as %s: a pipeline of %s on %s, with up to %d iterations under way",
-           plan->name, counted(arena, (int)loop->stages.count, "stage"),
-           counted(arena, (int)plan->network->processes.count, "thread"), plan->slot_count - 1);
+           "rewritten as %s: a pipeline of %zu stages %s", plan->name, loop->stages.count, threads);
   for (int stage = 1; stage < (int)loop->stages.count; stage++)
     if (loop->stages.items[stage].passages.count)
       diagnose(diagnostics, SEVERITY_NOTE, loop->stages.items[stage].place, "'%s' is passed %s",

@@ -5,9 +5,11 @@ enum { DEPTH_LIMIT = 64 };
 
 /* ---- Clauses ---- */
 
-static void write_section(struct walker *walker, const struct vouched_section *section) {
+/* An array is sure to be full only if the stage runs to its end. */
+static void write_section(struct walker *walker, const struct vouched_section *section,
+                          bool has_ended) {
   const struct resource *only = only_target(section->address);
-  if (section->clause->is_read)
+  if (section->clause->is_read || (!has_ended && is_array_section(section->clause)))
     touch_memory(walker, CONTACT_WRITES, section->address, section->size);
   else
     fill_memory(walker, section->address, section->size);
@@ -19,7 +21,7 @@ static bool is_stream(const struct type *type) {
   return type->kind == TYPE_STRUCT && equal(type->tag, "_IO_FILE");
 }
 
-void enter_sections(struct walker *walker, const struct clauses *clauses) {
+void apply_sections(struct walker *walker, const struct clauses *clauses, bool has_ended) {
   struct arena *arena = walker->arena;
   walker->sections.count = 0;
   if (!clauses || !walker->now.knowledge)
@@ -39,13 +41,14 @@ void enter_sections(struct walker *walker, const struct clauses *clauses) {
       APPEND(arena, &only_target(section->address)->sizes, end);
     if (is_stream(section->clause->first->type))
       use_stream(walker, section->address);
-    else if (section->clause->is_read)
+    else if (section->clause->is_read && !has_ended)
       touch_memory(walker, CONTACT_READS, section->address, section->size);
   }
   EACH (section, sections)
     if (section->clause->is_written && !is_stream(section->clause->first->type))
-      write_section(walker, section);
-  walker->sections = sections;
+      write_section(walker, section, has_ended);
+  if (!has_ended)
+    walker->sections = sections;
 }
 
 /* Code out of sight would reach a global by its name, unless it is handed over. */

@@ -144,7 +144,7 @@ static void check_bounds(struct walker *walker, const struct resource *resource,
 static bool is_vouched(struct walker *walker, enum contact_kind kind,
                        const struct resource *resource, struct hull hull) {
   EACH (section, walker->sections)
-    if (section->clause->length && only_target(section->address) == resource &&
+    if (is_array_section(section->clause) && only_target(section->address) == resource &&
         (kind != CONTACT_WRITES || section->clause->is_written) &&
         hulls_meet(hull, hull_at(walker, section->address, section->size, resource)))
       return true;

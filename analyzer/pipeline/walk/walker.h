@@ -49,6 +49,10 @@ struct vouched_section {
   const struct section *clause;
 };
 
+static inline bool is_array_section(const struct section *section) {
+  return section->length || is_aggregate(section->first->type);
+}
+
 struct walker {
   struct arena *arena;
   struct effects *effects;
@@ -175,7 +179,7 @@ void walk_inner_loop(struct walker *walker, const struct statement *loop);
 /* limits.c. Sets those of the resources so far. */
 void find_limits(struct walker *walker);
 
-/* calls.c, library.c, images.c */
+/* calls.c, library.c, strings.c, images.c */
 struct call_site {
   const struct expression *call;
   const struct contract *contract;
@@ -186,7 +190,8 @@ struct call_site {
 const struct quantity *walk_call(struct walker *walker, const struct expression *call);
 const struct quantity *call_through(struct walker *walker, const struct quantity *pointer,
                                     const struct call_site *site);
-void enter_sections(struct walker *walker, const struct clauses *clauses);
+/* When a stage begins, and again when it has run to its end. */
+void apply_sections(struct walker *walker, const struct clauses *clauses, bool has_ended);
 const struct quantity *call_library(struct walker *walker, const struct call_site *site);
 void read_string(struct walker *walker, const struct quantity *address);
 void use_stream(struct walker *walker, const struct quantity *stream);

@@ -109,6 +109,22 @@ matched:
   return "matched";
 }
 
+/* No overlap is left, so one thread runs the stages. */
+static int checks_output(void) {
+  char line[30];
+  int count = 0;
+#pragma weft pipeline
+  while (fgets(line, sizeof line, stdin)) {
+    count++;
+#pragma weft stage replicate(2)
+    const unsigned hash = mix((unsigned)line[0]);
+#pragma weft stage
+    if (printf("%u\n", hash) < 0 || count == 40)
+      return count; /* explains: this exit costs overlap */
+  }
+  return 0;
+}
+
 static void ends_program(const char *mode) {
   const int exits = !strcmp(mode, "exit"), aborts = !strcmp(mode, "abort");
   const int by_helper = !strcmp(mode, "helper"), complains = !strcmp(mode, "errno");
@@ -139,6 +155,7 @@ int main(int argc, char **argv) {
   static const int one = 1, two = 2, four = 4;
   const int *items[] = {&one, &two, &one, &four, NULL};
   breaks();
+  printf("%d\n", checks_output());
   printf("%u %d\n", searches(5), would_fault(items));
   for (int limit = 5; limit < 400; limit += 45) {
     int found = 0;

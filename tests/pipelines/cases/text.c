@@ -99,6 +99,23 @@ static void vouched(char *in, char *out, int size) {
   }
 }
 
+/* Nor has it one for getw(). The header belongs to the first stage, and so to its clauses. */
+static void vouched_header(FILE *file) {
+  int word;
+  char in[4], out[4] = "";
+#pragma weft pipeline
+  while ((word = getw(file)) != EOF) {
+#pragma weft stage out(in)
+    memcpy(in, &word, sizeof in);
+#pragma weft stage replicate(2) in(in)out(out)
+    if (word % 3 == 0)
+      continue;
+    swab(in, out, sizeof in);
+#pragma weft stage
+    fwrite(out, 1, sizeof out, stdout);
+  }
+}
+
 struct job {
   struct job *next;
   const char *name;
@@ -128,6 +145,8 @@ int main(void) {
   names(3, weights);
   printf("%d\n", calls(twice));
   vouched(pool + 2, pool + 32, 30);
+  rewind(stdin);
+  vouched_header(stdin);
   nested(&first);
   return 0;
 }

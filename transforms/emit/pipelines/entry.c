@@ -89,8 +89,8 @@ void print_pipeline(struct text *text, const struct pipeline_plan *plan,
   text_line(text, "%s, %s, %d,", c_literal(arena, plan->name), own->starter, plan->slot_count);
   text_line(text, "sizeof weft_objects / sizeof *weft_objects - 1, sizeof weft_parts / sizeof "
                   "*weft_parts - 1,");
-  text_line(text, "%zu, %zu, weft_parts, weft_stages, weft_links",
-            plan->pipeline->loop.stages.count, plan->links.count);
+  text_line(text, "%zu, %zu, weft_parts, weft_stages, weft_links, %d",
+            plan->pipeline->loop.stages.count, plan->links.count, plan->is_serial);
   text_line(text, "};");
   text_line(
       text,

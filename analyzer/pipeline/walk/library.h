@@ -1,0 +1,26 @@
+/* What library.c and strings.c share. */
+#ifndef ANALYZER_PIPELINE_WALK_LIBRARY_H
+#define ANALYZER_PIPELINE_WALK_LIBRARY_H
+
+#include "analyzer/pipeline/walk/walker.h"
+
+/* library.c */
+const struct type *type_of_argument(const struct call_site *site, size_t index);
+const struct formula *formula_of(struct walker *walker, int64_t value);
+const struct formula *size_of_call(struct walker *walker, const struct call_site *site);
+void vouch_for_size(struct walker *walker, const struct quantity *address,
+                    const struct formula *size);
+const struct quantity *maybe_null(struct walker *walker, const struct quantity *pointer);
+
+/* strings.c: behaviours */
+const struct quantity *find_in_string(struct walker *walker, const struct call_site *site);
+const struct quantity *measure_string(struct walker *walker, const struct call_site *site);
+const struct quantity *parse_number(struct walker *walker, const struct call_site *site);
+const struct quantity *tokenise(struct walker *walker, const struct call_site *site);
+const struct quantity *put_string(struct walker *walker, const struct call_site *site);
+const struct quantity *read_into_buffer(struct walker *walker, const struct call_site *site);
+const struct quantity *read_one_line(struct walker *walker, const struct call_site *site);
+const struct quantity *scan_items(struct walker *walker, const struct call_site *site);
+const struct quantity *grow_line(struct walker *walker, const struct call_site *site);
+
+#endif
