@@ -31,6 +31,8 @@ enum behaviour {
   CONVERTS,  /* the same, at any depths */
   CONVOLVES, /* the same, if the sides of its kernel are odd */
   RECEIVES_FRAME,
+  EXPORTS, /* an image to its first argument */
+  DRAWS,
 };
 
 enum contract_trait {
@@ -46,7 +48,7 @@ struct contract {
    *   s     a string is read, if it is a char *          o     one object is surely written
    *   v     one object, or a string, may be written      x     it is freed
    *   f, d  a stream or a descriptor is used             c     it is called, on the other arguments
-   *   i     an image is read, or written unless const    e     an image is read and written
+   *   i     an image is read, or written unless const
    *   u     one object is read and written               t     a frame passes through it
    *   h     only an image's shape is read                -     nothing, or see the behaviour */
   const char *arguments;

@@ -20,6 +20,8 @@ static bool is_plainly_natural(const struct formula *formula) {
 
 /* Invariants are sizes, as a rule. To assume that one is 0 would only put off the failure. */
 static bool is_plausible(const struct formula *formula) {
+  if (formula->terms[formula->count - 1].coefficient < -INT32_MAX)
+    return false;
   for (const struct monomial *term = formula->terms; term < formula->terms + formula->count; term++)
     if (term->coefficient >= (term->factors[0] ? 1 : LEAST_PLAUSIBLE_SIZE))
       return true;
@@ -293,7 +295,7 @@ const struct knowledge *learn_doubt(struct arena *arena, const struct knowledge 
   return knowledge ? learn(arena, knowledge, (struct knowledge){.kind = KNOWN_DOUBT}) : NULL;
 }
 
-bool has_doubt_since(const struct knowledge *knowledge, const struct knowledge *earlier) {
+static bool has_doubt_since(const struct knowledge *knowledge, const struct knowledge *earlier) {
   for (; knowledge->length > earlier->length; knowledge = knowledge->earlier)
     if (knowledge->kind == KNOWN_DOUBT)
       return true;
@@ -301,6 +303,11 @@ bool has_doubt_since(const struct knowledge *knowledge, const struct knowledge *
 }
 
 /* ---- Two paths ---- */
+
+bool part_steadily(const struct knowledge *first, const struct knowledge *second) {
+  const struct knowledge *common = common_knowledge(first, second);
+  return !has_doubt_since(first, common) && !has_doubt_since(second, common);
+}
 
 struct merger {
   struct arena *arena;
@@ -344,8 +351,7 @@ const struct knowledge *join_knowledge(struct arena *arena, const struct knowled
   if (!first || !second)
     return first ? first : second;
   const struct knowledge *common = common_knowledge(first, second);
-  struct merger merger = {arena, common, common, second,
-                          !has_doubt_since(first, common) && !has_doubt_since(second, common)};
+  struct merger merger = {arena, common, common, second, part_steadily(first, second)};
   add_since(&merger, first);
   merger.witness = first;
   add_since(&merger, second);

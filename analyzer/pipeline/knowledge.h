@@ -42,7 +42,8 @@ const struct knowledge *learn_written(struct arena *arena, const struct knowledg
                                       const struct resource *resource, struct byte_range range);
 /* This takes NULL too. */
 const struct knowledge *learn_doubt(struct arena *arena, const struct knowledge *knowledge);
-bool has_doubt_since(const struct knowledge *knowledge, const struct knowledge *earlier);
+/* Whether every iteration chooses alike between two paths. */
+bool part_steadily(const struct knowledge *first, const struct knowledge *second);
 /* The latest that both have. */
 const struct knowledge *common_knowledge(const struct knowledge *first,
                                          const struct knowledge *second);

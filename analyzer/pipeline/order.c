@@ -44,7 +44,8 @@ static bool can_take_back(const struct pipeline_object *object) {
   const struct resource *resource = object->resource;
   return object->has_versions || resource->kind == RESOURCE_DECLARED ||
          (resource->kind == RESOURCE_VARIABLE && !resource->fixed.reason && !object->is_sliced &&
-          constant_size(resource) >= 0 && constant_size(resource) <= SPECULATED_SIZE_LIMIT);
+          !object->is_status && constant_size(resource) >= 0 &&
+          constant_size(resource) <= SPECULATED_SIZE_LIMIT);
 }
 
 static void note_first_risk(struct pipeline *pipeline, struct spot spot) {

@@ -65,6 +65,39 @@ static bool is_sliced(const struct pipeline *pipeline, const struct pipeline_obj
   return false;
 }
 
+/* ---- Statuses ---- */
+
+static bool adds_bits(const struct statement *statement, const struct variable *variable) {
+  const struct expression *update =
+      statement->kind == STATEMENT_EXPRESSION ? statement->expression : NULL;
+  return update && update->kind == EXPRESSION_ASSIGN && update->operator_kind == OPERATOR_OR &&
+         operand(update, 0)->kind == EXPRESSION_VARIABLE &&
+         operand(update, 0)->variable == variable &&
+         !expression_mentions(operand(update, 1), variable);
+}
+
+static bool is_name_of(const struct expression *expression, void *variable) {
+  return expression->kind == EXPRESSION_VARIABLE && expression->variable == variable;
+}
+
+static bool is_status(const struct pipeline *pipeline, const struct pipeline_object *object) {
+  const struct variable *variable = object->resource->variable;
+  const struct staged_loop *loop = &pipeline->loop;
+  if (!variable || !is_local(variable) || variable->type->kind != TYPE_INTEGER ||
+      variable->type->is_bool || variable->type->is_volatile ||
+      map_find_address(&pipeline->afterwards->provenance->addressed, variable) ||
+      !are_concurrent(pipeline, object->writers) ||
+      (variable->declaration && holds(loop->loop, variable->declaration)))
+    return false;
+  for (int number = loop->loop->number; number <= loop->loop->last; number++) {
+    const struct statement *statement = loop->function->statements.items[number];
+    if (!adds_bits(statement, variable) &&
+        any_own_expression(statement, is_name_of, (void *)variable))
+      return false;
+  }
+  return true;
+}
+
 /* ---- Parts ---- */
 
 struct offsets {
@@ -156,6 +189,9 @@ void divide_objects(struct pipeline *pipeline) {
     if (resource->kind == RESOURCE_DECLARED)
       object->has_versions |= (object->users & (object->users - 1)) != 0;
     if (resource->kind > RESOURCE_MANY || resource->is_stream || !object->writers)
+      continue;
+    object->is_status = is_status(pipeline, object);
+    if (object->is_status)
       continue;
     object->is_sliced = !resource->is_line && are_concurrent(pipeline, object->users) &&
                         is_sliced(pipeline, object);

@@ -33,6 +33,7 @@ struct pipeline_object {
   unsigned long users, writers; /* a bit for each stage */
   unsigned long guarded_users;  /* those that count where the guard looks for overlap */
   bool has_versions;
+  bool is_status; /* the loop only adds bits to it with |=, which may happen in any order */
   bool is_sliced; /* no two iterations touch the same bytes */
   struct {
     LIST(struct object_part);

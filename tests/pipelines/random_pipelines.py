@@ -45,14 +45,14 @@ static int loop{n}(FILE *input, int size) {{
   unsigned *left = calloc((size_t)size, sizeof *left), *right = calloc((size_t)size, sizeof *right);
   unsigned *spare, *slices = calloc(TRIPS + 1, sizeof *slices);
   struct record record = {{7, {{8}}, 9}};
-  int i = 0, length = 0;
+  int i = 0, length = 0, ahead = 5, status = 0;
   errno = 0;
 #pragma weft pipeline
 {loop}
   printf("end\\n");
 done:
 {report}
-  printf("%d %ld\\n", errno, ftell(input));
+  printf("%d %d %ld\\n", status, errno, ftell(input));
   free(left), free(right), free(slices);
   return 0;
 }}
@@ -190,6 +190,7 @@ class Writer:
     def act(self) -> str:
         forms = [f'if ({self.condition(20)}) printf("note %d\\n", i);']
         forms += [f"if ({self.condition(90)}) errno = i + 1;"]
+        forms += [f"status |= 1 << {self.value(1)} % 31 * (i % 64 == 9);"]
         if self.is_last or self.dice.random() < self.recklessness:
             forms += [f'printf("%u\\n", {self.value()});'] * 4
         return self.dice.choice(forms)
@@ -220,12 +221,18 @@ class Writer:
             self.is_last = self.stage == len(replicas) - 1 and count == 1
             lines += self.write_stage(count)
         lines += [f"free({block});" for block in self.blocks if not self.is_last]
+        reads_ahead = self.dice.random() < 0.2
+        lines += ["ahead = getc(input);"] * reads_ahead
         lines += ["spare = left;", "left = right;", "right = spare;"] * rotates
         head, tail = self.dice.choice(
             [("for (i = 0; i < TRIPS; i++) {", "}")] * 3
             + [("for (int i = 0; i < TRIPS && getc(input) != EOF; i++) {", "}")]
             + [("while (++i < TRIPS) {", "}"), ("do {", "} while (++i < TRIPS);")]
         )
+        if reads_ahead:
+            head, tail = "for (i = 0; i < TRIPS && ahead > 0; i++) {", "}"
+        elif self.dice.random() < 0.1:
+            head, tail = "for (ahead = 1; ahead && ++i < TRIPS; ahead = getc(input)) {", "}"
         return "\n".join([head, *lines, tail])
 
 

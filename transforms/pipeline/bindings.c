@@ -105,6 +105,9 @@ static bool takes_address(const struct expression *expression, void *variable) {
 
 /* One stage gives it every value that anything reads, so that stage's copy is all there need be. */
 static bool is_scratch(const struct pipeline_object *object) {
+  EACH (contact, object->contacts)
+    if ((*contact)->spot.passage->role < PASSAGE_TEST) /* the first iteration finds another value */
+      return false;
   EACH (part, object->parts)
     if (!part->is_fresh || part->endings || part->conditions.count)
       return false;
@@ -120,7 +123,9 @@ static void choose_means(const struct binder *binder, struct binding *binding,
       binding->object < 0 ? NULL : &pipeline->objects.items[binding->object];
   if (is_local(variable) && is_scalar(variable->type) && !variable->type->is_volatile &&
       !map_find_address(&pipeline->afterwards->provenance->addressed, variable)) {
-    binding->is_loaded = object && !is_scratch(object) && object->users >> binder->stage & 1;
+    binding->is_status = object && object->is_status;
+    binding->is_loaded =
+        object && !object->is_status && !is_scratch(object) && object->users >> binder->stage & 1;
     binding->is_stored = object && !is_scratch(object) && object->writers >> binder->stage & 1;
     return;
   }

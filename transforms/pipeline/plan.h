@@ -15,7 +15,8 @@ struct binding {
     BOUND_BY_MACRO,    /* of the same name */
     BOUND_BY_SPELLING, /* each use is replaced, since the name also means something else */
   } means;
-  bool is_loaded, is_stored;           /* of a copy */
+  bool is_loaded, is_stored; /* of a copy */
+  bool is_status;            /* the copy starts at 0, and its bits are added to the variable */
   const struct statement *declaration; /* if the text itself has it */
   struct {
     LIST(size_t);

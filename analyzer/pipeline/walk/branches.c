@@ -14,6 +14,15 @@ static bool may_satisfy(enum sign sign, enum operator_kind kind, int64_t constan
   return false;
 }
 
+static const struct knowledge *recall(struct walker *walker, const struct quantity *value,
+                                      enum sign sign) {
+  const struct knowledge *both =
+      combine_knowledge(walker->arena, walker->now.knowledge, value->by_sign[sign]);
+  return is_steady_formula(value->number) && !value->targets.count
+             ? both
+             : learn_doubt(walker->arena, both);
+}
+
 /* NULL if the value can have no sign that passes the test. */
 static const struct knowledge *recall_signs(struct walker *walker, const struct quantity *value,
                                             enum operator_kind kind, int64_t constant,
@@ -21,11 +30,8 @@ static const struct knowledge *recall_signs(struct walker *walker, const struct 
   const struct knowledge *now = walker->now.knowledge, *recalled = NULL;
   for (enum sign sign = is_signed ? SIGN_NEGATIVE : SIGN_ZERO; sign < SIGN_COUNT; sign++)
     if (!(value->excluded_signs & 1U << sign) && may_satisfy(sign, kind, constant))
-      recalled = join_knowledge(
-          walker->arena, recalled,
-          value->by_sign[sign] ? learn_doubt(walker->arena, combine_knowledge(walker->arena, now,
-                                                                              value->by_sign[sign]))
-                               : now);
+      recalled = join_knowledge(walker->arena, recalled,
+                                value->by_sign[sign] ? recall(walker, value, sign) : now);
   return recalled;
 }
 
@@ -116,8 +122,11 @@ const struct quantity *truth_value(struct walker *walker, struct fork fork) {
   walker->now = join_moments(walker, fork.yes, fork.no);
   if (!fork.yes.knowledge || !fork.no.knowledge)
     return number_quantity(walker, number_formula(walker->arena, fork.yes.knowledge != NULL));
+  struct symbol *truth = new_symbol(walker, true);
+  truth->is_steady = part_steadily(fork.yes.knowledge, fork.no.knowledge);
+  assume_at_most(walker, symbol_formula(walker->arena, truth), number_formula(walker->arena, 1));
   return keep_quantity(walker,
-                       (struct quantity){any_quantity(walker, bool_type)->number,
+                       (struct quantity){symbol_formula(walker->arena, truth),
                                          .excluded_signs = 1U << SIGN_NEGATIVE,
                                          .by_sign = {NULL, fork.no.knowledge, fork.yes.knowledge}});
 }
@@ -179,11 +188,9 @@ static const struct formula *join_numbers(struct walker *walker, struct moment *
   const bool is_natural =
       proves_natural((struct prover){walker->arena, one.knowledge, NULL}, first) &&
       proves_natural((struct prover){walker->arena, other.knowledge, NULL}, second);
-  const struct knowledge *common = common_knowledge(one.knowledge, other.knowledge);
   struct symbol *symbol = new_symbol(walker, is_natural);
   symbol->is_steady = is_steady_formula(first) && is_steady_formula(second) &&
-                      !has_doubt_since(one.knowledge, common) &&
-                      !has_doubt_since(other.knowledge, common);
+                      part_steadily(one.knowledge, other.knowledge);
   const struct formula *number = symbol_formula(walker->arena, symbol);
   join_counts(walker, joined, one, other, number);
   join_counts(walker, joined, other, one, number);

@@ -112,7 +112,48 @@ const struct quantity *fill_image(struct walker *walker, const struct call_site 
   status.by_sign[SIGN_ZERO] =
       with_filled(walker, pixels, number_formula(walker->arena, WEFT_UNBOUNDED));
   status.excluded_signs = 1U << SIGN_POSITIVE;
-  if (behaviour != RECEIVES_FRAME)
+  if (behaviour != RECEIVES_FRAME) {
     walker->now.knowledge = status.by_sign[SIGN_ZERO];
+    note_pattern(walker, pixels, number_formula(walker->arena, WEFT_UNBOUNDED));
+  }
   return keep_quantity(walker, status);
+}
+
+static const struct formula *shape_value(struct walker *walker, const struct quantity *image,
+                                         const struct type *type, const char *name) {
+  const struct field field = field_named(type, name);
+  return peek(walker, field_of(walker, image, field), field.type, OTHER_MEMORY)->number;
+}
+
+const struct formula *size_of_pixels(struct walker *walker, const struct quantity *image,
+                                     const struct type *type, bool is_of_area) {
+  struct arena *arena = walker->arena;
+  const struct quantity *depth = combine_numbers(
+      walker, OPERATOR_DIVIDE, number_quantity(walker, shape_value(walker, image, type, "bpp")),
+      number_quantity(walker, number_formula(arena, 8)), unsigned_type);
+  return multiply_formulas(
+      arena,
+      multiply_formulas(arena, depth->number,
+                        shape_value(walker, image, type, is_of_area ? "widthWa" : "width")),
+      shape_value(walker, image, type, is_of_area ? "heightWa" : "height"));
+}
+
+/* A null image has no area, and then nothing is written. */
+const struct quantity *export_image(struct walker *walker, const struct call_site *site) {
+  fill_memory(
+      walker, site->arguments[0],
+      size_of_pixels(walker, site->arguments[1], operand(site->call, 2)->type->element, true));
+  return any_quantity(walker, site->call->type);
+}
+
+/* The last argument is the colour, and the others say which pixels get it. */
+const struct quantity *draw_on_image(struct walker *walker, const struct call_site *site) {
+  const struct resource *image = only_target(site->arguments[0]);
+  bool is_steady = image && !image->written.count;
+  for (size_t index = 1; index + 1 < site->count; index++)
+    is_steady &= is_steady_formula(site->arguments[index]->number);
+  if (is_steady)
+    note_pattern(walker, pixels_of(walker, site->arguments[0], image_type(site)),
+                 number_formula(walker->arena, WEFT_UNBOUNDED));
+  return any_quantity(walker, site->call->type);
 }

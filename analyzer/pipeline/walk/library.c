@@ -201,10 +201,8 @@ static void apply_to_image(struct walker *walker, const struct quantity *image,
   }
   if (letter == 'h')
     touch_memory(walker, CONTACT_READS, image, formula_of(walker, type->size));
-  if (letter == 'e' || (letter == 'i' && type->is_const))
-    touch_image(walker, image, type, CONTACT_READS);
-  if (letter != 'h' && !type->is_const)
-    touch_image(walker, image, type, CONTACT_WRITES);
+  else
+    touch_image(walker, image, type, type->is_const ? CONTACT_READS : CONTACT_WRITES);
 }
 
 static void apply_letter(struct walker *walker, const struct call_site *site, size_t index) {
@@ -235,7 +233,7 @@ static void apply_letter(struct walker *walker, const struct call_site *site, si
     release(walker, argument, type);
   else if (letter == 'c')
     call_back(walker, site, argument);
-  else if (strchr("ieh", letter))
+  else if (strchr("ih", letter))
     apply_to_image(walker, argument, type, letter);
 }
 
@@ -287,6 +285,8 @@ static const struct quantity *(*const BEHAVIOURS[])(struct walker *, const struc
     [OPERATES] = fill_image,
     [CONVERTS] = fill_image,
     [CONVOLVES] = fill_image,
+    [EXPORTS] = export_image,
+    [DRAWS] = draw_on_image,
     [RECEIVES_FRAME] = fill_image};
 
 /* The first argument is the one that is written, as a rule, so it comes last. */

@@ -1,5 +1,5 @@
-/* The size that a block was asked for, where the loop can still compute it. No valid access goes
- * beyond that, however little is known of its index. */
+/* The size of an image, or the one that a block was asked for if the loop can still compute it. No
+ * valid access goes beyond that, however little is known of its index. */
 #include "analyzer/pipeline/walk/walker.h"
 
 struct assignment_search {
@@ -97,5 +97,11 @@ void find_limits(struct walker *walker) {
     if (pointer && resource->written.count && pointer->type->kind == TYPE_POINTER &&
         pointer->storage == STORAGE_AUTOMATIC && is_plain_local(walker, pointer))
       resource->limit = requested_size(walker, pointer);
+    if (resource->is_pixels && !resource->merged && !resource->holder->merged &&
+        is_image(resource->holder->type)) {
+      const struct formula *size = size_of_pixels(walker, pointer_at(walker, resource->holder),
+                                                  resource->holder->type, false);
+      resource->limit = is_invariant_formula(size) ? size : NULL;
+    }
   }
 }

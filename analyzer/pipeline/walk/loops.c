@@ -116,8 +116,8 @@ static struct moment pass_test(struct study *study) {
   walker->now = fork.yes;
   find_trips(study, before);
   if (study->counter && fork.yes.knowledge && fork.no.knowledge)
-    study->counter->is_steady &= !has_doubt_since(fork.yes.knowledge, before) &&
-                                 !has_doubt_since(fork.no.knowledge, before) &&
+    study->counter->is_steady &= part_steadily(fork.yes.knowledge, before) &&
+                                 part_steadily(fork.no.knowledge, before) &&
                                  !any_subexpression(study->loop->expression, is_call, NULL);
   return fork.no;
 }

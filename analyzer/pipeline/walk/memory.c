@@ -185,20 +185,28 @@ const struct knowledge *with_filled(struct walker *walker, const struct quantity
                        range_at(walker, address, size));
 }
 
-void fill_memory(struct walker *walker, const struct quantity *address,
-                 const struct formula *size) {
-  const size_t contact = walker->survey->contacts.count;
-  const struct byte_range range = range_at(walker, address, size);
-  touch_memory(walker, CONTACT_WRITES, address, size);
-  walker->now.knowledge = with_filled(walker, address, size);
-  if (can_be_filled(walker, address) && walker->survey->contacts.count > contact &&
-      is_steady_formula(range.low) && is_steady_formula(size))
+void note_pattern(struct walker *walker, const struct quantity *address,
+                  const struct formula *size) {
+  const size_t count = walker->survey->contacts.count;
+  const struct contact *last = count ? &walker->survey->contacts.items[count - 1] : NULL;
+  if (can_be_filled(walker, address) && last && last->kind == CONTACT_WRITES &&
+      last->resource == only_target(address) &&
+      !is_vouched(walker, CONTACT_WRITES, last->resource,
+                  hull_at(walker, address, size, last->resource)) &&
+      is_steady_formula(address->number) && is_steady_formula(size))
     walker->now.knowledge = learn(walker->arena, walker->now.knowledge,
                                   (struct knowledge){.kind = KNOWN_PATTERN,
-                                                     .resource = only_target(address),
-                                                     .range = range,
-                                                     .contact = contact,
+                                                     .resource = last->resource,
+                                                     .range = range_at(walker, address, size),
+                                                     .contact = count - 1,
                                                      .open_loops = walker->loop_depth});
+}
+
+void fill_memory(struct walker *walker, const struct quantity *address,
+                 const struct formula *size) {
+  touch_memory(walker, CONTACT_WRITES, address, size);
+  walker->now.knowledge = with_filled(walker, address, size);
+  note_pattern(walker, address, size);
 }
 
 /* ---- Values ---- */
@@ -288,6 +296,19 @@ static void bound_by_string(struct walker *walker, const struct quantity *addres
     assume_at_most(walker, value->number, string_in(walker, only_target(value), maker));
 }
 
+/* What a table holds at a steady place is steady. */
+static const struct formula *symbol_at(struct walker *walker, const struct quantity *address,
+                                       const struct type *type) {
+  const struct resource *table = only_target(address);
+  struct symbol *symbol = any_symbol(walker, type);
+  symbol->is_steady = table &&
+                      (table->kind <= RESOURCE_POINTEE ||
+                       (table->kind == RESOURCE_ROWS && table->twin->kind == RESOURCE_POINTEE)) &&
+                      !table->written.count && !type->is_volatile &&
+                      is_steady_formula(address->number);
+  return symbol_formula(walker->arena, symbol);
+}
+
 static const struct quantity *peek_integer(struct walker *walker, const struct quantity *address,
                                            const struct type *type) {
   struct resource *resource = only_target(address);
@@ -298,7 +319,7 @@ static const struct quantity *peek_integer(struct walker *walker, const struct q
     return number_quantity(
         walker, invariant_symbol(
                     walker, (struct symbol){.type = type, .resource = resource, .offset = offset}));
-  struct quantity value = *any_quantity(walker, type);
+  struct quantity value = {.number = symbol_at(walker, address, type)};
   const struct formula *end = type->size == 1 ? find_terminator(walker, address) : NULL;
   if (end && walker->now.knowledge)
     value.by_sign[SIGN_NEGATIVE] = value.by_sign[SIGN_POSITIVE] = learn_at_most(
@@ -311,7 +332,7 @@ static const struct quantity *peek_rows(struct walker *walker, const struct quan
       peek(walker, moved_by(walker, address, number_formula(walker->arena, -address_type->size)),
            NEW(walker->arena, struct type, TYPE_POINTER, address_type->size, .element = void_type),
            PIXELS_HOLDER);
-  struct quantity rows = {0};
+  struct quantity rows = {.number = number_formula(walker->arena, 0)};
   EACH (target, pixels->targets)
     add_target(walker, &rows.targets,
                find_resource(walker, *target, NULL,
@@ -336,8 +357,10 @@ const struct quantity *peek(struct walker *walker, const struct quantity *addres
   EACH (target, value.targets)
     are_starts &= (*target)->kind != RESOURCE_MANY;
   if (type->kind == TYPE_POINTER)
-    value.number =
-        are_starts ? number_formula(walker->arena, 0) : any_quantity(walker, long_type)->number;
+    value.number = are_starts ? number_formula(walker->arena, 0)
+                   : only_target(&value) && only_target(&value)->is_pixels
+                       ? symbol_at(walker, address, long_type)
+                       : any_quantity(walker, long_type)->number;
   if (type->kind == TYPE_POINTER && !are_starts)
     bound_by_string(walker, address, &value);
   const struct quantity *kept = keep_quantity(walker, value);

@@ -90,14 +90,18 @@ static int64_t greatest_of(const struct type *type) {
   return bits > 62 ? INT64_MAX / 2 : (INT64_C(1) << bits) - 1;
 }
 
-const struct quantity *any_quantity(struct walker *walker, const struct type *type) {
-  if (type->kind != TYPE_INTEGER)
-    return number_quantity(walker, NULL);
-  const struct formula *number =
-      symbol_formula(walker->arena, new_symbol(walker, !type->is_signed));
+struct symbol *any_symbol(struct walker *walker, const struct type *type) {
+  struct symbol *symbol = new_symbol(walker, !type->is_signed);
   if (type->size < int_type->size && !type->is_signed)
-    assume_at_most(walker, number, number_formula(walker->arena, greatest_of(type)));
-  return number_quantity(walker, number);
+    assume_at_most(walker, symbol_formula(walker->arena, symbol),
+                   number_formula(walker->arena, greatest_of(type)));
+  return symbol;
+}
+
+const struct quantity *any_quantity(struct walker *walker, const struct type *type) {
+  return number_quantity(walker, type->kind == TYPE_INTEGER
+                                     ? symbol_formula(walker->arena, any_symbol(walker, type))
+                                     : NULL);
 }
 
 /* ---- Conversions ---- */
@@ -115,6 +119,13 @@ static bool keeps_formula(struct walker *walker, const struct formula *number,
                         number);
 }
 
+static const struct formula *converted_symbol(struct walker *walker, const struct formula *number,
+                                              const struct type *type) {
+  struct symbol *symbol = any_symbol(walker, type);
+  symbol->is_steady = is_steady_formula(number);
+  return symbol_formula(walker->arena, symbol);
+}
+
 static const struct quantity *convert_integer(struct walker *walker, const struct quantity *value,
                                               const struct type *from, const struct type *to) {
   struct quantity result = *value;
@@ -125,7 +136,7 @@ static const struct quantity *convert_integer(struct walker *walker, const struc
     result = (struct quantity){
         is_invariant_formula(value->number)
             ? invariant_symbol(walker, (struct symbol){.type = to, .left = value->number})
-            : any_quantity(walker, to)->number,
+            : converted_symbol(walker, value->number, to),
         .targets = value->targets};
   } else if (from->is_signed != to->is_signed && !(to->is_signed && to->size > from->size) &&
              !(from->is_signed && value->excluded_signs & 1U << SIGN_NEGATIVE)) {

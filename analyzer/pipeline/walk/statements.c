@@ -43,12 +43,13 @@ static void walk_switch(struct walker *walker, const struct statement *choice) {
   const struct statement *otherwise = NULL;
   int64_t constant = 0;
   const bool is_constant = as_number(value->number, &constant);
+  const bool is_steady = is_steady_formula(value->number);
   const struct moment entry = walker->now;
   bool is_matched = false;
   EACH (each, choice->cases) {
     const struct statement *label = *each;
     const bool matches = label->match.low <= constant && constant <= label->match.high;
-    walker->now = in_doubt(walker, entry);
+    walker->now = is_steady ? entry : in_doubt(walker, entry);
     if (label->parent != choice->children.items[0])
       object_here(walker, "a 'case' lies inside another statement");
     if (label->match.is_default)
@@ -57,7 +58,7 @@ static void walk_switch(struct walker *walker, const struct statement *choice) {
       leap_to(walker, JUMP_GOTO, label);
     is_matched |= is_constant && matches && !label->match.is_default;
   }
-  walker->now = is_matched ? (struct moment){0} : in_doubt(walker, entry);
+  walker->now = is_matched ? (struct moment){0} : is_steady ? entry : in_doubt(walker, entry);
   leap_to(walker, otherwise ? JUMP_GOTO : JUMP_BREAK, otherwise ? otherwise : choice);
   walk_arm(walker, choice->children.items[0]);
   walker->now = join_moments(walker, walker->now, land_leaps(walker, JUMP_BREAK, choice));

@@ -109,6 +109,7 @@ const struct quantity *moved_by(struct walker *walker, const struct quantity *po
 const struct quantity *unknown_pointer(struct walker *walker);
 struct symbol *new_symbol(struct walker *walker, bool is_natural);
 const struct formula *invariant_symbol(struct walker *walker, struct symbol model);
+struct symbol *any_symbol(struct walker *walker, const struct type *type);
 /* Some value of the type, with no targets. */
 const struct quantity *any_quantity(struct walker *walker, const struct type *type);
 void add_target(struct walker *walker, struct resources *targets, struct resource *target);
@@ -143,6 +144,9 @@ void touch_memory(struct walker *walker, enum contact_kind kind, const struct qu
 void fill_memory(struct walker *walker, const struct quantity *address, const struct formula *size);
 const struct knowledge *with_filled(struct walker *walker, const struct quantity *address,
                                     const struct formula *size);
+/* The latest contact, a write there, touches the same bytes whenever its path is taken. */
+void note_pattern(struct walker *walker, const struct quantity *address,
+                  const struct formula *size);
 void forget_cells(struct walker *walker, const struct resource *resource);
 /* These two make no contact. */
 const struct quantity *peek(struct walker *walker, const struct quantity *address,
@@ -197,6 +201,10 @@ void read_string(struct walker *walker, const struct quantity *address);
 void use_stream(struct walker *walker, const struct quantity *stream);
 void touch_image(struct walker *walker, const struct quantity *image, const struct type *type,
                  enum contact_kind kind);
+const struct formula *size_of_pixels(struct walker *walker, const struct quantity *image,
+                                     const struct type *type, bool is_of_area);
+const struct quantity *export_image(struct walker *walker, const struct call_site *site);
+const struct quantity *draw_on_image(struct walker *walker, const struct call_site *site);
 const struct quantity *make_image(struct walker *walker, const struct call_site *site);
 const struct quantity *fill_image(struct walker *walker, const struct call_site *site);
 

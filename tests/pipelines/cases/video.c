@@ -1,7 +1,8 @@
 /* FREIA frames, with image regions inside the stages.
- * modes: filter rotate ahead copy created */
+ * modes: filter rotate ahead copy classic three created */
 #include <freia.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #pragma GCC diagnostic ignored "-Wunknown-pragmas"
@@ -75,7 +76,7 @@ static void read_ahead(void) {
   freia_common_destruct_data(frame);
 }
 
-/* The output is the size of a working area, so no iteration fills the frame that it is part of. */
+/* One stage draws on a frame that another has filled, and `out` is its own input. */
 static void copy(void) {
   freia_data2d *in = new_frame(), *previous = new_frame(), *out = new_frame();
 #pragma weft pipeline
@@ -92,6 +93,52 @@ static void copy(void) {
   }
   freia_common_destruct_data(in);
   freia_common_destruct_data(previous);
+  freia_common_destruct_data(out);
+}
+
+/* Every stage adds to one status, and the kind of erosion is known only when the loop starts. */
+static void classic(int32_t connexity) {
+  freia_data2d *in = new_frame(), *eroded = new_frame(), *out = new_frame();
+  uint8_t *packed = malloc((size_t)input.framewidth * input.frameheight);
+  freia_status ret = FREIA_OK;
+#pragma weft pipeline
+  for (int count = 0; count < 25; count++) {
+    ret |= freia_common_rx_image(in, &input);
+#pragma weft stage replicate(2)
+    ret |= freia_cipo_erode(eroded, in, connexity, 2);
+    for (int32_t y = 0; y < 30; y++)
+      for (int32_t x = 0; x < 50; x++)
+        freia_common_set(out, x, y, 255 - freia_common_get(eroded, x, y));
+    ret |= freia_common_export(packed, out);
+#pragma weft stage
+    ret |= freia_common_tx_image(out, &output);
+    fwrite(packed, 1, 500, stdout);
+  }
+  printf("%d\n", ret);
+  free(packed);
+  freia_common_destruct_data(in);
+  freia_common_destruct_data(eroded);
+  freia_common_destruct_data(out);
+}
+
+static void three_frames(void) {
+  freia_data2d *now = new_frame(), *before = new_frame(), *next = new_frame(), *out = new_frame();
+  int has_next = freia_common_rx_image(next, &input) == FREIA_OK;
+#pragma weft pipeline
+  while (has_next) {
+    freia_aipo_absdiff(out, now, before);
+    freia_aipo_sup(out, out, next);
+#pragma weft stage
+    freia_common_tx_image(out, &output);
+    freia_data2d *spare = before;
+    before = now;
+    now = next;
+    next = spare;
+    has_next = freia_common_rx_image(next, &input) == FREIA_OK;
+  }
+  freia_common_destruct_data(now);
+  freia_common_destruct_data(before);
+  freia_common_destruct_data(next);
   freia_common_destruct_data(out);
 }
 
@@ -124,6 +171,10 @@ int main(int argc, char **argv) {
     read_ahead();
   else if (!strcmp(mode, "copy"))
     copy();
+  else if (!strcmp(mode, "classic"))
+    classic(argc * 2);
+  else if (!strcmp(mode, "three"))
+    three_frames();
   else
     created();
   freia_common_close_input(&input);

@@ -166,8 +166,12 @@ void copy_with_guards(const struct copyist *copyist, struct span span) {
 
 void save_local(const struct copyist *copyist, const struct binding *binding) {
   const char *name = binding->variable->name;
-  text_line(copyist->text, "__builtin_memcpy(%s, (const void *)&%s, sizeof %s);",
-            place_of_version(copyist, binding), name, name);
+  if (binding->is_status)
+    text_line(copyist->text, "if (%s) __atomic_fetch_or((%s *)%s, %s, __ATOMIC_RELAXED);", name,
+              type_of_binding(copyist, binding), place_of_version(copyist, binding), name);
+  else
+    text_line(copyist->text, "__builtin_memcpy(%s, (const void *)&%s, sizeof %s);",
+              place_of_version(copyist, binding), name, name);
 }
 
 static void copy_passage(const struct copyist *copyist, const struct passage *passage) {
