@@ -53,24 +53,43 @@ static unsigned traits_of(const struct process_kind *kind, bool is_dol) {
          (prints ? WEFT_PRINTS : 0) | (is_dol ? WEFT_ENDS_WHEN_STARVED : 0);
 }
 
+static void add_port_set(struct arena *arena, struct port_sets *sets, struct port_set set) {
+  EACH (known, *sets)
+    if (known->parameter == set.parameter && known->global == set.global &&
+        known->is_direct == set.is_direct && known->bytes.low == set.bytes.low &&
+        known->bytes.high == set.bytes.high) {
+      known->ends |= set.ends;
+      return;
+    }
+  APPEND(arena, sets, set);
+}
+
+/* A global may hold channels, or point to an array of them. */
+static void add_strays(struct arena *arena, struct process_kind *kind, struct lead lead,
+                       unsigned ends) {
+  const struct variable *global = lead.kind == ROOT_GLOBAL ? lead.global : NULL;
+  const bool is_pointer =
+      global && global->type->kind == TYPE_POINTER && is_channel(global->type->element);
+  const struct interval bytes = is_pointer ? lead.onward : lead.bytes;
+  kind->stray_ends |= ends;
+  if (global && !global->is_thread_local && lead.loads == 1 + is_pointer && bytes.low && bytes.high)
+    add_port_set(arena, &kind->reach, (struct port_set){0, !is_pointer, bytes, ends, global});
+  else
+    kind->unbounded_ends |= ends;
+}
+
 static void add_ports(struct arena *arena, struct process_kind *kind, const struct deed *deed) {
   const struct lead lead = deed->lead;
   const struct port_set set = {(int)lead.position, !lead.loads,
                                lead.loads ? lead.bytes : (struct interval){0},
                                (deed->usage & USAGE_RECEIVES ? WEFT_READ_END : 0) |
-                                   (deed->usage & USAGE_SENDS ? WEFT_WRITE_END : 0)};
+                                   (deed->usage & USAGE_SENDS ? WEFT_WRITE_END : 0),
+                               NULL};
   const bool is_bounded = set.is_direct || (lead.loads == 1 && lead.bytes.low && lead.bytes.high);
-  if (lead.kind != ROOT_PARAMETER || !is_bounded) {
-    kind->stray_ends |= set.ends;
-    return;
-  }
-  EACH (known, kind->port_sets)
-    if (known->parameter == set.parameter && known->is_direct == set.is_direct &&
-        known->bytes.low == set.bytes.low && known->bytes.high == set.bytes.high) {
-      known->ends |= set.ends;
-      return;
-    }
-  APPEND(arena, &kind->port_sets, set);
+  if (lead.kind == ROOT_PARAMETER && is_bounded)
+    add_port_set(arena, &kind->port_sets, set);
+  else
+    add_strays(arena, kind, lead, set.ends);
 }
 
 struct process_kind *describe_process(struct conducts *conducts, const char *name,

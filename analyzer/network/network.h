@@ -21,7 +21,12 @@ struct port_set {
   int parameter;
   bool is_direct;
   struct interval bytes;
-  unsigned ends; /* enum weft_channel_end */
+  unsigned ends;                 /* enum weft_channel_end */
+  const struct variable *global; /* in place of the parameter, if it only bounds strays */
+};
+
+struct port_sets {
+  LIST(struct port_set);
 };
 
 struct process_kind {
@@ -31,10 +36,10 @@ struct process_kind {
   const struct function *init;     /* for DOL */
   const struct conduct *conduct;
   unsigned traits; /* enum weft_process_trait */
-  struct {
-    LIST(struct port_set);
-  } port_sets;
+  struct port_sets port_sets;
   unsigned stray_ends;             /* that it may use of other channels */
+  struct port_sets reach;          /* holds those channels, */
+  unsigned unbounded_ends;         /* except for these ends */
   const struct mobility *mobility; /* under --to mpi */
 };
 

@@ -12,7 +12,7 @@ struct weft_network_plan;
 struct weft_process;
 struct weft_region;
 
-enum weft_channel_end { WEFT_READ_END = 1, WEFT_WRITE_END = 2 };
+enum weft_channel_end { WEFT_READ_END = 1, WEFT_WRITE_END = 2, WEFT_AS_STRAY = 4 };
 
 enum weft_process_trait {
   /* It may block outside Weft, or uses errno, thread-local data or floating-point modes. */
@@ -35,7 +35,8 @@ struct weft_process_kind {
   unsigned weft_stray_ends; /* that it may use on any channel, beside those that it is given */
 };
 
-/* What a mapping says, in the order in which the block adds processes and opens channels. */
+/* What a mapping or the analysis says, in the order in which the block adds processes and opens
+ * channels. */
 struct weft_placed_process {
   int weft_core;                 /* negative: any */
   unsigned long weft_stack_size; /* 0: the default */
@@ -43,8 +44,10 @@ struct weft_placed_process {
 
 struct weft_deployment {
   int weft_process_count, weft_channel_count;
+  /* Any of these may be NULL. */
   const struct weft_placed_process *weft_processes;
   const unsigned long *weft_capacities; /* 0: as it is opened */
+  const int *weft_holders; /* each channel's reader, and then its writer; negative: no process */
 };
 
 /* A file that is built for MCAPI may replace the channels of the whole program. This is the
@@ -71,7 +74,9 @@ struct weft_process *weft_add_process(const struct weft_process_kind *, const vo
 
 /* The process may use these ends of `weft_count` channels. That is only a bound: the array may be
  * shorter, and what is no channel is passed over. An end belongs to the first process that uses it,
- * and closes when that one returns; an unused one closes when all that might use it have. */
+ * and closes when that one returns; an unused one closes when all that might use it have.
+ * With WEFT_AS_STRAY it is given nothing, but strays to no other such ends than these calls name.
+ */
 void weft_give_ports(struct weft_process *, struct weft_channel *const *weft_ports, long weft_count,
                      unsigned weft_ends);
 

@@ -127,6 +127,7 @@ static bool withdraw_from(struct weft_process *process, struct weft_end *end) {
 static void stop_straying(struct weft_process *process, enum weft_direction direction) {
   struct weft_network *const network = process->network;
   withdraw(&network->strays[direction], process);
+  weft_give_up_reach(process, direction);
   if (network->strays[direction].live == 0)
     for (int index = 0; index < network->channel_count; index++)
       close_if_unwanted(&network->channels[index]->ends[direction]);

@@ -18,7 +18,8 @@
 static size_t deployed_capacity(const struct weft_network *network, size_t capacity) {
   const struct weft_deployment *const deployment = network->deployment;
   const int index = network->channel_count;
-  if (!deployment || index >= deployment->weft_channel_count || !deployment->weft_capacities[index])
+  if (!deployment || !deployment->weft_capacities || index >= deployment->weft_channel_count ||
+      !deployment->weft_capacities[index])
     return capacity;
   return deployment->weft_capacities[index];
 }
@@ -90,7 +91,8 @@ static struct weft_process *take_process(struct weft_scheduler *scheduler) {
 
 static struct weft_placed_process deployed_placement(const struct weft_network *network) {
   const struct weft_deployment *const deployment = network->deployment;
-  if (!deployment || network->process_count >= deployment->weft_process_count)
+  if (!deployment || !deployment->weft_processes ||
+      network->process_count >= deployment->weft_process_count)
     return (struct weft_placed_process){.weft_core = -1};
   return deployment->weft_processes[network->process_count];
 }
@@ -170,8 +172,10 @@ void weft_set_aside_absent(struct weft_network *network) {
 static void put_process_away(struct weft_process *process) {
   free(process->arguments);
   free(process->exact_name);
-  for (enum weft_direction direction = 0; direction < WEFT_DIRECTIONS; direction++)
+  for (enum weft_direction direction = 0; direction < WEFT_DIRECTIONS; direction++) {
     free(process->ports[direction].ranges);
+    free(process->reach[direction].ranges);
+  }
   process->next = process->scheduler->spare_processes;
   process->scheduler->spare_processes = process;
   process->scheduler->process_count--;

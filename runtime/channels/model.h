@@ -51,6 +51,7 @@ struct weft_end {
   struct weft_place first_use;
   struct weft_candidates listed;
   const struct weft_process *last_listed;
+  int reached_by; /* so many live processes have it in their reach */
 
   alignas(WEFT_APART) _Atomic uint64_t position; /* `moved`, for the opposite end to see */
   atomic_bool closed;
@@ -138,6 +139,7 @@ struct weft_process {
 
   struct weft_end *owned;
   struct weft_ports ports[WEFT_DIRECTIONS];
+  struct weft_ports reach[WEFT_DIRECTIONS]; /* where it may stray to; if empty, anywhere */
   bool has_write_ends, prints, has_returned, is_needed;
   struct weft_process *next_needed;
   struct weft_survey survey;
@@ -162,7 +164,8 @@ struct weft_network {
   int process_count, channel_count, borrowed_count;
   int housed_count, live_count, live_with_effects, printer_count;
   struct weft_candidates strays[WEFT_DIRECTIONS];
-  bool is_complete; /* the block has reached its end */
+  int bounded_strays[WEFT_DIRECTIONS]; /* of the live ones */
+  bool is_complete;                    /* the block has reached its end */
   bool has_stopped_some, runs_to_its_end;
   struct weft_process *newly_needed; /* scratch of a sweep */
 

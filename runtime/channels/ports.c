@@ -40,6 +40,13 @@ static bool extend_range(struct weft_port_range *range, const struct weft_channe
   return true;
 }
 
+static void add_port(struct weft_ports *ports, const struct weft_channel *channel) {
+  if (ports->count > 0 && extend_range(&ports->ranges[ports->count - 1], channel))
+    return;
+  ports->ranges = weft_make_room(ports->ranges, ports->count, sizeof *ports->ranges);
+  ports->ranges[ports->count++] = (struct weft_port_range){channel->network, channel->index, 0, 1};
+}
+
 /* For an outer channel, the candidate that counts is the process's ancestor. */
 static void list_port(struct weft_process *process, struct weft_channel *channel,
                       enum weft_direction direction) {
@@ -51,11 +58,26 @@ static void list_port(struct weft_process *process, struct weft_channel *channel
     add_candidate(&end->listed, process);
   }
   process->has_write_ends |= direction == WEFT_WRITING;
-  struct weft_ports *const ports = &process->ports[direction];
-  if (ports->count > 0 && extend_range(&ports->ranges[ports->count - 1], channel))
+  add_port(&process->ports[direction], channel);
+}
+
+static void extend_reach(struct weft_process *process, struct weft_channel *channel,
+                         enum weft_direction direction) {
+  if (channel->network != process->network)
     return;
-  ports->ranges = weft_make_room(ports->ranges, ports->count, sizeof *ports->ranges);
-  ports->ranges[ports->count++] = (struct weft_port_range){channel->network, channel->index, 0, 1};
+  process->network->bounded_strays[direction] += process->reach[direction].count == 0;
+  channel->ends[direction].reached_by++;
+  add_port(&process->reach[direction], channel);
+}
+
+void weft_give_up_reach(struct weft_process *process, enum weft_direction direction) {
+  struct weft_network *const network = process->network;
+  const struct weft_ports *const reach = &process->reach[direction];
+  network->bounded_strays[direction] -= reach->count > 0;
+  for (const struct weft_port_range *range = reach->ranges; range < reach->ranges + reach->count;
+       range++)
+    for (int step = 0; step < range->count; step++)
+      network->channels[range->first + step * range->stride]->ends[direction].reached_by--;
 }
 
 /* The kernel compares the word, moves no waiter, and reports a fault in place of raising it. */
@@ -85,7 +107,7 @@ void weft_give_ports(struct weft_process *process, struct weft_channel *const *p
       continue;
     for (enum weft_direction direction = 0; direction < WEFT_DIRECTIONS; direction++)
       if (ends & 1U << direction)
-        list_port(process, channel, direction);
+        (ends & WEFT_AS_STRAY ? extend_reach : list_port)(process, channel, direction);
   }
   pthread_mutex_unlock(&process->scheduler->lock);
   weft_set_errno(saved_errno);
@@ -108,6 +130,27 @@ struct weft_process *weft_holder_of(const struct weft_end *end) {
   const struct weft_network *const network = end->channel->network;
   const struct weft_candidates *const candidates = weft_candidates_of(end);
   return candidates->live == 1 ? network->processes[candidates->index_sum] : NULL;
+}
+
+static bool has_lost_holder(const struct weft_end *end) {
+  const struct weft_network *const network = end->channel->network;
+  const struct weft_deployment *const plan = network->deployment;
+  if (!plan || !plan->weft_holders || plan->weft_process_count != network->process_count ||
+      plan->weft_channel_count != network->channel_count)
+    return false;
+  const int holder = plan->weft_holders[2 * end->channel->index + weft_is_write_end(end)];
+  return holder < 0 || network->processes[holder]->has_returned;
+}
+
+static bool is_out_of_reach(const struct weft_end *end) {
+  const struct weft_network *const network = end->channel->network;
+  const enum weft_direction direction = weft_is_write_end(end);
+  return end->listed.total == 0 && end->reached_by == 0 &&
+         network->bounded_strays[direction] == network->strays[direction].live;
+}
+
+bool weft_is_abandoned(const struct weft_end *end) {
+  return end->channel->network->is_complete && (has_lost_holder(end) || is_out_of_reach(end));
 }
 
 bool weft_is_ancestor(const struct weft_process *ancestor, const struct weft_process *process) {

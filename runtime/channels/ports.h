@@ -15,6 +15,12 @@ struct weft_process *weft_holder_of(const struct weft_end *end);
 /* Makes a new process a candidate for the ends that its kind may stray to. */
 void weft_add_strays(struct weft_process *process);
 
+/* The process, which strays, has returned. */
+void weft_give_up_reach(struct weft_process *process, enum weft_direction direction);
+
+/* Whether the analysis shows that none of an unclaimed end's live candidates will use it. */
+bool weft_is_abandoned(const struct weft_end *end);
+
 /* Whether the test holds for some end that the process was given. */
 bool weft_any_listed(struct weft_process *process, enum weft_direction direction,
                      weft_end_test *test);

@@ -90,12 +90,17 @@ static bool sweep_all(struct weft_scheduler *scheduler) {
 }
 
 /* Guesses that an end that is waited for was meant for a candidate that has returned. */
-static bool close_forsaken_ends(const struct weft_process *waiting) {
+static bool may_be_forsaken(const struct weft_end *end) {
+  const struct weft_candidates *const candidates = weft_candidates_of(end);
+  return candidates->live < candidates->total;
+}
+
+static bool close_awaited_ends(const struct weft_process *waiting,
+                               bool (*is_given_up)(const struct weft_end *)) {
   bool closed = false;
   for (const struct weft_process *process = waiting; process; process = process->survey.next) {
     struct weft_end *const end = weft_opposite(process->survey.end);
-    const struct weft_candidates *const candidates = weft_candidates_of(end);
-    if (end->owner || end->closed || candidates->live == candidates->total)
+    if (end->owner || end->closed || !is_given_up(end))
       continue;
     end->broken_wait = weft_describe_wait(process);
     weft_tell_agent(end->channel->network, WEFT_FORSAKES, NULL, end);
@@ -119,7 +124,8 @@ bool weft_wake_overslept(struct weft_scheduler *scheduler) {
 /* Guessing comes last, since only that can be wrong. */
 void weft_break_standstill(struct weft_scheduler *scheduler) {
   struct weft_process *const waiting = weft_list_waiting(scheduler, true);
-  if (!sweep_all(scheduler) && !grow_in_stall(waiting) && !close_forsaken_ends(waiting))
+  if (!sweep_all(scheduler) && !close_awaited_ends(waiting, weft_is_abandoned) &&
+      !grow_in_stall(waiting) && !close_awaited_ends(waiting, may_be_forsaken))
     weft_report_deadlock(scheduler);
 }
 

@@ -12,15 +12,6 @@ static void keep_home(struct arena *arena, struct mobility *mobility,
   mobility->place = variable->place;
 }
 
-static bool is_declared_before(const struct variable *variable, const struct function *function) {
-  const struct variable *known = map_find_name(&function->unit->globals, variable->name);
-  if (!known || (known != variable &&
-                 (known->storage != STORAGE_EXTERNAL || variable->storage != STORAGE_EXTERNAL)))
-    return false;
-  return known->place.file == function->unit->file ? known->place.offset < function->before.offset
-                                                   : known->is_declared_early;
-}
-
 /* The name is the same in each command that sees both files. */
 static bool borrow_address(const struct job *job, struct luggage *item) {
   const struct function *user = item->user;

@@ -55,8 +55,20 @@ static const char *fault_of_call(const struct finder *finder, const struct expre
   return NULL;
 }
 
+bool is_declared_before(const struct variable *variable, const struct function *function) {
+  const struct variable *known = map_find_name(&function->unit->globals, variable->name);
+  if (!known || (known != variable &&
+                 (known->storage != STORAGE_EXTERNAL || variable->storage != STORAGE_EXTERNAL)))
+    return false;
+  return known->place.file == function->unit->file ? known->place.offset < function->before.offset
+                                                   : known->is_declared_early;
+}
+
 static struct process_kind *new_kind(struct finder *finder, const struct function *process) {
   struct process_kind *kind = describe_process(finder->conducts, process->name, process, false);
+  EACH (set, kind->reach)
+    if (!is_declared_before(set->global, finder->site->function))
+      kind->unbounded_ends |= set->ends;
   if (kind->conduct->habits & HABIT_EXITS)
     diagnose(finder->diagnostics, SEVERITY_WARNING, kind->conduct->exit,
              "this ends the program from the process '%s', with the others at no fixed point",
@@ -282,8 +294,8 @@ static void search_function(struct finder *finder, const struct function *functi
 }
 
 /* libweft gives a stray end only to a process if no other lists it. The bounds on an array may take
- * in such an end by mistake, so beside a stray process they are of no use. */
-static void share_strays(const struct sites *sites) {
+ * in such an end by mistake, so beside a stray process they only bound where it strays. */
+static void share_strays(struct arena *arena, const struct sites *sites) {
   unsigned strays = 0;
   EACH (site, *sites)
     EACH (kind, site->kinds)
@@ -294,6 +306,9 @@ static void share_strays(const struct sites *sites) {
         const unsigned moved = set->is_direct ? 0 : set->ends & strays;
         (*kind)->stray_ends |= moved;
         set->ends &= ~moved;
+        if (moved)
+          APPEND(arena, &(*kind)->reach,
+                 (struct port_set){set->parameter, false, set->bytes, moved, NULL});
       }
 }
 
@@ -303,6 +318,6 @@ struct sites find_sites(struct conducts *conducts, const struct unit *unit,
   struct finder finder = {conducts, effects->arena, effects->program, .diagnostics = diagnostics};
   EACH (function, unit->functions)
     search_function(&finder, *function);
-  share_strays(&finder.sites);
+  share_strays(finder.arena, &finder.sites);
   return finder.sites;
 }

@@ -407,3 +407,70 @@ CASE(a_pointer_copied_by_bytes) {
   }
   printf("%d\n", count);
 }
+
+static weft_channel *chain[4], **heap_chain;
+
+#pragma weft process
+static void total_in_chain(int stage) {
+  int total = 1;
+  for (int value; get(chain[stage], &value);)
+    total += value;
+  put(chain[stage + 1], total);
+}
+
+/* prints: 18 3 */
+CASE(only_the_block_writes_a_global_channel) {
+  for (int count = 5; count >= 0; count -= 5) {
+#pragma weft network
+    {
+      for (int i = 0; i <= at_run_time(3); i++)
+        chain[i] = weft_open("link", 64);
+      for (int i = 1; i <= count; i++)
+        put(chain[0], i);
+      for (int i = 0; i < at_run_time(3); i++)
+        total_in_chain(i);
+      print_sum(chain[at_run_time(3)]);
+    }
+  }
+}
+
+#pragma weft process
+static void double_in_heap_chain(int stage) {
+  for (int value; get(heap_chain[stage], &value);)
+    put(heap_chain[stage + 1], 2 * value);
+}
+
+/* prints: 56 */
+CASE(only_the_block_writes_a_channel_behind_a_global) {
+  const int length = at_run_time(3);
+  heap_chain = calloc((size_t)length + 1, sizeof *heap_chain);
+#pragma weft network
+  {
+    for (int i = 0; i <= length; i++)
+      heap_chain[i] = weft_open("link", 64);
+    put(heap_chain[0], 7);
+    for (int i = 0; i < length; i++)
+      double_in_heap_chain(i);
+    print_sum(heap_chain[length]);
+  }
+  free(heap_chain);
+}
+
+#pragma weft process
+static void double_at_half(int twice_the_stage) {
+  for (int value; get(chain[twice_the_stage / 2], &value);)
+    put(chain[twice_the_stage / 2 + 1], 2 * value);
+}
+
+/* prints: 28 */
+CASE(only_the_block_writes_and_no_index_has_a_bound) {
+#pragma weft network
+  {
+    for (int i = 0; i < 3; i++)
+      chain[i] = weft_open("link", 64);
+    put(chain[0], 7);
+    double_at_half(0);
+    double_at_half(2);
+    print_sum(chain[2]);
+  }
+}

@@ -95,7 +95,7 @@ static void meet(void *job) {
 
 static void meet_inside(void *job) {
   static const struct weft_placed_process places[] = {{0, 0}, {0, 0}};
-  static const struct weft_deployment one_home = {2, 0, places, NULL};
+  static const struct weft_deployment one_home = {2, 0, places, NULL, NULL};
   DEPLOYED_NETWORK(inner, &one_home);
   ADD(meet, 0, .data = ((struct job *)job)->data);
   ADD(meet, 0, .data = ((struct job *)job)->data);
@@ -170,7 +170,7 @@ static void use_huge_frame(void *unused) {
 
 CASE(huge_frame) {
   static const struct weft_process_kind kind = {"huge", use_huge_frame, 0, HUGE_FRAME, 0, 0};
-  const struct weft_deployment deployment = {1, 0, &(struct weft_placed_process){-1, 1 << 18},
+  const struct weft_deployment deployment = {1, 0, &(struct weft_placed_process){-1, 1 << 18}, NULL,
                                              NULL};
   DEPLOYED_NETWORK(network, &deployment);
   weft_add_process(&kind, NULL, __FILE__, __LINE__);

@@ -110,7 +110,7 @@ CASE(one_byte_short) {
 
 CASE(deployed_capacity) {
   const struct weft_placed_process places[] = {{1, 0}, {7, 2048}};
-  const struct weft_deployment deployment = {2, 1, places, (unsigned long[]){40}};
+  const struct weft_deployment deployment = {2, 1, places, (unsigned long[]){40}, NULL};
   DEPLOYED_NETWORK(network, &deployment);
   add_burst(1, 5, NULL);
 }

@@ -30,12 +30,16 @@ static const char *bound_text(struct arena *arena, const struct bound *bound) {
   return format(arena, "(%s %c %s)", left, "+-*"[bound->operation - OPERATOR_ADD], right);
 }
 
+static const char *ends_text(unsigned ends) {
+  static const char *const names[] = {[WEFT_READ_END] = "WEFT_READ_END",
+                                      [WEFT_WRITE_END] = "WEFT_WRITE_END",
+                                      [WEFT_READ_END | WEFT_WRITE_END] =
+                                          "WEFT_READ_END | WEFT_WRITE_END"};
+  return names[ends];
+}
+
 static void print_port_set(struct text *text, const struct process_kind *kind,
                            const struct port_set *set) {
-  static const char *const ends[] = {[WEFT_READ_END] = "WEFT_READ_END",
-                                     [WEFT_WRITE_END] = "WEFT_WRITE_END",
-                                     [WEFT_READ_END | WEFT_WRITE_END] =
-                                         "WEFT_READ_END | WEFT_WRITE_END"};
   const struct type *type = kind->declaration->formals.items[set->parameter].type;
   if (!set->ends || (set->is_direct && is_aggregate(type)))
     return;
@@ -43,7 +47,22 @@ static void print_port_set(struct text *text, const struct process_kind *kind,
             set->is_direct || is_aggregate(type) ? "&" : "", set->parameter + 1,
             set->is_direct ? "0" : bound_text(text->arena, set->bytes.low),
             set->is_direct ? "sizeof(void *) - 1" : bound_text(text->arena, set->bytes.high),
-            ends[set->ends]);
+            ends_text(set->ends));
+}
+
+static void print_reach(struct text *text, const struct process_kind *kind,
+                        const struct port_set *set) {
+  struct arena *arena = text->arena;
+  const unsigned ends = set->ends & ~kind->unbounded_ends;
+  if (!ends)
+    return;
+  const bool is_whole = set->global
+                            ? set->is_direct
+                            : is_aggregate(kind->declaration->formals.items[set->parameter].type);
+  text_line(text, "weft_give_bytes(weft_instance, %s%s, %s, %s, %s | WEFT_AS_STRAY);",
+            is_whole ? "&" : "",
+            set->global ? set->global->name : format(arena, "weft_%d", set->parameter + 1),
+            bound_text(arena, set->bytes.low), bound_text(arena, set->bytes.high), ends_text(ends));
 }
 
 const char *traits_text(struct arena *arena, unsigned traits) {
@@ -94,6 +113,8 @@ static void print_starter(struct text *text, const struct process_kind *kind) {
   text_line(text, "(void)weft_instance;");
   EACH (set, kind->port_sets)
     print_port_set(text, kind, set);
+  EACH (set, kind->reach)
+    print_reach(text, kind, set);
   print_packing(text, kind);
   text_line(text, "}");
 }

@@ -40,7 +40,9 @@ bool can_move(const struct process_kind *kind);
  * `weft_instance`. */
 void declare_lenders(struct text *text, const struct process_kind *kind);
 void print_packing(struct text *text, const struct process_kind *kind);
-/* Returns the argument for weft_spread_network(). */
+/* The table `holders`, of a network whose shape is known. */
+void print_holders(struct text *body, const struct network *network);
+/* Returns the argument for weft_spread_network(). It needs `holders`. */
 const char *print_rank_plan(struct text *body, const struct network *network);
 /* Adds their lines to the insertions, and returns the header's part. */
 const char *emit_loans(struct arena *arena, const struct loans *loans, struct cut include,

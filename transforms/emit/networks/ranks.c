@@ -80,16 +80,19 @@ static void print_numbers(struct text *text, const char *name, const int *number
   text_line(text, "static const int %s[] = {%s};", name, text_string(&items));
 }
 
-const char *print_rank_plan(struct text *body, const struct network *network) {
-  if (network->shape.subject)
-    return "NULL";
+void print_holders(struct text *body, const struct network *network) {
   struct process_numbers holders = {0};
   EACH (channel, network->channels) {
     APPEND(body->arena, &holders, channel->reader);
     APPEND(body->arena, &holders, channel->writer);
   }
-  print_numbers(body, "ranks", ranks_of_mapping(body->arena, network), network->processes.count);
   print_numbers(body, "holders", holders.items, holders.count);
+}
+
+const char *print_rank_plan(struct text *body, const struct network *network) {
+  if (network->shape.subject)
+    return "NULL";
+  print_numbers(body, "ranks", ranks_of_mapping(body->arena, network), network->processes.count);
   text_line(body, "static const struct weft_rank_plan plan = {%zu, %zu, ranks, holders};",
             network->processes.count, network->channels.count);
   return "&plan";

@@ -54,7 +54,7 @@ static int core_number(const struct board *board, const struct placed_process *p
   return placed->wish.domain == UNASSIGNED ? -1 : number;
 }
 
-static void print_deployment(struct text *text, const struct network *network) {
+static void print_mapping(struct text *text, const struct network *network) {
   const struct network_placement *placement = network->placement;
   text_line(text, "static const struct weft_placed_process processes[] = {");
   for (size_t number = 0; number < network->processes.count; number++)
@@ -68,8 +68,34 @@ static void print_deployment(struct text *text, const struct network *network) {
     text_line(text, "%ld,", placement->fifos[number].wish.size);
   text_line(text, "0");
   text_line(text, "};");
-  text_line(text, "static const struct weft_deployment deployment = {%zu, %zu, %s};",
-            network->processes.count, network->channels.count, "processes, capacities");
+}
+
+/* Whether libweft may take a process for the user of an end that is not its own. */
+static bool has_vague_ports(const struct network *network) {
+  EACH (process, network->processes) {
+    if (process->kind->stray_ends)
+      return true;
+    EACH (set, process->kind->port_sets)
+      if (!set->is_direct)
+        return true;
+  }
+  return false;
+}
+
+/* Returns the argument for weft_begin_network(). */
+static const char *print_deployment(struct text *text, const struct network *network) {
+  const bool is_mapped = network->placement && network->placement->wishes.mapping;
+  const bool tells_holders = !network->shape.subject && has_vague_ports(network);
+  if (tells_holders || (network->is_for_mpi && !network->shape.subject))
+    print_holders(text, network);
+  if (is_mapped)
+    print_mapping(text, network);
+  else if (!tells_holders)
+    return "NULL";
+  text_line(text, "static const struct weft_deployment deployment = {%zu, %zu, %s, %s};",
+            network->processes.count, network->channels.count,
+            is_mapped ? "processes, capacities" : "NULL, NULL", tells_holders ? "holders" : "NULL");
+  return "&deployment";
 }
 
 const char *print_network_start(struct text *body, const struct network *network) {
@@ -80,13 +106,11 @@ const char *print_network_start(struct text *body, const struct network *network
     return format(body->arena, "#include <weft/mcapi/deployment.h>\n%s",
                   is_dol ? "#include <weft/dol_calls.h>\n" : "");
   }
-  const bool is_mapped = placement && placement->wishes.mapping;
-  if (is_mapped)
-    print_deployment(body, network);
+  const char *deployment = print_deployment(body, network);
   text_line(body, "static struct weft_region region = {%s, NULL};",
             c_literal(body->arena, network->name));
-  const char *begin = format(body->arena, "weft_begin_network(&region, file, line, obstacle, %s)",
-                             is_mapped ? "&deployment" : "NULL");
+  const char *begin =
+      format(body->arena, "weft_begin_network(&region, file, line, obstacle, %s)", deployment);
   if (network->is_for_mpi)
     begin =
         format(body->arena, "weft_spread_network(%s, %s)", begin, print_rank_plan(body, network));
