@@ -116,14 +116,19 @@ bool weft_is_dismissed(void) {
 
 /* ---- The job ---- */
 
+/* A program that a rank starts inherits mpirun's variables, but has no place in the job. */
+static const char JOINED[] = "WEFT_HAS_JOINED_RANKS";
+
 /* Alone, MPI would take a third of a second to start a daemon that nothing needs. */
 static bool is_launched(void) {
-  return getenv("OMPI_COMM_WORLD_SIZE") || getenv("PMIX_RANK") || getenv("PMI_RANK");
+  return !getenv(JOINED) &&
+         (getenv("OMPI_COMM_WORLD_SIZE") || getenv("PMIX_RANK") || getenv("PMI_RANK"));
 }
 
 void weft_open_post(const struct weft_transport *transport) {
   if (!is_launched())
     return;
+  setenv(JOINED, "1", true);
   sigset_t all, previous; /* MPI's threads must not take the program's signals */
   sigfillset(&all);
   pthread_sigmask(SIG_SETMASK, &all, &previous);

@@ -10,6 +10,7 @@
 #include "runtime/mpi/post.h"
 #include "runtime/mpi/replica.h"
 #include "runtime/mpi/session.h"
+#include "runtime/threads/wait.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -26,6 +27,8 @@ struct tour {
   int traveller_count;
 };
 
+static atomic_bool are_taken; /* The ranks serve one network at a time. */
+
 /* ---- The other ranks ---- */
 
 static void serve_network(void) {
@@ -40,6 +43,40 @@ static void serve_network(void) {
   free(message.bytes);
 }
 
+/* Only a failure exits here, and the program's destructors are rank 0's business. */
+static void skip_destructors(void) {
+  _exit(1);
+}
+
+/* mpirun passes these signals to every rank, and the program's handlers are on rank 0. */
+static _Noreturn void serve(void) {
+  signal(SIGUSR1, SIG_IGN);
+  signal(SIGUSR2, SIG_IGN);
+  signal(SIGALRM, SIG_IGN);
+  atexit(skip_destructors);
+  for (;;)
+    serve_network();
+}
+
+/* ---- Joining ---- */
+
+/* After pthread_exit() in main(), MPI's threads would keep the program alive for ever. */
+static void dismiss_ranks(void *unused) {
+  (void)unused;
+  for (const long long since = weft_nanoseconds();
+       weft_rank_count() > 1 && atomic_exchange(&are_taken, true);)
+    weft_idle(since);
+  weft_close_post();
+}
+
+static void leave_at_the_end(void) {
+  pthread_key_t key;
+  if (pthread_key_create(&key, dismiss_ranks) == 0)
+    pthread_setspecific(key, &are_taken);
+  atexit(weft_leave_ranks);
+  at_quick_exit(weft_leave_ranks);
+}
+
 void weft_join_ranks(const struct weft_transport *transport) {
   static atomic_bool has_joined;
   if (atomic_exchange(&has_joined, true))
@@ -47,9 +84,9 @@ void weft_join_ranks(const struct weft_transport *transport) {
   const int saved_errno = weft_get_errno();
   weft_list_modules();
   weft_open_post(transport);
-  while (weft_own_rank() > 0)
-    serve_network();
-  atexit(weft_leave_ranks);
+  if (weft_own_rank() > 0)
+    serve();
+  leave_at_the_end();
   weft_set_errno(saved_errno);
 }
 
@@ -130,9 +167,8 @@ static const char *obstacle_of(const struct weft_network *network) {
   return NULL;
 }
 
-/* False if it stays. The ranks serve one network at a time. */
+/* False if it stays. */
 static bool try_to_leave(struct tour *tour, struct weft_network *network) {
-  static atomic_bool are_taken;
   if (tour->traveller_count == 0 || weft_rank_count() == 1)
     return false;
   const char *obstacle = obstacle_of(network);

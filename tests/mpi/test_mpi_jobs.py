@@ -101,6 +101,58 @@ def test_ranks_with_different_programs_say_so(program, build, tmp_path):
     assert result.returncode and "rank 1 does not run the same program" in result.stderr
 
 
+EVENTFUL = """#include "tests/networks/cases/common.h"
+#include <pthread.h>
+#include <signal.h>
+#include <unistd.h>
+static volatile sig_atomic_t is_signalled;
+static void note(int number) { is_signalled = number; }
+static void sum_to(int limit) {
+#pragma weft network
+  {
+    weft_channel *link = weft_open("link", 4);
+    count_to(link, limit);
+    print_sum(link);
+  }
+  fflush(stdout);
+}
+int main(int argc, char **argv) {
+  sum_to(argc);
+  if (argc == 1)
+    return 0;
+  if (!strcmp(argv[1], "start"))
+    return system(argv[0]) != 0;
+  if (!strcmp(argv[1], "thread_exit"))
+    pthread_exit(NULL);
+  if (!strcmp(argv[1], "quick_exit"))
+    quick_exit(0);
+  signal(SIGUSR1, note);
+  kill(getppid(), SIGUSR1);
+  while (!is_signalled)
+    usleep(1000);
+  sum_to(3);
+  return 0;
+}
+"""
+
+
+@pytest.fixture(scope="module")
+def eventful(build, tmp_path_factory):
+    source = tmp_path_factory.mktemp("eventful") / "eventful.c"
+    source.write_text(EVENTFUL)
+    call(build / "bin/weft", "cc", "--to", "mpi", f"-I{ROOT}", source, "-o", source.with_suffix(""))
+    return source.with_suffix("")
+
+
+@pytest.mark.parametrize(
+    ("event", "sums"),
+    [("start", "3 1"), ("thread_exit", "3"), ("quick_exit", "3"), ("signal", "3 6")],
+)
+def test_what_main_does_outside_networks(event, sums, eventful):
+    result = mpirun(2, [eventful, event])
+    assert (result.returncode, result.stdout.split()) == (0, sums.split()), result.stderr
+
+
 def test_without_open_mpi(program, build, tmp_path):
     command = [build / "bin/weft", "cc", "--to", "mpi", f"-I{ROOT}", program.with_suffix(".c")]
     settings = environment(WEFT_MPICC=tmp_path / "missing")
