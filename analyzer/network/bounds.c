@@ -1,9 +1,10 @@
-/* These bound indices, so a remainder is taken not to be negative, and arithmetic not to wrap. */
+/* These bound indices, so arithmetic is taken not to wrap. */
 #include "analyzer/network/bounds.h"
 
 #include "analyzer/ir/arithmetic.h"
 
 enum { DEPTH_LIMIT = 8 };
+static const int64_t MOST_STEPS = INT64_C(1) << 32;
 static const struct interval UNBOUNDED;
 
 static const struct bound *shared_bound(struct bounder *bounder, struct bound bound) {
@@ -108,6 +109,12 @@ static const struct expression *first_value(const struct statement *loop,
                                                                               : NULL;
 }
 
+/* The least that steps of this size can add up to. */
+static const struct bound *deepest_descent(struct bounder *bounder, struct interval step) {
+  return operate(bounder, OPERATOR_MULTIPLY, hull(bounder, step, exact_interval(bounder, 0)).low,
+                 exact_interval(bounder, MOST_STEPS).low);
+}
+
 /* In the body of `for (i = a; i < b; i += c)`, which leaves i alone. */
 static bool bound_counter(struct question question, const struct statement *loop,
                           const struct variable *counter, struct interval *interval) {
@@ -124,6 +131,9 @@ static bool bound_counter(struct question question, const struct statement *loop
       combine_intervals(question.bounder, OPERATOR_SUBTRACT, ask(question, operand(test, 1)),
                         exact_interval(question.bounder, test->operator_kind == OPERATOR_LESS));
   *interval = (struct interval){ask(question, first).low, last.high};
+  if (question.bounder->heeds_signs)
+    interval->low = operate(question.bounder, OPERATOR_ADD, interval->low,
+                            deepest_descent(question.bounder, ask(question, operand(step, 1))));
   return true;
 }
 
@@ -191,6 +201,24 @@ static struct interval bound_variable(struct question question, const struct var
 
 /* ---- Expressions ---- */
 
+static bool is_never_negative(struct interval interval) {
+  return interval.low && interval.low->kind == BOUND_NUMBER && interval.low->number >= 0;
+}
+
+static struct interval bound_remainder(struct question question, const struct expression *binary,
+                                       struct interval divisor) {
+  struct bounder *bounder = question.bounder;
+  const struct interval zero = exact_interval(bounder, 0);
+  const bool heeds_signs = bounder->heeds_signs && binary->type->is_signed;
+  if (heeds_signs)
+    divisor = hull(bounder, divisor, combine_intervals(bounder, OPERATOR_SUBTRACT, zero, divisor));
+  const struct bound *high =
+      operate(bounder, OPERATOR_SUBTRACT, divisor.high, exact_interval(bounder, 1).low);
+  if (heeds_signs && !is_never_negative(ask(question, operand(binary, 0))))
+    return (struct interval){operate(bounder, OPERATOR_SUBTRACT, zero.low, high), high};
+  return (struct interval){zero.low, high};
+}
+
 static struct interval bound_binary(struct question question, const struct expression *binary) {
   struct bounder *bounder = question.bounder;
   const struct interval zero = exact_interval(bounder, 0), one = exact_interval(bounder, 1);
@@ -202,8 +230,7 @@ static struct interval bound_binary(struct question question, const struct expre
     return combine_intervals(bounder, binary->operator_kind, ask(question, operand(binary, 0)),
                              right);
   case OPERATOR_REMAINDER:
-    return (struct interval){zero.low,
-                             combine_intervals(bounder, OPERATOR_SUBTRACT, right, one).high};
+    return bound_remainder(question, binary, right);
   case OPERATOR_AND:
     return right.high && right.high->kind == BOUND_NUMBER && right.high->number >= 0
                ? (struct interval){zero.low, right.high}

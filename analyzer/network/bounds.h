@@ -24,6 +24,7 @@ struct intervals {
 /* Start with the first member. */
 struct bounder {
   struct effects *effects;
+  bool heeds_signs; /* otherwise a remainder or a step is taken not to be negative */
   struct map bounds;
 };
 

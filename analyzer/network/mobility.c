@@ -40,8 +40,8 @@ static void judge_deed(struct inspection *inspection, const struct deed *deed) {
   else if (deed->lead.kind == ROOT_UNKNOWN)
     tie_down(inspection, TIE_OTHER, deed->place, "this follows a pointer that Weft cannot trace");
   else if (deed->usage & USAGE_WRITES)
-    tie_down(inspection, TIE_WRITE, deed->place, "this %s memory that outlives it",
-             deed->usage & USAGE_IS_LOOSE ? "may write" : "writes");
+    tie_down(inspection, TIE_WRITE, deed->place, "%sthis writes memory that outlives it",
+             deed->usage & USAGE_IS_LOOSE ? "Weft cannot rule out that " : "");
   else if (deed->usage & USAGE_IS_LOOSE && !(inspection->kind->conduct->habits & HABIT_RECURSES))
     tie_down(inspection, TIE_OTHER, deed->place,
              "this reads memory that is volatile, atomic or of an extended type");

@@ -30,11 +30,11 @@ void weft_join_ranks(const struct weft_transport *);
 
 /* ---- Networks ---- */
 
-/* In the order in which the block adds processes and opens channels. A negative entry is open. */
+/* In the order in which the block adds processes and opens channels. */
 struct weft_rank_plan {
   int weft_process_count, weft_channel_count;
-  const int *weft_ranks;   /* modulo their number */
-  const int *weft_holders; /* each channel's reader, and then its writer */
+  const int *weft_ranks;   /* modulo their number; negative: any */
+  const int *weft_holders; /* each channel's reader, and then its writer; negative: no process */
 };
 
 /* Lets the processes that are packed leave rank 0 when the block ends. Returns the network. Either

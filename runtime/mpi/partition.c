@@ -65,8 +65,8 @@ static void join(const struct partition *partition, int one, int other) {
 
 static void add_candidate(const struct partition *partition, const struct weft_rank_plan *plan,
                           int end, int process) {
-  if (plan && plan->weft_holders[end] >= 0)
-    partition->holders[end] = plan->weft_holders[end];
+  if (plan)
+    partition->holders[end] = plan->weft_holders[end] < 0 ? NONE : plan->weft_holders[end];
   else if (partition->holders[end] == NONE)
     partition->holders[end] = process;
   else

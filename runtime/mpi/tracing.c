@@ -7,7 +7,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { GUESS_LIMIT = 64 << 20 }; /* bytes that are sent only for want of a bound */
+enum {
+  GUESS_LIMIT = 64 << 20,   /* bytes that are sent only for want of a bound */
+  WRAPPED_OFFSET = 1 << 30, /* one so large, and past the memory, may be an unsigned -1 */
+};
 
 struct tracer {
   struct weft_cargo *cargo;
@@ -57,9 +60,13 @@ static struct weft_span window_of(struct tracer *tracer, const struct weft_lugga
   const struct weft_span limits = weft_object_limits(tracer->cargo->memory, pointer);
   if (item->weft_low > item->weft_high)
     return (struct weft_span){0};
-  const struct weft_span window = {within(limits, pointer, item->weft_low),
+  const bool has_wrapped =
+      item->weft_low >= WRAPPED_OFFSET && item->weft_low >= (double)(limits.end - pointer);
+  const struct weft_span window = {has_wrapped ? limits.start
+                                               : within(limits, pointer, item->weft_low),
                                    within(limits, pointer, item->weft_high + 1)};
-  const bool is_guess = item->weft_low <= -WEFT_NO_BOUND || item->weft_high >= WEFT_NO_BOUND;
+  const bool is_guess =
+      has_wrapped || item->weft_low <= -WEFT_NO_BOUND || item->weft_high >= WEFT_NO_BOUND;
   if (is_guess && window.end - window.start > GUESS_LIMIT)
     tracer->obstacle = "it reads with no known bound in a mapping of more than 64 MiB";
   return window;

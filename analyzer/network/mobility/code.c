@@ -2,6 +2,9 @@
  * Pointers are found by their types when memory is copied, so no conversion may hide one. */
 #include "analyzer/network/mobility/inspection.h"
 
+#include <ctype.h>
+#include <string.h>
+
 enum { ASSUMED_TRIPS = 8, COUNTED_LOOPS = 4, COMPARED_DEPTH = 3 };
 
 struct reading {
@@ -14,9 +17,53 @@ struct reading {
 };
 
 static bool read_expression(const struct expression *expression, void *context);
+static void read_global(struct reading *reading, const struct variable *variable,
+                        struct place place);
 
 static void excuse(struct reading *reading, const struct expression *expression) {
   *map_address_slot(reading->inspection->arena, &reading->harmless, expression) = reading;
+}
+
+/* ---- The lengths in a parameter such as `int rows[][width]`. The tree has only their text. ----
+ */
+
+static bool has_variable_length(const struct type *type) {
+  return type->element &&
+         ((type->kind == TYPE_ARRAY && type->size < 0) || has_variable_length(type->element));
+}
+
+static void read_name_in_length(struct reading *reading, const char *name, struct place place) {
+  const struct variable *variable = map_find_name(&reading->function->unit->globals, name);
+  EACH (parameter, reading->function->parameters)
+    if ((*parameter)->name && equal((*parameter)->name, name) &&
+        (*parameter)->place.offset < place.offset)
+      variable = *parameter;
+  if (!variable || variable->type->kind != TYPE_INTEGER || variable->type->is_volatile)
+    tie_down(reading->inspection, TIE_OTHER, place,
+             "Weft cannot follow '%s' in the length of this array", name);
+  else if (!is_local(variable))
+    read_global(reading, variable, place);
+}
+
+static size_t word_length(const char *text) {
+  size_t length = 0;
+  while (isalnum((unsigned char)text[length]) || text[length] == '_' || text[length] & 0x80)
+    length++;
+  return length;
+}
+
+static void read_lengths(struct reading *reading, const struct variable *parameter) {
+  const char *spelling = parameter->spelling;
+  if (strstr(spelling, "++") || strstr(spelling, "--") || strchr(spelling, '='))
+    tie_down(reading->inspection, TIE_OTHER, parameter->place,
+             "Weft cannot follow the length of this array");
+  for (const char *next = strchr(spelling, '['); next && *next;) {
+    const size_t length = word_length(next);
+    if (length && !isdigit((unsigned char)*next))
+      read_name_in_length(reading, format(reading->inspection->arena, "%.*s", (int)length, next),
+                          parameter->place);
+    next += length ? length : 1;
+  }
 }
 
 /* ---- Functions ---- */
@@ -47,6 +94,9 @@ static double read_function(struct reading *reading, const struct function *func
   const struct reading caller = *reading;
   reading->function = function;
   reading->weight = 0;
+  EACH (parameter, function->parameters)
+    if (has_variable_length((*parameter)->type))
+      read_lengths(reading, *parameter);
   EACH (statement, function->statements) {
     if ((*statement)->is_network)
       tie_down(reading->inspection, TIE_EFFECT, (*statement)->place, "it holds this network");
@@ -200,6 +250,11 @@ static void read_constant_pointers(struct reading *reading, const struct variabl
   inspection->has_indirect_global = true;
 }
 
+/* A compound literal has only a description. */
+static bool has_identifier(const struct variable *variable) {
+  return variable->name && *variable->name && !variable->name[word_length(variable->name)];
+}
+
 static void read_global(struct reading *reading, const struct variable *variable,
                         struct place place) {
   struct inspection *inspection = reading->inspection;
@@ -213,7 +268,7 @@ static void read_global(struct reading *reading, const struct variable *variable
     if (!is_constant && holds_pointers(variable->type))
       read_constant_pointers(reading, variable, place);
   } else if (variable->is_from_system || variable->is_thread_local || variable->has_hidden_uses ||
-             variable->function || !variable->name || !*variable->name) {
+             variable->function || !has_identifier(variable)) {
     tie_down(inspection, TIE_OTHER, place, "Weft cannot send this variable");
   } else {
     APPEND(inspection->arena, &inspection->globals,

@@ -19,6 +19,7 @@ struct inspection {
   const struct process_kind *kind;
   struct mobility *mobility;
   enum tie tie;
+  struct conducts *cautious; /* whose bounds leave out no byte that may be read */
 
   /* What the code shows: */
   struct {

@@ -61,11 +61,12 @@ static bool goes_through(struct packer packer, struct lead lead, struct slots sl
 }
 
 static struct reads reads_through(struct packer packer, struct slots slots) {
-  struct bounder *bounder = &packer.inspection->conducts->bounder;
+  struct conducts *conducts = packer.inspection->cautious;
+  struct bounder *bounder = &conducts->bounder;
   if (!are_deeds_exact(packer.inspection))
     return (struct reads){.place = packer.place};
   struct reads reads = {{exact_interval(bounder, 0).low, exact_interval(bounder, -1).high}, {0}};
-  EACH (deed, packer.inspection->kind->conduct->deeds) {
+  EACH (deed, conduct_of(conducts, packer.inspection->kind->function)->deeds) {
     const struct lead lead = deed->lead;
     if (!goes_through(packer, lead, slots))
       continue;
@@ -214,6 +215,9 @@ static void check_comparisons(struct inspection *inspection) {
 }
 
 void list_luggage(struct inspection *inspection) {
+  inspection->cautious =
+      NEW(inspection->arena, struct conducts,
+          .bounder = {.effects = inspection->conducts->bounder.effects, .heeds_signs = true});
   if (!inspection->kind->init)
     pack_arguments(inspection);
   EACH (global, inspection->globals)

@@ -443,7 +443,7 @@ static void double_in_heap_chain(int stage) {
 /* prints: 56 */
 CASE(only_the_block_writes_a_channel_behind_a_global) {
   const int length = at_run_time(3);
-  heap_chain = calloc((size_t)length + 1, sizeof *heap_chain);
+  heap_chain = calloc(8, sizeof *heap_chain);
 #pragma weft network
   {
     for (int i = 0; i <= length; i++)
