@@ -15,7 +15,7 @@ from pathlib import Path
 from subprocess import CompletedProcess
 
 from random_programs import RandomProgram, random_program
-from support.campaigns import BatchedCampaign
+from support.campaigns import BatchedCampaign, campaign_parser
 from support.suite import (
     DRIVER,
     Builder,
@@ -163,11 +163,7 @@ class Campaign(BatchedCampaign[Summary]):
 
 
 def read_options(description: str) -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("--build", type=Path, default=ROOT / "build", help="the build tree")
-    parser.add_argument("--programs", type=int, default=2000, help="how many")
-    parser.add_argument("--seed", type=int, default=0, help="of the first; the rest count up")
-    parser.add_argument("--jobs", type=int, default=2, help="batches at a time")
+    parser = campaign_parser(description, programs=2000)
     parser.add_argument("-O", default="g", help="the optimisation level of generated code")
     return parser.parse_args()
 

@@ -4,7 +4,6 @@ Networks are built in batches. All follows from a network's seed, so `--seed N -
 repeats a failure.
 """
 
-import argparse
 import json
 import os
 import subprocess
@@ -19,7 +18,7 @@ from typing import Any
 from network_interpreter import interpret
 from random_networks import Network, file_source, random_network
 from spin_model import spin_verdict
-from support.campaigns import BatchedCampaign
+from support.campaigns import BatchedCampaign, campaign_parser
 from support.suite import BuildError
 from support.targets import ROOT, TARGETS
 
@@ -196,11 +195,7 @@ class NetworkCampaign(BatchedCampaign[Summary]):
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--build", type=Path, default=ROOT / "build", help="the build tree")
-    parser.add_argument("--programs", type=int, default=400, help="how many networks")
-    parser.add_argument("--seed", type=int, default=0, help="of the first; the rest count up")
-    parser.add_argument("--jobs", type=int, default=2, help="batches at a time")
+    parser = campaign_parser(__doc__, programs=400)
     parser.add_argument("--no-tsan", action="store_true", help="compare only the ordinary builds")
     parser.add_argument("--spin", type=int, default=1, metavar="N", help="ask Spin of one in N")
     options = parser.parse_args()

@@ -4,7 +4,6 @@ One job runs all of a batch that do not deadlock, and each that does has a job o
 follows from a network's seed, so `--seed N --programs 1` repeats a failure.
 """
 
-import argparse
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -14,9 +13,8 @@ from pathlib import Path
 from network_campaign import FLAGS, Outcome, Summary, call
 from network_interpreter import interpret
 from random_networks import PROCESSES, Network, function_source, random_network
-from support.campaigns import BatchedCampaign
+from support.campaigns import BatchedCampaign, campaign_parser
 from support.ranks import mpirun, processes_by_rank
-from support.targets import ROOT
 
 SETTINGS = ((2, 1), (3, 2), (4, 1))  # ranks, and threads on each
 
@@ -95,11 +93,7 @@ class RankCampaign(BatchedCampaign[Summary]):
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--build", type=Path, default=ROOT / "build", help="the build tree")
-    parser.add_argument("--programs", type=int, default=400, help="how many networks")
-    parser.add_argument("--seed", type=int, default=0, help="of the first; the rest count up")
-    parser.add_argument("--jobs", type=int, default=2, help="batches at a time")
+    parser = campaign_parser(__doc__, programs=400)
     options, _ = parser.parse_known_args()  # the others are for network_campaign.py
     tree = options.build.resolve()
     campaign = RankCampaign(tree, tree / "fuzz/ranks")

@@ -1,12 +1,25 @@
 """What the campaigns of random programs share: batches, and reports on what fails."""
 
+import argparse
 import itertools
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from typing import Any, Generic, TypeVar
+
+from support.targets import ROOT
 
 SHRUNK_LIMIT = 3  # failures in a batch; the rest are saved as they are
 Summary = TypeVar("Summary")
+
+
+def campaign_parser(description: str, programs: int) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--build", type=Path, default=ROOT / "build", help="the build tree")
+    parser.add_argument("--programs", type=int, default=programs, help="how many")
+    parser.add_argument("--seed", type=int, default=0, help="of the first; the rest count up")
+    parser.add_argument("--jobs", type=int, default=2, help="batches at a time")
+    return parser
 
 
 class BatchedCampaign(Generic[Summary]):

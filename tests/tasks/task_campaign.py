@@ -5,7 +5,6 @@ numbers of cores and threads. All follows from a program's seed, so `--seed N --
 a failure.
 """
 
-import argparse
 import itertools
 import subprocess
 import sys
@@ -16,7 +15,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from random_tasks import PARALLEL, TaskProgram, file_source, random_tasks
-from support.campaigns import BatchedCampaign
+from support.campaigns import BatchedCampaign, campaign_parser
 from support.suite import BuildError, differences
 from support.targets import ROOT, TARGETS
 from task_reports import SPLIT, messages, tallies
@@ -194,11 +193,7 @@ class TaskCampaign(BatchedCampaign[Summary]):
 
 def main(kind: type[TaskCampaign] = TaskCampaign, *libraries: str) -> int:
     """`libraries` are for make, besides libweft."""
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--build", type=Path, default=ROOT / "build", help="the build tree")
-    parser.add_argument("--programs", type=int, default=500, help="how many")
-    parser.add_argument("--seed", type=int, default=0, help="of the first; the rest count up")
-    parser.add_argument("--jobs", type=int, default=2, help="batches at a time")
+    parser = campaign_parser(__doc__, programs=500)
     parser.add_argument("--no-tsan", action="store_true", help="compare only the ordinary build")
     parser.add_argument("--missed", action="store_true", help="list parallel loops left serial")
     options = parser.parse_args()
