@@ -9,6 +9,8 @@
 enum behaviour {
   COMPUTES,
   GIVES_CONSTANT, /* a pointer to memory that nothing changes */
+  GIVES_BUFFER,   /* a pointer to memory of its own, which it has just filled */
+  NUMBERS_FILE,   /* as fileno() */
   GIVES_ARGUMENT, /* its first */
   FINDS,          /* a pointer into its first argument, or null */
   MEASURES,       /* a length within the string that is its first argument */
@@ -50,6 +52,7 @@ struct contract {
    *   f, d  a stream or a descriptor is used             c     it is called, on the other arguments
    *   i     an image is read, or written unless const
    *   u     one object is read and written               t     a frame passes through it
+   *   k     a handle changes
    *   h     only an image's shape is read                -     nothing, or see the behaviour */
   const char *arguments;
   enum behaviour behaviour;

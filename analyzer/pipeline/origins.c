@@ -95,6 +95,9 @@ static void gather_argument(struct provenance *provenance, const struct expressi
     add_inflow(provenance, holder_named(provenance, definition->parameters.items[index - 1]),
                (struct inflow){.value = argument, .call = call});
   const struct contract *contract = contract_of_call(provenance, call);
+  if (!contract && !definition && callee(call) && argument->type->element &&
+      argument->type->element->kind == TYPE_POINTER && !argument->type->element->is_const)
+    add_inflow(provenance, OTHER_MEMORY, (struct inflow){.origin = UNKNOWN});
   if (contract && contract->behaviour == TOKENISES && index == 1)
     note_value(provenance, TOKENISER, argument);
   if (contract && bare->kind == EXPRESSION_ADDRESS &&

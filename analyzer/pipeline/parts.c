@@ -24,7 +24,7 @@ static bool is_counter(const struct pipeline *pipeline, const struct pipeline_ob
   int steps = 0;
   EACH (contact, object->contacts)
     if ((*contact)->kind == CONTACT_WRITES && (*contact)->spot.passage->role != PASSAGE_START)
-      steps += (*contact)->counts && !may_skip(pipeline, (*contact)->spot.passage) ? 1 : 2;
+      steps += (*contact)->step && !may_skip(pipeline, (*contact)->spot.passage) ? 1 : 2;
   return object->resource->counter && steps == 1;
 }
 

@@ -106,8 +106,21 @@ static struct moment join_first_iteration(struct walker *walker, struct moment f
   return joined;
 }
 
+/* An invariant, or NULL. The guard can load what the loop's first clause leaves alone. */
+static const struct formula *first_value(struct walker *walker, struct resource *counter,
+                                         struct moment first) {
+  const struct known_cell *cell =
+      find_cell(first.cells, &(struct known_cell){NULL, counter, number_formula(walker->arena, 0),
+                                                  counter->type, NULL});
+  if (cell)
+    return is_invariant_formula(cell->value->number) ? cell->value->number : NULL;
+  return counter->is_nameable && walker->loop->loop->children.count == 1
+             ? invariant_symbol(walker, (struct symbol){.type = counter->type, .resource = counter})
+             : NULL;
+}
+
 /* What an earlier walk has seen counting gets a symbol for its value in this iteration. */
-static void name_counters(struct walker *walker) {
+static void name_counters(struct walker *walker, struct moment first) {
   EACH (each, walker->survey->resources) {
     struct resource *resource = *each;
     if (!resource->counts || resource->merged || !walker->now.knowledge)
@@ -116,6 +129,8 @@ static void name_counters(struct walker *walker) {
     forget_cells(walker, resource);
     poke(walker, pointer_at(walker, resource), resource->type, value);
     resource->counter = latest_symbol(value->number);
+    if (!resource->may_fall)
+      assume_at_most(walker, first_value(walker, resource, first), value->number);
   }
 }
 
@@ -135,7 +150,7 @@ static void walk_prologue(struct walker *walker, const struct loop_stage *stage,
                     ? join_moments(walker, first, walker->now)
                     : join_first_iteration(walker, first, walker->now);
   if (is_first)
-    name_counters(walker);
+    name_counters(walker, first);
 }
 
 /* The clauses speak for the test too, which belongs to the first stage. */
@@ -176,6 +191,10 @@ static void walk_iteration(struct walker *walker) {
   EACH (stage, walker->loop->stages)
     walk_stage(walker, stage);
   reach_ending(walker, WEFT_GOES_ON, walker->now);
+  EACH (contact, survey->contacts)
+    if (contact->resource->counts && contact->kind == CONTACT_WRITES && contact->step <= 0 &&
+        contact->spot.passage->role != PASSAGE_START)
+      discover(walker, &contact->resource->may_fall);
 }
 
 /* ---- Aliases that the guard cannot test for ---- */

@@ -67,7 +67,8 @@ struct resource {
   bool is_addressed; /* of a temporary */
   bool is_plural;    /* an iteration may make several */
   bool is_pixels, is_stream, is_line, is_required;
-  bool counts; /* a statement of the loop adds a constant to this integer, whatever the data */
+  bool counts;   /* a statement of the loop adds a constant to this integer, whatever the data */
+  bool may_fall; /* if it counts */
   struct objection fixed; /* why it cannot have versions */
   /* These come from the last walk. */
   struct formulas sizes;        /* invariants that its size is sure to reach */
@@ -101,7 +102,7 @@ struct contact {
   struct hull hull;
   struct spot spot;
   const struct knowledge *knowledge;
-  bool counts; /* it is such a statement */
+  int64_t step; /* that such a statement adds; otherwise 0 */
 };
 
 struct incident {

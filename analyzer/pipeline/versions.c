@@ -152,7 +152,7 @@ static bool is_block(const struct resource *resource) {
   EACH (origin, resource->origins)
     if (origin->is_interior || origin->kind != ORIGIN_BLOCK)
       return resource->is_line;
-  return true;
+  return resource->origins.count || resource->is_line;
 }
 
 static unsigned traits_of(const struct pipeline_object *object) {

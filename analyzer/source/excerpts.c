@@ -87,15 +87,17 @@ static void note_macro_uses(struct name_uses *uses, const struct macro *macro, c
                                                                        : &uses->is_in_macro) = true;
 }
 
-static bool makes_strings(struct arena *arena, const struct unit *unit, struct span call) {
-  const struct strings words = words_in(arena, unit, call);
-  return has_string(&words, "#") || has_string(&words, "##") || has_string(&words, "assert");
+/* offsetof() takes the name of a member without its dot. */
+static void note_argument(struct name_uses *uses, struct strings call) {
+  uses->has_namesake |= has_string(&call, "offsetof");
+  uses->may_be_quoted |= has_string(&call, "#") || has_string(&call, "##") ||
+                         has_string(&call, "assert") || has_string(&call, "offsetof");
 }
 
 struct name_uses find_name_uses(struct arena *arena, const struct unit *unit, struct span span,
                                 const char *name) {
   const struct user_file *file = main_file(unit);
-  struct name_uses uses = {0};
+  struct name_uses uses = {.is_macro = is_users(map_find_name(&unit->source->macros, name))};
   struct span call = {0};
   const char *previous = "";
   for (size_t index = code_at(file, span.begin); index < token_at(file, span.end);
@@ -108,7 +110,8 @@ struct name_uses find_name_uses(struct arena *arena, const struct unit *unit, st
       uses.is_called_as_member |= spells(file, next_code(file, index), "(");
     } else if (equal(token->spelling, name)) {
       APPEND(arena, &uses.offsets, token->begin);
-      uses.may_be_quoted |= token->begin < call.end && makes_strings(arena, unit, call);
+      if (token->begin < call.end)
+        note_argument(&uses, words_in(arena, unit, call));
     }
     previous = token->spelling;
   }

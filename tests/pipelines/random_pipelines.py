@@ -145,6 +145,8 @@ class Writer:
                 f"for (int j = 0; j < 5; j += 4) for (int k = 0; k < i % 4; k++) {name}[j+k] = i;",
                 f"for (int k = 0; k < i % 6; k++) if (k == 3) {name}[0] = (unsigned)i;",
                 f"switch (i % 3) {{ case 0: {name}[1] = i; break; case 1: {name}[2] = i; }}",
+                f"{{ int k, h; for (k = 0;; k++) {{ h = k / 2; if (k == i % 9) break; }} "
+                f"{name}[h] = (unsigned)i; }}",
                 f"{name}[i % 2 ? 1 : 2] = (unsigned)i;",
             ]
         if name not in self.carriers:

@@ -103,6 +103,15 @@ static bool takes_address(const struct expression *expression, void *variable) {
          host_variable(operand(expression, 0)) == variable;
 }
 
+static bool declares_type(const struct binder *binder) {
+  EACH (statement, binder->function->statements)
+    EACH (span, binder->spans)
+      if ((*statement)->kind == STATEMENT_DECLARATION && (*statement)->declaration.declares_more &&
+          lies_within((*statement)->place.offset, *span))
+        return true;
+  return false;
+}
+
 /* One stage gives it every value that anything reads, so that stage's copy is all there need be. */
 static bool is_scratch(const struct pipeline_object *object) {
   EACH (contact, object->contacts)
@@ -134,6 +143,11 @@ static void choose_means(const struct binder *binder, struct binding *binding,
     object_to_plan(plan, variable->place,
                    "a macro uses '%s', which also names something else; rename the variable",
                    variable->name);
+  if (uses.has_namesake && declares_type(binder))
+    object_to_plan(
+        plan, variable->place,
+        "a type that the loop declares may have a member named '%s'; rename the variable",
+        variable->name);
   if (binding->declaration &&
       any_own_expression(binding->declaration, takes_address, (void *)variable))
     object_to_plan(plan, variable->place,

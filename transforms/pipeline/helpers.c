@@ -128,19 +128,31 @@ static void check_text(struct pipeline_plan *plan, struct span span) {
     add_string(arena, &names, helper->function->name);
   EACH (call, plan->ordered)
     add_string(arena, &names, call->name);
-  EACH (name, names)
-    if (find_name_uses(arena, unit, span, *name).is_called_as_member)
-      object_to_plan(plan, place, "'%s' names both a function and a member that is called", *name);
+  EACH (name, names) {
+    const struct name_uses uses = find_name_uses(arena, unit, span, *name);
+    if (uses.is_called_as_member || uses.is_macro)
+      object_to_plan(plan, place, "'%s' names both a function and a %s", *name,
+                     uses.is_macro ? "macro" : "member that is called");
+  }
+}
+
+/* The function may define a macro that the stages use. */
+static bool can_precede_function(const struct pipeline *pipeline) {
+  const struct function *function = pipeline->loop.function;
+  const struct span loop = {pipeline->loop.loop->place.offset, pipeline->loop.loop->end};
+  return function->before.exists &&
+         !find_hindering_directive(function->unit, loop, function->before.offset).file;
 }
 
 void plan_helpers(struct pipeline_plan *plan) {
   const struct pipeline *pipeline = plan->pipeline;
   const struct function *function = pipeline->loop.function;
   const struct file *file = function->unit->file;
-  plan->home = function->before.exists ? function->before.offset : file->size;
+  plan->home = can_precede_function(pipeline) ? function->before.offset : file->size;
   if (plan->home == file->size && file->bytes[file->size - 1] != '\n')
-    object_to_plan(plan, function->place,
-                   "there is no room for a line before its function, nor at the end of the file");
+    object_to_plan(
+        plan, function->place,
+        "its stages must follow their function, but the file does not end with a newline");
   EACH (incident, pipeline->survey->incidents)
     if (incident->kind == INCIDENT_MENTIONS &&
         pipeline->objects.items[object_number(pipeline, incident->resource)].has_versions)

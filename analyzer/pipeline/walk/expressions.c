@@ -219,7 +219,8 @@ static void note_counting(struct walker *walker, const struct expression *assign
       !walker->now.knowledge || resource->kind != RESOURCE_VARIABLE || name->type->is_volatile)
     return;
   discover(walker, &resource->counts);
-  walker->survey->contacts.items[count - 1].counts = true;
+  walker->survey->contacts.items[count - 1].step =
+      assignment->operator_kind == OPERATOR_ADD ? amount->integer : -amount->integer;
 }
 
 static const struct quantity *assign(struct walker *walker, const struct expression *assignment) {

@@ -216,11 +216,16 @@ static void apply_letter(struct walker *walker, const struct call_site *site, si
   const struct formula *size = size_of_call(walker, site);
   if (strchr("ouvt", letter))
     size = type->size > (letter == 'v') ? formula_of(walker, type->size) : NULL;
+  if (letter == 'k') {
+    size = formula_of(walker, 1);
+    EACH (handle, argument->targets)
+      fix_in_place(walker, *handle, "it is the library's");
+  }
   if (strchr("rw", letter))
     vouch_for_size(walker, argument, size);
-  if (strchr("rRWut", letter))
+  if (strchr("rRWutk", letter))
     touch_memory(walker, CONTACT_READS, argument, size);
-  if (strchr("Wuvt", letter)) /* of a frame's channel, only the count changes */
+  if (strchr("Wuvtk", letter)) /* of a frame's channel, only the count changes */
     touch_memory(walker, CONTACT_WRITES, argument,
                  letter == 't' ? formula_of(walker, unsigned_type->size) : size);
   else if (strchr("wo", letter))
@@ -255,6 +260,21 @@ static const struct quantity *give_argument(struct walker *walker, const struct 
   return site->arguments[0];
 }
 
+static const struct quantity *give_buffer(struct walker *walker, const struct call_site *site) {
+  struct resource *buffer =
+      find_resource(walker, site->contract, NULL,
+                    (struct resource){RESOURCE_VARIABLE, .name = format(walker->arena, "*%s()",
+                                                                        site->contract->name)});
+  fix_in_place(walker, buffer, "it is the library's; copy what the later stages need");
+  touch_memory(walker, CONTACT_WRITES, pointer_at(walker, buffer), NULL);
+  return maybe_null(walker, pointer_at(walker, buffer));
+}
+
+static const struct quantity *number_file(struct walker *walker, const struct call_site *site) {
+  return keep_quantity(walker, (struct quantity){any_quantity(walker, site->call->type)->number,
+                                                 .targets = site->arguments[0]->targets});
+}
+
 static const struct quantity *end_program(struct walker *walker, const struct call_site *site) {
   note_incident(walker, (struct incident){.kind = INCIDENT_EXITS});
   walker->now.knowledge = NULL;
@@ -263,6 +283,8 @@ static const struct quantity *end_program(struct walker *walker, const struct ca
 
 static const struct quantity *(*const BEHAVIOURS[])(struct walker *, const struct call_site *) = {
     [COMPUTES] = compute,
+    [GIVES_BUFFER] = give_buffer,
+    [NUMBERS_FILE] = number_file,
     [GIVES_CONSTANT] = give_constant,
     [GIVES_ARGUMENT] = give_argument,
     [FINDS] = find_in_string,

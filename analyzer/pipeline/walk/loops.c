@@ -242,7 +242,8 @@ static void find_motion(const struct study *study, struct variation *variation) 
 static bool make_trial(struct study *study) {
   struct walker *walker = study->walker;
   struct loop_survey *survey = walker->survey;
-  const struct walker before = *walker;
+  const size_t leaps = walker->leaps.count;
+  const unsigned long risky_stages = walker->risky_stages;
   const size_t contacts = survey->contacts.count, incidents = survey->incidents.count;
   const size_t requirements = survey->requirements.count;
   make_trip(study);
@@ -263,8 +264,8 @@ static bool make_trial(struct study *study) {
   survey->contacts.count = contacts;
   survey->incidents.count = incidents;
   survey->requirements.count = is_confirmed ? survey->requirements.count : requirements;
-  walker->leaps.count = before.leaps.count;
-  walker->risky_stages = before.risky_stages;
+  walker->leaps.count = leaps;
+  walker->risky_stages = risky_stages;
   return is_confirmed;
 }
 
@@ -280,6 +281,15 @@ static void learn_patterns(const struct study *study, struct moment *exit) {
     if (known->kind == KNOWN_PATTERN && --pattern.open_loops == walker->loop_depth)
       exit->knowledge = learn(walker->arena, exit->knowledge, pattern);
   }
+}
+
+/* The data decide which trip is the last, so nothing that comes out of it is steady. */
+static void doubt_last_trip(const struct study *study, size_t first_leap) {
+  struct walker *walker = study->walker;
+  for (size_t age = (size_t)study->age; age < walker->symbols.count; age++)
+    walker->symbols.items[age]->is_steady = false;
+  for (size_t index = first_leap; index < walker->leaps.count; index++)
+    walker->leaps.items[index].moment = in_doubt(walker, walker->leaps.items[index].moment);
 }
 
 /* With the exact number of trips, a pointer that runs through nested loops steps evenly. */
@@ -318,7 +328,7 @@ void walk_inner_loop(struct walker *walker, const struct statement *loop) {
     walk_statement(walker, loop->children.items[0]);
   if (!walker->now.knowledge)
     return;
-  struct study study = {walker, loop, walker->now, .age = walker->age};
+  struct study study = {walker, loop, walker->now, .age = (int)walker->symbols.count};
   const bool repeats = loop->loop.tests_first || loop->expression->kind != EXPRESSION_INTEGER ||
                        loop->expression->integer;
   for (const struct known_cell *cell = walker->now.cells; cell; cell = cell->next)
@@ -331,11 +341,10 @@ void walk_inner_loop(struct walker *walker, const struct statement *loop) {
   const size_t leap_count = walker->leaps.count;
   struct moment exit = make_trip(&study);
   walker->loop_depth -= repeats;
-  if (!study.trips)
+  if (repeats && !study.trips)
     note_risk(walker);
-  study.counter->is_steady &= walker->leaps.count == leap_count;
-  for (size_t index = leap_count; index < walker->leaps.count; index++)
-    walker->leaps.items[index].moment = in_doubt(walker, walker->leaps.items[index].moment);
+  if (repeats && (!study.counter->is_steady || walker->leaps.count > leap_count))
+    doubt_last_trip(&study, leap_count);
   if (exit.knowledge && walker->now.knowledge && study.counter->is_steady)
     learn_patterns(&study, &exit);
   if (exit.knowledge && loop->loop.tests_first)

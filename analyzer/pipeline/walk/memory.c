@@ -165,8 +165,7 @@ void touch_memory(struct walker *walker, enum contact_kind kind, const struct qu
       check_bounds(walker, resource, range);
     if (resource->kind < RESOURCE_TEMPORARY && !is_vouched(walker, kind, resource, hull))
       APPEND(walker->arena, &walker->survey->contacts,
-             (struct contact){kind, resource, range, hull, walker->spot, walker->now.knowledge,
-                              false});
+             (struct contact){kind, resource, range, hull, walker->spot, walker->now.knowledge, 0});
     if (kind == CONTACT_WRITES)
       note_write(walker, resource, range, hull);
   }

@@ -47,7 +47,10 @@ const struct quantity *unknown_pointer(struct walker *walker) {
 }
 
 struct symbol *new_symbol(struct walker *walker, bool is_natural) {
-  return NEW(walker->arena, struct symbol, .age = walker->age++, .is_natural = is_natural);
+  struct symbol *symbol = NEW(walker->arena, struct symbol, .age = (int)walker->symbols.count,
+                              .is_natural = is_natural);
+  APPEND(walker->arena, &walker->symbols, symbol);
+  return symbol;
 }
 
 static void append_formula(struct text *key, const struct formula *formula) {

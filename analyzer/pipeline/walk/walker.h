@@ -60,7 +60,10 @@ struct walker {
   const struct staged_loop *loop;
   struct loop_survey *survey;
   struct map resources, activations, invariants;
-  int invariant_count, age;
+  struct {
+    LIST(struct symbol *);
+  } symbols; /* by age */
+  int invariant_count;
   long steps;
   bool has_learnt; /* something of a resource, so that the walk must be repeated */
 

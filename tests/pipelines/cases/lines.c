@@ -1,8 +1,11 @@
 /* Text, a line at a time. */
 #include <ctype.h>
+#include <dirent.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
 
 #pragma GCC diagnostic ignored "-Wunknown-pragmas"
 
@@ -161,6 +164,31 @@ static void word_counts(FILE *file) {
     }
 }
 
+static void folder(void) {
+  DIR *entries = opendir(".");
+  const struct dirent *entry;
+  char name[256];
+  long total = 0;
+#pragma weft pipeline
+  while ((entry = readdir(entries))) {
+    if (!strstr(entry->d_name, ".txt"))
+      continue;
+    strcpy(name, entry->d_name);
+#pragma weft stage replicate(2)
+    FILE *file = fopen(name, "r");
+    struct stat status;
+    if (!file || fstat(fileno(file), &status) != 0)
+      abort();
+    const char *text = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, fileno(file), 0);
+    fclose(file);
+#pragma weft stage
+    total += status.st_size + text[status.st_size - 1];
+    munmap((void *)text, (size_t)status.st_size);
+  }
+  printf("%ld\n", total);
+  closedir(entries);
+}
+
 int main(int argc, char **argv) {
   FILE *file = fopen(argv[argc > 1], "r");
   if (!file)
@@ -174,5 +202,6 @@ int main(int argc, char **argv) {
   growing_and_kept(file);
   rewind(file);
   word_counts(file);
+  folder();
   return fclose(file);
 }

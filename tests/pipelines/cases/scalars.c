@@ -86,6 +86,15 @@ static void sliced(int count) {
   free(rows);
 }
 
+/* Two parts of one array: only the counter's range shows the guard that they are apart. */
+static void halves(const unsigned *in, unsigned *out, int count) {
+#pragma weft pipeline
+  for (int i = 0; i < count; i++) {
+#pragma weft stage replicate(2)
+    out[i] = mix(in[i] + (unsigned)i);
+  }
+}
+
 static void library_state(void) {
   double total = 0;
   errno = 0;
@@ -109,6 +118,9 @@ int main(void) {
   declared();
   tested_last();
   sliced(4000);
+  unsigned both[200] = {3};
+  halves(both + 1, both + 100, 99);
+  printf("%u %u\n", both[100], both[198]);
   library_state();
   return 0;
 }

@@ -57,6 +57,20 @@ static void names(int count, const int weights[count]) {
   }
 }
 
+static void labelled(void) {
+  int grid[3][3] = {{0}};
+#define AT(k) grid[(k) % 3][(k) / 3 % 3]
+#pragma weft pipeline
+  for (int i = 0; i < 40; i++) {
+    AT(i) += i;
+#pragma weft stage
+    if (i % 5 == 0)
+      goto next;
+    printf("%d ", AT(i + 1));
+  next:;
+  }
+}
+
 static int compare(const void *first, const void *second) {
   return *(const int *)first - *(const int *)second;
 }
@@ -143,6 +157,7 @@ int main(void) {
   char pool[64];
   struct job third = {NULL, "heddle"}, second = {&third, "warp"}, first = {&second, "shuttle"};
   names(3, weights);
+  labelled();
   printf("%d\n", calls(twice));
   vouched(pool + 2, pool + 32, 30);
   rewind(stdin);

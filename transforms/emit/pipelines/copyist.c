@@ -137,11 +137,13 @@ static void copy_guard_line(const struct copyist *copyist, const struct guard *g
       drop_macro(copyist->text, binding->variable->name);
 }
 
-/* One that holds both statements that are moved and others is left out. */
+/* One that holds both moved statements and others is left out, as is one that a label bounds. */
 static bool is_copied(const struct copyist *copyist, const struct guard *guard) {
   const struct staged_loop *loop = &copyist->plan->pipeline->loop;
   const struct statements *body = &last_child(loop->loop)->children;
-  if (guard->run.function != copyist->function || guard->starter)
+  if (guard->run.function != copyist->function || guard->starter ||
+      guard->run.statements[0]->kind == STATEMENT_LABEL ||
+      guard->run.statements[guard->run.count - 1]->kind == STATEMENT_LABEL)
     return false;
   const struct statement *moved =
       loop->motion.count ? body->items[body->count - loop->motion.count] : NULL;
@@ -176,6 +178,10 @@ void save_local(const struct copyist *copyist, const struct binding *binding) {
 
 static void copy_passage(const struct copyist *copyist, const struct passage *passage) {
   const struct pipeline *pipeline = copyist->plan->pipeline;
+  if (passage->statement && passage->statement->kind == STATEMENT_LABEL) {
+    text_line(copyist->text, "%s:;", passage->statement->label);
+    return;
+  }
   order_calls_in(copyist, passage, true);
   copy_with_guards(copyist, passage->span);
   order_calls_in(copyist, passage, false);
