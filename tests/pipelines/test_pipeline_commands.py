@@ -56,7 +56,13 @@ def call(build, tmp_path):
         command = [build / "bin/weft" if word == "weft" else word for word in words]
         environment = os.environ | variables
         result = subprocess.run(
-            command, cwd=tmp_path, env=environment, capture_output=True, text=True, timeout=120
+            command,
+            stdin=subprocess.DEVNULL,
+            cwd=tmp_path,
+            env=environment,
+            capture_output=True,
+            text=True,
+            timeout=120,
         )
         assert result.returncode == status, result.stderr
         return result
@@ -79,6 +85,11 @@ def test_compilers_and_targets(call, compiler, flags):
     assert result.stdout == expected() and "ran 1, fell back 0" in result.stderr
     result = call("./app", WEFT_STATS="1", WEFT_OFF="1")
     assert result.stdout == expected() and "ran 0, fell back 1" in result.stderr
+
+
+def test_a_fallback_keeps_its_reason_on_mcapi(call):
+    call("weft", "cc", "--to", "mcapi", CASES / "refusals.c", "-o", "app")
+    assert "fell back 1 (log and stdout overlap)" in call("./app", WEFT_STATS="1").stderr
 
 
 def test_a_committed_rewrite_follows_its_flags_and_can_be_undone(call, build, tmp_path):
@@ -130,6 +141,17 @@ def test_a_helper_in_another_file(call, tmp_path):
     (tmp_path / "helper.c").write_text("long squared(int i) {\n  return (long)i * i;\n}\n")
     call("weft", "cc", "--require-regions", "app.c", "helper.c", "-o", "app")
     result = call("./app", WEFT_STATS="1")
+    assert result.stdout == expected() and "ran 1" in result.stderr
+    entries = [
+        {"directory": str(tmp_path), "file": name, "arguments": ["cc", "-c", name]}
+        for name in ("app.c", "helper.c")
+    ]
+    (tmp_path / "project").mkdir()
+    (tmp_path / "project/compile_commands.json").write_text(json.dumps(entries))
+    for name in ("app.c", "helper.c"):
+        call("weft", "cc", "--require-regions", "--build-dir", "project", "-c", name)
+    call("weft", "cc", "app.o", "helper.o", "-o", "apart")
+    result = call("./apart", WEFT_STATS="1")
     assert result.stdout == expected() and "ran 1" in result.stderr
     message = call("weft", "cc", "--require-regions", "-c", "app.c", status=2).stderr
     assert "app.c:13:14: error: this pipeline stays serial: Weft cannot see what" in message

@@ -165,7 +165,7 @@ bool has_task_pragma(const struct file *file) {
   for (const char *at = file->bytes;
        (at = memmem(at, (size_t)(end - at), "weft", strlen("weft")));) {
     at += strlen("weft");
-    if (starts_with(after_comments(at), "task"))
+    if (starts_with(after_comments(at), "task") || starts_with(after_comments(at), "pipeline"))
       return true;
   }
   return false;

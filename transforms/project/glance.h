@@ -12,7 +12,7 @@ bool may_concern_weft(const struct file *file, const struct strings *flags);
 /* Whether one of the map's names stands in the file outside all braces. */
 bool may_define(const struct file *file, const struct map *names);
 
-/* Whether the file itself has `#pragma weft tasks` or `task`, in any spelling. */
+/* Whether the file itself has `#pragma weft tasks`, `task` or `pipeline`, in any spelling. */
 bool has_task_pragma(const struct file *file);
 /* The names that are followed by parentheses and a body. */
 struct strings apparent_functions(struct arena *arena, const struct file *file);

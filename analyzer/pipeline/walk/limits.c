@@ -97,7 +97,7 @@ void find_limits(struct walker *walker) {
     if (pointer && resource->written.count && pointer->type->kind == TYPE_POINTER &&
         pointer->storage == STORAGE_AUTOMATIC && is_plain_local(walker, pointer))
       resource->limit = requested_size(walker, pointer);
-    if (resource->is_pixels && !resource->merged && !resource->holder->merged &&
+    if (resource->holder && resource->is_pixels && !resource->merged && !resource->holder->merged &&
         is_image(resource->holder->type)) {
       const struct formula *size = size_of_pixels(walker, pointer_at(walker, resource->holder),
                                                   resource->holder->type, false);

@@ -13,7 +13,7 @@ struct weft_network_tally {
   char key[WEFT_KEY_SIZE];
   bool is_switched_off, shares_output;
   unsigned long runs, fallbacks;
-  const char *reason; /* of the first fallback */
+  char reason[160]; /* of the first fallback */
   struct weft_network_tally *next;
 };
 
@@ -49,7 +49,7 @@ static void weft_print_tallies(void) {
   for (const struct weft_network_tally *tally = weft_network_tallies; tally; tally = tally->next) {
     fprintf(stderr, "weft: %s:%d: %s: ran %lu, fell back %lu", tally->file, tally->line,
             tally->plan->name, tally->runs, tally->fallbacks);
-    if (tally->reason)
+    if (*tally->reason)
       fprintf(stderr, " (%s)", tally->reason);
     fputc('\n', stderr);
   }
@@ -81,7 +81,7 @@ static struct weft_network_tally *weft_count_network(const struct weft_network_p
   if (!obstacle && tally->runs++ == 0)
     weft_journal_network(WEFT_EVENT_RAN, tally, "");
   if (obstacle && tally->fallbacks++ == 0) {
-    tally->reason = obstacle;
+    snprintf(tally->reason, sizeof tally->reason, "%s", obstacle);
     weft_journal_network(WEFT_EVENT_FELL_BACK, tally, obstacle);
   }
   pthread_mutex_unlock(&weft_tally_lock);
