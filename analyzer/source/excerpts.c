@@ -94,6 +94,26 @@ static void note_argument(struct name_uses *uses, struct strings call) {
                          has_string(&call, "assert") || has_string(&call, "offsetof");
 }
 
+static bool quotes_arguments(struct arena *arena, const struct unit *unit, const char *name) {
+  struct reached reached = {.arena = arena};
+  reach_every_word(unit->source, &reached, name);
+  return has_reached(&reached, "#") || has_reached(&reached, "assert");
+}
+
+/* A macro's arguments are expanded before it hands them to another. */
+static bool quotes_late(struct arena *arena, const struct unit *unit, struct span span) {
+  const struct strings words = words_in(arena, unit, span);
+  EACH (word, words)
+    for (const struct macro *macro = map_find_name(&unit->source->macros, *word); macro;
+         macro = macro->earlier)
+      for (size_t index = 0; macro->parameter_count > 0 && index + 2 < macro->body.count; index++)
+        if (equal(macro->body.items[index + 1], "(") &&
+            !equal(macro->body.items[index + 2], "__LINE__") &&
+            quotes_arguments(arena, unit, macro->body.items[index]))
+          return true;
+  return false;
+}
+
 struct name_uses find_name_uses(struct arena *arena, const struct unit *unit, struct span span,
                                 const char *name) {
   const struct user_file *file = main_file(unit);
@@ -112,6 +132,7 @@ struct name_uses find_name_uses(struct arena *arena, const struct unit *unit, st
       APPEND(arena, &uses.offsets, token->begin);
       if (token->begin < call.end)
         note_argument(&uses, words_in(arena, unit, call));
+      uses.is_quoted_late |= token->begin < call.end && quotes_late(arena, unit, call);
     }
     previous = token->spelling;
   }
@@ -120,6 +141,7 @@ struct name_uses find_name_uses(struct arena *arena, const struct unit *unit, st
     for (const struct macro *macro = map_find_name(&unit->source->macros, *word); macro;
          macro = macro->earlier)
       note_macro_uses(&uses, macro, name);
+  uses.is_quoted_late |= uses.is_in_macro && quotes_late(arena, unit, span);
   return uses;
 }
 

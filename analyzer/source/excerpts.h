@@ -21,8 +21,9 @@ struct name_uses {
   bool is_in_macro;  /* so does the body of a macro */
   bool has_namesake; /* it also names a member, a tag or a label */
   bool is_called_as_member;
-  bool is_macro;      /* of the user's */
-  bool may_be_quoted; /* one of the offsets is in the argument of a macro that makes strings */
+  bool is_macro;       /* of the user's */
+  bool may_be_quoted;  /* one of the offsets is in the argument of a macro that makes strings */
+  bool is_quoted_late; /* a string may be made of it once it is expanded, if it were a macro */
 };
 
 struct name_uses find_name_uses(struct arena *arena, const struct unit *unit, struct span span,

@@ -75,6 +75,13 @@ static bool is_hidden(const struct binder *binder, const struct variable *variab
   return false;
 }
 
+static bool is_label_at(const struct function *function, size_t offset) {
+  EACH (statement, function->statements)
+    if ((*statement)->kind == STATEMENT_LABEL && (*statement)->place.offset == offset)
+      return true;
+  return false;
+}
+
 /* ---- One name ---- */
 
 static bool has_variable_shape(const struct type *type) {
@@ -148,6 +155,8 @@ static void choose_means(const struct binder *binder, struct binding *binding,
         plan, variable->place,
         "a type that the loop declares may have a member named '%s'; rename the variable",
         variable->name);
+  if (uses.is_quoted_late)
+    object_to_quoting(plan, variable->place, variable->name);
   if (binding->declaration &&
       any_own_expression(binding->declaration, takes_address, (void *)variable))
     object_to_plan(plan, variable->place,
@@ -167,8 +176,11 @@ static struct name_uses gather_uses(const struct binder *binder, struct binding 
     all.is_in_macro |= uses.is_in_macro && !is_early;
     all.has_namesake |= uses.has_namesake;
     all.may_be_quoted |= uses.may_be_quoted;
+    all.is_quoted_late |= uses.is_quoted_late;
     EACH (offset, uses.offsets) {
-      bool is_other = is_hidden(binder, variable, *offset), is_inner = false;
+      bool is_other =
+          is_hidden(binder, variable, *offset) || is_label_at(binder->function, *offset);
+      bool is_inner = false;
       EACH (local, binder->function->locals)
         is_inner |= is_early && equal((*local)->name, variable->name) &&
                     lies_within((*local)->place.offset, *span) &&

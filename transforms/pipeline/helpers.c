@@ -133,7 +133,12 @@ static void check_text(struct pipeline_plan *plan, struct span span) {
     if (uses.is_called_as_member || uses.is_macro)
       object_to_plan(plan, place, "'%s' names both a function and a %s", *name,
                      uses.is_macro ? "macro" : "member that is called");
+    if (uses.is_quoted_late && (uses.may_be_quoted || copy_of_helper(plan, *name)))
+      object_to_quoting(plan, place, *name);
   }
+  const struct strings words = words_in(arena, unit, span);
+  if (has_string(&words, "__COUNTER__"))
+    object_to_plan(plan, place, "__COUNTER__ would count this text twice");
 }
 
 /* The function may define a macro that the stages use. */

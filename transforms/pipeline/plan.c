@@ -6,6 +6,13 @@ void object_to_plan(struct pipeline_plan *plan, struct place place, const char *
         (struct objection){place, .reason = FORMATTED(plan->pipeline->arena, pattern)};
 }
 
+void object_to_quoting(struct pipeline_plan *plan, struct place place, const char *name) {
+  object_to_plan(plan, place,
+                 "a macro hands '%s' to another that makes a string of it, which would show the "
+                 "stage's name for it; use the inner macro",
+                 name);
+}
+
 bool has_pipeline(const struct function *function) {
   EACH (statement, function->statements)
     if ((*statement)->is_pipeline)

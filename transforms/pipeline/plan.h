@@ -73,6 +73,7 @@ struct pipeline_plans {
   LIST(struct pipeline_plan *);
 };
 
+void object_to_quoting(struct pipeline_plan *plan, struct place place, const char *name);
 bool has_pipeline(const struct function *function);
 /* One for each marked loop of a unit; those that stay as they are have an objection. */
 struct pipeline_plans plan_pipelines(struct arena *arena, const struct program *program,

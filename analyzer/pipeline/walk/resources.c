@@ -198,7 +198,8 @@ static bool is_unset(const struct walker *walker, const struct variable *variabl
   if (holds(loop, variable->declaration))
     return true;
   for (const struct statement *outer = loop->parent; outer; outer = outer->parent)
-    if (outer->kind == STATEMENT_LOOP && !holds(outer, variable->declaration))
+    if ((outer->expression && expression_mentions(outer->expression, variable)) ||
+        (outer->kind == STATEMENT_LOOP && !holds(last_child(outer), variable->declaration)))
       return false;
   EACH (statement, walker->loop->function->statements)
     if ((*statement)->kind == STATEMENT_LABEL

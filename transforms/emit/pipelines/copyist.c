@@ -122,6 +122,31 @@ static bool is_in_force(const struct copyist *copyist, const struct binding *bin
          (!binding->declaration || binding->declaration->end <= offset);
 }
 
+static bool is_bound(const struct copyist *copyist, int object) {
+  EACH (binding, *copyist->bindings)
+    if (binding->object == object)
+      return true;
+  return false;
+}
+
+/* A region has its helpers inlined, so its guard may pass globals that the text does not name. */
+static void bind_other_globals(const struct copyist *copyist, size_t offset, bool begins) {
+  const struct pipeline *pipeline = copyist->plan->pipeline;
+  EACH (object, pipeline->objects) {
+    const struct variable *global = object->resource->variable;
+    const int number = (int)(object - pipeline->objects.items);
+    if (!object->has_versions || !global || global->function || is_bound(copyist, number) ||
+        !is_in_force(copyist, &(struct binding){global, .means = BOUND_BY_SPELLING}, offset))
+      continue;
+    if (begins)
+      define_macro(copyist->text, global->name,
+                   format(copyist->text->arena, " (*(__typeof__(%s) *)weft_version_of(%d))",
+                          global->name, table_row(pipeline, number)));
+    else
+      drop_macro(copyist->text, global->name);
+  }
+}
+
 /* A guard has no members in it, so there every name can be a macro. */
 static void copy_guard_line(const struct copyist *copyist, const struct guard *guard, bool opens,
                             size_t offset) {
@@ -130,11 +155,40 @@ static void copy_guard_line(const struct copyist *copyist, const struct guard *g
   EACH (binding, *copyist->bindings)
     if (is_in_force(copyist, binding, offset))
       define_binding(copyist, binding);
+  bind_other_globals(copyist, offset, true);
   text_print(copyist->text, "#line %zu weft_source_file\n%s\n",
              original_line(guard->run.statements[0]->place), lines.items[!opens].line);
+  bind_other_globals(copyist, offset, false);
   EACH (binding, *copyist->bindings)
     if (is_in_force(copyist, binding, offset))
       drop_macro(copyist->text, binding->variable->name);
+}
+
+static bool calls_by_macro(const struct expression *expression, void *context) {
+  const struct pipeline_plan *plan = context;
+  if (expression->kind != EXPRESSION_FUNCTION)
+    return false;
+  EACH (call, plan->ordered)
+    if (equal(call->name, expression->function->name))
+      return true;
+  return copy_of_helper(plan, expression->function->name) != NULL;
+}
+
+static bool has_vouched_task(const struct program *program) {
+  EACH (unit, *program)
+    EACH (function, (*unit)->functions)
+      EACH (statement, (*function)->statements)
+        if ((*statement)->task && (*statement)->task->sections.count)
+          return true;
+  return false;
+}
+
+/* A task with sections may call a function itself, and so miss its copy or its wait. */
+static bool may_bypass_macros(const struct pipeline_plan *plan, struct run run) {
+  for (size_t index = 0; index < run.count; index++)
+    if (any_expression(run.statements[index], calls_by_macro, (void *)plan))
+      return has_vouched_task(plan->pipeline->afterwards->provenance->program);
+  return false;
 }
 
 /* One that holds both moved statements and others is left out, as is one that a label bounds. */
@@ -142,6 +196,7 @@ static bool is_copied(const struct copyist *copyist, const struct guard *guard) 
   const struct staged_loop *loop = &copyist->plan->pipeline->loop;
   const struct statements *body = &last_child(loop->loop)->children;
   if (guard->run.function != copyist->function || guard->starter ||
+      may_bypass_macros(copyist->plan, guard->run) ||
       guard->run.statements[0]->kind == STATEMENT_LABEL ||
       guard->run.statements[guard->run.count - 1]->kind == STATEMENT_LABEL)
     return false;
