@@ -44,6 +44,7 @@ static const struct contract CONTRACTS[] = {
     PURE("strcoll", "s", COMPUTES),
     PURE("strcpy", "-s", PUTS_STRING),
     SIZED("strncpy", "ws", GIVES_ARGUMENT, 3, 0),
+    PURE("stpcpy", "-s", PUTS_STRING),
     PURE("strcat", "-s", PUTS_STRING),
     PURE("strncat", "-s", PUTS_STRING),
     PURE("sprintf", "-s", PUTS_STRING),
@@ -54,15 +55,16 @@ static const struct contract CONTRACTS[] = {
     SIZED("vsnprintf", "-s", PUTS_STRING, 2, 0),
     PURE("strftime", "W-sR", COMPUTES),
     PURE("sscanf", "ssv", SCANS),
+    PURE("strsep", "-s", SEPARATES),
     PURE("strtok_r", "-s-", TOKENISES),
     WITH("strtok", "-s", TOKENISES, "strtok()", 0),
     PURE("strto*", "s-", PARSES),
     PURE("ato*", "s", COMPUTES),
-    PURE("strerror", "-", GIVES_CONSTANT),
+    PURE("strerror", "-", GIVES_MESSAGE),
     PURE("getenv", "s", GIVES_CONSTANT),
     PURE("__ctype_*", "-", GIVES_CONSTANT),
     PURE("__errno_location", "-", GIVES_ERRNO),
-    SIZED("qsort", "W--c", COMPUTES, 2, 3),
+    SIZED("qsort", "W--c", SORTS, 2, 3),
     PURE("bsearch", "RR--c", FINDS),
     PURE("regexec", "Rs-W-", COMPUTES),
     PURE("add_overflow", "--o", COMPUTES),
@@ -73,8 +75,12 @@ static const struct contract CONTRACTS[] = {
     PURE("frexp*", "-o", COMPUTES),
     PURE("modf*", "-o", COMPUTES),
     PURE("sincos*", "-o", COMPUTES),
-    PURE("gmtime_r", "Ro", COMPUTES),
-    PURE("localtime_r", "Ro", COMPUTES),
+    PURE("gmtime_r", "Ro", GIVES_SECOND),
+    PURE("localtime_r", "Ro", GIVES_SECOND),
+    PURE("gmtime", "R", GIVES_BUFFER),
+    PURE("localtime", "R", GIVES_BUFFER),
+    PURE("mktime", "u", COMPUTES),
+    PURE("timegm", "u", COMPUTES),
     PURE("object_size", "-", COMPUTES),
     PURE("dynamic_object_size", "-", COMPUTES),
     PURE("va_copy", "-", COMPUTES),
@@ -183,6 +189,7 @@ static const struct contract CONTRACTS[] = {
     ACTING("trap", "-", EXITS, 0, 0),
     ACTING("__assert_fail", "-", EXITS, 0, 0),
     WITH("err", "-s", EXITS, NULL, ACTS | ERRNO),
+    WITH("error", "--s", MAY_EXIT, "stderr", ACTS | CHANGES),
     ACTING("errx", "-s", EXITS, 0, 0),
 
     PURE("freia_common_create_data", "-", MAKES_IMAGE),
@@ -268,6 +275,17 @@ static const char *const ARITHMETIC[] = {"abs",
                                          "conj*",
                                          "freia_common_protect_coord"};
 
+/* Any library may have a header among the system's, and inflate() is no kin of inff(). */
+static bool is_kin(const char *pattern, const char *name) {
+  static const char *const endings[] = {"",    "_unlocked", "nul",  "o",  "d",  "f",
+                                        "i",   "l",         "s",    "ld", "ll", "ul",
+                                        "ull", "imax",      "umax", "16", "32", "64"};
+  if (!fits_pattern(pattern, name))
+    return false;
+  return !ends_with(pattern, "*") || starts_with(pattern, "freia_") || starts_with(pattern, "__") ||
+         IS_AMONG(name + strlen(pattern) - 1, endings);
+}
+
 const struct contract *find_contract(const struct program *program,
                                      const struct function *function) {
   static const struct contract arithmetic = PURE("", "-", COMPUTES);
@@ -275,10 +293,10 @@ const struct contract *find_contract(const struct program *program,
   if (!name)
     return NULL;
   for (size_t index = 0; index < COUNT(CONTRACTS); index++)
-    if (fits_pattern(CONTRACTS[index].name, name))
+    if (is_kin(CONTRACTS[index].name, name))
       return &CONTRACTS[index];
   for (size_t index = 0; index < COUNT(ARITHMETIC); index++)
-    if (fits_pattern(ARITHMETIC[index], name))
+    if (is_kin(ARITHMETIC[index], name))
       return &arithmetic;
   return find_math_function(name) ? &arithmetic : NULL;
 }
@@ -286,6 +304,11 @@ const struct contract *find_contract(const struct program *program,
 char letter_of_argument(const struct contract *contract, size_t index) {
   const size_t last = strlen(contract->arguments) - 1;
   return contract->arguments[index < last ? index : last];
+}
+
+const void *owner_of_buffer(const struct contract *contract) {
+  static const char dates;
+  return ends_with(contract->name, "time") ? (const void *)&dates : contract;
 }
 
 bool makes_block(const struct contract *contract) {

@@ -12,10 +12,14 @@ enum behaviour {
   GIVES_BUFFER,   /* a pointer to memory of its own, which it has just filled */
   NUMBERS_FILE,   /* as fileno() */
   GIVES_ARGUMENT, /* its first */
+  GIVES_SECOND,
+  GIVES_MESSAGE, /* as strerror(), whose text for an unknown number is its thread's */
+  SORTS,
   FINDS,          /* a pointer into its first argument, or null */
   MEASURES,       /* a length within the string that is its first argument */
   PARSES,         /* it stores such a pointer through its second */
   TOKENISES,      /* strtok() and its kin */
+  SEPARATES,      /* as strsep() */
   ALLOCATES,      /* the size argument, times any count argument, is the block's */
   ALLOCATES_INTO, /* through its first argument */
   OPENS,          /* a stream or a descriptor */
@@ -28,6 +32,7 @@ enum behaviour {
   SCANS,       /* as scanf() */
   GIVES_ERRNO,
   EXITS,
+  MAY_EXIT, /* unless its first argument is 0 */
   MAKES_IMAGE,
   OPERATES,  /* on images: it fills the first if all have its shape */
   CONVERTS,  /* the same, at any depths */
@@ -67,6 +72,8 @@ extern const char FILE_SYSTEM[];
 const struct contract *find_contract(const struct program *program,
                                      const struct function *function);
 char letter_of_argument(const struct contract *contract, size_t index);
+/* The same for the calls that give the same buffer. */
+const void *owner_of_buffer(const struct contract *contract);
 /* Whether the pointer that it gives is one that free() takes. */
 bool makes_block(const struct contract *contract);
 

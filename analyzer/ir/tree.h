@@ -209,7 +209,8 @@ struct function {
   bool is_irregular; /* control may move in ways that the tree does not show */
   bool has_cleanup;  /* of a variable, so that unseen code runs wherever a scope is left */
   bool never_returns;
-  size_t mentions; /* in its unit, as a callee or otherwise */
+  bool is_noreturn; /* it is declared so, and may leave by longjmp() */
+  size_t mentions;  /* in its unit, as a callee or otherwise */
 };
 
 struct span {

@@ -235,9 +235,36 @@ static void read_handlers(struct outlook *outlook) {
   }
 }
 
+static bool installs_handler(const struct expression *expression, void *unused) {
+  static const char *const names[] = {"signal", "sigaction", "sysv_signal", "sigset"};
+  (void)unused;
+  return expression->kind == EXPRESSION_FUNCTION && IS_AMONG(expression->function->name, names);
+}
+
+static bool may_handle_signals(const struct provenance *provenance,
+                               const struct function *function) {
+  const struct variables *parameters = &function->parameters;
+  return map_find_address(&provenance->addressed, function) &&
+         function->result->kind == TYPE_VOID &&
+         (!parameters->count || plain_type(parameters->items[0]->type) == int_type);
+}
+
+static void read_signal_handlers(struct outlook *outlook) {
+  const struct provenance *provenance = outlook->found.provenance;
+  bool has_any = false;
+  EACH (unit, *provenance->program)
+    has_any |= any_in_unit(*unit, installs_handler, NULL);
+  EACH (unit, *provenance->program)
+    EACH (function, (*unit)->functions)
+      if (has_any && may_handle_signals(provenance, *function))
+        enter_function(outlook, *function);
+}
+
 struct afterwards look_past_loop(struct provenance *provenance, const struct function *function,
                                  const struct statement *loop) {
   struct outlook outlook = {{provenance, function, .loop = loop}, .arena = provenance->arena};
+  read_signal_handlers(&outlook);
+  outlook.found.read_at_signal = follow_uses(&outlook);
   read_handlers(&outlook);
   outlook.found.read_at_exit = follow_uses(&outlook);
   read_from(&outlook, function, loop);

@@ -11,9 +11,10 @@ struct afterwards {
   struct origins read, freed;
   struct origins read_before_return;
   struct origins read_at_exit; /* by the functions that the library calls by itself */
-  bool is_open;                /* code that is out of sight may follow */
-  bool calls_unseen;           /* even before the function returns */
-  bool may_repeat;             /* the loop may run again */
+  struct origins read_at_signal;
+  bool is_open;      /* code that is out of sight may follow */
+  bool calls_unseen; /* even before the function returns */
+  bool may_repeat;   /* the loop may run again */
 };
 
 struct afterwards look_past_loop(struct provenance *provenance, const struct function *function,

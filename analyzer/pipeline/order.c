@@ -124,14 +124,35 @@ static void order_exit(struct pipeline *pipeline, struct spot exit) {
       APPEND(pipeline->arena, &pipeline->ordered, contact->spot);
 }
 
+static bool find_stream_lock(const struct expression *expression, void *place) {
+  static const char *const names[] = {"flockfile", "ftrylockfile"};
+  if (expression->kind != EXPRESSION_FUNCTION || !IS_AMONG(expression->function->name, names))
+    return false;
+  *(struct place *)place = expression->place;
+  return true;
+}
+
+/* A stage would wait for ever on a lock that the loop's thread holds. */
+static void check_stream_locks(struct pipeline *pipeline) {
+  struct place place = {0};
+  EACH (unit, *pipeline->afterwards->provenance->program)
+    if (any_in_unit(*unit, find_stream_lock, &place))
+      pipeline->objection = (struct objection){
+          place, .reason = "a stream that is locked here may be one that a stage uses"};
+}
+
 void order_calls(struct pipeline *pipeline) {
   const int last = (int)pipeline->loop.stages.count - 1;
+  bool uses_streams = false;
   EACH (object, pipeline->objects) {
     const enum resource_kind kind = object->resource->kind;
     if ((object->resource->is_stream && kind != RESOURCE_ALLOCATED && kind != RESOURCE_AGED) ||
         kind == RESOURCE_STATE)
       order_uses(pipeline, object);
+    uses_streams |= object->resource->is_stream;
   }
+  if (uses_streams && !pipeline->objection.reason)
+    check_stream_locks(pipeline);
   EACH (incident, pipeline->survey->incidents)
     if (incident->kind == INCIDENT_EXITS && incident->spot.passage->stage < last)
       order_exit(pipeline, incident->spot);

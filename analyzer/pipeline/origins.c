@@ -351,11 +351,13 @@ static void follow_call(struct pursuit *pursuit, const struct expression *call, 
     add_origin(pursuit, (struct origin){ORIGIN_OTHER, call, -1, true}, true);
   } else if (contract && contract->behaviour == TOKENISES) {
     follow_any_holder(pursuit, TOKENISER, true);
-  } else if (contract) {
+  } else if (contract && contract->behaviour == GIVES_BUFFER) {
+    add_origin(pursuit, (struct origin){ORIGIN_OTHER, owner_of_buffer(contract), -1, true}, true);
+  } else if (contract && contract->behaviour != SEPARATES) {
     add_origin(pursuit, (struct origin){ORIGIN_OTHER, call, -1, true}, true);
     for (size_t index = 1; index < call->operands.count && index <= 2; index++)
       if (operand(call, index)->type->kind == TYPE_POINTER &&
-          (index == 1 || contract->behaviour == FINDS))
+          (index == 1 || contract->behaviour == FINDS || contract->behaviour == GIVES_SECOND))
         follow_value(pursuit, operand(call, index), true);
   } else {
     add_origin(pursuit, UNKNOWN, true);

@@ -89,6 +89,9 @@ static void check_versions(struct pipeline *pipeline, struct pipeline_object *ob
     object_to_versions(
         pipeline, object,
         (struct objection){.reason = "only because it points to memory that has one"});
+  else if (may_coincide(afterwards->provenance, afterwards->read_at_signal, resource->origins))
+    object_to_versions(pipeline, object,
+                       (struct objection){.reason = "the handler of a signal may read it"});
   else if (may_exit_program(pipeline) &&
            may_coincide(afterwards->provenance, afterwards->read_at_exit, resource->origins))
     object_to_versions(pipeline, object,

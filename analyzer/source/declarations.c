@@ -117,6 +117,14 @@ static bool has_hidden_uses(struct reader *reader, CXCursor declaration, const c
          (clang_Cursor_hasAttrs(declaration) && strstr(printed_head(reader, declaration), "asm("));
 }
 
+/* GNU's attribute becomes a part of the type. */
+static bool is_noreturn(struct reader *reader, CXCursor declaration) {
+  const char *type =
+      take_string(reader->arena, clang_getTypeSpelling(clang_getCursorType(declaration)));
+  const char *head = clang_Cursor_hasAttrs(declaration) ? printed_head(reader, declaration) : "";
+  return ends_with(type, "((noreturn))") || strstr(head, "_Noreturn") || strstr(head, "[[noreturn");
+}
+
 static void **slot_of(struct reader *reader, CXCursor declaration) {
   return map_address_slot(reader->arena, &reader->declarations,
                           clang_getCanonicalCursor(declaration).data[0]);
@@ -261,6 +269,7 @@ struct function *lower_function(struct reader *reader, CXCursor declaration) {
                           has_hidden_uses(reader, clang_getCanonicalCursor(declaration), name));
     function->symbol = function->is_from_system ? NULL : mangled_name(reader, declaration);
     function->never_returns = IS_AMONG(name, never_returning);
+    function->is_noreturn = is_noreturn(reader, declaration);
     if (!function->is_from_system)
       read_formals(reader, function, declaration);
     if (function->is_from_system && !starts_with(name, "freia_"))

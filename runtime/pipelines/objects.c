@@ -125,6 +125,9 @@ bool weft_check_objects(struct weft_object *objects, int count, char obstacle[WE
   for (struct weft_object *object = objects; object < objects + count; object++) {
     if (!object->weft_address && object->weft_traits & WEFT_IS_REQUIRED)
       return object_to(obstacle, "%s is null", object->weft_name);
+    if (object->weft_traits & WEFT_IS_STREAM && object->weft_address && object->weft_users &&
+        fileno(object->weft_address) < 0)
+      return object_to(obstacle, "%s is a stream on memory", object->weft_name);
     measure(objects, object);
     if (object->weft_traits & WEFT_HAS_VERSIONS && object->weft_address &&
         !can_copy(object, obstacle))

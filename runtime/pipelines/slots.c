@@ -50,6 +50,14 @@ static const freia_data2d *image_of(const struct weft_slots *slots,
                                            : NULL;
 }
 
+/* Nothing is aligned to more than its size, as a rule. */
+static size_t alignment_for(size_t size) {
+  size_t unit = size > 8 ? APART : 16;
+  while (2 * unit <= size && unit < GREATEST_ALIGNMENT)
+    unit *= 2;
+  return unit;
+}
+
 /* A version is aligned as its original is, and has a gap after it, so that a pointer to its end is
  * no other's. An image's table of rows follows its pixels. Returns the size of a slot. */
 static size_t lay_out(const struct weft_slots *slots, size_t *offsets) {
@@ -60,7 +68,7 @@ static size_t lay_out(const struct weft_slots *slots, size_t *offsets) {
     if (!lies_in_slot(object))
       continue;
     const size_t size = object->weft_size;
-    const size_t unit = size >= GREATEST_ALIGNMENT ? GREATEST_ALIGNMENT : size > 8 ? APART : 16;
+    const size_t unit = alignment_for(size);
     offsets[number] = rounded(end + 1, unit) + (size_t)object->weft_address % unit;
     end = rounded(offsets[number] + size + 1, sizeof(void *));
     end += image_of(slots, object) ? image_of(slots, object)->height * sizeof(void *) : 0;

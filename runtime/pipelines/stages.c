@@ -8,6 +8,8 @@
 
 #include <errno.h>
 #include <limits.h>
+#include <locale.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <weft/network.h>
 #include <weft/processes.h>
@@ -27,6 +29,7 @@ struct execution {
   const char *file;
   struct worker *workers;
   int worker_count;
+  locale_t locale; /* of the thread that has the loop */
   /* The last stage's: */
   int error;
   unsigned floating_point_flags;
@@ -193,6 +196,7 @@ static bool pass_iteration(struct worker *worker) {
 
 static void run_worker(void *argument) {
   struct worker *const worker = *(struct worker **)argument;
+  uselocale(worker->execution->locale);
   const int slot_count = worker->execution->slots.pipeline->weft_slot_count;
   for (int count = 1; is_last(worker) && count < slot_count; count++)
     send(worker, WEFT_FREES_SLOT, 0);
@@ -205,6 +209,7 @@ static void run_worker(void *argument) {
 static void run_all_stages(void *argument) {
   struct worker *const first = *(struct worker **)argument;
   const struct worker *const end = first->execution->workers + first->execution->worker_count;
+  uselocale(first->execution->locale);
   bool goes_on = first == first->execution->workers;
   for (long iteration = 0; goes_on; iteration++)
     for (struct worker *worker = first; worker < end; worker += stage_of(worker)->weft_replicas) {
@@ -274,6 +279,19 @@ static void hand_back(const struct execution *execution) {
   memcpy(&weft_results()[1], &last->weft_result, sizeof last->weft_result);
 }
 
+/* Such a signal is meant to end a call that waits, but it would come to the wrong thread. */
+static bool may_be_interrupted(void) {
+  static const int numbers[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGUSR1,  SIGUSR2,
+                                SIGALRM, SIGTERM, SIGCHLD, SIGWINCH, SIGIO};
+  for (size_t index = 0; index < sizeof numbers / sizeof *numbers; index++) {
+    struct sigaction action;
+    if (sigaction(numbers[index], NULL, &action) == 0 && action.sa_handler != SIG_DFL &&
+        action.sa_handler != SIG_IGN && !(action.sa_flags & SA_RESTART))
+      return true;
+  }
+  return false;
+}
+
 /* A stage needs a thread of its own, which a network that runs by turns would not give it. */
 static const char *prepare(struct execution *execution, struct weft_object *objects, int line,
                            char reason[WEFT_OBSTACLE_SIZE]) {
@@ -286,6 +304,8 @@ static const char *prepare(struct execution *execution, struct weft_object *obje
     return "it is inside a network or another pipeline";
   if (weft_traps(weft_get_floating_point().modes))
     return "floating-point exceptions trap";
+  if (may_be_interrupted())
+    return "a signal has a handler without SA_RESTART";
   if (!weft_check_objects(objects, pipeline->weft_object_count, reason))
     return reason;
   return make_workers(execution) && weft_make_slots(&execution->slots) ? NULL : "not enough memory";
@@ -293,7 +313,8 @@ static const char *prepare(struct execution *execution, struct weft_object *obje
 
 int weft_run_pipeline(const struct weft_pipeline *pipeline, struct weft_object *objects,
                       const char *weft_file, int weft_line, const char *weft_obstacle_found) {
-  struct execution execution = {{pipeline, objects, NULL, 0}, weft_file, .error = errno};
+  struct execution execution = {
+      {pipeline, objects, NULL, 0}, weft_file, .locale = uselocale(NULL), .error = errno};
   char reason[WEFT_OBSTACLE_SIZE];
   const char *const obstacle =
       weft_obstacle_found ? weft_obstacle_found : prepare(&execution, objects, weft_line, reason);

@@ -1,6 +1,8 @@
 /* Calls of the program's own functions, which are inlined, and of those that clauses vouch for. */
 #include "analyzer/pipeline/walk/walker.h"
 
+#include <string.h>
+
 enum { DEPTH_LIMIT = 64 };
 
 /* ---- Clauses ---- */
@@ -177,14 +179,32 @@ static const struct quantity *call_defined(struct walker *walker, const struct c
   return result;
 }
 
+/* No clause can make another thread's stack the one that longjmp() returns to. */
+static void leave_by_unseen(struct walker *walker, const struct function *function) {
+  if (strstr(function->name, "longjmp") || equal(function->name, "pthread_exit") ||
+      equal(function->name, "thrd_exit"))
+    object_here(walker, "'%s' cannot be called on a stage's thread", function->name);
+  walker->spot.callee = function;
+  note_incident(walker, (struct incident){.kind = INCIDENT_EXITS});
+  walker->spot.callee = NULL;
+  walker->now.knowledge = NULL;
+}
+
 static const struct quantity *call_function(struct walker *walker, struct call_site site,
                                             const struct function *function, bool is_indirect) {
   const struct function *definition = function_definition(walker->effects->program, function);
   site.contract = find_contract(walker->effects->program, function);
   if (definition)
     return call_defined(walker, &site, definition, is_indirect);
-  if (!site.contract || (is_indirect && site.contract->traits))
-    return call_unseen(walker, &site, format(walker->arena, "'%s'", function->name));
+  if (!site.contract || (is_indirect && site.contract->traits)) {
+    const struct quantity *result =
+        call_unseen(walker, &site, format(walker->arena, "'%s'", function->name));
+    if (function->is_noreturn && is_indirect)
+      object_here(walker, "'%s' ends the program, and is not called by name", function->name);
+    else if (function->is_noreturn)
+      leave_by_unseen(walker, function);
+    return result;
+  }
   walker->spot.callee = function;
   const struct quantity *result = call_library(walker, &site);
   walker->spot.callee = NULL;

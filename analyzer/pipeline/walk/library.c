@@ -3,6 +3,7 @@
 
 #include <fcntl.h>
 #include <string.h>
+#include <unistd.h>
 
 const struct type *type_of_argument(const struct call_site *site, size_t index) {
   return operand(site->call, index + 1)->type;
@@ -77,22 +78,48 @@ static const struct quantity *copy_bytes(struct walker *walker, const struct cal
   return target;
 }
 
+/* Any element may end up in any place. */
+static const struct quantity *sort_elements(struct walker *walker, const struct call_site *site) {
+  const struct type *type = unconverted(operand(site->call, 1))->type->element;
+  const struct quantity *anywhere = moved_by(walker, site->arguments[0], NULL);
+  copy_values(walker, anywhere, anywhere, type && may_hold_pointer(type) ? type : long_type,
+              OTHER_MEMORY);
+  return number_quantity(walker, NULL);
+}
+
 /* ---- Streams and states ---- */
 
 void use_stream(struct walker *walker, const struct quantity *stream) {
   const struct quantity all = {formula_of(walker, 0), .targets = stream->targets};
   EACH (target, stream->targets)
-    (*target)->is_stream = true;
+    discover(walker, &(*target)->is_stream);
   touch_memory(walker, CONTACT_READS, &all, formula_of(walker, 1));
   touch_memory(walker, CONTACT_WRITES, &all, formula_of(walker, 1));
 }
 
-static void use_descriptor(struct walker *walker, const struct quantity *descriptor) {
+static const struct quantity *standard_stream(struct walker *walker, int64_t number) {
   static const char *const names[] = {"stdin", "stdout", "stderr"};
+  return pointer_at(walker, special_resource(walker, RESOURCE_STANDARD, names[number]));
+}
+
+/* Clauses vouch that a stage's files are no other stage's. */
+static void use_any_stream(struct walker *walker, bool reads) {
+  if (walker->sections.count)
+    return;
+  use_stream(walker, standard_stream(walker, reads ? STDIN_FILENO : STDOUT_FILENO));
+  if (!reads)
+    use_stream(walker, standard_stream(walker, STDERR_FILENO));
+  const struct resources all = walker->survey->resources;
+  EACH (resource, all)
+    if ((*resource)->is_stream && (*resource)->kind != RESOURCE_STANDARD &&
+        (*resource)->kind != RESOURCE_ALLOCATED && (*resource)->kind != RESOURCE_AGED)
+      use_stream(walker, pointer_at(walker, *resource));
+}
+
+static void use_descriptor(struct walker *walker, const struct quantity *descriptor, bool reads) {
   int64_t constant;
-  if (as_number(descriptor->number, &constant) && constant >= 0 &&
-      constant < (int64_t)COUNT(names)) {
-    descriptor = pointer_at(walker, special_resource(walker, RESOURCE_STANDARD, names[constant]));
+  if (as_number(descriptor->number, &constant) && constant >= 0 && constant <= STDERR_FILENO) {
+    descriptor = standard_stream(walker, constant);
   } else if (is_invariant_formula(descriptor->number)) {
     const struct symbol *symbol = latest_symbol(
         invariant_symbol(walker, (struct symbol){.type = int_type, .left = descriptor->number}));
@@ -104,6 +131,7 @@ static void use_descriptor(struct walker *walker, const struct quantity *descrip
                                         named && named->resource ? named->resource->name : "a file",
                                         .descriptor = descriptor->number, .is_nameable = true}));
   } else if (!descriptor->targets.count) {
+    use_any_stream(walker, reads);
     descriptor = pointer_at(
         walker, special_resource(walker, RESOURCE_STATE, "a file that only the run knows"));
   }
@@ -148,9 +176,44 @@ static const struct quantity *read_errno(struct walker *walker, const struct cal
   return pointer_at(walker, temporary_resource(walker, site->call));
 }
 
-static bool prints_errno(const struct expression *expression, void *unused) {
-  (void)unused;
-  return expression->kind == EXPRESSION_TEXT && expression->text && strstr(expression->text, "%m");
+/* ---- Formats ---- */
+
+static bool has_conversion(const struct expression *expression, void *letter) {
+  const char *at = expression->kind == EXPRESSION_TEXT ? expression->text : NULL;
+  while (at && (at = strchr(at, '%'))) {
+    at += 1 + strspn(at + 1, "#-+ '*$.0123456789hlLjzt");
+    if (*at == *(const char *)letter)
+      return true;
+    at += *at != 0;
+  }
+  return false;
+}
+
+/* A format that the call does not spell out may be any of the program's strings. */
+static bool may_print(const struct walker *walker, const struct call_site *site, char letter) {
+  size_t index = 0;
+  while (index < site->count && (letter_of_argument(site->contract, index) != 's' ||
+                                 type_of_argument(site, index)->kind != TYPE_POINTER))
+    index++;
+  if (index == site->count || site->contract->behaviour == SCANS ||
+      (!walker->spot.callee->is_variadic && !strstr(site->contract->name, "printf")))
+    return false;
+  const struct expression *format = unconverted(operand(site->call, index + 1));
+  if (format->kind == EXPRESSION_ADDRESS && operand(format, 0)->kind == EXPRESSION_TEXT)
+    return has_conversion(operand(format, 0), &letter);
+  EACH (unit, *walker->effects->program)
+    if (strstr(site->contract->name, "printf") && any_in_unit(*unit, has_conversion, &letter))
+      return true;
+  return false;
+}
+
+/* What %n may store. */
+static void write_counts(struct walker *walker, const struct call_site *site) {
+  for (size_t index = 1; index < site->count; index++) {
+    const struct type *type = type_of_argument(site, index)->element;
+    if (type && type->kind == TYPE_INTEGER && !type->is_plain_char && !type->is_const)
+      touch_memory(walker, CONTACT_WRITES, site->arguments[index], formula_of(walker, type->size));
+  }
 }
 
 /* ---- Letters ---- */
@@ -210,7 +273,7 @@ static void apply_letter(struct walker *walker, const struct call_site *site, si
   const struct quantity *argument = site->arguments[index];
   const struct type *type = type_of_argument(site, index)->element;
   if (letter == 'd')
-    use_descriptor(walker, argument);
+    use_descriptor(walker, argument, site->contract->behaviour == READS_BYTES);
   if (!type || letter == '-')
     return;
   const struct formula *size = size_of_call(walker, site);
@@ -232,6 +295,8 @@ static void apply_letter(struct walker *walker, const struct call_site *site, si
     fill_memory(walker, argument, size);
   else if (letter == 's')
     read_string(walker, argument);
+  else if (letter == 'f' && !argument->targets.count) /* as in fflush(NULL) */
+    use_any_stream(walker, false);
   else if (letter == 'f')
     use_stream(walker, argument);
   else if (letter == 'x')
@@ -245,6 +310,8 @@ static void apply_letter(struct walker *walker, const struct call_site *site, si
 /* ---- Behaviours ---- */
 
 static const struct quantity *compute(struct walker *walker, const struct call_site *site) {
+  if (site->call->type->kind == TYPE_POINTER)
+    return unknown_pointer(walker);
   return is_aggregate(site->call->type) ? pointer_at(walker, temporary_resource(walker, site->call))
                                         : any_quantity(walker, site->call->type);
 }
@@ -261,10 +328,13 @@ static const struct quantity *give_argument(struct walker *walker, const struct 
 }
 
 static const struct quantity *give_buffer(struct walker *walker, const struct call_site *site) {
+  const void *owner = owner_of_buffer(site->contract);
   struct resource *buffer =
-      find_resource(walker, site->contract, NULL,
+      find_resource(walker, owner, NULL,
                     (struct resource){RESOURCE_VARIABLE, .name = format(walker->arena, "*%s()",
                                                                         site->contract->name)});
+  if (!buffer->origins.count)
+    APPEND(walker->arena, &buffer->origins, (struct origin){ORIGIN_OTHER, owner, -1, true});
   fix_in_place(walker, buffer, "it is the library's; copy what the later stages need");
   touch_memory(walker, CONTACT_WRITES, pointer_at(walker, buffer), NULL);
   return maybe_null(walker, pointer_at(walker, buffer));
@@ -273,6 +343,36 @@ static const struct quantity *give_buffer(struct walker *walker, const struct ca
 static const struct quantity *number_file(struct walker *walker, const struct call_site *site) {
   return keep_quantity(walker, (struct quantity){any_quantity(walker, site->call->type)->number,
                                                  .targets = site->arguments[0]->targets});
+}
+
+static const struct quantity *give_second(struct walker *walker, const struct call_site *site) {
+  return maybe_null(walker, site->arguments[1]);
+}
+
+static bool calls_errno(const struct expression *expression, void *unused) {
+  (void)unused;
+  return expression->kind == EXPRESSION_FUNCTION &&
+         equal(expression->function->name, "__errno_location");
+}
+
+/* The numbers that the library puts in errno have constant texts. */
+static const struct quantity *give_message(struct walker *walker, const struct call_site *site) {
+  if (any_subexpression(site->call, calls_errno, NULL))
+    return give_constant(walker, site);
+  struct resource *text =
+      find_resource(walker, site->call, walker->activation,
+                    (struct resource){.kind = RESOURCE_DECLARED, .name = "strerror()"});
+  fix_in_place(walker, text, "its text may be the thread's own; pass the number on instead");
+  touch_memory(walker, CONTACT_NAMES, pointer_at(walker, text), NULL);
+  return pointer_at(walker, text);
+}
+
+static const struct quantity *end_if_failed(struct walker *walker, const struct call_site *site) {
+  const struct fork fork = test_quantity(walker, site->arguments[0], int_type);
+  walker->now = fork.yes;
+  note_incident(walker, (struct incident){.kind = INCIDENT_EXITS});
+  walker->now = fork.no;
+  return compute(walker, site);
 }
 
 static const struct quantity *end_program(struct walker *walker, const struct call_site *site) {
@@ -287,6 +387,11 @@ static const struct quantity *(*const BEHAVIOURS[])(struct walker *, const struc
     [NUMBERS_FILE] = number_file,
     [GIVES_CONSTANT] = give_constant,
     [GIVES_ARGUMENT] = give_argument,
+    [GIVES_SECOND] = give_second,
+    [GIVES_MESSAGE] = give_message,
+    [SORTS] = sort_elements,
+    [SEPARATES] = separate,
+    [MAY_EXIT] = end_if_failed,
     [FINDS] = find_in_string,
     [MEASURES] = measure_string,
     [PARSES] = parse_number,
@@ -316,8 +421,10 @@ const struct quantity *call_library(struct walker *walker, const struct call_sit
   const struct contract *contract = site->contract;
   if (contract->traits & CONTRACT_ACTS || contract->state || makes_block(contract))
     note_risk(walker);
-  if (contract->traits & CONTRACT_READS_ERRNO || any_subexpression(site->call, prints_errno, NULL))
+  if (contract->traits & CONTRACT_READS_ERRNO || may_print(walker, site, 'm'))
     read_errno(walker, site);
+  if (may_print(walker, site, 'n'))
+    write_counts(walker, site);
   for (size_t index = site->count; index--;)
     apply_letter(walker, site, index);
   if (contract->state)

@@ -17,6 +17,7 @@ const struct quantity *find_in_string(struct walker *walker, const struct call_s
 const struct quantity *measure_string(struct walker *walker, const struct call_site *site);
 const struct quantity *parse_number(struct walker *walker, const struct call_site *site);
 const struct quantity *tokenise(struct walker *walker, const struct call_site *site);
+const struct quantity *separate(struct walker *walker, const struct call_site *site);
 const struct quantity *put_string(struct walker *walker, const struct call_site *site);
 const struct quantity *read_into_buffer(struct walker *walker, const struct call_site *site);
 const struct quantity *read_one_line(struct walker *walker, const struct call_site *site);

@@ -19,6 +19,13 @@ static const struct formula *new_count(struct walker *walker, int64_t least,
   return bound_count(walker, new_symbol(walker, least >= 0), least, most);
 }
 
+/* Of the pointer whose address it is. */
+static const char *holder_of_first_argument(struct walker *walker, const struct call_site *site) {
+  const struct expression *bare = unconverted(operand(site->call, 1));
+  return bare->kind == EXPRESSION_ADDRESS ? holder_of(walker->provenance, operand(bare, 0))
+                                          : OTHER_MEMORY;
+}
+
 /* ---- Strings ---- */
 
 /* Of the string that a call makes. */
@@ -116,6 +123,17 @@ const struct quantity *tokenise(struct walker *walker, const struct call_site *s
   return point_into(walker, string, longest);
 }
 
+const struct quantity *separate(struct walker *walker, const struct call_site *site) {
+  const struct type *type = site->call->type;
+  const struct quantity *string =
+      load_from(walker, site->arguments[0], type, holder_of_first_argument(walker, site));
+  const struct formula *longest = longest_length(walker, string);
+  read_string(walker, string);
+  touch_memory(walker, CONTACT_WRITES, string, longest);
+  store_to(walker, site->arguments[0], type, point_into(walker, string, longest), OTHER_MEMORY);
+  return maybe_null(walker, string);
+}
+
 /* snprintf() has written as much as it wanted to, or else all of a variable that it may fill. */
 static const struct formula *count_wanted(struct walker *walker, const struct quantity *target,
                                           const struct formula *size) {
@@ -141,7 +159,7 @@ const struct quantity *put_string(struct walker *walker, const struct call_site 
   else
     walker->now.knowledge = write_string(walker, start, size, length);
   if (site->call->type->kind == TYPE_POINTER)
-    return target;
+    return equal(site->contract->name, "stpcpy") ? moved_by(walker, target, length) : target;
   return number_quantity(walker, site->contract->size_argument ? count_wanted(walker, target, size)
                                                                : length);
 }
@@ -178,15 +196,31 @@ static int next_conversion(const char **at) {
   while ((*at = strchr(*at, '%'))) {
     const char *flags = ++*at;
     *at += strspn(*at, "*0123456789hlLjzt");
+    const bool allocates = **at == 'm';
+    *at += allocates;
     const char letter = **at;
     const bool is_plain = letter != 'c' || *at == flags;
     *at += letter == '[' ? 2 + ((*at)[1] == '^') : letter != 0;
     if (letter == '[')
       *at += strcspn(*at, "]");
     if (letter != '%' && *flags != '*')
-      return is_plain ? letter : '?';
+      return allocates ? 'm' : is_plain ? letter : '?';
   }
   return 0;
+}
+
+/* What %ms may store. */
+static void allocate_strings(struct walker *walker, const struct call_site *site) {
+  for (size_t index = 1; index < site->count; index++) {
+    const struct type *type = type_of_argument(site, index)->element;
+    if (!type || type->kind != TYPE_POINTER)
+      continue;
+    const struct quantity *block = pointer_at(
+        walker, allocated_resource(walker, operand(site->call, index + 1), "the string"));
+    note_risk(walker);
+    touch_memory(walker, CONTACT_WRITES, block, NULL);
+    scatter_pointers(walker, site->arguments[index], formula_of(walker, type->size), block);
+  }
 }
 
 /* Each range is empty unless all the items have been converted. */
@@ -201,10 +235,11 @@ const struct quantity *scan_items(struct walker *walker, const struct call_site 
       new_count(walker, -1, formula_of(walker, (int64_t)(site->count - first)));
   const struct formula *shortfall =
       plus_number(arena, count, (int64_t)first - (int64_t)site->count);
+  allocate_strings(walker, site);
   for (size_t index = first; at && index < site->count; index++) {
     const int letter = next_conversion(&at);
     const struct type *type = type_of_argument(site, index)->element;
-    if (!letter || !type || !strchr("diouxXaefgs[c", letter))
+    if (!letter || !type || !strchr("diouxXaefgs[cm", letter))
       break;
     if (strchr("s[", letter)) {
       const struct formula *length = new_count(walker, -1, NULL);
@@ -225,10 +260,7 @@ const struct quantity *scan_items(struct walker *walker, const struct call_site 
 const struct quantity *grow_line(struct walker *walker, const struct call_site *site) {
   const struct type *pointer_type = type_of_argument(site, 0)->element,
                     *size_type = type_of_argument(site, 1)->element;
-  const struct expression *bare = unconverted(operand(site->call, 1));
-  const char *holder = bare->kind == EXPRESSION_ADDRESS
-                           ? holder_of(walker->provenance, operand(bare, 0))
-                           : OTHER_MEMORY;
+  const char *holder = holder_of_first_argument(walker, site);
   struct quantity line =
       *maybe_null(walker, load_from(walker, site->arguments[0], pointer_type, holder));
   if (only_target(&line) && only_target(&line)->kind == RESOURCE_POINTEE) {
