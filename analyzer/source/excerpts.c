@@ -101,16 +101,29 @@ static bool quotes_arguments(struct arena *arena, const struct unit *unit, const
 }
 
 /* A macro's arguments are expanded before it hands them to another. */
+static bool hands_to_quoter(const struct unit *unit, struct reached *reached, const char *name) {
+  void **slot = map_name_slot(reached->arena, &reached->seen, name);
+  const struct macro *macro = *slot ? NULL : map_find_name(&unit->source->macros, name);
+  for (*slot = reached; macro; macro = macro->earlier)
+    EACH (word, macro->body) {
+      const bool is_call = word + 2 < macro->body.items + macro->body.count && equal(word[1], "(");
+      if (is_call && equal(word[2], "__LINE__"))
+        continue;
+      if ((is_call && macro->parameter_count > 0 &&
+           quotes_arguments(reached->arena, unit, *word)) ||
+          hands_to_quoter(unit, reached, *word))
+        return true;
+    }
+  return false;
+}
+
 static bool quotes_late(struct arena *arena, const struct unit *unit, struct span span) {
-  const struct strings words = words_in(arena, unit, span);
-  EACH (word, words)
-    for (const struct macro *macro = map_find_name(&unit->source->macros, *word); macro;
-         macro = macro->earlier)
-      for (size_t index = 0; macro->parameter_count > 0 && index + 2 < macro->body.count; index++)
-        if (equal(macro->body.items[index + 1], "(") &&
-            !equal(macro->body.items[index + 2], "__LINE__") &&
-            quotes_arguments(arena, unit, macro->body.items[index]))
-          return true;
+  const struct user_file *file = main_file(unit);
+  struct reached reached = {.arena = arena};
+  for (size_t index = code_at(file, span.begin); index < token_at(file, span.end);
+       index = next_code(file, index))
+    if (hands_to_quoter(unit, &reached, file->tokens.items[index].spelling))
+      return true;
   return false;
 }
 

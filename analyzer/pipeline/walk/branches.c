@@ -240,6 +240,8 @@ static const struct quantity *join_values(struct walker *walker, struct moment *
   struct quantity result = {.targets = first->targets};
   EACH (target, second->targets)
     add_target(walker, &result.targets, *target);
+  if (type->kind == TYPE_INTEGER)
+    add_other_file(walker, &result.targets, first->targets.count ? second : first);
   if (type->kind == TYPE_POINTER && (!first->targets.count || !second->targets.count)) {
     result.number = (first->targets.count ? first : second)->number;
     result.member = (first->targets.count ? first : second)->member;

@@ -102,13 +102,38 @@ static const struct quantity *standard_stream(struct walker *walker, int64_t num
   return pointer_at(walker, special_resource(walker, RESOURCE_STANDARD, names[number]));
 }
 
+static struct resource *unknown_file(struct walker *walker) {
+  return special_resource(walker, RESOURCE_STATE, "a file that only the run knows");
+}
+
+static bool has_file(const struct resources *targets) {
+  EACH (target, *targets)
+    if ((*target)->is_stream)
+      return true;
+  return false;
+}
+
+void add_other_file(struct walker *walker, struct resources *targets,
+                    const struct quantity *other) {
+  int64_t constant = INT64_MAX;
+  as_number(other->number, &constant);
+  if (constant >= 0 && !other->targets.count && has_file(targets))
+    add_target(walker, targets,
+               constant <= STDERR_FILENO ? only_target(standard_stream(walker, constant))
+                                         : unknown_file(walker));
+}
+
 /* Clauses vouch that a stage's files are no other stage's. */
+static void use_standard_streams(struct walker *walker, bool reads) {
+  for (int number = STDIN_FILENO; number <= STDERR_FILENO && !walker->sections.count; number++)
+    if (reads == (number == STDIN_FILENO))
+      use_stream(walker, standard_stream(walker, number));
+}
+
 static void use_any_stream(struct walker *walker, bool reads) {
   if (walker->sections.count)
     return;
-  use_stream(walker, standard_stream(walker, reads ? STDIN_FILENO : STDOUT_FILENO));
-  if (!reads)
-    use_stream(walker, standard_stream(walker, STDERR_FILENO));
+  use_standard_streams(walker, reads);
   const struct resources all = walker->survey->resources;
   EACH (resource, all)
     if ((*resource)->is_stream && (*resource)->kind != RESOURCE_STANDARD &&
@@ -131,10 +156,13 @@ static void use_descriptor(struct walker *walker, const struct quantity *descrip
                                         named && named->resource ? named->resource->name : "a file",
                                         .descriptor = descriptor->number, .is_nameable = true}));
   } else if (!descriptor->targets.count) {
-    use_any_stream(walker, reads);
-    descriptor = pointer_at(
-        walker, special_resource(walker, RESOURCE_STATE, "a file that only the run knows"));
+    descriptor = pointer_at(walker, unknown_file(walker));
   }
+  EACH (target, descriptor->targets)
+    if ((*target)->kind == RESOURCE_STATE)
+      use_any_stream(walker, reads);
+    else if ((*target)->kind == RESOURCE_AGED) /* or it still has its number from before the loop */
+      use_standard_streams(walker, reads);
   use_stream(walker, descriptor);
 }
 

@@ -201,6 +201,8 @@ const struct quantity *call_through(struct walker *walker, const struct quantity
 void apply_sections(struct walker *walker, const struct clauses *clauses, bool has_ended);
 const struct quantity *call_library(struct walker *walker, const struct call_site *site);
 void read_string(struct walker *walker, const struct quantity *address);
+/* A descriptor that the loop opens on one path may have another value, such as 0, on the other. */
+void add_other_file(struct walker *walker, struct resources *targets, const struct quantity *other);
 void use_stream(struct walker *walker, const struct quantity *stream);
 void touch_image(struct walker *walker, const struct quantity *image, const struct type *type,
                  enum contact_kind kind);

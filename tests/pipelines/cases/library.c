@@ -5,6 +5,7 @@
 #endif
 #include <errno.h>
 #include <error.h>
+#include <fcntl.h>
 #include <locale.h>
 #include <signal.h>
 #include <stdarg.h>
@@ -95,7 +96,7 @@ static void aligned_sectors(void) {
   }
 }
 
-static void say(const char *format, ...) {
+__attribute__((format(printf, 1, 0))) static void say(const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
   vprintf(format, arguments);
@@ -133,6 +134,20 @@ static void any_stream(void) {
 #pragma weft stage
     if (count > 2)
       fflush(NULL);
+  }
+}
+
+static void file_or_input(const char *path) {
+#pragma weft pipeline
+  for (int i = 0; i < 20; i++) { /* refused: 'stdin' is used on line */
+    const int file = i % 3 ? STDIN_FILENO : open(path, O_RDONLY);
+#pragma weft stage replicate(2)
+    char start[8] = {0};
+    const ssize_t count = read(file, start, sizeof start - 1);
+    if (file != STDIN_FILENO)
+      close(file);
+#pragma weft stage
+    printf("%zd %s\n", count, start);
   }
 }
 
@@ -203,6 +218,7 @@ int main(int argc, char **argv) {
   aligned_sectors();
   conversions();
   any_stream();
+  file_or_input(argv[1]);
   on_memory();
   in_own_locale();
   until_interrupted();

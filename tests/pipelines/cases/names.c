@@ -6,7 +6,9 @@
 
 #pragma GCC diagnostic ignored "-Wunknown-pragmas"
 
-#define SHOW(value) printf("%s = %d\n", #value, value)
+#define QUOTE(text) #text
+#define SPELL(text) QUOTE(text)
+#define SHOW(value) printf(SPELL(__LINE__) ": %s = %d\n", #value, value)
 #define SHOW_TWICE(value) (SHOW(value), SHOW(value))
 
 enum { LENGTH = 50000 };
