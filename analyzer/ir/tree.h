@@ -45,6 +45,7 @@ struct variable {
   bool is_register, is_thread_local;
   bool is_from_system;    /* as for a function */
   bool is_declared_early; /* at file scope in a header, so before the functions of the main file */
+  int64_t alignment;      /* that an attribute asks for, or 0; a page if that is no plain number */
   bool has_hidden_uses;   /* an attribute such as cleanup, weak or section lets unseen code at it */
   bool is_assigned;       /* by name, somewhere in its unit */
 };

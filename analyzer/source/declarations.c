@@ -1,6 +1,7 @@
 /* Types, variables and functions. Each is lowered once, when it is first met. */
 #include "analyzer/source/clang.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 struct record_reader {
@@ -117,6 +118,17 @@ static bool has_hidden_uses(struct reader *reader, CXCursor declaration, const c
          (clang_Cursor_hasAttrs(declaration) && strstr(printed_head(reader, declaration), "asm("));
 }
 
+static int64_t stated_alignment(struct reader *reader, CXCursor declaration) {
+  enum { PAGE = 4096 };
+  const char *head = clang_Cursor_hasAttrs(declaration) ? printed_head(reader, declaration) : "";
+  const char *word = strstr(head, "lignas(") ? strstr(head, "lignas(") : strstr(head, "aligned(");
+  if (!word)
+    return 0;
+  char *end;
+  const int64_t number = strtol(strchr(word, '(') + 1, &end, 0);
+  return *end == ')' ? number : PAGE;
+}
+
 /* GNU's attribute becomes a part of the type. */
 static bool is_noreturn(struct reader *reader, CXCursor declaration) {
   const char *type =
@@ -221,6 +233,7 @@ void define_variable(struct reader *reader, CXCursor declaration) {
   struct variable *variable = lower_variable(reader, declaration);
   variable->has_hidden_uses |= has_hidden_uses(reader, declaration, variable->name) ||
                                has_string(&reader->aliased_names, variable->name);
+  variable->alignment = stated_alignment(reader, declaration);
   if (reader->function)
     reader->function->has_cleanup |= variable->has_hidden_uses && is_local(variable);
   else

@@ -124,11 +124,19 @@ static bool is_nameable(const struct walker *walker, const struct variable *vari
                                                   : own->is_declared_early);
 }
 
+/* libweft aligns a version by its size alone; see alignment_for(). */
+static bool is_overaligned(const struct variable *variable) {
+  const int64_t size = variable->type->size, least = size > 8 ? 128 : 16, most = 4096;
+  return variable->alignment > least && (variable->alignment > size || variable->alignment > most);
+}
+
 static void check_variable(struct walker *walker, const struct variable *variable) {
   if (variable->is_thread_local)
     object_here(walker, "'%s' is thread-local", variable->name);
   else if (variable->has_hidden_uses && is_local(variable))
     object_here(walker, "'%s' has a cleanup", variable->name);
+  else if (is_overaligned(variable) && !is_const(variable->type))
+    object_here(walker, "'%s' may be aligned to more than its size", variable->name);
 }
 
 struct resource *variable_resource(struct walker *walker, const struct variable *variable) {

@@ -1,5 +1,6 @@
 /* Ways to write a network. Each also prints the same in a plain build. */
 #include "tests/networks/cases/common.h"
+#include "tests/networks/cases/vendor.h"
 
 #include <errno.h>
 
@@ -472,5 +473,22 @@ CASE(only_the_block_writes_and_no_index_has_a_bound) {
     double_at_half(0);
     double_at_half(2);
     print_sum(chain[2]);
+  }
+}
+
+#pragma weft process
+static void send_to_vendor(weft_channel *out) {
+  put(out, 1);
+  stream_send('7');
+}
+
+/* says: 'send_to_vendor' has a thread of its own
+ * prints: 7 */
+CASE(a_name_like_libcs) {
+#pragma weft network
+  {
+    weft_channel *link = weft_open("link", 4);
+    send_to_vendor(link);
+    take_one(link);
   }
 }

@@ -142,7 +142,17 @@ static void same_stream(FILE *log) {
   }
 }
 
+static void overaligned(void) {
+#pragma weft pipeline
+  for (int i = 0; i < 50; i++) { /* refused: 'lanes' may be aligned to more than its size */
+    _Alignas(256) int lanes[4] = {i};
+#pragma weft stage
+    printf("%d %d\n", lanes[0], (int)((size_t)lanes % 256));
+  }
+}
+
 int main(void) {
+  overaligned();
   feedback();
   replicated_state();
   two_printers();
