@@ -93,7 +93,9 @@ def test_folder_needs_only_mcapi(build, tmp_path):
     rewrite = [build / "bin/weft", "rewrite", "--to", "mcapi", "--platform", "sthorm"]
     output(*rewrite, "-o", folder, SAMPLES[1], "--", '-DNOTE="it\'s $5 #1"')
     strict = "CFLAGS=-std=c11 -Wall -Wextra -Wno-unknown-pragmas -Werror"
-    assert "it'\\''s $5 #1" in output("make", "-C", folder, f"MCAPI_CFLAGS=-I{vendor}", strict)
+    assert "it'\\''s $5 #1" in output(
+        "make", "--no-silent", "-C", folder, f"MCAPI_CFLAGS=-I{vendor}", strict
+    )
     output("ld", "-r", *folder.glob("*.o"), "-o", tmp_path / "all.o")
     imports = output("nm", "-u", tmp_path / "all.o")
     assert "mcapi_pktchan_send" in imports and "weft" not in imports

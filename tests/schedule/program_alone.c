@@ -22,7 +22,8 @@ int main(int count, char **arguments) {
   solve_program(&problem, &schedule);
   const double bound = is_proved(&problem, &schedule) ? schedule.makespan : problem.lower_bound;
   struct chart chart = {.solution = &(struct solution){graph, problem.platform, schedule, bound}};
-  fputs(charts_as_json(&arena, &(struct charts){.items = &chart, .count = 1}), stdout);
+  json_t *const json = charts_as_json(&arena, &(struct charts){.items = &chart, .count = 1});
+  fputs(json_as_text(&arena, json), stdout);
   arena_free(&arena);
   return 0;
 }
