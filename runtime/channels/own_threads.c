@@ -66,7 +66,7 @@ void weft_run_on_own_thread(struct weft_process *process) {
   process->may_run = true;
   if (!is_new) {
     weft_wake(&process->may_run);
-    if (!weft_may_spin()) /* it has no core, and the kernel would let this thread finish its slice */
+    if (!weft_may_spin()) /* it has no core, and the kernel would let this thread use its slice */
       sched_yield();
     return;
   }
