@@ -7,10 +7,11 @@ import argparse
 import os
 import statistics
 import subprocess
-import sys
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
+
+from pinning import keep_to_two_cores
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -82,11 +83,8 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=7)
     parser.add_argument("--scale", type=float, default=1, help="of the number of items")
     options = parser.parse_args()
-    cores = sorted(os.sched_getaffinity(0))[:2]
-    if len(cores) < 2:
-        print("channels: skipped, since this needs two cores", file=sys.stderr)
+    if not keep_to_two_cores("channels"):
         return
-    os.sched_setaffinity(0, cores)
     with tempfile.TemporaryDirectory() as folder:
         program = Path(folder) / "channels"
         compiler = ["gcc", "-std=gnu11", "-D_GNU_SOURCE", "-O2", "-pthread", f"-I{ROOT}/headers"]

@@ -7,9 +7,10 @@ import argparse
 import os
 import statistics
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
+
+from pinning import keep_to_two_cores
 
 ROOT = Path(__file__).resolve().parents[2]
 WORKLOADS = ("serial", "threads", "balanced", "replicated")
@@ -39,11 +40,8 @@ def main() -> None:
     parser.add_argument("--build", type=Path, default=ROOT / "build")
     parser.add_argument("--rounds", type=int, default=5)
     options = parser.parse_args()
-    cores = sorted(os.sched_getaffinity(0))[:2]
-    if len(cores) < 2:
-        print("pipelines: skipped, since this needs two cores", file=sys.stderr)
+    if not keep_to_two_cores("pipelines"):
         return
-    os.sched_setaffinity(0, cores)
     with tempfile.TemporaryDirectory() as folder:
         program, source = Path(folder) / "pipelines", Path(__file__).with_suffix(".c")
         weft = [options.build / "bin/weft", "cc", "--require-regions", "-O2", "-pthread"]

@@ -182,10 +182,6 @@ class NetworkCampaign(BatchedCampaign[Summary]):
                     outcome.fault = str(error)
                 yield outcome
 
-    def shrink(self, failure: Outcome) -> Outcome:
-        """A network is a dozen calls at most."""
-        return failure
-
     def save(self, failure: Outcome) -> str:
         seed = failure.network.seed
         self.folder.mkdir(parents=True, exist_ok=True)

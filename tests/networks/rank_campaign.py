@@ -80,10 +80,6 @@ class RankCampaign(BatchedCampaign[Summary]):
                 self.run_deadlock(program, outcome)
         yield from outcomes
 
-    def shrink(self, failure: Outcome) -> Outcome:
-        """A network is a dozen calls at most."""
-        return failure
-
     def save(self, failure: Outcome) -> str:
         seed = failure.network.seed
         self.folder.mkdir(parents=True, exist_ok=True)

@@ -11,6 +11,7 @@ from support.targets import ROOT
 
 SHRUNK_LIMIT = 3  # failures in a batch; the rest are saved as they are
 Summary = TypeVar("Summary")
+Outcome = TypeVar("Outcome")
 
 
 def campaign_parser(description: str, programs: int) -> argparse.ArgumentParser:
@@ -27,8 +28,11 @@ class BatchedCampaign(Generic[Summary]):
     generate: Callable[[int], Any]  # a program from a seed
     summary: type[Summary]  # of `outcomes`, and of `failures` as text
     check: Callable[[list], Iterator]
-    shrink: Callable[[Any], Any]
     save: Callable[[Any], str]
+
+    def shrink(self, failure: Outcome) -> Outcome:
+        """Unless its programs are long, a campaign saves them as they are."""
+        return failure
 
     def run_batch(self, seeds: list[int]) -> Summary:
         summary = self.summary(list(self.check([self.generate(seed) for seed in seeds])))
