@@ -9,11 +9,6 @@ bool never_returns(const struct expression *expression) {
          callee(expression)->never_returns;
 }
 
-static bool is_call(const struct expression *expression, void *context) {
-  (void)context;
-  return expression->kind == EXPRESSION_CALL;
-}
-
 static bool is_pointer(const struct expression *expression, void *context) {
   (void)context;
   return expression->type->kind == TYPE_POINTER;
@@ -73,7 +68,7 @@ static bool looks_like_error(struct evaluator *evaluator, const struct statement
   for (size_t index = 0; exit && index < run.count; index++) {
     if (reaches_work(evaluator, run.statements[index]))
       return false;
-    has_call |= any_expression(run.statements[index], is_call, NULL);
+    has_call |= any_expression(run.statements[index], is_any_call, NULL);
   }
   if (!exit || has_call)
     return exit;

@@ -68,3 +68,7 @@ bool is_left_identity(enum operator_kind kind, int64_t value) {
   const bool commutes = kind == OPERATOR_ADD || kind == OPERATOR_MULTIPLY || kind >= OPERATOR_AND;
   return commutes && is_right_identity(kind, value);
 }
+
+int64_t greatest_divisor(int64_t first, int64_t second) {
+  return second ? greatest_divisor(second, first % second) : first < 0 ? -first : first;
+}

@@ -15,5 +15,6 @@ bool is_exact_real(int64_t value, const struct type *type);
 bool is_right_identity(enum operator_kind kind, int64_t value);
 bool is_left_identity(enum operator_kind kind, int64_t value);
 int64_t identity_of(enum operator_kind kind);
+int64_t greatest_divisor(int64_t first, int64_t second);
 
 #endif

@@ -165,3 +165,19 @@ const struct variable *variable_definition(const struct program *program,
     return variable;
   return choose_definition(program, variable->name, exported_variable);
 }
+
+bool is_argument_list(const struct type *type) {
+  while (type->element)
+    type = type->element;
+  return type->tag && starts_with(type->tag, "__va_list");
+}
+
+bool names_bit_field(const struct expression *lvalue) {
+  return lvalue->kind == EXPRESSION_MEMBER && is_scalar(lvalue->type) &&
+         (lvalue->member.offset % 8 || lvalue->member.width != 8 * lvalue->type->size);
+}
+
+bool is_any_call(const struct expression *expression, void *unused) {
+  (void)unused;
+  return expression->kind == EXPRESSION_CALL;
+}

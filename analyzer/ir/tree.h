@@ -279,5 +279,8 @@ const struct function *function_definition(const struct program *program,
                                            const struct function *function);
 const struct variable *variable_definition(const struct program *program,
                                            const struct variable *variable);
+bool is_argument_list(const struct type *type);
+bool names_bit_field(const struct expression *lvalue);
+bool is_any_call(const struct expression *expression, void *unused);
 
 #endif

@@ -2,6 +2,8 @@
  * elimination, until a number is left. */
 #include "analyzer/pipeline/knowledge.h"
 
+#include "analyzer/ir/arithmetic.h"
+
 enum { PROOF_STEPS = 120, LEAST_PLAUSIBLE_SIZE = 16, CHAIN_LIMIT = 64, DERIVATION_DEPTH = 2 };
 
 /* ---- Proofs ---- */
@@ -49,16 +51,12 @@ static struct formula *copy_of(struct arena *arena, const struct formula *formul
   return arena_copy(arena, formula, sizeof *formula + formula->count * sizeof *formula->terms);
 }
 
-static int64_t common_divisor(int64_t first, int64_t second) {
-  return second ? common_divisor(second, first % second) : first < 0 ? -first : first;
-}
-
 /* Among integers, 4 * n - 7 is negative just where n - 2 is. */
 static const struct formula *in_lowest_terms(struct arena *arena, const struct formula *formula) {
   int64_t divisor = 0, constant = 0;
   for (const struct monomial *term = formula->terms; term < formula->terms + formula->count; term++)
     if (term->factors[0])
-      divisor = common_divisor(divisor, term->coefficient);
+      divisor = greatest_divisor(divisor, term->coefficient);
     else
       constant = term->coefficient;
   if (divisor <= 1)

@@ -10,14 +10,6 @@ struct place place_in_loop(struct spot spot) {
   return place;
 }
 
-struct resource *resource_of_variable(const struct loop_survey *survey,
-                                      const struct variable *variable) {
-  EACH (resource, survey->resources)
-    if ((*resource)->variable == variable && (*resource)->kind != RESOURCE_TEMPORARY)
-      return *resource;
-  return NULL;
-}
-
 /* ---- Passages ---- */
 
 static void reach_ending(struct walker *walker, int number, struct moment moment) {

@@ -142,9 +142,6 @@ struct loop_survey {
 struct loop_survey *survey_loop(struct arena *arena, struct effects *effects,
                                 struct provenance *provenance, const struct staged_loop *loop);
 
-/* The resource of one of the function's variables that the loop's text may name, or NULL. */
-struct resource *resource_of_variable(const struct loop_survey *survey,
-                                      const struct variable *variable);
 /* The line of the loop that leads to a spot. */
 struct place place_in_loop(struct spot spot);
 

@@ -305,5 +305,8 @@ bool constant_integer(CXCursor cursor, int64_t *value);
 const struct expression *lower_braces(struct reader *reader, CXCursor list);
 const struct statement *lower_statement(struct reader *reader, CXCursor cursor);
 void resolve_gotos(struct reader *reader);
+bool spells(const struct user_file *file, size_t index, const char *spelling);
+size_t next_code(const struct user_file *file, size_t index);
+bool changes_macro(const struct directive *directive);
 
 #endif

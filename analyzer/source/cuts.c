@@ -5,10 +5,6 @@
 
 #include <string.h>
 
-static bool spells(const struct user_file *file, size_t index, const char *spelling) {
-  return index < file->tokens.count && equal(file->tokens.items[index].spelling, spelling);
-}
-
 static bool has_splice(const struct user_file *file, size_t begin, size_t end) {
   return begin < end && memchr(file->file->bytes + begin, '\\', end - begin);
 }

@@ -8,14 +8,6 @@ static const struct user_file *main_file(const struct unit *unit) {
 
 /* ---- Loops ---- */
 
-static size_t next_code(const struct user_file *file, size_t index) {
-  return code_at(file, file->tokens.items[index].end);
-}
-
-static bool spells(const struct user_file *file, size_t index, const char *spelling) {
-  return index < file->tokens.count && equal(file->tokens.items[index].spelling, spelling);
-}
-
 /* Cuts what is in the parentheses at `open` into at most three parts, and returns their number. */
 static int split_parentheses(const struct user_file *file, size_t open, struct span parts[3]) {
   int depth = 0, count = 0;
@@ -159,11 +151,6 @@ struct name_uses find_name_uses(struct arena *arena, const struct unit *unit, st
 }
 
 /* ---- Directives ---- */
-
-static bool changes_macro(const struct directive *directive) {
-  return (equal(directive->name, "define") || equal(directive->name, "undef")) &&
-         directive->words.count;
-}
 
 /* Conditionals may move with the text if they are whole, and so may pragmas. */
 static bool hinders_from_inside(const struct directive *directive, int *depth) {

@@ -206,12 +206,6 @@ static const struct expression *lower_cast(struct reader *reader, CXCursor curso
                              : lower_opaque(reader, cursor);
 }
 
-static bool is_argument_list(const struct type *type) {
-  while (type->element)
-    type = type->element;
-  return type->tag && starts_with(type->tag, "__va_list");
-}
-
 /* An implicit conversion has one child with its own extent. So can va_arg, which is none. */
 static const struct expression *lower_unexposed(struct reader *reader, CXCursor cursor) {
   const struct cursors children = children_of(reader->arena, cursor);

@@ -67,11 +67,6 @@ static bool has_other_arm(struct group group) {
   return false;
 }
 
-static bool changes_macro(const struct directive *directive) {
-  return (equal(directive->name, "define") || equal(directive->name, "undef")) &&
-         directive->words.count;
-}
-
 static bool has_word(const struct directive *directive, const char *word) {
   EACH (token, directive->words)
     if (equal(token->spelling, word))

@@ -92,10 +92,6 @@ static struct pragma_text text_of_tokens(struct arena *arena, struct place place
   return (struct pragma_text){text_string(&text), place, origin, true};
 }
 
-static size_t next_code(const struct user_file *file, size_t index) {
-  return index < file->tokens.count ? code_at(file, file->tokens.items[index].end) : index;
-}
-
 /* The operand of the _Pragma that is all of a token's meaning, or NULL. */
 static const char *pragma_operand(const struct reader *reader, const struct user_file *file,
                                   size_t index, size_t *count) {

@@ -173,3 +173,16 @@ size_t code_at(const struct user_file *file, size_t offset) {
     index++;
   return index;
 }
+
+bool spells(const struct user_file *file, size_t index, const char *spelling) {
+  return index < file->tokens.count && equal(file->tokens.items[index].spelling, spelling);
+}
+
+size_t next_code(const struct user_file *file, size_t index) {
+  return index < file->tokens.count ? code_at(file, file->tokens.items[index].end) : index;
+}
+
+bool changes_macro(const struct directive *directive) {
+  return (equal(directive->name, "define") || equal(directive->name, "undef")) &&
+         directive->words.count;
+}

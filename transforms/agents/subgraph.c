@@ -102,7 +102,6 @@ static void form_subgraph(struct former *former, struct stage *stage) {
   EACH (stream, subgraph->streams)
     (*stream)->name = format(arena, "line_%d", ++former->numbers->streams);
   model_subgraph(arena, subgraph, former->wishes.line_width);
-
   stage->subgraph = subgraph;
   APPEND(arena, former->subgraphs, subgraph);
 }

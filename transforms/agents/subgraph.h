@@ -11,7 +11,6 @@ struct agent {
   const char *name;
   int parts;          /* the processes that take blocks of its rows in turn */
   int cost;           /* of a row; see costs.c */
-  bool replicates;    /* it only passes a line on to several others */
   struct stage stage; /* its steps, with lines of its own: receives first, and sends last */
 };
 

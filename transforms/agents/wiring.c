@@ -76,7 +76,7 @@ static void send_to_readers(struct wirer *wirer, int line) {
 }
 
 static void add_replicator(struct wirer *wirer, int line, struct stream *stream) {
-  APPEND(wirer->arena, &wirer->subgraph->agents, (struct agent){.parts = 1, .replicates = true});
+  APPEND(wirer->arena, &wirer->subgraph->agents, (struct agent){.parts = 1});
   receive_line(wirer, line, stream);
   send_to_readers(wirer, line);
 }

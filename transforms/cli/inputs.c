@@ -124,9 +124,7 @@ bool make_request(struct invocation *invocation, int usual_cores, struct request
                               .crew.command = invocation->command};
   if (!read_wishes(invocation, usual_cores, &request->tasks))
     return false;
-  request->target = request->tasks.platform.gpus ? TARGET_CUDA : TARGET_CPU;
-  if (invocation->options[OPTION_TO].choice == TARGET_MPI)
-    request->target = TARGET_MPI;
+  request->target = (enum target)invocation->options[OPTION_TO].choice;
   struct placement_wishes *wishes = NEW(invocation->arena, struct placement_wishes, 0);
   if (!read_placement_wishes(invocation, request->tasks.platform.cores, wishes))
     return false;

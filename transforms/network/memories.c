@@ -115,7 +115,6 @@ static void choose_attributes(const struct filling *filling, const struct channe
 static void place_fifo(const struct filling *filling, const struct channel *channel,
                        struct placed_fifo *fifo) {
   const int64_t size = fifo->buffer_count * fifo->packet_size;
-
   fifo->memory = fifo->wish.memory;
   if (channel->writer < 0 || channel->reader < 0)
     return;

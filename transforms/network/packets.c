@@ -1,4 +1,5 @@
 /* Loads, traffic, and how each FIFO is cut into buffers: all from the processes' automata. */
+#include "analyzer/ir/arithmetic.h"
 #include "analyzer/network/check.h"
 #include "transforms/network/placement.h"
 
@@ -18,10 +19,6 @@ static int64_t greater(int64_t first, int64_t second) {
   return first > second ? first : second;
 }
 
-static int64_t common_divisor(int64_t first, int64_t second) {
-  return second ? common_divisor(second, first % second) : first;
-}
-
 /* Returns whether these are all the process's transfers. */
 static bool note_transfers(const struct actions *actions, struct network_placement *placement) {
   bool is_whole = true;
@@ -35,7 +32,7 @@ static bool note_transfers(const struct actions *actions, struct network_placeme
     placement->processes[action->process].load += cost;
     fifo->traffic += cost / 2;
     if (action->kind == ACTION_WRITE) {
-      fifo->grain = common_divisor(fifo->grain, action->size);
+      fifo->grain = greatest_divisor(fifo->grain, action->size);
       fifo->largest_write = greater(fifo->largest_write, action->size);
     }
   }
@@ -74,7 +71,7 @@ static int64_t choose_packet_size(const struct placed_fifo *fifo, bool is_atomic
 static void cut_fifo(struct placed_fifo *fifo, int64_t capacity, bool is_atomic) {
   fifo->capacity = greater(capacity, 0);
   fifo->packet_size = choose_packet_size(fifo, is_atomic);
-  const int64_t shortest = common_divisor(fifo->grain, fifo->packet_size);
+  const int64_t shortest = greatest_divisor(fifo->grain, fifo->packet_size);
   fifo->buffer_count = lesser((fifo->capacity + shortest - 1) / shortest,
                               2 * (fifo->capacity / fifo->packet_size) + SPARE_BUFFERS);
 }

@@ -184,11 +184,6 @@ static struct script *write_script(struct playwright playwright, int replica) {
   return playwright.script;
 }
 
-static bool is_call(const struct expression *expression, void *unused) {
-  (void)unused;
-  return expression->kind == EXPRESSION_CALL;
-}
-
 /* Whether the first stage waits for an exit after which there is neither a call nor a loop. */
 static bool is_serial(const struct pipeline *pipeline) {
   const struct staged_loop *loop = &pipeline->loop;
@@ -199,7 +194,7 @@ static bool is_serial(const struct pipeline *pipeline) {
   for (int number = exit->statement->last + 1;
        number <= body->items[body->count - loop->motion.count - 1]->last; number++) {
     const struct statement *statement = loop->function->statements.items[number];
-    if (statement->kind == STATEMENT_LOOP || any_own_expression(statement, is_call, NULL))
+    if (statement->kind == STATEMENT_LOOP || any_own_expression(statement, is_any_call, NULL))
       return false;
   }
   return true;

@@ -163,11 +163,6 @@ static bool open_long_tasks(struct hunt hunt, struct sequence *sequence, size_t 
 
 /* ---- Runs ---- */
 
-static bool is_call(const struct expression *expression, void *unused) {
-  (void)unused;
-  return expression->kind == EXPRESSION_CALL;
-}
-
 /* Nothing is gained by holding it, and braces around it may be a loss. */
 static bool is_better_outside(struct run run) {
   const struct statement *first = run.statements[0];
@@ -177,7 +172,7 @@ static bool is_better_outside(struct run run) {
   EACH (variable, first->declaration.variables) {
     const struct expression *value = is_local(*variable) ? (*variable)->initializer : NULL;
     computes |= value != NULL;
-    calls |= value && any_subexpression(value, is_call, NULL);
+    calls |= value && any_subexpression(value, is_any_call, NULL);
   }
   return !computes || run.function->unit->is_c89 || (!calls && declares_for_later(run, first));
 }

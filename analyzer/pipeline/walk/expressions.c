@@ -17,11 +17,6 @@ static const char *holder_for(struct walker *walker, const struct expression *lv
 
 /* ---- Places ---- */
 
-static bool is_bit_field(const struct expression *lvalue) {
-  return lvalue->kind == EXPRESSION_MEMBER && lvalue->type->kind == TYPE_INTEGER &&
-         (lvalue->member.width != 8 * lvalue->type->size || lvalue->member.offset % 8);
-}
-
 /* Adjacent bit-fields are one location, which a compiler may read and write whole. */
 static void touch_bits(struct walker *walker, enum contact_kind kind,
                        const struct quantity *address, const struct expression *lvalue) {
@@ -58,11 +53,6 @@ static bool has_substance(const struct expression *expression, void *unused) {
   (void)unused;
   return expression->kind == EXPRESSION_VARIABLE || expression->kind == EXPRESSION_CALL ||
          expression->kind == EXPRESSION_FUNCTION || expression->kind == EXPRESSION_BLOCK;
-}
-
-static bool is_argument_list(const struct type *type) {
-  return type->element ? is_argument_list(type->element)
-                       : type->tag && starts_with(type->tag, "__va_list");
 }
 
 /* As va_arg() does. */
@@ -122,7 +112,7 @@ static const struct quantity *take_address(struct walker *walker, const struct e
 
 static const struct quantity *read_lvalue(struct walker *walker, const struct expression *lvalue,
                                           const struct quantity *address) {
-  if (!is_bit_field(lvalue))
+  if (!names_bit_field(lvalue))
     return load_from(walker, address, lvalue->type, holder_for(walker, lvalue));
   touch_bits(walker, CONTACT_READS, address, lvalue);
   return any_quantity(walker, lvalue->type);
@@ -229,10 +219,10 @@ static const struct quantity *assign(struct walker *walker, const struct express
   if (!assignment->operator_kind && is_errno(walker, lvalue))
     return set_errno(walker, value);
   const struct quantity *address = locate_lvalue(walker, lvalue);
-  const struct quantity *old = assignment->operator_kind || is_bit_field(lvalue)
+  const struct quantity *old = assignment->operator_kind || names_bit_field(lvalue)
                                    ? read_lvalue(walker, lvalue, address)
                                    : NULL;
-  if (is_bit_field(lvalue)) {
+  if (names_bit_field(lvalue)) {
     touch_bits(walker, CONTACT_WRITES, address, lvalue);
     return any_quantity(walker, lvalue->type);
   }

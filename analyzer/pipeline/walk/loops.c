@@ -102,11 +102,6 @@ static void find_trips(struct study *study, const struct knowledge *before) {
   }
 }
 
-static bool is_call(const struct expression *expression, void *unused) {
-  (void)unused;
-  return expression->kind == EXPRESSION_CALL;
-}
-
 static struct moment pass_test(struct study *study) {
   struct walker *walker = study->walker;
   const struct knowledge *before = walker->now.knowledge;
@@ -118,7 +113,7 @@ static struct moment pass_test(struct study *study) {
   if (study->counter && fork.yes.knowledge && fork.no.knowledge)
     study->counter->is_steady &= part_steadily(fork.yes.knowledge, before) &&
                                  part_steadily(fork.no.knowledge, before) &&
-                                 !any_subexpression(study->loop->expression, is_call, NULL);
+                                 !any_subexpression(study->loop->expression, is_any_call, NULL);
   return fork.no;
 }
 

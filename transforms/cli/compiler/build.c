@@ -51,28 +51,27 @@ static bool links_fully(const struct arguments *arguments) {
   return links(arguments) && !(arguments->traits & LINKS_PARTLY);
 }
 
-/* A makefile may well give --to cuda only to its compilations. */
-static bool needs_nvcc(const struct build *build) {
-  EACH (replacement, build->replacements)
-    if (replacement->translation->device_code)
-      return true;
+/* A makefile may well give --to only to its compilations, so a link looks into its objects. */
+static bool links_for_target(const struct build *build, bool is_asked,
+                             bool (*shows_target)(const char *path)) {
   if (!links_fully(&build->arguments))
     return false;
   EACH (word, build->arguments.words)
-    if (build->wants_cuda || (*word != build->arguments.output && holds_kernels(*word)))
+    if (is_asked || (*word != build->arguments.output && shows_target(*word)))
       return true;
   return false;
 }
 
-/* The same goes for --to mpi. */
+static bool needs_nvcc(const struct build *build) {
+  EACH (replacement, build->replacements)
+    if (replacement->translation->device_code)
+      return true;
+  return links_for_target(build, build->wants_cuda, holds_kernels);
+}
+
 static bool needs_mpi(const struct build *build) {
-  if (build->wants_mpi && (build->replacements.count || links_fully(&build->arguments)))
-    return true;
-  if (links_fully(&build->arguments))
-    EACH (word, build->arguments.words)
-      if (*word != build->arguments.output && holds_ranks(*word))
-        return true;
-  return false;
+  return (build->wants_mpi && build->replacements.count) ||
+         links_for_target(build, build->wants_mpi, holds_ranks);
 }
 
 /* ---- Commands ---- */

@@ -24,11 +24,6 @@ void compile_filling(struct compiler *compiler, const struct type *type,
   }
 }
 
-static bool is_bit_field(const struct expression *lvalue) {
-  return lvalue->kind == EXPRESSION_MEMBER && is_scalar(lvalue->type) &&
-         (lvalue->member.offset % 8 || lvalue->member.width != 8 * lvalue->type->size);
-}
-
 static void compile_address(struct compiler *compiler, const struct expression *lvalue) {
   switch (lvalue->kind) {
   case EXPRESSION_VARIABLE:
@@ -51,7 +46,7 @@ static void compile_address(struct compiler *compiler, const struct expression *
 
 static void compile_assignment(struct compiler *compiler, const struct expression *assignment) {
   const struct expression *target = operand(assignment, 0);
-  if (is_bit_field(target)) {
+  if (names_bit_field(target)) {
     compile_value(compiler, operand(assignment, 1));
     EMIT(compiler, OPCODE_DROP);
     EMIT(compiler, OPCODE_OPAQUE, .expression = assignment);
@@ -141,7 +136,7 @@ void compile_value(struct compiler *compiler, const struct expression *expressio
   case EXPRESSION_DEREFERENCE:
   case EXPRESSION_MEMBER:
     compile_address(compiler, expression);
-    EMIT(compiler, OPCODE_LOAD, .expression = expression, .number = is_bit_field(expression));
+    EMIT(compiler, OPCODE_LOAD, .expression = expression, .number = names_bit_field(expression));
     break;
   case EXPRESSION_ADDRESS:
     compile_address(compiler, operand(expression, 0));
