@@ -41,3 +41,7 @@ int run_check(struct invocation *invocation) {
 int run_graph(struct invocation *invocation) {
   hand_over(invocation->arena, invocation->command);
 }
+
+int run_report(struct invocation *invocation) {
+  hand_over(invocation->arena, invocation->command);
+}

@@ -77,6 +77,7 @@ int run_check(struct invocation *invocation);
 int run_diff(struct invocation *invocation);
 int run_graph(struct invocation *invocation);
 int run_map(struct invocation *invocation);
+int run_report(struct invocation *invocation);
 int run_rewrite(struct invocation *invocation);
 int run_verify(struct invocation *invocation);
 

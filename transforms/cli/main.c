@@ -13,7 +13,7 @@
 static const struct command {
   const char *name, *usage, *purpose, *example;
   int (*run)(struct invocation *invocation);
-  unsigned options;
+  option_set options;
   enum operands operands;
 } commands[] = {
     {"cc", "CC-ARGUMENTS", "Compile with $WEFT_CC (default cc), rewriting out of sight",
@@ -37,6 +37,8 @@ static const struct command {
      "Schedule a task graph on cores and GPUs, or place agents",
      "weft map --cores 4 --gpus 1 graph.json", run_map,
      COMMON_OPTIONS | WITH(CHART_FORMAT) | WITH(MODEL) | WITH(OUTPUT), OPERANDS_FILES},
+    {"report", "FILE... [-- CFLAGS]", "Put what Weft finds on one HTML page",
+     "weft report app.c -o app.html", run_report, COMMON_OPTIONS | WITH(OUTPUT), OPERANDS_FILES},
     {"verify", "-- PROGRAM [ARGS]", "Run a built program with and without its regions, and compare",
      "weft verify --output result.txt -- ./app result.txt", run_verify,
      WITH(COMPARED) | WITH(REPORT_FORMAT) | WITH(HELP), OPERANDS_PROGRAM},

@@ -86,19 +86,23 @@ static const struct option_form {
     [OPTION_HELP] = {"--help", .purpose = "show this help"},
 };
 
+static bool includes(option_set options, enum option option) {
+  return options >> option & 1;
+}
+
 static bool is_long(const char *word) {
   return starts_with(word, "--");
 }
 
 /* The option that a word starts, or NULL. `*attached` is its value if the word holds that too. */
-static const struct option_form *find_form(const char *word, unsigned accepted,
+static const struct option_form *find_form(const char *word, option_set accepted,
                                            const char **attached) {
   *attached = NULL;
   for (enum option option = 0; option < OPTION_COUNT; option++) {
     const struct option_form *form = &forms[option];
     const char *name =
         form->short_name && equal(word, form->short_name) ? form->short_name : form->name;
-    if (!(accepted & 1u << option) || !starts_with(word, name))
+    if (!includes(accepted, option) || !starts_with(word, name))
       continue;
     const char *rest = word + strlen(name);
     if (*rest && (is_long(word) ? *rest != '=' : !form->value))
@@ -115,7 +119,7 @@ size_t first_operand(struct strings words) {
     if (words.items[index][0] != '-')
       return index;
     const char *attached;
-    const struct option_form *form = find_form(words.items[index], ~0u, &attached);
+    const struct option_form *form = find_form(words.items[index], ~(option_set)0, &attached);
     index += form && form->value && !attached;
   }
   return words.count;
@@ -170,7 +174,7 @@ static bool take_program(struct invocation *invocation, struct strings words, si
   return true;
 }
 
-bool parse_arguments(struct invocation *invocation, struct strings words, unsigned accepted,
+bool parse_arguments(struct invocation *invocation, struct strings words, option_set accepted,
                      enum operands operands) {
   for (size_t index = 0; index < words.count; index++) {
     const char *word = words.items[index], *value;
@@ -199,17 +203,17 @@ bool parse_arguments(struct invocation *invocation, struct strings words, unsign
   return true;
 }
 
-const char *first_given(const struct invocation *invocation, unsigned options) {
+const char *first_given(const struct invocation *invocation, option_set options) {
   for (enum option option = 0; option < OPTION_COUNT; option++)
-    if (options & 1u << option && invocation->options[option].given)
+    if (includes(options, option) && invocation->options[option].given)
       return forms[option].name;
   return NULL;
 }
 
-void describe_options(struct arena *arena, unsigned accepted, enum operands operands) {
+void describe_options(struct arena *arena, option_set accepted, enum operands operands) {
   for (enum option option = 0; option < OPTION_COUNT; option++) {
     const struct option_form *form = &forms[option];
-    if (!(accepted & 1u << option))
+    if (!includes(accepted, option))
       continue;
     const char *value = form->choices ? list_choices(arena, form->choices) : form->value;
     const char *names = form->short_name && operands != OPERANDS_COMPILER
