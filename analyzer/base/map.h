@@ -14,6 +14,8 @@ void *map_find(const struct map *map, const void *key, size_t size);
 /* Where the key's value is kept; NULL is there if the key is new. The key is copied. */
 __attribute__((returns_nonnull)) void **map_slot(struct arena *arena, struct map *map,
                                                  const void *key, size_t size);
+/* The map's own copy of a slot's key. */
+const void *map_key(void *const *slot);
 
 void *map_find_name(const struct map *map, const char *name);
 __attribute__((returns_nonnull)) void **map_name_slot(struct arena *arena, struct map *map,

@@ -47,9 +47,11 @@ struct action *action_after(struct automata *automata, struct action *action,
   if (!message)
     return action->next ? action->next : (action->next = resume(automata, action, NULL, true));
   const int key[] = {action->number, message->number};
-  void **slot = map_slot(&now->arena, &now->by_message, key, sizeof key);
+  void **slot = map_slot(now->arena, &now->by_message, key, sizeof key);
+  if (*slot)
+    return *slot;
   note_message_read(now, action, message);
-  return *slot ? *slot : (*slot = resume(automata, action, message, true));
+  return *slot = resume(automata, action, message, true);
 }
 
 struct action *action_at_end(struct automata *automata, struct action *read) {
@@ -62,6 +64,31 @@ struct action *action_at_end(struct automata *automata, struct action *read) {
 
 /* ---- Whole automata ---- */
 
+struct sequels sequels_of(struct arena *arena, struct automata *automata, struct action *action) {
+  const bool reads = action->kind == ACTION_READ, is_open = !automata->now.is_confined;
+  const struct messages messages =
+      reads && is_open ? messages_read(automata, action->channel, action->size) : action->got;
+  struct sequels sequels = {0};
+  EACH (option, action->options)
+    APPEND(arena, &sequels, (struct sequel){.action = *option});
+  EACH (message, messages)
+    APPEND(arena, &sequels,
+           (struct sequel){action_after(automata, action, *message), *message, false});
+  if (action->kind <= ACTION_WRITE && !messages.count && (is_open || action->next))
+    APPEND(arena, &sequels, (struct sequel){.action = action_after(automata, action, NULL)});
+  if (reads && action->size && (is_open || action->at_end || !automata->network->block))
+    APPEND(arena, &sequels, (struct sequel){action_at_end(automata, action), .is_at_end = true});
+  if (action->kind <= ACTION_WRITE && !sequels.count) { /* it was stopped here */
+    automata->now.machine.process = action->process;
+    APPEND(arena, &sequels, (struct sequel){.action = last_action(&automata->now, ACTION_END)});
+  }
+  return sequels;
+}
+
+void confine_automata(struct automata *automata) {
+  automata->now.is_confined = true;
+}
+
 static void reach(struct arena *arena, struct actions *all, struct map *seen,
                   struct action *action) {
   void **slot = map_address_slot(arena, seen, action);
@@ -71,30 +98,25 @@ static void reach(struct arena *arena, struct actions *all, struct map *seen,
 }
 
 static const struct actions *find_whole(struct automata *automata, int process) {
-  struct arena *arena = &automata->now.arena;
+  struct arena *arena = automata->arena;
   struct actions *all = NEW(arena, struct actions, 0);
   struct map seen = {0};
   reach(arena, all, &seen, first_action(automata, process));
   for (size_t index = 0; index < all->count && index < WHOLE_LIMIT; index++) {
-    struct action *action = all->items[index];
-    const bool reads = action->kind == ACTION_READ;
-    const struct messages messages =
-        reads ? messages_read(automata, action->channel, action->size) : (struct messages){0};
-    EACH (option, action->options)
-      reach(arena, all, &seen, *option);
-    EACH (message, messages)
-      reach(arena, all, &seen, action_after(automata, action, *message));
-    if ((reads && !messages.count) || action->kind == ACTION_WRITE)
-      reach(arena, all, &seen, action_after(automata, action, NULL));
-    if (reads && action->size)
-      reach(arena, all, &seen, action_at_end(automata, action));
+    const struct sequels sequels = sequels_of(arena, automata, all->items[index]);
+    EACH (sequel, sequels)
+      reach(arena, all, &seen, sequel->action);
   }
   return all->count <= WHOLE_LIMIT ? all : NULL;
 }
 
 const struct actions *whole_automaton(struct automata *automata, int process) {
-  return REMEMBERED(&automata->now.arena, &automata->now.wholes,
+  return REMEMBERED(automata->arena, &automata->now.wholes,
                     &automata->network->processes.items[process], find_whole(automata, process));
+}
+
+const struct actions *actions_so_far(const struct automata *automata, int process) {
+  return &automata->now.by_process[process];
 }
 
 /* ---- Lifetime ---- */
@@ -111,20 +133,41 @@ long work_of_automata(const struct automata *automata) {
   return automata->earlier_work + STEP_LIMIT - automata->now.machine.steps_left;
 }
 
+void begin_search(struct automata *automata, long steps) {
+  long *left = &automata->now.machine.steps_left;
+  automata->withheld_steps = *left > steps ? *left - steps : 0;
+  *left -= automata->withheld_steps;
+  automata->stops_at_doubts = automata->world->tactic == TACTIC_FOLLOW;
+}
+
+void end_search(struct automata *automata) {
+  automata->now.machine.steps_left += automata->withheld_steps;
+  automata->stops_at_doubts = false;
+}
+
 static void start_generation(struct automata *automata) {
   struct generation *now = &automata->now;
   const size_t count = automata->network->processes.count;
-  *now = (struct generation){.machine = {automata->world, &now->arena,
+  *now = (struct generation){.arena = automata->arena,
+                             .machine = {automata->world, automata->arena,
                                          .memory.under = &automata->world->built,
                                          .steps_left = STEP_LIMIT},
-                             .bytes.arena = &now->arena};
-  now->firsts = NEW_ARRAY(&now->arena, struct action *, count + 1);
-  now->ends = NEW_ARRAY(&now->arena, struct action *, 2 * count + 1);
+                             .bytes.arena = automata->arena};
+  now->by_process = NEW_ARRAY(now->arena, struct actions, count + 1);
+  now->firsts = NEW_ARRAY(now->arena, struct action *, count + 1);
+  now->ends = NEW_ARRAY(now->arena, struct action *, 2 * count + 1);
 }
 
 struct automata *open_automata(struct network *network) {
-  struct automata *automata =
-      NEW(network->world->arena, struct automata, network, .world = network->world);
+  struct world *world = network->world;
+  struct automata *automata = world->shelved;
+  world->shelved = NULL;
+  /* Whole automata may have used up its steps or memory. */
+  if (automata && automata->network == network && !automata->now.wholes.entries)
+    return automata;
+  if (automata)
+    close_automata(automata);
+  automata = NEW(world->arena, struct automata, network, world, .arena = child_arena(world->arena));
   start_generation(automata);
   return automata;
 }
@@ -137,5 +180,9 @@ void renew_automata(struct automata *automata) {
 }
 
 void close_automata(struct automata *automata) {
-  arena_free(&automata->now.arena);
+  arena_free(automata->arena);
+}
+
+void shelve_automata(struct automata *automata) {
+  automata->world->shelved = automata;
 }

@@ -47,6 +47,17 @@ struct action {
 
   const struct snapshot *snapshot;
   struct action *next, *at_end;
+  struct messages got; /* by a read, so far */
+};
+
+struct sequel {
+  struct action *action;
+  const struct message *message; /* that a read has got, if it is known */
+  bool is_at_end;
+};
+
+struct sequels {
+  LIST(struct sequel);
 };
 
 struct automata;
@@ -56,6 +67,13 @@ struct automata *open_automata(struct network *network);
 /* After a doubt was sharpened: forgets all actions and messages. */
 void renew_automata(struct automata *automata);
 void close_automata(struct automata *automata);
+/* Leaves them open for whoever opens the network's next, or else until the network is freed. */
+void shelve_automata(struct automata *automata);
+
+/* Between these two, new actions take at most so many steps in all, and follow the world's tactic.
+ */
+void begin_search(struct automata *automata, long steps);
+void end_search(struct automata *automata);
 
 struct action *first_action(struct automata *automata, int process);
 struct action *action_numbered(const struct automata *automata, int number);
@@ -65,15 +83,19 @@ struct action *action_after(struct automata *automata, struct action *action,
                             const struct message *message);
 /* Once a read has met the end of its stream. */
 struct action *action_at_end(struct automata *automata, struct action *read);
-/* All that can be reached, the first first, if a read may get the end of the stream or any of
- * messages_read(). NULL if they are too many. */
+/* All that can come next, if a read may get the end of the stream, or whatever a read of its size
+ * has got from its channel. */
+struct sequels sequels_of(struct arena *arena, struct automata *automata, struct action *action);
+/* Until they are renewed, a read has only the sequels that it has had so far. */
+void confine_automata(struct automata *automata);
+/* All that sequels lead to, the first first. NULL if they are too many. */
 const struct actions *whole_automaton(struct automata *automata, int process);
+/* Those that have been asked for. */
+const struct actions *actions_so_far(const struct automata *automata, int process);
 
 /* ---- Values. Only those channels carry them whose reader's course depends on them. ---- */
 
 bool carries_values(const struct automata *automata, int channel);
-/* Those that reads of this size have got so far. */
-struct messages messages_read(const struct automata *automata, int channel, int64_t size);
 /* What the block wrote; NULL is no bytes. */
 const struct message *primer_of(struct automata *automata, int channel);
 const struct message *join_messages(struct automata *automata, const struct message *first,

@@ -115,15 +115,36 @@ static const struct bound *deepest_descent(struct bounder *bounder, struct inter
                  exact_interval(bounder, MOST_STEPS).low);
 }
 
+struct settings {
+  const struct variable *variable;
+  const struct expression *last;
+  int count;
+};
+
+static bool note_setting(const struct expression *expression, void *context) {
+  struct settings *settings = context;
+  if (sets(expression, (void *)settings->variable))
+    *settings = (struct settings){settings->variable, expression, settings->count + 1};
+  return false;
+}
+
+/* The one assignment to the counter in a loop's step, which may do other things too; or NULL. */
+static const struct expression *step_of(const struct statement *loop,
+                                        const struct variable *counter) {
+  struct settings settings = {.variable = counter};
+  if (loop->loop.step)
+    any_subexpression(loop->loop.step, note_setting, &settings);
+  return settings.count == 1 ? settings.last : NULL;
+}
+
 /* In the body of `for (i = a; i < b; i += c)`, which leaves i alone. */
 static bool bound_counter(struct question question, const struct statement *loop,
                           const struct variable *counter, struct interval *interval) {
-  const struct expression *test = loop->expression, *step = loop->loop.step;
+  const struct expression *test = loop->expression, *step = step_of(loop, counter);
   const struct expression *first = first_value(loop, counter);
   if (!first || !test || !step || test->kind != EXPRESSION_BINARY ||
       (test->operator_kind != OPERATOR_LESS && test->operator_kind != OPERATOR_AT_MOST) ||
-      !names(operand(test, 0), counter) || !sets(step, (void *)counter) ||
-      step->operator_kind != OPERATOR_ADD ||
+      !names(operand(test, 0), counter) || step->operator_kind != OPERATOR_ADD ||
       any_expression(last_child(loop), sets, (void *)counter))
     return false;
   question.statement = loop;

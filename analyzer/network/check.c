@@ -1,167 +1,7 @@
-/* The automata allow all that the processes can do, and at first much more. So a search that finds
- * no deadlock is a proof. One that finds some shows which doubts to sharpen; if there are none, the
- * deadlock is real, or depends on data. */
-#include "analyzer/network/check.h"
-
-#include "analyzer/network/machine/world.h"
-
-#include <string.h>
+/* From the searches of check/ to a verdict. */
+#include "analyzer/network/check/checker.h"
 
 enum { TRACE_LENGTH = 200 };
-static const long WORK_LIMIT = 300L << 20;
-
-struct checker {
-  struct arena *arena, scratch;
-  struct network *network;
-  struct automata *automata;
-  long work;
-  bool is_exact;
-};
-
-static bool is_tired(const struct checker *checker) {
-  return checker->work + work_of_automata(checker->automata) > WORK_LIMIT;
-}
-
-/* ---- Sharpening ---- */
-
-static bool sharpen_action(struct world *world, const struct action *action, struct map *done,
-                           struct arena *arena) {
-  bool has_changed = false;
-  EACH (each, action->doubts) {
-    void **slot = map_slot(arena, done, &each->doubt, sizeof each->doubt);
-    has_changed |= !*slot && sharpen(world, each->doubt);
-    *slot = world;
-  }
-  return has_changed;
-}
-
-/* Whether all options that do not finish the process use one channel in one way. */
-static bool is_choice_of_length(const struct action *choice) {
-  const struct action *first = NULL;
-  EACH (each, choice->options) {
-    const struct action *option = *each;
-    if (is_final_action(option))
-      continue;
-    first = first ? first : option;
-    if (option->kind != first->kind || option->channel != first->channel)
-      return false;
-  }
-  return true;
-}
-
-/* The length of a stream seldom matters, and costs most to follow, so it comes last. */
-static bool sharpen_run(struct checker *checker, const struct exploration *run) {
-  struct world *world = checker->network->world;
-  struct map done = {0};
-  bool has_changed = run->unknown && sharpen_action(world, run->unknown, &done, &checker->scratch);
-  for (int goes_on = 0; goes_on < 2 && !has_changed; goes_on++)
-    EACH (made, run->choices)
-      if (is_choice_of_length(made->choice) == goes_on)
-        has_changed |= sharpen_action(world, made->choice, &done, &checker->scratch);
-  return has_changed;
-}
-
-/* Too many states come from counts that are followed too far, or from choices that are none. */
-static bool lighten_search(struct checker *checker) {
-  struct world *world = checker->network->world;
-  bool has_changed = blunt_counters(world);
-  for (int number = has_changed ? 0 : count_actions(checker->automata); number--;)
-    EACH (each, action_numbered(checker->automata, number)->doubts)
-      has_changed |= each->doubt >= 0 && world->doubts.items[each->doubt].kind != DOUBT_COUNTER &&
-                     sharpen(world, each->doubt);
-  return has_changed;
-}
-
-static struct exploration decide(struct checker *checker, const int64_t *capacities,
-                                 size_t trace_length) {
-  for (;;) {
-    arena_free(&checker->scratch);
-
-    const struct exploration run = explore_network(&checker->scratch, checker->network,
-                                                   checker->automata, capacities, trace_length);
-    checker->work += run.work;
-    if (run.end == ENDS_SAFELY)
-      return run;
-    if (is_tired(checker))
-      return (struct exploration){.end = ENDS_TIRED};
-    if (!(run.end == ENDS_TIRED ? lighten_search(checker) : sharpen_run(checker, &run)))
-      return run;
-    renew_automata(checker->automata);
-  }
-}
-
-/* ---- Capacities ---- */
-
-static int64_t least_capacity(const struct channel *channel) {
-  return channel->primed > 1 ? channel->primed : 1;
-}
-
-static int64_t *first_capacities(const struct checker *checker, bool as_given) {
-  const struct network *network = checker->network;
-  int64_t *capacities = NEW_ARRAY(checker->arena, int64_t, network->channels.count + 1);
-  for (size_t number = 0; number < network->channels.count; number++) {
-    const struct channel *channel = &network->channels.items[number];
-    const int64_t given = channel->capacity < NO_END ? channel->capacity : NO_END;
-    capacities[number] =
-        as_given && given > least_capacity(channel) ? given : least_capacity(channel);
-  }
-  return capacities;
-}
-
-/* Parks's rule: of the full FIFOs on the cycle, the smallest doubles. */
-static struct exploration grow(struct checker *checker, int64_t *capacities, bool may_all_grow,
-                               size_t trace_length) {
-  for (;;) {
-    const struct exploration run = decide(checker, capacities, trace_length);
-    int64_t *smallest = NULL;
-    EACH (wait, run.cycle)
-      if (wait->is_write && capacities[wait->channel] < CAPACITY_LIMIT &&
-          (may_all_grow ||
-           checker->network->channels.items[wait->channel].capacity == CAPACITY_GROWS) &&
-          (!smallest || capacities[wait->channel] < *smallest))
-        smallest = &capacities[wait->channel];
-    if (!smallest)
-      return run;
-    *smallest = *smallest * 2 < CAPACITY_LIMIT ? *smallest * 2 : CAPACITY_LIMIT;
-  }
-}
-
-static bool rests_only_on_going_on(const struct exploration *run) {
-  EACH (made, run->choices)
-    if (!is_choice_to_go_on(made->choice) || is_final_action(made->option))
-      return false;
-  return !run->may_dissolve;
-}
-
-/* More room never makes a deadlock, so each channel can be searched by halves. */
-static void shrink(struct checker *checker, int64_t *capacities, size_t number) {
-  int64_t failing = least_capacity(&checker->network->channels.items[number]) - 1;
-  int64_t working = capacities[number];
-  bool is_real = true;
-  while (working - failing > 1) {
-    capacities[number] = failing + (working - failing) / 2;
-    const struct exploration run = decide(checker, capacities, 0);
-    *(run.end == ENDS_SAFELY ? &working : &failing) = capacities[number];
-    if (run.end != ENDS_SAFELY)
-      is_real = run.end == ENDS_IN_DEADLOCK && rests_only_on_going_on(&run);
-  }
-  capacities[number] = working;
-  checker->is_exact &= is_real;
-}
-
-static const int64_t *find_smallest(struct checker *checker) {
-  int64_t *capacities = first_capacities(checker, false);
-  if (grow(checker, capacities, true, 0).end != ENDS_SAFELY)
-    return NULL;
-  for (size_t number = 0; number < checker->network->channels.count; number++)
-    if (is_tired(checker))
-      checker->is_exact = false;
-    else
-      shrink(checker, capacities, number);
-  return capacities;
-}
-
-/* ---- Verdicts ---- */
 
 static int root_of(int *parents, int process) {
   while (parents[process] != process)
@@ -261,13 +101,12 @@ static enum network_verdict judge_deadlock(const struct network *network,
 
 static void search_network(struct checker *checker, struct network_check *check) {
   const struct network *network = checker->network;
-  const struct exploration run =
-      grow(checker, first_capacities(checker, true), false, TRACE_LENGTH);
+  const struct exploration run = run_as_given(checker, TRACE_LENGTH);
   const bool goes_on = rests_only_on_going_on(&run);
   if (run.end != ENDS_SAFELY)
     describe_run(checker, &run, check);
   checker->work = -work_of_automata(checker->automata);
-  check->smallest = run.end == ENDS_UNKNOWN ? NULL : find_smallest(checker);
+  check->smallest = run.end == ENDS_UNKNOWN ? NULL : smallest_capacities(checker);
   check->is_exact = check->smallest && checker->is_exact;
   if (run.end == ENDS_SAFELY || holds_smallest(network, check->smallest))
     *check = (struct network_check){
@@ -310,7 +149,6 @@ static bool inits_may_talk(const struct network *network) {
 
 struct network_check check_network(struct arena *arena, struct network *network) {
   struct network_check check = {.overfilled = NOBODY, .has_no_cycle = !has_cycle(arena, network)};
-  struct checker checker = {arena, .network = network, .is_exact = true};
   bool block_reads = false;
   EACH (channel, network->channels)
     block_reads |= channel->reader == THE_BLOCK;
@@ -321,10 +159,10 @@ struct network_check check_network(struct arena *arena, struct network *network)
                                   .obscurity =
                                       network->shape.subject ? network->shape : network->unchecked};
   if (check.has_no_cycle) {
-    check.smallest = first_capacities(&checker, false);
+    check.smallest = first_capacities(arena, network, false);
     check.is_exact = true;
   } else {
-    checker.automata = open_automata(network);
+    struct checker checker = open_checker(arena, network);
     search_network(&checker, &check);
     close_automata(checker.automata);
     arena_free(&checker.scratch);
@@ -332,6 +170,8 @@ struct network_check check_network(struct arena *arena, struct network *network)
   check_priming(network, &check);
   return check;
 }
+
+/* ---- Automata for others ---- */
 
 static bool sharpen_unknown_actions(const struct checker *checker) {
   bool has_changed = false;
@@ -347,15 +187,52 @@ static bool sharpen_unknown_actions(const struct checker *checker) {
   return has_changed;
 }
 
-struct automata *extract_automata(struct network *network) {
-  struct checker checker = {network->world->arena, .network = network,
-                            .automata = open_automata(network)};
-  for (;;) {
-    grow(&checker, first_capacities(&checker, true), false, 0);
-    if (!sharpen_unknown_actions(&checker))
-      break;
-    renew_automata(checker.automata);
+static void complete_automata(struct checker *checker) {
+  while (sharpen_unknown_actions(checker)) {
+    renew_automata(checker->automata);
+    run_as_given(checker, 0);
   }
+}
+
+static bool are_too_large(const struct checker *checker) {
+  for (int process = 0; process < (int)checker->network->processes.count; process++) {
+    const struct actions *actions = whole_automaton(checker->automata, process);
+    for (size_t index = 0; actions && index < actions->count; index++)
+      if (actions->items[index]->kind == ACTION_UNKNOWN &&
+          actions->items[index]->doubts.items[0].doubt < 0)
+        return true;
+    if (!actions)
+      return true;
+  }
+  return false;
+}
+
+/* Messages that never come can multiply the states. Blunting would cure that, but lose the proof.
+ */
+struct automata *extract_automata(struct network *network) {
+  struct checker checker = open_checker(network->world->arena, network);
+  if (run_as_given(&checker, 0).end == ENDS_SAFELY && are_too_large(&checker)) {
+    renew_automata(checker.automata);
+    if (run_as_given(&checker, 0).end == ENDS_SAFELY)
+      confine_automata(checker.automata);
+  }
+  complete_automata(&checker);
   arena_free(&checker.scratch);
   return checker.automata;
+}
+
+/* A proof has met every action of every run, unless it left a process before that one's end. */
+const struct actions **possible_actions(struct arena *arena, struct network *network) {
+  const struct actions **all = NEW_ARRAY(arena, const struct actions *, network->processes.count);
+  struct checker checker = open_checker(arena, network);
+  const struct exploration run = run_as_given(&checker, 0);
+  const bool has_met_all = run.end == ENDS_SAFELY && !run.cuts_short;
+  if (!has_met_all)
+    complete_automata(&checker);
+  for (int process = 0; process < (int)network->processes.count; process++)
+    all[process] = has_met_all ? actions_so_far(checker.automata, process)
+                               : whole_automaton(checker.automata, process);
+  arena_free(&checker.scratch);
+  shelve_automata(checker.automata);
+  return all;
 }

@@ -30,4 +30,8 @@ struct network_check check_network(struct arena *arena, struct network *network)
  * use. */
 struct automata *extract_automata(struct network *network);
 
+/* By process: the actions that its runs may take, or more; NULL if they are too many. They last as
+ * long as the automata, which is until the network is checked or extracted again. */
+const struct actions **possible_actions(struct arena *arena, struct network *network);
+
 #endif

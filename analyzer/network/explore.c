@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { TURN_LENGTH = 256, CHOICE_WORK = 50, WORK_LIMIT = 40 << 20, MEMORY_LIMIT = 96 << 20 };
+enum { TURN_LENGTH = 256, CHOICE_WORK = 50, MEMORY_LIMIT = 96 << 20 };
 
 struct progress {
   int32_t action, remaining;
@@ -33,6 +33,7 @@ struct explorer {
   const struct network *network;
   struct automata *automata;
   const int64_t *capacities;
+  long work_limit;
   int process_count;
   bool *carries;
   struct process_numbers *inputs, *outputs; /* the channels of each process */
@@ -89,6 +90,7 @@ static void end_process(struct explorer *explorer, int process) {
 static void begin_action(struct explorer *explorer, int process, const struct action *action) {
   explorer->processes[process] = (struct progress){action->number, (int32_t)action->size};
   explorer->has_exited |= action->kind == ACTION_EXIT;
+  explorer->result.cuts_short |= explorer->has_exited;
   if (action->kind == ACTION_END)
     end_process(explorer, process);
   if (action->kind == ACTION_UNKNOWN && !is_over(explorer)) {
@@ -181,7 +183,7 @@ static bool give_turns(struct explorer *explorer) {
     has_moved |= count;
     explorer->result.work += count + 1;
   }
-  if (explorer->result.work > WORK_LIMIT && !is_over(explorer))
+  if (explorer->result.work > explorer->work_limit && !is_over(explorer))
     explorer->result.end = ENDS_TIRED;
   return has_moved;
 }
@@ -229,6 +231,7 @@ static bool stop_unneeded(struct explorer *explorer) {
   for (int process = 0; is_cut_off && process < explorer->process_count; process++)
     if (!explorer->marks[process])
       end_process(explorer, process);
+  explorer->result.cuts_short |= is_cut_off;
   return is_cut_off;
 }
 
@@ -344,14 +347,14 @@ static void branch_out(struct explorer *explorer, const struct junction *earlier
     accuse_suspect(explorer);
   if (*slot)
     return;
-  *slot = arena_copy(arena, explorer->chooser, explorer->size);
+  *slot = explorer;
   explorer->memory += explorer->size + sizeof(struct junction[4]);
   if (explorer->memory > MEMORY_LIMIT)
     explorer->result.end = ENDS_TIRED;
   const struct actions options = action_of(explorer, *explorer->chooser)->options;
   for (size_t index = options.count; index--;)
     APPEND(arena, &pending[is_final_action(options.items[index])],
-           (struct junction){*slot, earlier, options.items[index]});
+           (struct junction){map_key(slot), earlier, options.items[index]});
 }
 
 /* Returns the last choice of a run that ends badly. */
@@ -426,9 +429,12 @@ static void lay_out(struct explorer *explorer) {
 
 struct exploration explore_network(struct arena *arena, const struct network *network,
                                    struct automata *automata, const int64_t *capacities,
-                                   size_t trace_length) {
-  struct explorer explorer = {arena, .network = network, .automata = automata,
+                                   size_t trace_length, long work_limit) {
+  struct explorer explorer = {arena,
+                              .network = network,
+                              .automata = automata,
                               .capacities = capacities,
+                              .work_limit = work_limit,
                               .process_count = (int)network->processes.count};
   lay_out(&explorer);
   const struct junction *last = search(&explorer);

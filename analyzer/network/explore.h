@@ -25,6 +25,7 @@ enum exploration_end { ENDS_SAFELY, ENDS_IN_DEADLOCK, ENDS_UNKNOWN, ENDS_TIRED }
 struct exploration {
   enum exploration_end end;
   long work;
+  bool cuts_short; /* in some run a process is stopped, or the program exits */
   /* Of the run that ended badly: */
   struct {
     LIST(struct choice_made);
@@ -40,7 +41,7 @@ struct exploration {
 /* The result holds actions, so it lasts only until the automata are renewed. */
 struct exploration explore_network(struct arena *arena, const struct network *network,
                                    struct automata *automata, const int64_t *capacities,
-                                   size_t trace_length);
+                                   size_t trace_length, long work_limit);
 
 /* Whether all options of a choice but one finish the process, as at the end of its input. */
 bool is_choice_to_go_on(const struct action *choice);

@@ -41,17 +41,15 @@ static bool note_transfers(const struct actions *actions, struct network_placeme
 
 static void measure(struct arena *arena, struct network *network,
                     struct network_placement *placement) {
-  struct automata *automata = network->unchecked.subject ? NULL : extract_automata(network);
+  const struct actions **all = network->unchecked.subject ? NULL : possible_actions(arena, network);
   bool *is_known = NEW_ARRAY(arena, bool, network->processes.count);
   for (int process = 0; process < (int)network->processes.count; process++) {
-    const struct actions *actions = automata ? whole_automaton(automata, process) : NULL;
+    const struct actions *actions = all ? all[process] : NULL;
     placement->processes[process].load = 1;
     is_known[process] = actions && note_transfers(actions, placement);
     if (network->processes.items[process].load > 0)
       placement->processes[process].load = network->processes.items[process].load;
   }
-  if (automata)
-    close_automata(automata);
   EACH (channel, network->channels) {
     struct placed_fifo *fifo = &placement->fifos[channel - network->channels.items];
     if (channel->writer < 0 || !is_known[channel->writer] || !fifo->grain)

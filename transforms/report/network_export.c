@@ -58,24 +58,16 @@ static int export_message(struct exporter *exporter, const struct message *messa
 
 /* ---- States ---- */
 
-/* Their targets are the numbers of actions. They are the ones that whole_automaton() follows. */
+/* Their targets are the numbers of actions. */
 static struct arcs arcs_of(struct exporter *exporter, struct action *action) {
-  struct automata *automata = exporter->automata;
-  struct arena *arena = exporter->arena;
-  const bool reads = action->kind == ACTION_READ;
-  const struct messages messages =
-      reads ? messages_read(automata, action->channel, action->size) : (struct messages){0};
+  const struct sequels sequels = sequels_of(exporter->arena, exporter->automata, action);
   struct arcs arcs = {0};
-  EACH (option, action->options)
-    APPEND(arena, &arcs, (struct arc){ARC_PLAIN, (*option)->number});
-  EACH (message, messages)
-    APPEND(arena, &arcs,
-           (struct arc){export_message(exporter, *message, action->size),
-                        action_after(automata, action, *message)->number});
-  if ((reads && !messages.count) || action->kind == ACTION_WRITE)
-    APPEND(arena, &arcs, (struct arc){ARC_PLAIN, action_after(automata, action, NULL)->number});
-  if (reads && action->size)
-    APPEND(arena, &arcs, (struct arc){ARC_AT_END, action_at_end(automata, action)->number});
+  EACH (sequel, sequels) {
+    const int label = sequel->message     ? export_message(exporter, sequel->message, action->size)
+                      : sequel->is_at_end ? ARC_AT_END
+                                          : ARC_PLAIN;
+    APPEND(exporter->arena, &arcs, (struct arc){label, sequel->action->number});
+  }
   return arcs;
 }
 

@@ -6,8 +6,9 @@ enum { MEMORY_LIMIT = 96 << 20 };
 struct action *add_action(struct generation *now, struct action pattern) {
   pattern.number = (int)now->actions.count;
   pattern.process = now->machine.process;
-  struct action *action = arena_copy(&now->arena, &pattern, sizeof pattern);
-  APPEND(&now->arena, &now->actions, action);
+  struct action *action = arena_copy(now->arena, &pattern, sizeof pattern);
+  APPEND(now->arena, &now->actions, action);
+  APPEND(now->arena, &now->by_process[action->process], action);
   now->memory += sizeof pattern;
   return action;
 }
@@ -20,7 +21,7 @@ struct action *last_action(struct generation *now, enum action_kind kind) {
 static struct action *unknown_action(struct generation *now, int doubt) {
   struct action *action =
       add_action(now, (struct action){.kind = ACTION_UNKNOWN, .place = now->machine.at->place});
-  APPEND(&now->arena, &action->doubts, (struct placed_doubt){doubt, action->place});
+  APPEND(now->arena, &action->doubts, (struct placed_doubt){doubt, action->place});
   return action;
 }
 
@@ -45,7 +46,7 @@ static struct action *transfer(struct automata *automata) {
                                                  : doubt);
   }
   const struct text *bytes = freeze_machine(now);
-  void **slot = map_slot(&now->arena, &now->by_state, bytes->bytes, bytes->length);
+  void **slot = map_slot(now->arena, &now->by_state, bytes->bytes, bytes->length);
   if (*slot)
     return *slot;
   now->memory += bytes->length;
@@ -53,10 +54,10 @@ static struct action *transfer(struct automata *automata) {
                            .place = machine->at->place,
                            .channel = channel.tag,
                            .size = size.bits,
-                           .snapshot = arena_copy(&now->arena, bytes->bytes, bytes->length)};
+                           .snapshot = map_key(slot)};
   if (pattern.kind == ACTION_WRITE && size.bits && carries_values(automata, channel.tag))
     pattern.message =
-        message_of(automata, load_bytes(machine, &now->arena, repeats ? arguments[2] : arguments[1],
+        message_of(automata, load_bytes(machine, now->arena, repeats ? arguments[2] : arguments[1],
                                         size.bits));
   return *slot = add_action(now, pattern);
 }

@@ -17,21 +17,25 @@ struct message {
 
 /* All that is forgotten when a doubt is sharpened. */
 struct generation {
-  struct arena arena;
+  struct arena *arena;
   struct machine machine;
-  struct actions actions;
+  struct actions actions, *by_process;
   struct messages messages;
   struct map by_state, by_options, by_message, by_bytes, read, wholes;
   struct action **firsts, **ends;
   struct text bytes;
   size_t memory;
+  bool is_confined;
 };
 
 struct automata {
   struct network *network;
   struct world *world;
+  struct arena *arena; /* of one generation after another */
   struct generation now;
   long earlier_work;
+  long withheld_steps;
+  bool stops_at_doubts; /* rather than fork, if they can be sharpened */
 };
 
 /* snapshots.c */
@@ -41,8 +45,9 @@ void thaw_machine(struct machine *machine, const struct snapshot *snapshot);
 
 /* messages.c */
 const struct message *message_of(struct automata *automata, struct pieces_of_memory pieces);
-void note_message_read(struct generation *now, const struct action *read,
-                       const struct message *message);
+/* Those that reads of this size have got so far. */
+struct messages messages_read(const struct automata *automata, int channel, int64_t size);
+void note_message_read(struct generation *now, struct action *read, const struct message *message);
 
 /* actions.c */
 struct action *add_action(struct generation *now, struct action pattern);

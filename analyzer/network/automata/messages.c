@@ -6,13 +6,13 @@ const struct message *message_of(struct automata *automata, struct pieces_of_mem
   const size_t size = pieces.count * sizeof *pieces.items;
   if (!size)
     return NULL;
-  void **slot = map_slot(&now->arena, &now->by_bytes, pieces.items, size);
+  void **slot = map_slot(now->arena, &now->by_bytes, pieces.items, size);
   if (*slot)
     return *slot;
-  pieces.items = arena_copy(&now->arena, pieces.items, size);
+  pieces.items = arena_copy(now->arena, pieces.items, size);
   now->memory += size;
-  *slot = NEW(&now->arena, struct message, (int)now->messages.count + 1, pieces);
-  APPEND(&now->arena, &now->messages, *slot);
+  *slot = NEW(now->arena, struct message, (int)now->messages.count + 1, pieces);
+  APPEND(now->arena, &now->messages, *slot);
   return *slot;
 }
 
@@ -97,13 +97,13 @@ struct messages messages_read(const struct automata *automata, int channel, int6
   return messages ? *messages : (struct messages){0};
 }
 
-void note_message_read(struct generation *now, const struct action *read,
-                       const struct message *message) {
+void note_message_read(struct generation *now, struct action *read, const struct message *message) {
   const int64_t key[] = {read->channel, read->size, message->number};
-  void **seen = map_slot(&now->arena, &now->read, key, sizeof key);
-  void **list = map_slot(&now->arena, &now->read, key, 2 * sizeof *key);
-  *list = *list ? *list : NEW(&now->arena, struct messages, 0);
+  void **seen = map_slot(now->arena, &now->read, key, sizeof key);
+  void **list = map_slot(now->arena, &now->read, key, 2 * sizeof *key);
+  *list = *list ? *list : NEW(now->arena, struct messages, 0);
   if (!*seen)
-    APPEND(&now->arena, (struct messages *)*list, message);
+    APPEND(now->arena, (struct messages *)*list, message);
   *seen = now;
+  APPEND(now->arena, &read->got, message);
 }

@@ -16,7 +16,7 @@ static struct action *action_of_move(struct automata *automata, const struct mov
                                                                      .channel = move->channel,
                                                                      .size = move->size});
   if (move->kind == MOVE_CHOOSE)
-    APPEND(&automata->now.arena, &action->doubts,
+    APPEND(automata->arena, &action->doubts,
            (struct placed_doubt){final_doubt(automata->world, move->place, move->subject),
                                  move->place});
   return action;
@@ -24,15 +24,15 @@ static struct action *action_of_move(struct automata *automata, const struct mov
 
 struct action *follow_script(struct automata *automata, const struct script *script) {
   struct generation *now = &automata->now;
-  struct action **actions = NEW_ARRAY(&now->arena, struct action *, script->count + 1);
+  struct action **actions = NEW_ARRAY(now->arena, struct action *, script->count + 1);
   *actions++ = last_action(now, ACTION_END); /* at SCRIPT_END */
   EACH (move, *script)
     actions[move - script->items] = action_of_move(automata, move);
   EACH (move, *script) {
     struct action *action = actions[move - script->items];
     if (move->kind == MOVE_CHOOSE) {
-      APPEND(&now->arena, &action->options, actions[move->next]);
-      APPEND(&now->arena, &action->options, actions[move->other]);
+      APPEND(now->arena, &action->options, actions[move->next]);
+      APPEND(now->arena, &action->options, actions[move->other]);
     } else {
       action->next = actions[move->next];
       action->at_end = move->kind == MOVE_READ ? actions[move->other] : NULL;

@@ -25,8 +25,7 @@ static bool fork_machine(struct generation *now, struct search *search) {
   *seen = search;
   machine->steps_left -= (long)bytes->length / 4;
   if (machine->halt == HALT_FORK)
-    APPEND(&search->arena, &search->pending,
-           arena_copy(&search->arena, bytes->bytes, bytes->length));
+    APPEND(&search->arena, &search->pending, map_key(seen));
   return true;
 }
 
@@ -39,15 +38,15 @@ static struct action *choice_among(struct generation *now, const struct action *
     text_print(&now->bytes, " %d", (*option)->number);
   EACH (doubt, found->doubts)
     text_print(&now->bytes, ",%d", doubt->doubt);
-  void **slot = map_slot(&now->arena, &now->by_options, now->bytes.bytes, now->bytes.length);
+  void **slot = map_slot(now->arena, &now->by_options, now->bytes.bytes, now->bytes.length);
   if (*slot)
     return *slot;
   struct action *choice =
       add_action(now, (struct action){.kind = ACTION_CHOOSE, .place = now->machine.at->place});
   EACH (option, found->options)
-    APPEND(&now->arena, &choice->options, *option);
+    APPEND(now->arena, &choice->options, *option);
   EACH (doubt, found->doubts)
-    APPEND(&now->arena, &choice->doubts, *doubt);
+    APPEND(now->arena, &choice->doubts, *doubt);
   choice->place = choice->doubts.count ? choice->doubts.items[0].place : choice->place;
   return *slot = choice;
 }
@@ -78,6 +77,9 @@ static void add_option(struct search *search, struct action *action) {
 static void follow_way(struct automata *automata, struct search *search) {
   struct machine *machine = &automata->now.machine;
   for (run_machine(machine); machine->steps_left >= 0; run_machine(machine)) {
+    if (machine->halt == HALT_FORK && automata->stops_at_doubts &&
+        can_sharpen(automata->world, machine->doubt))
+      machine->halt = HALT_STUCK;
     const bool is_transfer = is_open_ended(machine);
     if (is_transfer)
       machine->doubt = doubt_in(arguments_of_call(machine).items[2]);

@@ -85,6 +85,22 @@ bool blunt_counters(struct world *world) {
   return false;
 }
 
+struct sharpness sharpness_of(const struct world *world) {
+  struct sharpness sharpness = {.modulus = world->modulus};
+  EACH (doubt, world->doubts)
+    APPEND(world->arena, &sharpness.doubts, *doubt);
+  return sharpness;
+}
+
+void restore_sharpness(struct world *world, const struct sharpness *sharpness) {
+  world->modulus = sharpness->modulus;
+  for (size_t number = 0; number < world->doubts.count; number++) {
+    const bool is_old = number < sharpness->doubts.count;
+    world->doubts.items[number].level = is_old ? sharpness->doubts.items[number].level : 0;
+    world->doubts.items[number].is_settled = is_old && sharpness->doubts.items[number].is_settled;
+  }
+}
+
 int64_t limit_of_counter(const struct doubt *counter) {
   static const int64_t limits[] = {64, 4096, [EXACT_LEVEL] = INT64_MAX};
   return limits[counter->level];

@@ -96,20 +96,38 @@ struct thing {
   enum reach_of_alias aliases;
 };
 
+/* How the search for deadlock treats a branch on a doubt that can be sharpened. In this order: */
+enum tactic {
+  TACTIC_GLANCE,  /* goes both ways, as long as that is little work */
+  TACTIC_FOLLOW,  /* sharpens the doubt, and so runs just what the processes would */
+  TACTIC_PERSIST, /* goes both ways */
+};
+
+struct doubts {
+  LIST(struct doubt);
+};
+
+/* How sharp the doubts were at some time. */
+struct sharpness {
+  struct doubts doubts;
+  int64_t modulus;
+};
+
 struct world {
   struct arena *arena;
   struct conducts *conducts;
   struct network *network;
-  struct {
-    LIST(struct doubt);
-  } doubts;
+  struct doubts doubts;
   struct {
     LIST(struct thing);
   } things;
   struct map doubt_numbers, thing_numbers, routines;
-  struct map exposures; /* struct exposure, by a process's function */
+  struct map exposures;     /* struct exposure, by a process's function */
+  struct automata *shelved; /* or NULL */
   int64_t modulus;
-  bool starts_fresh; /* variables still have their initial values when its code starts */
+  enum tactic tactic;
+  struct sharpness glanced; /* when that tactic was given up */
+  bool starts_fresh;        /* variables still have their initial values when its code starts */
 
   struct memory initial; /* of static variables */
   struct memory built;   /* as the block leaves it */
@@ -132,6 +150,8 @@ bool can_sharpen(const struct world *world, int doubt);
 bool sharpen(struct world *world, int doubt);
 /* After too much work: gives up on exact counts. False if none were followed. */
 bool blunt_counters(struct world *world);
+struct sharpness sharpness_of(const struct world *world);
+void restore_sharpness(struct world *world, const struct sharpness *sharpness);
 /* Beyond this a counter is only known to be large. */
 int64_t limit_of_counter(const struct doubt *counter);
 struct obscurity obscurity_of(const struct world *world, int doubt);

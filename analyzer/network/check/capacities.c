@@ -1,0 +1,96 @@
+/* Capacities that grow until a network is safe, and shrink while it stays so. */
+#include "analyzer/network/check/checker.h"
+
+enum { NEAREST_HORIZON = 2048 };
+
+static int64_t least_capacity(const struct channel *channel) {
+  return channel->primed > 1 ? channel->primed : 1;
+}
+
+int64_t *first_capacities(struct arena *arena, const struct network *network, bool as_given) {
+  int64_t *capacities = NEW_ARRAY(arena, int64_t, network->channels.count + 1);
+  for (size_t number = 0; number < network->channels.count; number++) {
+    const struct channel *channel = &network->channels.items[number];
+    const int64_t given = channel->capacity < NO_END ? channel->capacity : NO_END;
+    capacities[number] =
+        as_given && given > least_capacity(channel) ? given : least_capacity(channel);
+  }
+  return capacities;
+}
+
+/* Parks's rule: of the full FIFOs on the cycle, the smallest doubles. */
+static struct exploration grow(struct checker *checker, int64_t *capacities, bool may_all_grow,
+                               size_t trace_length) {
+  for (;;) {
+    const struct exploration run = decide_deadlock(checker, capacities, trace_length);
+    int64_t *smallest = NULL;
+    EACH (wait, run.cycle)
+      if (wait->is_write && capacities[wait->channel] < CAPACITY_LIMIT &&
+          (may_all_grow ||
+           checker->network->channels.items[wait->channel].capacity == CAPACITY_GROWS) &&
+          (!smallest || capacities[wait->channel] < *smallest))
+        smallest = &capacities[wait->channel];
+    if (!smallest)
+      return run;
+    *smallest = *smallest * 2 < CAPACITY_LIMIT ? *smallest * 2 : CAPACITY_LIMIT;
+  }
+}
+
+struct exploration run_as_given(struct checker *checker, size_t trace_length) {
+  return grow(checker, first_capacities(checker->arena, checker->network, true), false,
+              trace_length);
+}
+
+bool rests_only_on_going_on(const struct exploration *run) {
+  EACH (made, run->choices)
+    if (!is_choice_to_go_on(made->choice) || is_final_action(made->option))
+      return false;
+  return !run->may_dissolve;
+}
+
+/* More room never makes a deadlock, so each channel can be searched by halves. */
+static void shrink(struct checker *checker, int64_t *capacities, size_t number) {
+  int64_t failing = least_capacity(&checker->network->channels.items[number]) - 1;
+  int64_t working = capacities[number];
+  bool is_real = true;
+  while (working - failing > 1) {
+    capacities[number] = failing + (working - failing) / 2;
+    const struct exploration run = decide_deadlock(checker, capacities, 0);
+    *(run.end == ENDS_SAFELY ? &working : &failing) = capacities[number];
+    if (run.end != ENDS_SAFELY)
+      is_real = run.end == ENDS_IN_DEADLOCK && rests_only_on_going_on(&run);
+  }
+  capacities[number] = working;
+  checker->is_exact &= is_real;
+}
+
+static void shrink_all(struct checker *checker, int64_t *capacities) {
+  checker->is_exact = true;
+  for (size_t number = 0; number < checker->network->channels.count; number++)
+    if (is_checker_tired(checker))
+      checker->is_exact = false;
+    else
+      shrink(checker, capacities, number);
+}
+
+/* Most deadlocks come early, so each trial only looks a little further than the last of them, and
+ * just the outcome is proved. If that fails, the trials start again and look further. */
+const int64_t *smallest_capacities(struct checker *checker) {
+  int64_t *proved = first_capacities(checker->arena, checker->network, false);
+  const size_t size = checker->network->channels.count * sizeof *proved;
+  checker->deepest_failure = NEAREST_HORIZON;
+  if (grow(checker, proved, true, 0).end != ENDS_SAFELY)
+    return NULL;
+  for (long reach = checker->deepest_failure; !is_checker_tired(checker);) {
+    int64_t *capacities = arena_copy(checker->arena, proved, size);
+    checker->horizon = reach + reach / 2;
+    shrink_all(checker, capacities);
+    checker->horizon = 0;
+    const struct exploration run = decide_deadlock(checker, capacities, 0);
+    if (run.end == ENDS_SAFELY)
+      return capacities;
+    reach = run.end == ENDS_IN_DEADLOCK ? 2 * (run.work > reach ? run.work : reach) : RUN_WORK;
+  }
+  checker->is_exact = false;
+  return proved;
+}
