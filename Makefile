@@ -40,9 +40,9 @@ PACKAGES_test := $(PACKAGES_deb) g++ git pkg-config clang-$(LLVM_VERSION) libcmo
   libsimde-dev gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user python3-pytest \
   python3-pytest-xdist python3-numpy python3-scipy python3-pil ffmpeg \
   cmake meson ninja-build autoconf ccache groff-base libclang-rt-$(LLVM_VERSION)-dev glpk-utils spin \
-  $(PACKAGES_mpi)
+  chromium fonts-dejavu-core $(PACKAGES_mpi)
 PACKAGES_lint := $(PACKAGES_build) clang-format-$(LLVM_VERSION) clang-tidy-$(LLVM_VERSION) \
-  libcmocka-dev libsimde-dev shellcheck python3-venv libck-dev $(PACKAGES_mpi)
+  libcmocka-dev libsimde-dev shellcheck node-typescript python3-venv libck-dev $(PACKAGES_mpi)
 PACKAGES_bench := $(PACKAGES_build) g++ python3-venv clang-$(LLVM_VERSION) patch libck-dev \
   $(PACKAGES_mpi)
 
@@ -61,6 +61,9 @@ RUNTIME_OBJECTS := $(patsubst %.c,$(BUILD)/objects/%.o,$(RUNTIME_SOURCES))
 HEADERS := $(patsubst headers/%,$(BUILD)/include/%,$(shell find headers -name '*.h' -o -name '*.cuh'))
 PLATFORMS := $(patsubst analyzer/platform/data/%,$(BUILD)/share/weft/platforms/%, \
   $(wildcard analyzer/platform/data/*.json))
+PAGE := $(BUILD)/share/weft/report.html
+PAGE_STYLES := $(sort $(wildcard transforms/report/page/style/*.css))
+PAGE_SCRIPTS := $(sort $(wildcard transforms/report/page/script/*.js))
 
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings \
   -Wformat=2 -Wundef -Wvla
@@ -89,7 +92,8 @@ $(BUILD)/libexec/weft-translate: $(filter-out $(FRONT),$(TOOL_OBJECTS))
 	  -L$(LLVM)/lib -Wl,-rpath,$(LLVM)/lib -lclang -ljansson -lgvc -lcgraph -lglpk -lxml2 -lisl -lm
 
 # The linker takes from the archive only what front.c leaves to it.
-$(BUILD)/bin/weft: $(FRONT) $(BUILD)/objects/tool.a | $(BUILD)/libexec/weft-translate $(PLATFORMS)
+$(BUILD)/bin/weft: $(FRONT) $(BUILD)/objects/tool.a | $(BUILD)/libexec/weft-translate $(PLATFORMS) \
+  $(PAGE)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(INSTRUMENT) $(LDFLAGS) -pthread $^ -o $@ -ljansson
 
@@ -121,6 +125,10 @@ $(BUILD)/include/%: headers/%
 $(PLATFORMS): $(BUILD)/share/weft/platforms/%: analyzer/platform/data/%
 	@install -D -m 644 $< $@
 
+$(PAGE): transforms/report/page/assemble transforms/report/page/page.html $(PAGE_STYLES) $(PAGE_SCRIPTS)
+	@mkdir -p $(@D)
+	$< >$@
+
 runtime: $(BUILD)/lib/libweft.a $(HEADERS)
 
 -include $(TOOL_OBJECTS:.o=.d) $(RUNTIME_OBJECTS:.o=.d)
@@ -134,7 +142,7 @@ ABSOLUTE_PREFIX = $(if $(filter /%,$(firstword $(PREFIX)/)),,$(CURDIR)/)$(PREFIX
 TREE = "$(DESTDIR)$(ABSOLUTE_PREFIX)"
 INSTALLED := bin/weft bin/weft-cc libexec/weft-translate $(HEADERS:$(BUILD)/%=%) lib/libweft.a \
   lib/$(SHARED_LIBRARY) lib/$(SONAME) lib/libweft.so lib/pkgconfig/weft.pc share/man/man1/weft.1 \
-  $(PLATFORMS:$(BUILD)/%=%)
+  $(PLATFORMS:$(BUILD)/%=%) $(PAGE:$(BUILD)/%=%)
 
 install: all
 	umask 022 && mkdir -p $(addprefix $(TREE)/,$(sort $(dir $(INSTALLED))))
@@ -278,7 +286,7 @@ ALL_HEADERS := $(shell find analyzer transforms runtime headers samples tests -n
 CXX_FILES := $(shell find analyzer transforms runtime headers samples tests -regextype egrep \
   -regex '.*\.(cu|cuh|cc|hh)')
 FORMATTED := $(LINTED) $(ALL_HEADERS) $(CXX_FILES)
-SCRIPTS = $(shell grep -rlE '^\#!.*\b(ba)?sh$$' .ci .packaging samples tests)
+SCRIPTS = $(shell grep -rlE '^\#!.*\b(ba)?sh$$' .ci .packaging samples tests transforms)
 
 $(BUILD)/lint/%.checked: %.c $(ALL_HEADERS) .clang-tidy | $(BUILD)/packages/lint
 	@mkdir -p $(@D)
@@ -307,6 +315,7 @@ lint: $(LINTED:%.c=$(BUILD)/lint/%.checked) $(BUILD)/python/lint/ready
 	$(BUILD)/python/lint/bin/ruff check -q .
 	$(BUILD)/python/lint/bin/ruff format -q --check .
 	shellcheck $(SCRIPTS)
+	tsc --project transforms/report/page/script
 	$(PYTHON) tests/lint/check_includes.py
 
 format: $(BUILD)/python/lint/ready

@@ -39,7 +39,14 @@ size_t line_number(struct place place) {
 void diagnose(struct diagnostics *diagnostics, enum severity severity, struct place place,
               const char *pattern, ...) {
   const char *message = FORMATTED(diagnostics->arena, pattern);
-  APPEND(diagnostics->arena, diagnostics, (struct diagnostic){severity, place, message});
+  APPEND(diagnostics->arena, diagnostics,
+         (struct diagnostic){severity, place, message, FATE_UNSAID});
+}
+
+void tell_fate(struct diagnostics *diagnostics, enum fate fate, enum severity severity,
+               struct place place, const char *pattern, ...) {
+  const char *message = FORMATTED(diagnostics->arena, pattern);
+  APPEND(diagnostics->arena, diagnostics, (struct diagnostic){severity, place, message, fate});
 }
 
 bool has_errors(const struct diagnostics *diagnostics) {
@@ -58,19 +65,23 @@ static void print_excerpt(FILE *stream, struct place place) {
   fputs("^\n", stream);
 }
 
-void print_diagnostic(FILE *stream, const struct diagnostic *diagnostic) {
-  static const char *const names[] = {[SEVERITY_NOTE] = "note",
+const char *severity_word(enum severity severity) {
+  static const char *const words[] = {[SEVERITY_NOTE] = "note",
                                       [SEVERITY_REMARK] = "remark",
                                       [SEVERITY_WARNING] = "warning",
                                       [SEVERITY_UNMET] = "warning",
                                       [SEVERITY_ERROR] = "error"};
+  return words[severity];
+}
+
+void print_diagnostic(FILE *stream, const struct diagnostic *diagnostic) {
   const struct place place = diagnostic->place;
   if (place.file)
     fprintf(stream, "%s:%zu:%zu", place.file->path, line_number(place),
             place.offset - line_start(place) + 1);
   else
     fputs("weft", stream);
-  fprintf(stream, ": %s: %s\n", names[diagnostic->severity], diagnostic->message);
+  fprintf(stream, ": %s: %s\n", severity_word(diagnostic->severity), diagnostic->message);
   if (place.file)
     print_excerpt(stream, place);
 }

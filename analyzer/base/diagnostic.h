@@ -29,10 +29,14 @@ enum severity {
   SEVERITY_ERROR,
 };
 
+/* What became of the code at a message's place, if that is what the message is about. */
+enum fate { FATE_UNSAID, FATE_REWRITTEN, FATE_LEFT_ALONE };
+
 struct diagnostic {
   enum severity severity;
   struct place place;
   const char *message;
+  enum fate fate;
 };
 
 /* Messages are collected, so that a command can choose what they mean for it. */
@@ -53,6 +57,11 @@ size_t original_line(struct place place);
 PRINTF_LIKE(4)
 void diagnose(struct diagnostics *diagnostics, enum severity severity, struct place place,
               const char *pattern, ...);
+PRINTF_LIKE(5)
+void tell_fate(struct diagnostics *diagnostics, enum fate fate, enum severity severity,
+               struct place place, const char *pattern, ...);
+/* As a message spells it. */
+const char *severity_word(enum severity severity);
 bool has_errors(const struct diagnostics *diagnostics);
 void print_diagnostic(FILE *stream, const struct diagnostic *diagnostic);
 

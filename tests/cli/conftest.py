@@ -4,6 +4,7 @@ import os
 import subprocess
 
 import pytest
+from support.browser import Browser
 
 PIPELINE = """\
 #include <freia.h>
@@ -105,3 +106,23 @@ def project(tmp_path, build):
 def app(project):
     """app.c, which has one region."""
     return project.write("app.c", project.pipeline())
+
+
+@pytest.fixture(scope="session")
+def browser(tmp_path_factory):
+    chromium = Browser(tmp_path_factory.mktemp("chromium"))
+    yield chromium
+    chromium.close()
+
+
+@pytest.fixture
+def report(project, browser):
+    """Runs weft report and opens its page, on which nothing may then go wrong."""
+
+    def show(*arguments, status=0, **view):
+        project.weft("report", "-o", "page.html", *arguments, status=status, text=False)
+        browser.open(project / "page.html", **view)
+        return browser
+
+    yield show
+    assert browser.faults() == []

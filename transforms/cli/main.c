@@ -37,7 +37,7 @@ static const struct command {
      "Schedule a task graph on cores and GPUs, or place agents",
      "weft map --cores 4 --gpus 1 graph.json", run_map,
      COMMON_OPTIONS | WITH(CHART_FORMAT) | WITH(MODEL) | WITH(OUTPUT), OPERANDS_FILES},
-    {"report", "FILE... [-- CFLAGS]", "Put what Weft finds on one HTML page",
+    {"report", "GRAPH.json | FILE... [-- CFLAGS]", "Put what Weft finds on one HTML page",
      "weft report app.c -o app.html", run_report, COMMON_OPTIONS | WITH(OUTPUT), OPERANDS_FILES},
     {"verify", "-- PROGRAM [ARGS]", "Run a built program with and without its regions, and compare",
      "weft verify --output result.txt -- ./app result.txt", run_verify,

@@ -1,9 +1,8 @@
 /* weft map: schedules for a bare task graph, or for those that Weft finds in C; cores for agents.
  */
-#include "analyzer/tasks/reader.h"
+#include "transforms/cli/bare_graph.h"
 #include "transforms/cli/compiler/arguments.h"
 #include "transforms/cli/inputs.h"
-#include "transforms/cli/options.h"
 #include "transforms/cli/output.h"
 #include "transforms/report/agents.h"
 #include "transforms/report/gantt.h"
@@ -22,34 +21,12 @@ static bool can_export(struct invocation *invocation, const struct task_graph *g
 
 /* ---- A bare graph ---- */
 
-static const struct task_graph *load_graph(struct invocation *invocation,
-                                           struct platform *platform) {
-  const char *misplaced =
-      first_given(invocation, WITH(TASKS) | WITH(GRAIN) | WITH(INSTRUMENT) | WITH(PROFILE) |
-                                  WITH(UNROLL) | WITH(WIDTH) | WITH(BUILD_FOLDER));
-  if (invocation->files.count != 1) {
-    reject(invocation, "name one task graph in JSON, or some C files");
-    return NULL;
-  }
-  const char *path = invocation->files.items[0];
-  if (misplaced || invocation->compiler_arguments.count) {
-    reject(invocation, "%s is for C files, and %s is not one", misplaced ? misplaced : "--", path);
-    return NULL;
-  }
-  const struct file *file = read_file(invocation->arena, path);
-  if (!file)
-    file_error(&invocation->diagnostics, "read", path);
-  return file ? read_task_graph(&invocation->diagnostics, file, platform) : NULL;
-}
-
 static bool chart_graph(struct invocation *invocation, struct charts *charts) {
   struct arena *arena = invocation->arena;
-  struct platform platform = {.cores = available_cores()};
-  const struct task_graph *graph = load_graph(invocation, &platform);
-  if (!graph || !can_export(invocation, graph))
+  struct bare_graph bare;
+  if (!load_bare_graph(invocation, &bare) || !can_export(invocation, bare.graph))
     return false;
-  const struct solution solution =
-      schedule_tasks(arena, graph, chosen_platform(invocation, platform));
+  const struct solution solution = schedule_tasks(arena, bare.graph, bare.platform);
   APPEND(arena, charts, (struct chart){.solution = arena_copy(arena, &solution, sizeof solution)});
   return true;
 }

@@ -1,22 +1,111 @@
-/* weft report: what Weft finds, on one page. */
+/* weft report: what the other commands find, on one page. */
+#include "analyzer/network/dol/ports.h"
+#include "transforms/cli/bare_graph.h"
 #include "transforms/cli/inputs.h"
 #include "transforms/cli/output.h"
-#include "transforms/report/unicode.h"
+#include "transforms/network/placement.h"
+#include "transforms/report/network_graphs.h"
+#include "transforms/report/page/page.h"
+#include "transforms/rewrite/files.h"
 
-#include <libxml/entities.h>
+#include <string.h>
+
+static bool names_bare_graph(const struct invocation *invocation) {
+  EACH (path, invocation->files)
+    if (ends_with(*path, ".json"))
+      return true;
+  return false;
+}
+
+static enum exit_status report_bare_graph(struct invocation *invocation, struct page *page) {
+  struct bare_graph bare;
+  if (!load_bare_graph(invocation, &bare))
+    return STATUS_ERROR;
+  const struct solution solution = schedule_tasks(invocation->arena, bare.graph, bare.platform);
+  add_bare_graph(page, bare.file, &solution);
+  return STATUS_FINE;
+}
+
+/* The page has all that --explain would say, and places networks as `weft check` does. */
+static bool translate_fully(struct invocation *invocation, struct inputs *inputs) {
+  struct setting *options = invocation->options;
+  const bool explains = options[OPTION_EXPLAIN].given;
+  if (!options[OPTION_PLATFORM].given)
+    options[OPTION_PLATFORM].value = "host";
+  options[OPTION_EXPLAIN].given = true;
+  const bool is_translated =
+      load_inputs(invocation, inputs) && translate_inputs(invocation, inputs, available_cores());
+  options[OPTION_EXPLAIN].given = explains;
+  return is_translated;
+}
+
+/* What would stop `weft diff`, such as a file in the way, does not stop the rest of the page. */
+static void report_changes(struct invocation *invocation, const struct inputs *inputs,
+                           struct page *page) {
+  struct changes changes;
+  if (plan_inputs(invocation, inputs, NULL, &changes)) {
+    add_changes(page, &changes);
+    return;
+  }
+  json_object_set_new(page->findings, "changes", json_null());
+  EACH (diagnostic, invocation->diagnostics)
+    if (diagnostic->severity == SEVERITY_ERROR)
+      diagnostic->severity = SEVERITY_WARNING;
+}
+
+/* False if it deadlocks, or does not fit. */
+static bool report_network(struct invocation *invocation, struct network *network,
+                           struct page *page) {
+  const struct network_study study = {.network = network,
+                                      .check = check_network(invocation->arena, network)};
+  add_network(page, &study);
+  return study.check.verdict != NETWORK_DEADLOCKS &&
+         !(network->placement && network->placement->misfits.count);
+}
+
+static enum exit_status report_sources(struct invocation *invocation, struct page *page) {
+  struct inputs inputs = {0};
+  if (!translate_fully(invocation, &inputs))
+    return STATUS_ERROR;
+  const struct networks networks = all_networks(invocation->arena, &inputs.translations);
+  EACH (network, networks)
+    check_dol_ports(&invocation->diagnostics, *network);
+  if (has_errors(&invocation->diagnostics))
+    return STATUS_ERROR;
+  add_translations(page, &inputs.translations);
+  report_changes(invocation, &inputs, page);
+  bool are_sound = true;
+  EACH (network, networks)
+    are_sound &= report_network(invocation, *network, page);
+  return are_sound ? STATUS_FINE : STATUS_FINDING;
+}
+
+/* `deliver` guards only the operands, and the page may hold other files of the user's. */
+static bool spares_sources(struct invocation *invocation, const struct page *page) {
+  const char *path = invocation->options[OPTION_OUTPUT].value;
+  EACH (source, page->sources)
+    if (path && same_file(*source, path))
+      return reject(invocation, "refusing to overwrite the input %s", *source);
+  return true;
+}
 
 int run_report(struct invocation *invocation) {
-  struct inputs inputs = {0};
-  if (!load_inputs(invocation, &inputs) ||
-      !translate_inputs(invocation, &inputs, available_cores()))
+  struct arena *arena = invocation->arena;
+  const char *path = format(arena, "%s/../share/weft/report.html", invocation->include_folder);
+  const struct file *blank = read_file(arena, path);
+  if (!blank) {
+    file_error(&invocation->diagnostics, "read", path);
     return STATUS_ERROR;
-  struct text page = {.arena = invocation->arena};
-  text_print(&page, "<!DOCTYPE html>\n<meta charset=\"utf-8\">\n<title>Weft report</title>\n");
-  EACH (diagnostic, invocation->diagnostics) {
-    xmlChar *message =
-        xmlEncodeSpecialChars(NULL, BAD_CAST as_unicode(invocation->arena, diagnostic->message));
-    text_print(&page, "<p>%s</p>\n", (const char *)message);
-    xmlFree(message);
   }
-  return deliver(invocation, page.bytes, page.length) ? STATUS_FINE : STATUS_ERROR;
+  struct page page = open_page(arena, invocation->command);
+  const enum exit_status status =
+      (names_bare_graph(invocation) ? report_bare_graph : report_sources)(invocation, &page);
+  add_messages(&page, &invocation->diagnostics);
+  const char *html = close_page(&page, blank);
+  if (!html)
+    reject(invocation, "%s is damaged; install Weft again", path);
+  return html && status != STATUS_ERROR && spares_sources(invocation, &page) &&
+                 deliver(invocation, html, strlen(html))
+             ? (int)status
+             : STATUS_ERROR;
 }

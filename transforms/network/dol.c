@@ -67,9 +67,9 @@ static void parse_source(struct loading *loading, struct dol_source *source) {
   const bool is_valid = has_valid_syntax(arena, source->file, &flags, headers, &as_cpp);
   const struct diagnostics errors = source->is_cpp ? as_cpp : as_c;
   if (is_valid && errors.count)
-    diagnose(loading->diagnostics, SEVERITY_REMARK, errors.items[0].place,
-             "this file is compiled as C++, and not analysed, since it is not C: %s",
-             errors.items[0].message);
+    tell_fate(loading->diagnostics, FATE_LEFT_ALONE, SEVERITY_REMARK, errors.items[0].place,
+              "this file is compiled as C++, and not analysed, since it is not C: %s",
+              errors.items[0].message);
   for (size_t index = 0; !is_valid && index < errors.count; index++)
     APPEND(arena, loading->diagnostics, errors.items[index]);
   source->is_cpp = true;

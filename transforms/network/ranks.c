@@ -136,8 +136,8 @@ int *ranks_of_mapping(struct arena *arena, const struct network *network) {
 void explain_mobility(struct diagnostics *diagnostics, const struct process_kind *kind) {
   const struct mobility *mobility = kind->mobility;
   if (mobility && mobility->obstacle)
-    diagnose(diagnostics, SEVERITY_REMARK, mobility->place, "'%s' stays on rank 0, since %s",
-             kind->name, mobility->obstacle);
+    tell_fate(diagnostics, FATE_LEFT_ALONE, SEVERITY_REMARK, mobility->place,
+              "'%s' stays on rank 0, since %s", kind->name, mobility->obstacle);
   else if (mobility)
     diagnose(diagnostics, SEVERITY_REMARK, kind->function->place, "'%s' may run on any rank",
              kind->name);
@@ -151,8 +151,8 @@ void explain_ranks(struct diagnostics *diagnostics, const struct network *networ
     return;
   EACH (channel, network->channels)
     if (channel->reader == THE_BLOCK)
-      diagnose(
-          diagnostics, SEVERITY_REMARK, channel->place,
+      tell_fate(
+          diagnostics, FATE_LEFT_ALONE, SEVERITY_REMARK, channel->place,
           "the network stays on rank 0, since its block waits for '%s'; read that in a process",
           channel->name);
   const int *ranks = ranks_of_mapping(diagnostics->arena, network);

@@ -134,8 +134,8 @@ const char *describe_region(struct arena *arena, const struct region_plan *plan,
 
 void explain_region(struct diagnostics *diagnostics, const struct region_plan *plan) {
   const struct region *region = plan->region;
-  diagnose(diagnostics, SEVERITY_REMARK, region->run.statements[0]->place, "rewritten as %s",
-           describe_region(diagnostics->arena, plan, "\n    "));
+  tell_fate(diagnostics, FATE_REWRITTEN, SEVERITY_REMARK, region->run.statements[0]->place,
+            "rewritten as %s", describe_region(diagnostics->arena, plan, "\n    "));
   if (region->end.reason)
     diagnose(diagnostics, SEVERITY_NOTE, region->end.place, "the region ends before this: %s",
              region->end.reason);

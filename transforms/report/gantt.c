@@ -115,7 +115,7 @@ static json_t *json_time(double time) {
   return time == floor(time) && time < 0x1p53 ? json_integer((json_int_t)time) : json_real(time);
 }
 
-static json_t *json_chart(struct arena *arena, const struct chart *chart) {
+json_t *chart_as_json(struct arena *arena, const struct chart *chart) {
   const struct solution *solution = chart->solution;
   const struct schedule *schedule = &solution->schedule;
   json_t *tasks = json_array();
@@ -136,11 +136,11 @@ static json_t *json_chart(struct arena *arena, const struct chart *chart) {
 }
 
 json_t *charts_as_json(struct arena *arena, const struct charts *charts) {
-  json_t *root = json_chart(arena, costliest_chart(charts));
+  json_t *root = chart_as_json(arena, costliest_chart(charts));
   if (charts->count > 1) {
     json_t *regions = json_array();
     EACH (chart, *charts)
-      json_array_append_new(regions, json_chart(arena, chart));
+      json_array_append_new(regions, chart_as_json(arena, chart));
     json_object_set_new(root, "regions", regions);
   }
   return root;

@@ -20,6 +20,7 @@ struct charts {
 const struct chart *costliest_chart(const struct charts *charts);
 
 const char *charts_as_text(struct arena *arena, const struct charts *charts);
+json_t *chart_as_json(struct arena *arena, const struct chart *chart);
 /* The costliest, which lists them all if there are several. */
 json_t *charts_as_json(struct arena *arena, const struct charts *charts);
 const char *charts_as_svg(struct arena *arena, const struct charts *charts);

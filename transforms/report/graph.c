@@ -1,13 +1,13 @@
 #include "transforms/report/graph.h"
 
 #include "transforms/image/rewriting.h"
+#include "transforms/report/json_place.h"
 #include "transforms/report/network_graphs.h"
 #include "transforms/report/task_graphs.h"
 #include "transforms/report/unicode.h"
 #include "transforms/report/verdicts.h"
 
 #include <graphviz/gvc.h>
-#include <jansson.h>
 
 static const struct moment {
   enum graph_moment flag;
@@ -84,21 +84,24 @@ static json_t *json_sketch(struct arena *arena, const struct sketch *sketch) {
                    sketch->stage_count, "nodes", nodes);
 }
 
+json_t *image_graphs_as_json(struct arena *arena, const struct region_plan *plan,
+                             enum graph_moment moments) {
+  json_t *region = with_place(
+      arena, json_pack("{ss ss}", "name", plan->name, "function", plan->region->run.function->name),
+      place_of(plan));
+  for (size_t index = 0; index < COUNT(MOMENTS); index++)
+    if (moments & MOMENTS[index].flag)
+      json_object_set_new(region, MOMENTS[index].name,
+                          json_sketch(arena, sketch_at(plan, MOMENTS[index])));
+  return region;
+}
+
 static void print_json(FILE *stream, struct arena *arena, const struct region_plans *plans,
                        const struct task_models *models, const struct networks *networks,
                        enum graph_moment moments) {
   json_t *regions = json_array();
-  EACH (plan, *plans) {
-    const struct place place = place_of(*plan);
-    json_t *region = json_pack(
-        "{ss ss ss sI}", "name", (*plan)->name, "function", (*plan)->region->run.function->name,
-        "file", as_unicode(arena, place.file->path), "line", (json_int_t)line_number(place));
-    for (size_t index = 0; index < COUNT(MOMENTS); index++)
-      if (moments & MOMENTS[index].flag)
-        json_object_set_new(region, MOMENTS[index].name,
-                            json_sketch(arena, sketch_at(*plan, MOMENTS[index])));
-    json_array_append_new(regions, region);
-  }
+  EACH (plan, *plans)
+    json_array_append_new(regions, image_graphs_as_json(arena, *plan, moments));
   EACH (model, *models)
     json_array_append_new(regions, task_graph_as_json(arena, model));
   json_t *all = json_pack("{si so}", "version", 1, "regions", regions);

@@ -28,7 +28,7 @@ static bool calls_operation(const struct program *program, const struct expressi
 
 static void explain_refusal(struct diagnostics *diagnostics, struct place place,
                             const char *verdict, const struct refusal *why) {
-  diagnose(diagnostics, SEVERITY_REMARK, place, "%s: %s", verdict, why->reason);
+  tell_fate(diagnostics, FATE_LEFT_ALONE, SEVERITY_REMARK, place, "%s: %s", verdict, why->reason);
   if (why->place.file &&
       (why->place.file != place.file || line_start(why->place) != line_start(place)))
     diagnose(diagnostics, SEVERITY_NOTE, why->place, "that is here");
@@ -88,8 +88,8 @@ static void explain_calls(struct account *account, const struct candidates *cand
   struct diagnostics *diagnostics = &account->translation->diagnostics;
   EACH (plan, candidates->plans)
     if (!CONTAINS(candidates->chosen, *plan))
-      diagnose(
-          diagnostics, SEVERITY_REMARK, (*plan)->region->run.statements[0]->place,
+      tell_fate(
+          diagnostics, FATE_LEFT_ALONE, SEVERITY_REMARK, (*plan)->region->run.statements[0]->place,
           "left to the regions of the functions that it calls, since fusing would gain nothing");
   bool has_images = false; /* without them, a call through a pointer is no operation */
   EACH (unit, *account->program)

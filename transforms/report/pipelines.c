@@ -66,8 +66,9 @@ void explain_pipeline(struct diagnostics *diagnostics, const struct pipeline_pla
                             ? "that take turns on one thread"
                             : format(arena, "on %zu threads, with up to %d iterations under way",
                                      plan->network->processes.count, plan->slot_count - 1);
-  diagnose(diagnostics, SEVERITY_REMARK, loop->loop->place,
-           "rewritten as %s: a pipeline of %zu stages %s", plan->name, loop->stages.count, threads);
+  tell_fate(diagnostics, FATE_REWRITTEN, SEVERITY_REMARK, loop->loop->place,
+            "rewritten as %s: a pipeline of %zu stages %s", plan->name, loop->stages.count,
+            threads);
   for (int stage = 1; stage < (int)loop->stages.count; stage++)
     if (loop->stages.items[stage].passages.count)
       diagnose(diagnostics, SEVERITY_NOTE, loop->stages.items[stage].place, "'%s' is passed %s",

@@ -75,12 +75,13 @@ static bool find_real_product(struct step *step, void *place) {
 static void explain_placement(struct diagnostics *diagnostics, const struct piece *piece) {
   const struct gpu_piece *gpu = piece->gpu;
   if (is_kernel(piece))
-    diagnose(diagnostics, SEVERITY_NOTE, piece->place,
-             "this loop is a kernel, with %s for each trip",
-             gpu->team_loops.count ? "a block of threads" : "a thread");
+    tell_fate(diagnostics, FATE_REWRITTEN, SEVERITY_NOTE, piece->place,
+              "this loop is a kernel, with %s for each trip",
+              gpu->team_loops.count ? "a block of threads" : "a thread");
   else if (gpu && piece->is_split)
-    diagnose(diagnostics, SEVERITY_NOTE, piece->place, "this loop is no kernel: %s",
-             gpu->obstacle ? gpu->obstacle : "with the copies counted, the cores are quicker");
+    tell_fate(diagnostics, FATE_LEFT_ALONE, SEVERITY_NOTE, piece->place,
+              "this loop is no kernel: %s",
+              gpu->obstacle ? gpu->obstacle : "with the copies counted, the cores are quicker");
 }
 
 void explain_task_region(struct translation *translation, const struct task_plan *plan) {
@@ -95,8 +96,8 @@ void explain_task_region(struct translation *translation, const struct task_plan
         diagnostics, SEVERITY_WARNING, start,
         "%s has no times for this code, which has changed or did not run; its costs are estimates",
         wishes->profile->path);
-  diagnose(diagnostics, SEVERITY_REMARK, start, "rewritten as %s",
-           describe_tasks(diagnostics->arena, plan, false));
+  tell_fate(diagnostics, FATE_REWRITTEN, SEVERITY_REMARK, start, "rewritten as %s",
+            describe_tasks(diagnostics->arena, plan, false));
   EACH (piece, plan->pieces)
     explain_placement(diagnostics, *piece);
 }

@@ -201,8 +201,8 @@ json_t *verdict_as_json(struct arena *arena, const struct network *network,
 void explain_network(struct diagnostics *diagnostics, const struct network *network) {
   struct arena *arena = diagnostics->arena;
   struct map said = {0};
-  diagnose(diagnostics, SEVERITY_REMARK, network->place, "rewritten as %s: %s", network->name,
-           size_text(arena, network));
+  tell_fate(diagnostics, FATE_REWRITTEN, SEVERITY_REMARK, network->place, "rewritten as %s: %s",
+            network->name, size_text(arena, network));
   if (network->shape.subject)
     diagnose(diagnostics, SEVERITY_NOTE, network->shape.place, "%s",
              describe_obscurity(arena, network->shape));

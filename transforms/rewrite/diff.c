@@ -8,20 +8,8 @@
 
 enum { CONTEXT = 3 };
 
-/* Equal lines share one of these. */
-struct span {
-  const char *bytes;
-  size_t size; /* with its ending, if it has one */
-};
-
-struct row {
-  char sign; /* ' ', '-' or '+' */
-  const struct span *line;
-  size_t before, after; /* how many lines of each file precede it */
-};
-
 struct rows {
-  LIST(struct row);
+  LIST(struct diff_row);
 };
 
 struct printer {
@@ -36,7 +24,7 @@ static struct symbols split_lines(struct arena *arena, struct map *spans, const 
     end = line_end((struct place){file, start});
     void **span = map_slot(arena, spans, file->bytes + start, end - start);
     if (!*span)
-      *span = NEW(arena, struct span, file->bytes + start, end - start);
+      *span = NEW(arena, struct diff_line, file->bytes + start, end - start);
     APPEND(arena, &lines, (struct symbol){.identity = *span});
   }
   return lines;
@@ -49,7 +37,7 @@ static struct rows align(struct arena *arena, const struct change *change) {
   match_symbols(before, after);
   struct rows rows = {0};
   for (size_t left = 0, right = 0; left < before.count || right < after.count;) {
-    struct row row = {.before = left, .after = right};
+    struct diff_row row = {.before = left, .after = right};
     if (left < before.count && (!before.items[left].common || right == after.count)) {
       row.sign = '-';
       row.line = before.items[left++].identity;
@@ -63,6 +51,26 @@ static struct rows align(struct arena *arena, const struct change *change) {
   return rows;
 }
 
+static bool is_near_change(struct rows rows, size_t index) {
+  for (size_t other = index > CONTEXT ? index - CONTEXT : 0;
+       other < rows.count && other <= index + CONTEXT; other++)
+    if (rows.items[other].sign != ' ')
+      return true;
+  return false;
+}
+
+struct hunks find_hunks(struct arena *arena, const struct change *change) {
+  const struct rows rows = align(arena, change);
+  struct hunks hunks = {0};
+  for (size_t first = 0, end; first < rows.count; first = end + 1) {
+    for (end = first; end < rows.count && is_near_change(rows, end);)
+      end++;
+    if (end > first)
+      APPEND(arena, &hunks, (struct hunk){&rows.items[first], &rows.items[end - 1]});
+  }
+  return hunks;
+}
+
 /* `style` is a terminal's parameter for graphic rendition; NULL is plain. */
 static void print_line(const struct printer *printer, const char *style, const char *start,
                        const char *bytes, size_t size) {
@@ -74,7 +82,7 @@ static void print_line(const struct printer *printer, const char *style, const c
   fputs(styled ? "\033[m\n" : "\n", printer->stream);
 }
 
-static void print_row(const struct printer *printer, const struct row *row) {
+static void print_row(const struct printer *printer, const struct diff_row *row) {
   const char *style = row->sign == '+' ? "32" : row->sign == '-' ? "31" : NULL;
   const bool ended = row->line->bytes[row->line->size - 1] == '\n';
   print_line(printer, style, (char[]){row->sign, '\0'}, row->line->bytes, row->line->size - ended);
@@ -82,8 +90,8 @@ static void print_row(const struct printer *printer, const struct row *row) {
     fputs("\\ No newline at end of file\n", printer->stream);
 }
 
-static void print_hunk(const struct printer *printer, const struct row *first,
-                       const struct row *last) {
+static void print_hunk(const struct printer *printer, const struct hunk *hunk) {
+  const struct diff_row *first = hunk->first, *last = hunk->last;
   const size_t before = last->before + (last->sign != '+') - first->before;
   const size_t after = last->after + (last->sign != '-') - first->after;
   /* An empty range is named by the line that precedes it. */
@@ -91,16 +99,8 @@ static void print_hunk(const struct printer *printer, const struct row *first,
       format(printer->arena, "@@ -%zu,%zu +%zu,%zu @@", first->before + (before > 0), before,
              first->after + (after > 0), after);
   print_line(printer, "36", ranges, "", 0);
-  for (const struct row *row = first; row <= last; row++)
+  for (const struct diff_row *row = first; row <= last; row++)
     print_row(printer, row);
-}
-
-static bool is_near_change(struct rows rows, size_t index) {
-  for (size_t other = index > CONTEXT ? index - CONTEXT : 0;
-       other < rows.count && other <= index + CONTEXT; other++)
-    if (rows.items[other].sign != ' ')
-      return true;
-  return false;
 }
 
 /* git takes no absolute path, no `.` in a path, and no path through a link. */
@@ -126,11 +126,7 @@ void print_diff(struct arena *arena, FILE *stream, const struct change *change, 
   const char *path = patch_path(arena, change->path);
   print_name(&printer, "--- ", "a", change->before ? path : NULL);
   print_name(&printer, "+++ ", "b", change->after ? path : NULL);
-  const struct rows rows = align(arena, change);
-  for (size_t first = 0, end; first < rows.count; first = end + 1) {
-    for (end = first; end < rows.count && is_near_change(rows, end);)
-      end++;
-    if (end > first)
-      print_hunk(&printer, &rows.items[first], &rows.items[end - 1]);
-  }
+  const struct hunks hunks = find_hunks(arena, change);
+  EACH (hunk, hunks)
+    print_hunk(&printer, hunk);
 }

@@ -20,8 +20,8 @@ static void remark_on_placement(struct diagnostics *remarks, const struct task_p
 
 void remark_on_plan(struct diagnostics *remarks, const struct task_plan *plan) {
   if (plan->why_serial)
-    diagnose(remarks, SEVERITY_REMARK, plan->run.statements[0]->place, "this code stays serial: %s",
-             plan->why_serial);
+    tell_fate(remarks, FATE_LEFT_ALONE, SEVERITY_REMARK, plan->run.statements[0]->place,
+              "this code stays serial: %s", plan->why_serial);
   else
     EACH (remark, plan->remarks)
       APPEND(remarks->arena, remarks, *remark);
@@ -32,10 +32,12 @@ void remark_on_plan(struct diagnostics *remarks, const struct task_plan *plan) {
     if (!piece->loop || (obstacle && !piece->loop->step->scope.is_written))
       continue;
     if (obstacle)
-      diagnose(remarks, SEVERITY_NOTE, piece->place, "this loop stays serial: %s", obstacle);
+      tell_fate(remarks, FATE_LEFT_ALONE, SEVERITY_NOTE, piece->place, "this loop stays serial: %s",
+                obstacle);
     else
-      diagnose(remarks, SEVERITY_NOTE, piece->place, "this %s is split over the cores",
-               piece->loop->step->scope.is_written ? "loop" : "copy");
+      tell_fate(remarks, FATE_REWRITTEN, SEVERITY_NOTE, piece->place,
+                "this %s is split over the cores",
+                piece->loop->step->scope.is_written ? "loop" : "copy");
   }
 }
 
@@ -44,8 +46,8 @@ bool remark_on_barrier(struct diagnostics *remarks, const struct statement *stat
   const bool is_loop = statement->kind == STATEMENT_LOOP;
   if (!*why->reason || (!is_loop && statement->kind != STATEMENT_EXPRESSION))
     return false;
-  diagnose(remarks, SEVERITY_NOTE, statement->place, "this %s: %s",
-           is_loop ? "loop stays serial" : "statement keeps its place in the order", why->reason);
+  tell_fate(remarks, FATE_LEFT_ALONE, SEVERITY_NOTE, statement->place, "this %s: %s",
+            is_loop ? "loop stays serial" : "statement keeps its place in the order", why->reason);
   if (why->place.file &&
       (why->place.file != statement->place.file || why->place.offset != statement->place.offset))
     diagnose(remarks, SEVERITY_NOTE, why->place, "that is here");

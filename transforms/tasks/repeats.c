@@ -212,7 +212,7 @@ static bool try_merging(struct task_plan *plan, struct piece *earlier, struct pi
       !find_twins(&matching, &moved) || !is_undisturbed(&matching, &moved))
     return false;
   drop_later(&matching);
-  diagnose(&plan->remarks, SEVERITY_NOTE, later->place,
+  tell_fate(&plan->remarks, FATE_REWRITTEN, SEVERITY_NOTE, later->place,
            "this repeats line %zu, and is computed once", line_number(earlier->place));
   return true;
 }

@@ -1,0 +1,124 @@
+/* The graphs, as `weft graph`, `weft map` and `weft check` give them in JSON. */
+#include "transforms/report/gantt.h"
+#include "transforms/report/graph.h"
+#include "transforms/report/network_graphs.h"
+#include "transforms/report/page/page.h"
+#include "transforms/report/placements.h"
+#include "transforms/report/task_graphs.h"
+#include "transforms/report/unicode.h"
+#include "transforms/report/verdicts.h"
+#include "transforms/rewrite/files.h"
+
+#include <string.h>
+
+/* For a list of things that have a place. */
+#define ADD_SOURCES(page, list)                                                                    \
+  EACH (placed, list)                                                                              \
+  add_source(page, placed->place.file)
+
+static void add_input(struct page *page, const struct file *file, struct share share) {
+  add_source(page, file);
+  add_finding(page, "inputs",
+              json_pack("{ss si si}", "path", as_unicode(page->arena, file->path), "operations",
+                        share.operations, "rewritten", share.rewritten));
+}
+
+static void add_image_region(struct page *page, const struct region_plan *plan) {
+  add_source(page, plan->region->run.statements[0]->place.file);
+  ADD_SOURCES(page, plan->before);
+  ADD_SOURCES(page, plan->after);
+  add_finding(page, "images", image_graphs_as_json(page->arena, plan, GRAPH_BOTH));
+}
+
+static void add_task_graph(struct page *page, const struct task_model *model, bool is_bare) {
+  json_t *graph = task_graph_as_json(page->arena, model);
+  add_source(page, model->place.file);
+  ADD_SOURCES(page, model->tasks);
+  json_object_set_new(graph, "is_bare", json_boolean(is_bare));
+  if (model->solution.graph)
+    json_object_set_new(graph, "schedule",
+                        chart_as_json(page->arena, &(struct chart){.solution = &model->solution}));
+  add_finding(page, "tasks", graph);
+}
+
+void add_translations(struct page *page, const struct translations *translations) {
+  EACH (translation, *translations)
+    add_input(page, translation->file, translation->share);
+  EACH (translation, *translations) {
+    EACH (wrapper, translation->wrappers)
+      add_source(page, wrapper->rewrite->file);
+    EACH (plan, *translation->regions)
+      add_image_region(page, *plan);
+    EACH (model, translation->task_models)
+      add_task_graph(page, model, false);
+  }
+}
+
+/* ---- A bare graph ---- */
+
+/* Jansson keeps no positions. So this finds each string that follows a key "name". */
+static struct map find_names(struct arena *arena, const struct file *file) {
+  static const char key[] = "\"name\"";
+  struct map places = {0};
+  for (const char *at = file->bytes; (at = strstr(at, key));) {
+    at += strlen(key);
+    at += strspn(at, " \t\r\n:");
+    const size_t offset = (size_t)(at - file->bytes);
+    json_t *name =
+        json_loadb(at, file->size - offset, JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK, NULL);
+    if (json_is_string(name))
+      *map_name_slot(arena, &places, json_string_value(name)) =
+          NEW(arena, struct place, file, offset);
+    json_decref(name);
+  }
+  return places;
+}
+
+void add_bare_graph(struct page *page, const struct file *file, const struct solution *solution) {
+  struct arena *arena = page->arena;
+  const struct map places = find_names(arena, file);
+  struct task_model model = {
+      .name = base_name(file->path), .place.file = file, .solution = *solution};
+  for (int number = 0; number < solution->graph->task_count; number++) {
+    const struct task *task = &solution->graph->tasks[number];
+    const struct place *place = map_find_name(&places, task->name);
+    APPEND(arena, &model.tasks,
+           (struct shown_task){task->name, place ? *place : model.place, .cost = task->on_core});
+    EACH (edge, task->outputs) {
+      struct shown_edge shown = {.from = edge->from, .to = edge->to};
+      if (edge->handoff > 0)
+        APPEND(arena, &shown.variables, format(arena, "%g", edge->handoff));
+      APPEND(arena, &model.edges, shown);
+    }
+  }
+  add_input(page, file, (struct share){0});
+  add_task_graph(page, &model, true);
+}
+
+/* ---- Networks ---- */
+
+static const char *origin_of(const struct network *network) {
+  if (network->line_width)
+    return "agents";
+  return network->processes.count && network->processes.items[0].script ? "pipeline" : "network";
+}
+
+void add_network(struct page *page, const struct network_study *study) {
+  struct arena *arena = page->arena;
+  const struct network *network = study->network;
+  add_source(page, network->place.file);
+  add_source(page, study->check.obscurity.place.file);
+  ADD_SOURCES(page, network->processes);
+  ADD_SOURCES(page, network->channels);
+  ADD_SOURCES(page, study->check.cycle);
+  ADD_SOURCES(page, study->check.trace);
+  const char *why_not = study->why_not_simulated;
+  json_t *graph = network_graph_as_json(arena, network);
+  json_object_update_new(graph,
+                         json_pack("{ss so so* so* ss*}", "origin", origin_of(network), "check",
+                                   verdict_as_json(arena, network, &study->check), "placement",
+                                   network->placement ? placement_as_json(arena, network) : NULL,
+                                   "simulation", study->simulation, "why_not_simulated",
+                                   why_not ? as_unicode(arena, why_not) : NULL));
+  add_finding(page, "networks", graph);
+}
