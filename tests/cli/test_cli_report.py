@@ -191,9 +191,10 @@ def test_a_network_has_its_verdict_fifos_and_placement(project, report):
     assert sorted(row[:3] for row in rows(page, ".fifos")) == [
         [each["name"], "64 B", f"{each['smallest']} B"] for each in check["channels"]
     ]
-    seats = page.each(".chip", "[it.textContent, it.closest('tr').cells[0].textContent]")
+    seat = "[it.closest('tr').cells[0].textContent, +it.closest('.core').firstChild.textContent]"
+    seats = page.each(".chip", f"[it.textContent, {seat}]")
     assert dict(seats) == {
-        each["name"]: f"{each['domain']}, core {each['core']}"
+        each["name"]: [each["domain"], each["core"]]
         for each in check["placement"]["processes"]
     }
     page.click(NODE, "step_1")

@@ -211,3 +211,14 @@ function grouped(items, keyOf) {
   }
   return groups;
 }
+
+/**
+ * With "cpu2" before "cpu10".
+ * @template Item
+ * @param {Map<string, Item>} named
+ */
+function byName(named) {
+  return [...named].sort(([first], [second]) =>
+    first.localeCompare(second, "en", { numeric: true }),
+  );
+}

@@ -54,7 +54,9 @@ function firstFolds(graph) {
 function makeBox(members) {
   const [first] = members;
   if (members.length === 1) return { members, title: first.name, detail: first.detail };
-  const detail = members.every((member) => member.detail === first.detail) ? first.detail : "";
+  const busiest = greatest(members, (member) => member.busy ?? 0);
+  const summary = first.busy === undefined ? "" : `up to ${percent(busiest)} busy`;
+  const detail = members.every((member) => member.detail === first.detail) ? first.detail : summary;
   return { members, title: `${first.kind} ×${members.length}`, detail };
 }
 

@@ -1,4 +1,4 @@
-// Process networks, pipelines and agents: the graph, the verdict and the placement.
+// Process networks, pipelines and agents: the graph and the verdict.
 
 /** @type {Record<Check["verdict"], [Tone, string]>} */
 const VERDICTS = {
@@ -157,49 +157,6 @@ function drawVerdict({ verdict, reason, cycle, trace, channels }) {
         }),
         trace.length > 0 && disclosure("more", ["The last transfers before that"], false, steps),
       ),
-  ]);
-}
-
-/**
- * @param {Placement} placement
- * @param {Vertex[]} vertices
- */
-function drawPlacement(placement, vertices) {
-  const seated = placement.processes.map((seat, index) => ({ ...seat, vertex: vertices[index] }));
-  const cores = [...grouped(seated, ({ domain, core }) => `${domain}, core ${core}`)].sort(
-    ([first], [second]) => first.localeCompare(second, "en", { numeric: true }),
-  );
-  /** @param {typeof seated} seats */
-  const chips = (seats) =>
-    element(
-      "div",
-      "chips",
-      seats.map(({ vertex }) =>
-        styled(
-          button(vertex.name, "Show its source line", () => sourcePane.show(vertex.place), "chip"),
-          { "--hue": vertex.hue ?? 0 },
-        ),
-      ),
-    );
-  const memories = placement.memories.filter((memory) => memory.used);
-  return panel("placement", `Placement on ${placement.platform}`, [
-    ...placement.warnings.map((warning) => callout("warn", "Warning:", warning)),
-    table(cores, [
-      { title: "Core", cell: ([name]) => name, classes: "name" },
-      { title: "Processes", cell: ([, seats]) => chips(seats), classes: "wide" },
-    ]),
-    memories.some((memory) => memory.size) &&
-      table(memories, [
-        { title: "Memory", cell: (memory) => memory.name, classes: "name" },
-        {
-          title: "",
-          cell: ({ used, size }) =>
-            size !== null && meter(used / size, used > size ? "bad" : "plain"),
-          classes: "wide",
-        },
-        { title: "Used", cell: (memory) => amount(memory.used), classes: "figure" },
-        { title: "Of", cell: ({ size }) => (size ? amount(size) : "no limit"), classes: "figure" },
-      ]),
   ]);
 }
 

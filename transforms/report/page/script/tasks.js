@@ -68,15 +68,13 @@ function drawSchedule(graph, schedule, vertices) {
   const { makespan, cores, gpus } = schedule;
   const spell = timeSpeller(graph);
   const numberOf = taskFinder(graph);
-  const lanes = [...grouped(schedule.tasks, (part) => part.on)]
-    .sort(([first], [second]) => first.localeCompare(second, "en", { numeric: true }))
-    .map(([name, parts]) => ({
-      name,
-      spans: parts.map(({ name, start, finish }) => {
-        const { hue, place } = vertices[numberOf(name)];
-        return { name, start, end: finish, hue: hue ?? 0, place };
-      }),
-    }));
+  const lanes = byName(grouped(schedule.tasks, (part) => part.on)).map(([name, parts]) => ({
+    name,
+    spans: parts.map(({ name, start, finish }) => {
+      const { hue, place } = vertices[numberOf(name)];
+      return { name, start, end: finish, hue: hue ?? 0, place };
+    }),
+  }));
   const loads = lanes.map(({ name, spans }) => ({
     name,
     load: total(spans, (span) => span.end - span.start) / (makespan || 1),
