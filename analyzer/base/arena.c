@@ -29,6 +29,7 @@ static void add_chunk(struct arena *arena, size_t size) {
   arena->chunks = chunk;
   arena->used = 0;
   arena->capacity = capacity;
+  arena->total += capacity;
 }
 
 void *arena_allocate(struct arena *arena, size_t size) {

@@ -10,6 +10,7 @@
 struct arena {
   struct arena_chunk *chunks;
   size_t used, capacity; /* of the newest chunk */
+  size_t total;          /* of all its chunks */
   struct arena *children, *sibling;
 };
 

@@ -45,7 +45,7 @@ struct action {
     LIST(struct placed_doubt);
   } doubts; /* behind a choice, or an unknown action */
 
-  const struct snapshot *snapshot;
+  const unsigned char *snapshot;
   struct action *next, *at_end;
   struct messages got; /* by a read, so far */
 };

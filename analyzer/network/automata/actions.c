@@ -1,7 +1,7 @@
 /* What a machine that has come to rest does next. */
 #include "analyzer/network/automata/generation.h"
 
-enum { MEMORY_LIMIT = 96 << 20 };
+enum { MEMORY_LIMIT = 384 << 20 };
 
 struct action *add_action(struct generation *now, struct action pattern) {
   pattern.number = (int)now->actions.count;
@@ -9,7 +9,6 @@ struct action *add_action(struct generation *now, struct action pattern) {
   struct action *action = arena_copy(now->arena, &pattern, sizeof pattern);
   APPEND(now->arena, &now->actions, action);
   APPEND(now->arena, &now->by_process[action->process], action);
-  now->memory += sizeof pattern;
   return action;
 }
 
@@ -45,11 +44,10 @@ static struct action *transfer(struct automata *automata) {
                                                                "a null channel, or a huge size")
                                                  : doubt);
   }
-  const struct text *bytes = freeze_machine(now);
-  void **slot = map_slot(now->arena, &now->by_state, bytes->bytes, bytes->length);
+  const struct frozen state = freeze_machine(now);
+  void **slot = map_slot(now->arena, &now->by_state, state.bytes, state.length);
   if (*slot)
     return *slot;
-  now->memory += bytes->length;
   struct action pattern = {.kind = machine->halt == HALT_READ ? ACTION_READ : ACTION_WRITE,
                            .place = machine->at->place,
                            .channel = channel.tag,
@@ -66,7 +64,7 @@ struct action *action_at_rest(struct automata *automata) {
   struct generation *now = &automata->now;
   struct machine *machine = &now->machine;
   const struct program *program = automata->world->conducts->bounder.effects->program;
-  switch (now->memory > MEMORY_LIMIT ? HALT_TIRED : machine->halt) {
+  switch (now->arena->total > MEMORY_LIMIT ? HALT_TIRED : machine->halt) {
   case HALT_RETURNED:
     return last_action(now, ACTION_END);
   case HALT_EXITED:

@@ -5,9 +5,10 @@
 #include "analyzer/network/automata.h"
 #include "analyzer/network/builder.h"
 
-/* The frames, the stack and the memory follow. */
-struct snapshot {
-  int64_t process, frame_count, stack_count, piece_count;
+/* It lasts until the machine is frozen again; a copy of its bytes is a snapshot. */
+struct frozen {
+  const unsigned char *bytes;
+  size_t length;
 };
 
 struct message {
@@ -24,7 +25,8 @@ struct generation {
   struct map by_state, by_options, by_message, by_bytes, read, wholes;
   struct action **firsts, **ends;
   struct text bytes;
-  size_t memory;
+  unsigned char *freezer;
+  size_t freezer_size;
   bool is_confined;
 };
 
@@ -39,9 +41,9 @@ struct automata {
 };
 
 /* snapshots.c */
-const struct text *freeze_machine(struct generation *now);
+struct frozen freeze_machine(struct generation *now);
 void reset_machine(struct machine *machine, int process);
-void thaw_machine(struct machine *machine, const struct snapshot *snapshot);
+void thaw_machine(struct machine *machine, const unsigned char *snapshot);
 
 /* messages.c */
 const struct message *message_of(struct automata *automata, struct pieces_of_memory pieces);

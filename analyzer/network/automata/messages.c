@@ -9,8 +9,7 @@ const struct message *message_of(struct automata *automata, struct pieces_of_mem
   void **slot = map_slot(now->arena, &now->by_bytes, pieces.items, size);
   if (*slot)
     return *slot;
-  pieces.items = arena_copy(now->arena, pieces.items, size);
-  now->memory += size;
+  pieces.items = (struct piece_of_memory *)map_key(slot);
   *slot = NEW(now->arena, struct message, (int)now->messages.count + 1, pieces);
   APPEND(now->arena, &now->messages, *slot);
   return *slot;

@@ -1,21 +1,53 @@
-/* The machine's state as bytes, so that it can be compared and resumed. */
+/* The machine's state as bytes, so that it can be compared and resumed. Most of its 32-bit words
+ * are small, so each takes only as many bytes as it needs, at seven bits a byte. */
 #include "analyzer/network/automata/generation.h"
 
-const struct text *freeze_machine(struct generation *now) {
+#include <string.h>
+
+enum { MORE = 0x80, DIGIT_BITS = 7, LONGEST_WORD = 5 };
+
+/* The frames, the stack and the memory follow. */
+struct head {
+  int32_t process, frame_count, stack_count, piece_count;
+};
+
+static unsigned char *pack(unsigned char *to, const void *from, size_t size) {
+  for (uint32_t word; size; size -= sizeof word, from = (const char *)from + sizeof word) {
+    memcpy(&word, from, sizeof word);
+    for (; word >= MORE; word >>= DIGIT_BITS)
+      *to++ = (unsigned char)(word | MORE);
+    *to++ = (unsigned char)word;
+  }
+  return to;
+}
+
+static const unsigned char *unpack(const unsigned char *from, void *to, size_t size) {
+  for (uint32_t word; size; size -= sizeof word, to = (char *)to + sizeof word) {
+    word = *from & ~MORE;
+    for (int shift = DIGIT_BITS; *from++ & MORE; shift += DIGIT_BITS)
+      word |= (uint32_t)(*from & ~MORE) << shift;
+    memcpy(to, &word, sizeof word);
+  }
+  return from;
+}
+
+#define BYTES_OF(list) ((list).count * sizeof *(list).items)
+
+struct frozen freeze_machine(struct generation *now) {
   const struct machine *machine = &now->machine;
   const struct pieces_of_memory *pieces = &machine->memory.pieces;
-  const struct snapshot head = {machine->process, (int64_t)machine->frames.count,
-                                (int64_t)machine->stack.count, (int64_t)pieces->count};
-  now->bytes.length = 0;
-  text_append(&now->bytes, (const char *)&head, sizeof head);
-  text_append(&now->bytes, (const char *)machine->frames.items,
-              machine->frames.count * sizeof(struct call_frame));
-  if (machine->stack.count)
-    text_append(&now->bytes, (const char *)machine->stack.items,
-                machine->stack.count * sizeof(struct datum));
-  if (pieces->count)
-    text_append(&now->bytes, (const char *)pieces->items, pieces->count * sizeof *pieces->items);
-  return &now->bytes;
+  const struct head head = {machine->process, (int32_t)machine->frames.count,
+                            (int32_t)machine->stack.count, (int32_t)pieces->count};
+  const size_t size =
+      sizeof head + BYTES_OF(machine->frames) + BYTES_OF(machine->stack) + BYTES_OF(*pieces);
+  const size_t most = size / sizeof(uint32_t) * LONGEST_WORD;
+  if (most > now->freezer_size)
+    now->freezer = arena_allocate(now->arena, now->freezer_size = 2 * most);
+  unsigned char *end = pack(now->freezer, &head, sizeof head);
+  end = pack(end, machine->frames.items, BYTES_OF(machine->frames));
+  end = pack(end, machine->stack.items, BYTES_OF(machine->stack));
+  end = pack(end, pieces->items, BYTES_OF(*pieces));
+  return (struct frozen){now->freezer, (size_t)(end - now->freezer)};
 }
 
 void reset_machine(struct machine *machine, int process) {
@@ -24,16 +56,17 @@ void reset_machine(struct machine *machine, int process) {
   machine->halt = HALT_NOT_YET;
 }
 
-void thaw_machine(struct machine *machine, const struct snapshot *snapshot) {
-  const struct call_frame *frames = (const void *)(snapshot + 1);
-  const struct datum *stack = (const void *)(frames + snapshot->frame_count);
-  const struct piece_of_memory *pieces = (const void *)(stack + snapshot->stack_count);
-  reset_machine(machine, (int)snapshot->process);
-  for (int64_t index = 0; index < snapshot->frame_count; index++)
-    APPEND(machine->arena, &machine->frames, frames[index]);
-  for (int64_t index = 0; index < snapshot->stack_count; index++)
-    push_datum(machine, stack[index]);
-  for (int64_t index = 0; index < snapshot->piece_count; index++)
-    APPEND(machine->arena, &machine->memory.pieces, pieces[index]);
-  machine->at = frames[snapshot->frame_count - 1].next - 1;
+/* The lists never shrink, so they still have room for what they have once held. */
+void thaw_machine(struct machine *machine, const unsigned char *snapshot) {
+  struct pieces_of_memory *pieces = &machine->memory.pieces;
+  struct head head;
+  snapshot = unpack(snapshot, &head, sizeof head);
+  reset_machine(machine, head.process);
+  machine->frames.count = (size_t)head.frame_count;
+  machine->stack.count = (size_t)head.stack_count;
+  pieces->count = (size_t)head.piece_count;
+  snapshot = unpack(snapshot, machine->frames.items, BYTES_OF(machine->frames));
+  snapshot = unpack(snapshot, machine->stack.items, BYTES_OF(machine->stack));
+  unpack(snapshot, pieces->items, BYTES_OF(*pieces));
+  machine->at = machine->frames.items[head.frame_count - 1].next - 1;
 }

@@ -5,7 +5,7 @@ struct search {
   struct arena arena;
   struct map forks;
   struct {
-    LIST(const struct snapshot *);
+    LIST(const unsigned char *);
   } pending;
   struct action choice;
 };
@@ -13,8 +13,8 @@ struct search {
 /* False if it has been at this fork before. */
 static bool fork_machine(struct generation *now, struct search *search) {
   struct machine *machine = &now->machine;
-  const struct text *bytes = freeze_machine(now);
-  void **seen = map_slot(&search->arena, &search->forks, bytes->bytes, bytes->length);
+  const struct frozen state = freeze_machine(now);
+  void **seen = map_slot(&search->arena, &search->forks, state.bytes, state.length);
   void **noted = map_slot(&search->arena, &search->forks, &machine->doubt, sizeof machine->doubt);
   if (!*noted)
     APPEND(&search->arena, &search->choice.doubts,
@@ -23,7 +23,7 @@ static bool fork_machine(struct generation *now, struct search *search) {
   if (*seen)
     return false;
   *seen = search;
-  machine->steps_left -= (long)bytes->length / 4;
+  machine->steps_left -= (long)state.length;
   if (machine->halt == HALT_FORK)
     APPEND(&search->arena, &search->pending, map_key(seen));
   return true;
