@@ -6,6 +6,7 @@
 
 #include <math.h>
 #include <stddef.h>
+#include <string.h>
 
 /* A line of pixels is followed by so many finite numbers, which do not count. */
 enum { PADDING = LANES };
@@ -48,45 +49,62 @@ static inline void scale_line(const struct picture *picture, int edge, int row, 
 
 /* ---- S1 ---- */
 
-static inline float total(const float lanes[LANES]) {
-  return (lanes[0] + lanes[2]) + (lanes[1] + lanes[3]);
-}
-
-static inline void filter_patch(const struct filters *filters, const float *const lines[SIDE],
-                                int column, float responses[ORIENTATIONS]) {
-  static const float counts[PADDED_SIDE] = {1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1};
-  float sums[ORIENTATIONS][LANES] = {{0}}, squares[PADDED_SIDE] = {0};
-  for (int v = 0; v < SIDE; v++) {
-    const float *const x = lines[v] + column;
-#pragma GCC unroll 3
-    for (int f = 0; f < ORIENTATIONS; f++) {
-      const float *const w = filters->weights[v][f];
+/* The sums of squares of `count` patches, and of a few more that do not count. */
+static inline void measure_patches(const float *const lines[SIDE], int count, float *energies) {
+  for (int column = 0; column < count + BORDER; column += LANES) {
+    float sums[LANES] = {0};
+#pragma GCC unroll 11
+    for (int v = 0; v < SIDE; v++)
       for (int i = 0; i < LANES; i++)
-        sums[f][i] += w[i] * x[i] + w[i + 4] * x[i + 4] + w[i + 8] * x[i + 8];
-    }
-    for (int i = 0; i < LANES; i++) {
-      squares[i] += x[i] * x[i];
-      squares[i + 4] += x[i + 4] * x[i + 4];
-      squares[i + 8] += x[i + 8] * x[i + 8];
-    }
+        sums[i] += lines[v][column + i] * lines[v][column + i];
+    memcpy(&energies[column], sums, sizeof sums);
   }
-  float energies[LANES];
-  for (int i = 0; i < LANES; i++)
-    energies[i] = squares[i] + squares[i + 4] + squares[i + 8] * counts[i + 8];
-  const float energy = total(energies), gain = energy > 0 ? 1 / sqrtf(energy) : 0;
-#pragma GCC unroll 3
-  for (int f = 0; f < ORIENTATIONS; f++)
-    responses[f] = fabsf(total(sums[f])) * gain;
+  for (int column = 0; column < count; column += LANES) {
+    float sums[LANES] = {0};
+#pragma GCC unroll 11
+    for (int u = 0; u < SIDE; u++)
+      for (int i = 0; i < LANES; i++)
+        sums[i] += energies[column + u + i];
+    memcpy(&energies[column], sums, sizeof sums);
+  }
 }
 
-/* Gives `count` positions of S1's `row`. Line n of the scale is at `window + n % SIDE * pitch`. */
+static inline void add_products(float *restrict sums, const float *weights, const float *pixels) {
+  for (int i = 0; i < LANES; i++)
+    sums[i] += weights[i] * pixels[i] + weights[i + LANES] * pixels[i + LANES] +
+               weights[i + 2 * LANES] * pixels[i + 2 * LANES];
+}
+
+static inline float magnitude(const float sums[LANES]) {
+  return fabsf((sums[0] + sums[2]) + (sums[1] + sums[3]));
+}
+
+/* Three arrays of sums stay in registers, where gcc would keep a table of them in memory. */
+static inline void filter_patch(const struct filters *filters, const float *const lines[SIDE],
+                                int column, float energy, float responses[ORIENTATIONS]) {
+  float first[LANES] = {0}, second[LANES] = {0}, third[LANES] = {0};
+  for (int v = 0; v < SIDE; v++) {
+    add_products(first, filters->weights[v][0], lines[v] + column);
+    add_products(second, filters->weights[v][1], lines[v] + column);
+    add_products(third, filters->weights[v][2], lines[v] + column);
+  }
+  const float gain = energy > 0 ? 1 / sqrtf(energy) : 0;
+  responses[0] = magnitude(first) * gain;
+  responses[1] = magnitude(second) * gain;
+  responses[2] = magnitude(third) * gain;
+}
+
+/* Gives `count` positions of S1's `row`. Line n of the scale is at `window + n % SIDE * pitch`.
+ * `energies` is scratch, as long as a line with its padding, and starts out as zeros. */
 static inline void filter_line(const struct filters *filters, const float *window, ptrdiff_t pitch,
-                               int row, int count, float *responses) {
+                               int row, int count, float *energies, float *responses) {
   const float *lines[SIDE];
-  for (int v = 0; v < SIDE; v++)
-    lines[v] = window + (row + v) % SIDE * pitch;
+  for (int v = 0, line = row % SIDE; v < SIDE; v++, line = line < BORDER ? line + 1 : 0)
+    lines[v] = window + line * pitch;
+  measure_patches(lines, count, energies);
   for (int column = 0; column < count; column++)
-    filter_patch(filters, lines, column, responses + (ptrdiff_t)column * ORIENTATIONS);
+    filter_patch(filters, lines, column, energies[column],
+                 responses + (ptrdiff_t)column * ORIENTATIONS);
 }
 
 static inline float *s1_line(const struct layers *layers, int scale, int row) {

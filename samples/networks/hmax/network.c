@@ -66,7 +66,7 @@ static void splitter(weft_channel *lines, weft_channel *fragments[], int count) 
 #pragma weft process
 static void gabor(weft_channel *fragments, weft_channel *responses, int index, int count,
                   const struct filters *filters) {
-  float window[SIDE * PITCH] = {0}, results[WIDEST_STRIPE * ORIENTATIONS];
+  float window[SIDE * PITCH] = {0}, energies[PITCH] = {0}, results[WIDEST_STRIPE * ORIENTATIONS];
   for (int edge; weft_read(fragments, &edge, sizeof edge);) {
     const int width = stripe_width(edge, index, count);
     if (index == 0)
@@ -75,7 +75,7 @@ static void gabor(weft_channel *fragments, weft_channel *responses, int index, i
       weft_read(fragments, &window[(ptrdiff_t)(line % SIDE) * PITCH], pixel_bytes(width + BORDER));
       if (line < BORDER)
         continue;
-      filter_line(filters, window, PITCH, line - BORDER, width, results);
+      filter_line(filters, window, PITCH, line - BORDER, width, energies, results);
       weft_write(responses, results, response_bytes(width));
     }
   }

@@ -7,14 +7,15 @@ enum { PITCH = EDGE + PADDING };
 
 void compute_layers(const struct picture *picture, const struct filters *filters,
                     const struct layers *layers) {
-  float window[SIDE * PITCH] = {0};
+  float window[SIDE * PITCH] = {0}, energies[PITCH] = {0};
   for (int scale = 0; scale < SCALES; scale++)
     for (int line = 0; line < edges[scale]; line++) {
       scale_line(picture, edges[scale], line, &window[(ptrdiff_t)(line % SIDE) * PITCH]);
       const int row = line - BORDER;
       if (row < 0)
         continue;
-      filter_line(filters, window, PITCH, row, s1_edge(scale), s1_line(layers, scale, row));
+      filter_line(filters, window, PITCH, row, s1_edge(scale), energies,
+                  s1_line(layers, scale, row));
       pool_line(layers, scale, row);
     }
 }
