@@ -108,7 +108,7 @@ $(BUILD)/lib/libweft.a: $(RUNTIME_OBJECTS)
 # GNU ld passes over a name that libweft does not define, such as an inline function's.
 $(BUILD)/shared/exports: headers/weft/region.h headers/weft/stage.h headers/weft/agents.h headers/weft/tasks.h \
   headers/weft/network.h headers/weft/processes.h headers/dol.h headers/weft/dol_tables.h \
-  headers/weft/pipeline.h headers/weft/ranks.h $(wildcard headers/weft/cuda/*.h)
+  headers/weft/pipeline.h headers/weft/profile.h headers/weft/ranks.h $(wildcard headers/weft/cuda/*.h)
 	@mkdir -p $(@D)
 	{ echo '{ global: freia_*; mcapi_*;'; grep -ohP '\bweft_\w+(?=\()' $^ | sort -u | sed 's/$$/;/'; \
 	  echo 'local: *; };'; } >$@

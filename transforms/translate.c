@@ -55,6 +55,8 @@ static void translate_files(struct arena *arena, struct translations *translatio
   for_job(&job, "finding tasks", find_tasks_of_job);
   for_job(&job, "finding networks", find_networks);
   for_job(&job, "finding pipelines", find_pipelines);
+  if (request->tasks.instruments || request->tasks.profile)
+    for_job(&job, "profiling networks", profile_networks);
   if (request->placement)
     for_job(&job, "placing networks", place_networks);
   for_members(&job, "testing flags", configure);

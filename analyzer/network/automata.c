@@ -8,24 +8,13 @@ struct action *first_action(struct automata *automata, int process) {
   struct generation *now = &automata->now;
   struct machine *machine = &now->machine;
   const struct process *instance = &automata->network->processes.items[process];
-  const struct function *function = instance->kind->function;
+
   if (now->firsts[process])
     return now->firsts[process];
   reset_machine(machine, process);
   if (instance->script)
     return now->firsts[process] = follow_script(automata, instance->script);
-  const struct data *arguments = &automata->world->arguments.items[process];
-  machine->at = &(struct instruction){.place = instance->place};
-  if (!function) {
-    stop_at_doubt(machine, final_doubt(automata->world, instance->place,
-                                       "a process whose source is out of sight"));
-  } else if (automata->network->block) {
-    enter_function(machine, function, arguments);
-  } else {
-    push_datum(machine, address_of_function(automata->world, function));
-    push_datum(machine, arguments->items[0]);
-    start_routine(machine, routine_of_dol(automata->world, true));
-  }
+  enter_process(machine);
   return now->firsts[process] = advance_machine(automata);
 }
 

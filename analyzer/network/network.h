@@ -116,6 +116,11 @@ struct network {
   bool is_for_mpi;
   struct world *world;
   const struct network_placement *placement; /* on a platform, if one was asked for */
+  /* What it models, if Weft has made it: */
+  const struct subgraph *subgraph;
+  const struct pipeline_plan *pipeline;
+  const char *key;                   /* of its source, if there is a profile to write or to use */
+  const struct estimates *estimates; /* under --instrument */
 };
 
 struct networks {

@@ -15,11 +15,13 @@ struct move {
   int channel;
   int64_t size;
   const char *subject; /* what a choice depends on */
+  double work;         /* before it, for a simulation */
 };
 
 /* It starts with the first. */
 struct script {
   LIST(struct move);
+  double last_work; /* before the process returns */
 };
 
 /* With no processes or channels yet. */

@@ -3,32 +3,43 @@
 #ifndef ANALYZER_PLATFORM_BOARD_H
 #define ANALYZER_PLATFORM_BOARD_H
 
-#include "analyzer/base/diagnostic.h"
+#include "analyzer/base/fields.h"
 
 enum { UNASSIGNED = -1, REMOTE_LEVEL = 3, DOMAIN_LIMIT = 256 };
 
-struct domain {
-  int cores;
-  int64_t stack_size; /* the least that a process gets; 0: the system's default */
-  bool does_io;       /* it is kept for the processes that do */
+/* A link, or the port of a memory. It carries one transfer at a time. */
+struct carrier {
+  double latency;   /* in microseconds */
+  double bandwidth; /* in MB/s; 0: no limit */
 };
 
-struct memory {
+struct domain {
+  int cores;
+  int64_t stack_size;       /* the least that a process gets; 0: the system's default */
+  bool does_io;             /* it is kept for the processes that do */
+  double speed;             /* of a core, against one that was profiled; 0: the same */
+  struct carrier link;      /* to the other domains */
+  double watts, core_watts; /* while it is on: its own, and those of each core */
+};
+
+struct memory_bank {
   int level;
   int64_t size; /* 0: no limit */
   int domain;   /* UNASSIGNED: all share it */
+  struct carrier port;
 };
 
 struct board {
   const char *name;
   bool is_this_machine;
   bool has_atomic_packets; /* a write cannot pass in pieces */
+  double watts;            /* beside those of the domains */
   struct strings domain_names, memory_names, path_names;
   struct {
     LIST(struct domain);
   } domains;
   struct {
-    LIST(struct memory);
+    LIST(struct memory_bank);
   } memories;
   struct map *paths; /* DOL's write paths, each to the name of its memory */
 };
@@ -60,8 +71,5 @@ struct mapping *read_dol_mapping(struct diagnostics *diagnostics, const struct f
 
 /* The first position, or UNASSIGNED. */
 int index_of_name(const struct strings *names, const char *name);
-/* "there is no NOUN 'NAME'", with what may have been meant. */
-const char *describe_unknown(struct arena *arena, const char *noun, const char *name,
-                             const struct strings *known);
 
 #endif

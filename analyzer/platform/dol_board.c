@@ -51,8 +51,8 @@ struct board *read_dol_board(struct diagnostics *diagnostics, const struct file 
     } else if (element->name && equal(element->tag, "memory")) {
       APPEND(arena, &board->memory_names, element->name);
       APPEND(arena, &board->memories,
-             (struct memory){has_value(element, "type", "DXM") ? REMOTE_LEVEL : 2,
-                             size_of_memory(diagnostics, element), UNASSIGNED});
+             (struct memory_bank){has_value(element, "type", "DXM") ? REMOTE_LEVEL : 2,
+                                  size_of_memory(diagnostics, element), .domain = UNASSIGNED});
     } else if (element->name && equal(element->tag, "writepath")) {
       const struct element *buffer = named_child(diagnostics, element, "chbuf");
       APPEND(arena, &board->path_names, element->name);
@@ -61,7 +61,7 @@ struct board *read_dol_board(struct diagnostics *diagnostics, const struct file 
   }
   if (!board->memories.count) {
     APPEND(arena, &board->memory_names, "RAM");
-    APPEND(arena, &board->memories, (struct memory){2, 0, UNASSIGNED});
+    APPEND(arena, &board->memories, (struct memory_bank){2, .domain = UNASSIGNED});
   }
   if (!board->domains.count || board->domains.count > DOMAIN_LIMIT)
     diagnose(diagnostics, SEVERITY_ERROR, root->place, "an architecture needs 1 to %d processors",

@@ -1,22 +1,18 @@
 #include "analyzer/tasks/profile.h"
 
-#include "analyzer/base/json.h"
-
-enum { FORMAT_VERSION = 1 };
 static const double TIME_LIMIT = 1e15;
 static const char *const ON_CORES[] = {"microseconds", "estimate"},
                          *const ON_GPUS[] = {"gpu_microseconds", "gpu_estimate"},
                          *const COPIES[] = {"copy_microseconds", "copied_bytes"};
 
 struct reading {
-  struct diagnostics *diagnostics;
+  struct sheet root;
   struct arena *arena;
   struct profile *profile;
 };
 
 PRINTF_LIKE(2) static bool fail(const struct reading *reading, const char *pattern, ...) {
-  diagnose(reading->diagnostics, SEVERITY_ERROR, (struct place){0}, "%s: %s",
-           reading->profile->path, FORMATTED(reading->arena, pattern));
+  fail_sheet(&reading->root, "%s", FORMATTED(reading->arena, pattern));
   return false;
 }
 
@@ -75,25 +71,21 @@ static bool read_region(const struct reading *reading, const json_t *object, siz
   return true;
 }
 
-static bool read_root(const struct reading *reading, const json_t *root) {
-  const json_t *version = json_object_get(root, "version");
-  const json_t *regions = json_object_get(root, "regions");
-  if (version && json_number_value(version) != FORMAT_VERSION)
-    return fail(reading, "\"version\" must be the number %d for this Weft", FORMAT_VERSION);
-  if (!json_is_array(regions))
-    return fail(reading, "a profile is an object with a list of \"regions\"; a program built with "
-                         "--instrument writes one");
+static void read_root(const struct reading *reading) {
+  const json_t *regions = field_of(&reading->root, "regions");
+  if (regions ? !json_is_array(regions) : !field_of(&reading->root, "networks"))
+    fail(reading, "a profile is an object with a list of \"regions\" or of \"networks\"; a program "
+                  "built with --instrument writes one");
   for (size_t index = 0; index < json_array_size(regions); index++)
     if (!read_region(reading, json_array_get(regions, index), index))
-      return false;
-  return true;
+      return;
+  reading->profile->networks = read_timings(&reading->root);
 }
 
 const struct profile *read_profile(struct diagnostics *diagnostics, const struct file *file) {
-  const struct reading reading = {diagnostics, diagnostics->arena,
+  const struct reading reading = {open_sheet(diagnostics, file, NULL), diagnostics->arena,
                                   NEW(diagnostics->arena, struct profile, .path = file->path)};
-  json_t *root = parse_json(diagnostics, file);
-  const bool is_read = root && read_root(&reading, root);
-  json_decref(root);
-  return is_read ? reading.profile : NULL;
+  read_root(&reading);
+  json_decref(reading.root.object);
+  return *reading.root.has_failed ? NULL : reading.profile;
 }

@@ -2,7 +2,7 @@
 #ifndef ANALYZER_TASKS_PROFILE_H
 #define ANALYZER_TASKS_PROFILE_H
 
-#include "analyzer/base/diagnostic.h"
+#include "analyzer/platform/timings.h"
 
 /* Over the runs, of one piece on one thread or one GPU. The estimate is always of a core's time. */
 struct mean {
@@ -25,6 +25,7 @@ struct profiled_region {
 struct profile {
   const char *path;
   LIST(struct profiled_region);
+  struct timings networks;
 };
 
 /* NULL after a located error. */

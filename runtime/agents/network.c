@@ -2,6 +2,7 @@
  * target defines anew. */
 #include "runtime/agents/subgraph.h"
 #include "runtime/image/execute.h"
+#include "runtime/profile/frame.h"
 #include "runtime/regions/statistics.h"
 
 #include <weft/vector/constant.h>
@@ -97,6 +98,9 @@ static size_t parts_at_work(const struct weft_agent_pace *pace, int64_t height) 
 static void run_subgraph(const struct weft_subgraph *subgraph, unsigned char *memory) {
   const struct weft_tally *const tally = subgraph->run->tally;
   set_paces(subgraph);
+  weft_agents_frame =
+      (struct weft_frame_size){subgraph->size.width, subgraph->size.height,
+                               subgraph->stream_count ? subgraph->streams[0].depth : 16};
   struct weft_network *network = subgraph->entry(tally->file, tally->line, NULL);
   for (int32_t number = 0; number < subgraph->stream_count; number++)
     open_fifos(subgraph, &subgraph->streams[number]);

@@ -6,6 +6,7 @@
 #include "runtime/channels/ports.h"
 #include "runtime/channels/ring.h"
 #include "runtime/channels/table.h"
+#include "runtime/profile/networks.h"
 #include "runtime/regions/statistics.h"
 
 #include <stddef.h>
@@ -143,6 +144,8 @@ struct weft_process *weft_add_process(const struct weft_process_kind *kind, cons
   process->floating_point = weft_get_floating_point();
   enrol(network, process);
   pthread_mutex_unlock(&network->scheduler->lock);
+  if (network->record)
+    weft_give_recorder(network, process);
   weft_admit(process);
   weft_set_errno(saved_errno);
   return process;
@@ -153,6 +156,8 @@ void weft_name_process(struct weft_process *process, const char *name) {
     process = weft_current;
   free(process->exact_name);
   process->exact_name = weft_or_die(strdup(name));
+  if (process->recorder)
+    weft_record_name(process);
 }
 
 /* They stay notified, so waking one does nothing. */

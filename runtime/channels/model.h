@@ -44,6 +44,9 @@ struct weft_end {
   uint64_t moved; /* apart from `run`, or compilers update the two as one slow vector */
   size_t window;
   uint64_t drops;
+  const struct weft_recorder *recorder; /* of a profile; the next two are that one's */
+  const char *stem;
+  uint64_t calls;
 
   struct weft_channel *channel;
   struct weft_process *owner; /* the user, or its ancestor in the channel's own network */
@@ -117,7 +120,8 @@ struct weft_process {
   unsigned traits;
 
   /* These belong to the thread that runs it. */
-  struct weft_seat *seat; /* NULL on a thread of its own */
+  struct weft_seat *seat;         /* NULL on a thread of its own */
+  struct weft_recorder *recorder; /* NULL unless it is profiled */
   enum weft_pause pause;
   unsigned slow_calls, vain_spins;
   size_t awaited_size;
@@ -156,7 +160,8 @@ struct weft_network {
   struct weft_tally *tally;
   struct weft_place place;
   const struct weft_deployment *deployment;
-  struct weft_departure *departure; /* or NULL */
+  struct weft_departure *departure;   /* or NULL */
+  struct weft_network_record *record; /* NULL unless it is profiled */
 
   struct weft_process **processes;
   struct weft_channel **channels;

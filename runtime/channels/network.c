@@ -8,6 +8,8 @@
 #include "runtime/channels/overflow.h"
 #include "runtime/channels/seats.h"
 #include "runtime/channels/waiting.h"
+#include "runtime/profile/host.h"
+#include "runtime/profile/networks.h"
 #include "runtime/regions/statistics.h"
 #include "runtime/threads/count.h"
 
@@ -132,7 +134,10 @@ void weft_finish_network(struct weft_network *network) {
   for (int index = 0; index < network->process_count; index++)
     if (network->processes[index]->has_thread)
       pthread_join(network->processes[index]->thread, NULL);
+  const long long recorded = network->record ? weft_record_run(network) : 0;
   free_network(network);
+  if (recorded && !weft_current)
+    weft_probe_host(recorded);
 }
 
 void weft_end_network(struct weft_network **pointer) {

@@ -4,6 +4,7 @@
 #include "runtime/channels/plain.h"
 #include "runtime/channels/ring.h"
 #include "runtime/channels/table.h"
+#include "runtime/profile/recorder.h"
 
 #include <string.h>
 #include <weft/network.h>
@@ -116,7 +117,8 @@ __attribute__((noinline)) static void write_other_size(struct weft_end *end, con
   weft_advance(end, size);
 }
 
-bool weft_read_at(weft_channel *channel, void *data, size_t size, const char *file, int line) {
+static inline bool read_bytes(weft_channel *channel, void *data, size_t size, const char *file,
+                              int line) {
   if (!fits_run(channel, WEFT_READING, size))
     return read_slowly(channel, data, size, file, line);
   struct weft_end *const end = &channel->ends[WEFT_READING];
@@ -126,14 +128,45 @@ bool weft_read_at(weft_channel *channel, void *data, size_t size, const char *fi
   return true;
 }
 
-void weft_write_at(weft_channel *channel, const void *data, size_t size, const char *file,
-                   int line) {
+static inline void write_bytes(weft_channel *channel, const void *data, size_t size,
+                               const char *file, int line) {
   if (!fits_run(channel, WEFT_WRITING, size))
     write_slowly(channel, data, size, file, line);
   else if (copy_small(channel->ends[WEFT_WRITING].cursor, data, size, WEFT_WRITING))
     weft_advance(&channel->ends[WEFT_WRITING], size);
   else
     write_other_size(&channel->ends[WEFT_WRITING], data, size);
+}
+
+__attribute__((noinline)) static bool read_on_record(weft_channel *channel, void *data, size_t size,
+                                                     const char *file, int line) {
+  struct weft_process *const self = weft_current;
+  weft_record_call(self, channel, WEFT_READING, size);
+  const bool is_whole = read_bytes(channel, data, size, file, line);
+  weft_record_return(self, !is_whole);
+  return is_whole;
+}
+
+__attribute__((noinline)) static void write_on_record(weft_channel *channel, const void *data,
+                                                      size_t size, const char *file, int line) {
+  struct weft_process *const self = weft_current;
+  weft_record_call(self, channel, WEFT_WRITING, size);
+  write_bytes(channel, data, size, file, line);
+  weft_record_return(self, false);
+}
+
+bool weft_read_at(weft_channel *channel, void *data, size_t size, const char *file, int line) {
+  if (atomic_load_explicit(&weft_is_recording, memory_order_relaxed))
+    return read_on_record(channel, data, size, file, line);
+  return read_bytes(channel, data, size, file, line);
+}
+
+void weft_write_at(weft_channel *channel, const void *data, size_t size, const char *file,
+                   int line) {
+  if (atomic_load_explicit(&weft_is_recording, memory_order_relaxed))
+    write_on_record(channel, data, size, file, line);
+  else
+    write_bytes(channel, data, size, file, line);
 }
 
 bool(weft_read)(weft_channel *channel, void *data, size_t size) {

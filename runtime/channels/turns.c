@@ -8,6 +8,7 @@
 #include "runtime/channels/names.h"
 #include "runtime/channels/stopping.h"
 #include "runtime/channels/waiting.h"
+#include "runtime/profile/recorder.h"
 
 _Thread_local struct weft_process *weft_current;
 
@@ -26,8 +27,12 @@ void weft_end_carrying(struct weft_carrier *carrier) {
 static void run_process(void *argument) {
   struct weft_process *const self = argument;
   weft_set_errno(0);
+  if (self->recorder)
+    weft_record_start(self);
   if (!self->is_stopping)
     self->kind->weft_run(self->arguments);
+  if (self->recorder)
+    weft_record_end(self);
   weft_end_process(self);
 }
 

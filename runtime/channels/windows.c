@@ -2,6 +2,7 @@
 #include "runtime/channels/calls.h"
 #include "runtime/channels/ring.h"
 #include "runtime/channels/waiting.h"
+#include "runtime/profile/recorder.h"
 
 static bool test(struct weft_channel *channel, enum weft_direction direction, size_t size,
                  struct weft_place place) {
@@ -45,7 +46,9 @@ static size_t open_window(struct weft_channel *channel, enum weft_direction dire
   struct weft_process *const self = weft_current;
   const int saved_errno = weft_get_errno();
   *window = NULL;
+  weft_record_call(self, channel, direction, size);
   const size_t granted = grant(weft_begin_call(self, channel, direction, size, place), window);
+  weft_record_return(self, !granted);
   weft_set_errno(saved_errno);
   return granted;
 }

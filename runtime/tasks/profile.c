@@ -1,12 +1,10 @@
 #include "runtime/tasks/profile.h"
 
-#include "runtime/tasks/safe_file.h"
+#include "runtime/profile/file.h"
 
-#include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 /* Nanoseconds, in so many runs. */
 struct sums {
@@ -29,7 +27,8 @@ struct record {
 };
 
 static _Atomic(struct record *) records; /* in the order of first arrival */
-static pid_t first_process;
+
+static void print_regions(FILE *file);
 
 /* ---- Recording ---- */
 
@@ -62,6 +61,7 @@ static struct record *record_at(_Atomic(struct record *) *link, const char *name
   struct record *known = atomic_load(link);
   if (known)
     return known;
+  weft_add_profile_part(WEFT_TASK_REGIONS, print_regions);
   struct record *const made = make_record(name, graph);
   if (atomic_compare_exchange_strong(link, &known, made))
     return made;
@@ -132,41 +132,8 @@ void weft_add_gpus_to_profile(const char *region, const struct weft_graph *graph
 
 /* ---- JSON ---- */
 
-/* The bytes of the UTF-8 character that starts with a byte above ASCII; 0 if it is not valid. */
-static int character_length(const unsigned char *text) {
-  static const uint32_t least[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};
-  if (*text < 0xc0 || *text >= 0xf8)
-    return 0;
-  const int length = 2 + (*text >= 0xe0) + (*text >= 0xf0);
-  uint32_t code = *text & 0x7f >> length;
-  for (int index = 1; index < length; index++) {
-    if ((text[index] & 0xc0) != 0x80)
-      return 0;
-    code = code << 6 | (text[index] & 0x3f);
-  }
-  const bool is_surrogate = code >= 0xd800 && code <= 0xdfff;
-  return code >= least[length] && code <= 0x10ffff && !is_surrogate ? length : 0;
-}
-
-/* Bytes that are not UTF-8 are taken for Latin-1. */
-static void print_string(FILE *file, const char *string) {
-  fputc('"', file);
-  for (const unsigned char *text = (const unsigned char *)string; *text;) {
-    const int length = *text >= 0x80 ? character_length(text) : *text >= ' ';
-    if (*text == '"' || *text == '\\')
-      fputc('\\', file);
-    if (length)
-      fwrite(text, 1, length, file);
-    else
-      fprintf(file, "\\u%04x", *text);
-    text += length ? length : 1;
-  }
-  fputc('"', file);
-}
-
-/* From integers, since the locale may have a decimal comma. */
 static void print_microseconds(FILE *file, const char *field, unsigned long long nanoseconds) {
-  fprintf(file, ", \"%s\": %llu.%03llu", field, nanoseconds / 1000, nanoseconds % 1000);
+  weft_print_field(file, field, (double)nanoseconds / 1000);
 }
 
 static void print_means(FILE *file, const struct sums *sums, const char *measured,
@@ -181,9 +148,9 @@ static void print_means(FILE *file, const struct sums *sums, const char *measure
 static void print_record(FILE *file, const struct record *record) {
   const unsigned long long gpu_runs = record->gpu_runs;
   fputs("\n  {\"name\": ", file);
-  print_string(file, record->name);
+  weft_print_string(file, record->name);
   fputs(", \"key\": ", file);
-  print_string(file, record->key);
+  weft_print_string(file, record->key);
   fprintf(file, ", \"runs\": %llu", record->runs);
   if (gpu_runs) {
     fprintf(file, ", \"copied_bytes\": %llu", record->copied_bytes / gpu_runs);
@@ -192,7 +159,7 @@ static void print_record(FILE *file, const struct record *record) {
   fputs(", \"tasks\": [", file);
   for (int piece = 0; piece < record->piece_count; piece++) {
     fprintf(file, "%s\n    {\"name\": ", piece ? "," : "");
-    print_string(file, record->pieces[piece].name);
+    weft_print_string(file, record->pieces[piece].name);
     print_means(file, &record->pieces[piece].cores, "microseconds", "estimate");
     print_means(file, &record->pieces[piece].gpus, "gpu_microseconds", "gpu_estimate");
     fputc('}', file);
@@ -200,8 +167,8 @@ static void print_record(FILE *file, const struct record *record) {
   fputs("]}", file);
 }
 
-static void print_profile(FILE *file) {
-  fputs("{\"version\": 1, \"regions\": [", file);
+static void print_regions(FILE *file) {
+  fputs(", \"regions\": [", file);
   const char *separator = "";
   for (const struct record *record = records; record; record = record->next) {
     if (!record->runs)
@@ -210,21 +177,5 @@ static void print_profile(FILE *file) {
     print_record(file, record);
     separator = ",";
   }
-  fputs("]}\n", file);
-}
-
-/* ---- The life of the process ---- */
-
-__attribute__((constructor)) static void note_first_process(void) {
-  first_process = getpid();
-}
-
-/* A destructor runs after the program's own exit handlers, which may reach regions too. */
-__attribute__((destructor)) static void write_profile(void) {
-  if (!records || getpid() != first_process)
-    return;
-  const char *const setting = secure_getenv("WEFT_PROFILE");
-  const char *const path = setting && *setting ? setting : "weft-profile.json";
-  if (!weft_write_safely(path, print_profile))
-    fprintf(stderr, "weft: warning: cannot write the profile %s: %s\n", path, strerror(errno));
+  fputc(']', file);
 }

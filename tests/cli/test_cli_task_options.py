@@ -67,7 +67,7 @@ def test_map_needs_a_task_graph(project):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('{"regions', '{"version": 2, "regions', '"version" must be the number 1'),
+        ('{"regions', '{"version": 2, "regions', 'reads only "version": 1'),
         ("regions", "tasks", 'a list of "regions"'),
         ('"name"', '"title"', 'region 1 needs a string in "name"'),
         ('"0"', "0", 'region 1 needs a string in "key"'),

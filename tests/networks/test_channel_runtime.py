@@ -11,6 +11,7 @@ from support.targets import ROOT, TARGETS
 CASES = sorted(ROOT.glob("tests/networks/channel_cases/*.c"))
 RUNTIME = [
     *sorted(ROOT.glob("runtime/channels/*.c")),
+    *sorted(ROOT.glob("runtime/profile/*.c")),
     *sorted(ROOT.glob("runtime/threads/*.c")),
     *(ROOT / f"runtime/regions/{name}.c" for name in ("statistics", "journal")),
     ROOT / "runtime/tasks/floating_point.c",

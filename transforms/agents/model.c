@@ -9,7 +9,14 @@
 
 #include <weft/vector/packing.h>
 
-enum { PIXEL_BYTES = 2, LANES = 16, GUESSED_REACH = 1, LONGEST_REACH = 1 << 12, OWN_STACK = 1024 };
+enum {
+  PIXEL_BYTES = 2,
+  LANES = 16,
+  PIXELS_OF_WORK = 64,
+  GUESSED_REACH = 1,
+  LONGEST_REACH = 1 << 12,
+  OWN_STACK = 1024
+};
 
 struct margin {
   int64_t above, below;
@@ -19,12 +26,22 @@ struct modeller {
   struct arena *arena;
   struct subgraph *subgraph;
   int64_t width, batch;
+  int64_t height; /* INT64_MAX for a proof */
+  int pixel_bytes;
   int *first_channels; /* by stream */
   int64_t *ring_rows;  /* by agent */
 };
 
 static int64_t greater(int64_t first, int64_t second) {
   return first > second ? first : second;
+}
+
+static int64_t lesser(int64_t first, int64_t second) {
+  return first < second ? first : second;
+}
+
+static bool is_endless(const struct modeller *modeller) {
+  return modeller->height == INT64_MAX;
 }
 
 /* ---- Reach, as libweft will find it ---- */
@@ -104,13 +121,16 @@ struct scribe {
   int part;
   struct script script;
   size_t loop; /* the first move that repeats */
+  double work; /* since the last move */
 };
 
 static int64_t row_bytes(const struct modeller *modeller, int stream) {
   const int reach = modeller->subgraph->streams.items[stream]->packed_reach;
-  return PIXEL_BYTES * (reach < 0
-                            ? modeller->width
-                            : weft_packing(modeller->width, reach, 8 * PIXEL_BYTES, LANES).width);
+  const int bytes = modeller->pixel_bytes;
+  return bytes *
+         (reach < 0
+              ? modeller->width
+              : weft_packing(modeller->width, reach, 8 * bytes, LANES * PIXEL_BYTES / bytes).width);
 }
 
 /* Rows in a row on one channel are the same bytes as one transfer. */
@@ -124,10 +144,13 @@ static void add_row(struct scribe *scribe, const struct step *step, int from, in
                             .channel =
                                 modeller->first_channels[step->stream->number] + to +
                                 from * modeller->subgraph->agent_paces[stream->receiver].parts,
-                            .size = row_bytes(modeller, step->stream->number)};
+                            .size = row_bytes(modeller, step->stream->number),
+                            .work = scribe->work};
+  scribe->work = 0;
   struct move *last =
       scribe->script.count > scribe->loop ? &scribe->script.items[scribe->script.count - 1] : NULL;
-  if (last && last->channel == move.channel && last->size < modeller->batch * move.size)
+  if (is_endless(modeller) && last && last->channel == move.channel &&
+      last->size < modeller->batch * move.size)
     last->size += move.size;
   else
     APPEND(modeller->arena, &scribe->script, move);
@@ -142,9 +165,9 @@ static void add_transfers(struct scribe *scribe, const struct step *step, int64_
   const bool sends = step->kind == STEP_SEND;
   const int64_t lead = sends ? 0 : stream->below;
   const int64_t least = greater(first - (sends ? 0 : stream->above), 0);
-  const int64_t stop = (row < end ? row : end) + lead;
+  const int64_t height = scribe->modeller->height, stop = lesser(lesser(row, end) + lead, height);
   for (row = greater(row - scribe->modeller->batch + lead, least); row < stop; row++) {
-    const int borrower = weft_borrower_of_row(receiver, stream, row, INT64_MAX);
+    const int borrower = weft_borrower_of_row(receiver, stream, row, height);
     if (sends)
       add_row(scribe, step, scribe->part, weft_owner_of_row(receiver, row));
     else
@@ -155,13 +178,28 @@ static void add_transfers(struct scribe *scribe, const struct step *step, int64_
   }
 }
 
+static double pixel_work_of(const struct agent *agent) {
+  return (double)agent->cost / PIXELS_OF_WORK;
+}
+
+/* An agent's receives come first, and its sends last. */
 static void add_rounds(struct scribe *scribe, int64_t first, int64_t end, int64_t from,
                        int64_t to) {
-  const int64_t batch = scribe->modeller->batch;
-  for (int64_t row = from + batch; row <= to; row += batch)
+  const struct modeller *modeller = scribe->modeller;
+  for (int64_t row = from + modeller->batch; row <= to; row += modeller->batch) {
+    const int64_t rows = greater(lesser(row, end) - greater(row - modeller->batch, first), 0);
     EACH (step, scribe->agent->stage.steps)
-      if (step->kind == STEP_RECEIVE || step->kind == STEP_SEND)
+      if (step->kind == STEP_RECEIVE)
         add_transfers(scribe, step, first, end, row);
+    scribe->work += pixel_work_of(scribe->agent) * (double)(rows * modeller->width);
+    EACH (step, scribe->agent->stage.steps)
+      if (step->kind == STEP_SEND)
+        add_transfers(scribe, step, first, end, row);
+  }
+}
+
+static int64_t early_rows(const struct modeller *modeller, int number) {
+  return (modeller->subgraph->agent_paces[number].reach / modeller->batch + 1) * modeller->batch;
 }
 
 /* After so many rows, it and all its peers are dealt the same again. */
@@ -177,10 +215,11 @@ static int64_t cycle_of(const struct modeller *modeller, int number) {
 }
 
 /* The top of the image makes the first cycle differ, and the second stands for all the rest. */
-static const struct script *write_script(const struct modeller *modeller, int number, int part) {
+static const struct script *write_endless_script(const struct modeller *modeller, int number,
+                                                 int part) {
   const struct weft_agent_pace *pace = &modeller->subgraph->agent_paces[number];
   const int64_t cycle = cycle_of(modeller, number);
-  const int64_t early = (pace->reach / modeller->batch + 1) * modeller->batch;
+  const int64_t early = early_rows(modeller, number);
   struct scribe scribe = {modeller, &modeller->subgraph->agents.items[number], .part = part};
   for (int64_t start = 0; start <= cycle; start += cycle) {
     scribe.loop = scribe.script.count;
@@ -192,6 +231,26 @@ static const struct script *write_script(const struct modeller *modeller, int nu
   }
   if (scribe.script.count)
     scribe.script.items[scribe.script.count - 1].next = (int)scribe.loop;
+  return arena_copy(modeller->arena, &scribe.script, sizeof scribe.script);
+}
+
+/* With no FIFO to fill, libweft gives each part one block. */
+static const struct script *write_whole_script(const struct modeller *modeller, int number,
+                                               int part) {
+  const struct weft_agent_pace *pace = &modeller->subgraph->agent_paces[number];
+  const int64_t height = modeller->height;
+  const int64_t block = pace->parts > 1 && modeller->subgraph->streams.count
+                            ? pace->block
+                            : (height + pace->parts - 1) / pace->parts;
+  struct scribe scribe = {modeller, &modeller->subgraph->agents.items[number], .part = part};
+  for (int64_t first = part * block; first < height; first += pace->parts * block) {
+    const int64_t end = lesser(first + block, height);
+    add_rounds(&scribe, first, end, first - early_rows(modeller, number),
+               end + modeller->batch - 1);
+  }
+  if (scribe.script.count)
+    scribe.script.items[scribe.script.count - 1].next = SCRIPT_END;
+  scribe.script.last_work = scribe.work;
   return arena_copy(modeller->arena, &scribe.script, sizeof scribe.script);
 }
 
@@ -217,9 +276,11 @@ static void add_processes(const struct modeller *modeller, int number) {
                                         .conduct = NEW(arena, struct conduct, .stack_size = bytes));
   for (int part = 0; part < agent->parts; part++)
     APPEND(arena, &modeller->subgraph->network->processes,
-           (struct process){name_among(arena, agent->name, part, agent->parts), kind,
-                            place_of(agent), write_script(modeller, number, part),
-                            .load = (double)agent->cost / agent->parts});
+           (struct process){
+               name_among(arena, agent->name, part, agent->parts), kind, place_of(agent),
+               (is_endless(modeller) ? write_endless_script : write_whole_script)(modeller, number,
+                                                                                  part),
+               .load = (is_endless(modeller) ? agent->cost : pixel_work_of(agent)) / agent->parts});
 }
 
 static void add_channels(const struct modeller *modeller, int number, const int *first_processes) {
@@ -229,22 +290,27 @@ static void add_channels(const struct modeller *modeller, int number, const int 
   const int count = subgraph->agent_paces[pace->sender].parts * readers;
   modeller->first_channels[number] = (int)subgraph->network->channels.count;
   for (int index = 0; index < count; index++)
-    APPEND(modeller->arena, &subgraph->network->channels,
-           (struct channel){
-               name_among(modeller->arena, subgraph->streams.items[number]->name, index, count),
-               place_of(&subgraph->agents.items[pace->sender]),
-               weft_rows_between(subgraph->agent_paces, pace, index / readers, index % readers) *
-                   row_bytes(modeller, number),
-               .writer = first_processes[pace->sender] + index / readers,
-               .reader = first_processes[pace->receiver] + index % readers});
+    APPEND(
+        modeller->arena, &subgraph->network->channels,
+        (struct channel){
+            name_among(modeller->arena, subgraph->streams.items[number]->name, index, count),
+            place_of(&subgraph->agents.items[pace->sender]),
+            lesser(weft_rows_between(subgraph->agent_paces, pace, index / readers, index % readers),
+                   modeller->height) *
+                row_bytes(modeller, number),
+            .writer = first_processes[pace->sender] + index / readers,
+            .reader = first_processes[pace->receiver] + index % readers});
 }
 
-void model_subgraph(struct arena *arena, struct subgraph *subgraph, int width) {
+static void build_model(struct arena *arena, struct subgraph *subgraph, int width, int64_t height,
+                        int pixel_bytes) {
   const int agent_count = (int)subgraph->agents.count, stream_count = (int)subgraph->streams.count;
   const struct modeller modeller = {arena,
                                     subgraph,
                                     width,
                                     weft_batch_of_agents(width),
+                                    height,
+                                    pixel_bytes,
                                     NEW_ARRAY(arena, int, stream_count),
                                     NEW_ARRAY(arena, int64_t, agent_count)};
   int *first_processes = NEW_ARRAY(arena, int, agent_count + 1);
@@ -255,6 +321,7 @@ void model_subgraph(struct arena *arena, struct subgraph *subgraph, int width) {
         (struct weft_stream_pace){.sender = (*stream)->sender, .receiver = (*stream)->receiver};
   subgraph->network = new_scripted_network(arena, NULL, subgraph->stage->members.items[0]->place);
   subgraph->network->line_width = width;
+  subgraph->network->subgraph = subgraph;
   for (int number = 0; number < agent_count; number++) {
     find_reach(&modeller, number);
     first_processes[number + 1] = first_processes[number] + subgraph->agents.items[number].parts;
@@ -265,4 +332,15 @@ void model_subgraph(struct arena *arena, struct subgraph *subgraph, int width) {
     add_channels(&modeller, number, first_processes);
   for (int number = 0; number < agent_count; number++)
     add_processes(&modeller, number);
+}
+
+void model_subgraph(struct arena *arena, struct subgraph *subgraph, int width) {
+  build_model(arena, subgraph, width, INT64_MAX, PIXEL_BYTES);
+}
+
+struct network *model_frame(struct arena *arena, const struct subgraph *subgraph,
+                            struct frame_size size) {
+  struct subgraph *copy = arena_copy(arena, subgraph, sizeof *subgraph);
+  build_model(arena, copy, size.width, size.height, (size.bits + 7) / 8);
+  return copy->network;
 }

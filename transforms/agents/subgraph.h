@@ -3,6 +3,7 @@
 #define TRANSFORMS_AGENTS_SUBGRAPH_H
 
 #include "analyzer/network/network.h"
+#include "analyzer/platform/timings.h"
 #include "transforms/image/rewriting.h"
 
 #include <weft/pacing.h>
@@ -88,6 +89,9 @@ struct subgraph *wire_agents(struct arena *arena, const struct chain *chain, str
 int count_processes(const struct subgraph *subgraph);
 /* model.c */
 void model_subgraph(struct arena *arena, struct subgraph *subgraph, int width);
+/* A twin of its network for one image, with the work in its scripts; loads are a pixel's work. */
+struct network *model_frame(struct arena *arena, const struct subgraph *subgraph,
+                            struct frame_size size);
 
 /* costs.c */
 int cost_of_step(const struct step *step);

@@ -1,24 +1,10 @@
 /* weft check: whether each network is free of deadlock, and fits its platform. */
 #include "analyzer/network/dol/ports.h"
-#include "transforms/cli/inputs.h"
 #include "transforms/cli/output.h"
-#include "transforms/report/network_graphs.h"
+#include "transforms/cli/simulation.h"
+
 #include "transforms/report/placements.h"
 #include "transforms/report/verdicts.h"
-
-static bool load_networks(struct invocation *invocation, struct networks *networks) {
-  struct inputs inputs = {0};
-  if (!load_inputs(invocation, &inputs) ||
-      !translate_inputs(invocation, &inputs, available_cores()))
-    return false;
-  *networks = all_networks(invocation->arena, &inputs.translations);
-  return networks->count ||
-         reject(invocation,
-                "there is no network in these files; put '#pragma weft network' before a block%s",
-                wants_agents(invocation)
-                    ? ". No image calls became agents either; --explain says why"
-                    : ", or give --to agents for image calls");
-}
 
 static enum network_verdict worse_of(enum network_verdict first, enum network_verdict second) {
   return first == NETWORK_DEADLOCKS || second == NETWORK_PROVED ? first : second;

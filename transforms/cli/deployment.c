@@ -40,6 +40,15 @@ static const struct file *find_platform(struct invocation *invocation, const cha
   return file;
 }
 
+const struct board *read_platform(struct invocation *invocation, int cores) {
+  const char *platform = invocation->options[OPTION_PLATFORM].value;
+  const struct file *file = find_platform(invocation, platform ? platform : "host");
+  if (!file)
+    return NULL;
+  return is_xml(file) ? read_dol_board(&invocation->diagnostics, file)
+                      : read_board(&invocation->diagnostics, file, cores);
+}
+
 bool read_placement_wishes(struct invocation *invocation, int cores,
                            struct placement_wishes *wishes) {
   struct diagnostics *diagnostics = &invocation->diagnostics;
@@ -49,14 +58,10 @@ bool read_placement_wishes(struct invocation *invocation, int cores,
                                           invocation->options[OPTION_TO].choice == TARGET_MCAPI};
   if (!platform && !path && !wishes->is_for_mcapi)
     return true;
-  const struct file *file = find_platform(invocation, platform ? platform : "host");
-  if (!file)
-    return false;
-  wishes->board =
-      is_xml(file) ? read_dol_board(diagnostics, file) : read_board(diagnostics, file, cores);
+  wishes->board = read_platform(invocation, cores);
   if (!wishes->board || !path)
     return wishes->board;
-  file = read_file(invocation->arena, path);
+  const struct file *file = read_file(invocation->arena, path);
   if (!file)
     return file_error(diagnostics, "read", path);
   wishes->mapping =

@@ -6,6 +6,8 @@
 #include "transforms/network/placement.h"
 
 /* deployment.c */
+/* That of --platform, or else this machine with so many cores; NULL after an error. */
+const struct board *read_platform(struct invocation *invocation, int cores);
 bool read_placement_wishes(struct invocation *invocation, int cores,
                            struct placement_wishes *wishes);
 

@@ -38,6 +38,10 @@ int run_check(struct invocation *invocation) {
   hand_over(invocation->arena, invocation->command);
 }
 
+int run_simulate(struct invocation *invocation) {
+  hand_over(invocation->arena, invocation->command);
+}
+
 int run_graph(struct invocation *invocation) {
   hand_over(invocation->arena, invocation->command);
 }

@@ -31,6 +31,12 @@ enum option {
   OPTION_TO,
   OPTION_PLATFORM,
   OPTION_MAPPING,
+  OPTION_RUN_ON,
+  OPTION_HEIGHT,
+  OPTION_ITEMS,
+  OPTION_DEADLINE,
+  OPTION_RUNS,
+  OPTION_SEED,
   OPTION_EXPLAIN,
   OPTION_REQUIRE_REGIONS,
   OPTION_HELP,
@@ -79,6 +85,7 @@ int run_graph(struct invocation *invocation);
 int run_map(struct invocation *invocation);
 int run_report(struct invocation *invocation);
 int run_rewrite(struct invocation *invocation);
+int run_simulate(struct invocation *invocation);
 int run_verify(struct invocation *invocation);
 
 #endif

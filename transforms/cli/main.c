@@ -10,6 +10,12 @@
    WITH(UNROLL) | WITH(WIDTH) | WITH(BUILD_FOLDER) | WITH(TO) | WITH(PLATFORM) | WITH(MAPPING) |   \
    WITH(EXPLAIN) | WITH(REQUIRE_REGIONS) | WITH(HELP))
 
+#define TRIAL_OPTIONS                                                                              \
+  (WITH(RUN_ON) | WITH(HEIGHT) | WITH(ITEMS) | WITH(DEADLINE) | WITH(RUNS) | WITH(SEED))
+#define SIMULATION_OPTIONS                                                                         \
+  (TRIAL_OPTIONS | WITH(TO) | WITH(CORES) | WITH(UNROLL) | WITH(WIDTH) | WITH(PLATFORM) |          \
+   WITH(MAPPING) | WITH(PROFILE) | WITH(BUILD_FOLDER) | WITH(EXPLAIN) | WITH(HELP))
+
 static const struct command {
   const char *name, *usage, *purpose, *example;
   int (*run)(struct invocation *invocation);
@@ -37,6 +43,10 @@ static const struct command {
      "Schedule a task graph on cores and GPUs, or place agents",
      "weft map --cores 4 --gpus 1 graph.json", run_map,
      COMMON_OPTIONS | WITH(CHART_FORMAT) | WITH(MODEL) | WITH(OUTPUT), OPERANDS_FILES},
+    {"simulate", "FILE... [-- CFLAGS]",
+     "Predict the time of networks, pipelines and agents, and what limits it",
+     "weft simulate --use-profile weft-profile.json --cores 8 app.c", run_simulate,
+     SIMULATION_OPTIONS | WITH(REPORT_FORMAT) | WITH(OUTPUT), OPERANDS_FILES},
     {"report", "GRAPH.json | FILE... [-- CFLAGS]", "Put what Weft finds on one HTML page",
      "weft report app.c -o app.html", run_report, COMMON_OPTIONS | WITH(OUTPUT), OPERANDS_FILES},
     {"verify", "-- PROGRAM [ARGS]", "Run a built program with and without its regions, and compare",

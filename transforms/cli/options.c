@@ -5,10 +5,11 @@
 #include "transforms/report/graph.h"
 #include "transforms/translate.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { GRAIN_LIMIT = 1000000000, UNROLL_LIMIT = 64, WIDTH_LIMIT = 1 << 16 };
+enum { GRAIN_LIMIT = 1000000000, UNROLL_LIMIT = 64, WIDTH_LIMIT = 1 << 16, RUN_LIMIT = 1000000 };
 
 /* Lists of these end with a null name. */
 struct choice {
@@ -63,11 +64,13 @@ static const struct option_form {
                       .most = GRAIN_LIMIT},
     [OPTION_UNROLL] = {"--unroll", "the steps of an image loop in each pass (default: 8)", "N",
                        .least = 1, .most = UNROLL_LIMIT},
-    [OPTION_WIDTH] = {"--width", "the line for which agents are checked (default: 1920)", "PIXELS",
+    [OPTION_WIDTH] = {"--width", "the line for which agents are modelled (default: 1920)", "PIXELS",
                       .least = 1, .most = WIDTH_LIMIT},
-    [OPTION_INSTRUMENT] = {"--instrument",
-                           .purpose = "have the program time its tasks, and write $WEFT_PROFILE"},
-    [OPTION_PROFILE] = {"--use-profile", "take the costs of tasks from such a profile",
+    [OPTION_INSTRUMENT] =
+        {"--instrument",
+         .purpose = "have the program time its tasks and processes, and write $WEFT_PROFILE"},
+    [OPTION_PROFILE] = {"--use-profile",
+                        "take the costs of tasks and processes from such a profile",
                         .value = "FILE"},
     [OPTION_BUILD_FOLDER] = {"--build-dir",
                              "take files, flags and helpers from DIR/compile_commands.json", "DIR",
@@ -79,6 +82,18 @@ static const struct option_form {
                          .value = "PLATFORM"},
     [OPTION_MAPPING] = {"--mapping", "place processes, FIFOs and shared objects as FILE says",
                         .value = "FILE"},
+    [OPTION_RUN_ON] = {"--run-on", "the cores of this machine that the run has (default: --cores)",
+                       "N", .least = 1, .most = PROCESSOR_LIMIT},
+    [OPTION_HEIGHT] = {"--height", "of the agents' images (default: the profile's, or 1080)",
+                       "PIXELS", .least = 1, .most = WIDTH_LIMIT},
+    [OPTION_ITEMS] = {"--items", "the trips of a loop over input (default: the profile's, or 1000)",
+                      "N", .least = 1, .most = INT_MAX},
+    [OPTION_DEADLINE] = {"--deadline", "give the probability that a run takes no longer",
+                         .value = "MS"},
+    [OPTION_RUNS] = {"--runs", "how many to simulate (default: by the network's size)", "N",
+                     .least = 2, .most = RUN_LIMIT},
+    [OPTION_SEED] = {"--seed", "of the simulation's random numbers (default: 0)", "N",
+                     .most = INT_MAX},
     [OPTION_EXPLAIN] = {"--explain", .purpose = "say what was rewritten, what was not, and why"},
     [OPTION_REQUIRE_REGIONS] = {"--require-regions",
                                 .purpose =

@@ -4,6 +4,7 @@
 #include "analyzer/source/parse.h"
 #include "transforms/emit/networks/dol.h"
 #include "transforms/network/placement.h"
+#include "transforms/network/profiling.h"
 #include "transforms/network/ranks.h"
 #include "transforms/report/verdicts.h"
 #include "transforms/rewrite/dol.h"
@@ -228,10 +229,14 @@ static bool load_application(struct loading *loading) {
 }
 
 static bool place_application(struct loading *loading) {
-  const struct placement_wishes *wishes = loading->request->placement;
+  const struct request *request = loading->request;
+  const struct placement_wishes *wishes = request->placement;
+  const struct networks networks = {&loading->application.network, .count = 1};
+  if (request->tasks.instruments || request->tasks.profile)
+    prepare_profiling(loading->diagnostics, &networks,
+                      key_of_source(loading->arena, &loading->program, NULL), request);
   if (!wishes)
     return true;
-  const struct networks networks = {&loading->application.network, .count = 1};
   check_mapped_names(loading->diagnostics, wishes->mapping, &networks);
   if (!has_errors(loading->diagnostics))
     place_network(loading->diagnostics, loading->application.network, *wishes);

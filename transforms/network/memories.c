@@ -17,7 +17,7 @@ struct filling {
 static int choose_memory(const struct filling *filling, int domain, bool is_far, int64_t size) {
   int best = 0, best_rank = INT_MAX;
   for (int number = 0; number < (int)filling->board->memories.count; number++) {
-    const struct memory *memory = &filling->board->memories.items[number];
+    const struct memory_bank *memory = &filling->board->memories.items[number];
     const bool fits =
         !memory->size || filling->placement->memory_used[number] + size <= memory->size;
     const int rank = (is_far || !fits ? -memory->level : memory->level) + (fits ? 0 : INT_MAX / 2);
@@ -93,7 +93,7 @@ static int choose_for_fifo(const struct filling *filling, const struct channel *
 /* The two endpoints' attributes say together where the buffers are. */
 static void choose_attributes(const struct filling *filling, const struct channel *channel,
                               struct placed_fifo *fifo) {
-  const struct memory *memory = &filling->board->memories.items[fifo->memory];
+  const struct memory_bank *memory = &filling->board->memories.items[fifo->memory];
   const struct placed_process *processes = filling->placement->processes;
   const bool is_shared = memory->domain == UNASSIGNED;
   fifo->sender.type = fifo->receiver.type =

@@ -1,6 +1,7 @@
 /* A pipeline as a process network, with the scripts that runtime/pipelines/stages.c follows. */
 #include "transforms/pipeline/plan.h"
 
+#include "analyzer/network/effort.h"
 #include "analyzer/network/script.h"
 
 enum {
@@ -127,6 +128,7 @@ struct playwright {
   struct routes routes;
   int stage;
   struct script *script;
+  double work; /* of the stage, in one iteration */
 };
 
 static void add_move(const struct playwright *playwright, struct move move) {
@@ -137,18 +139,23 @@ static void add_move(const struct playwright *playwright, struct move move) {
   APPEND(playwright->plan->pipeline->arena, playwright->script, move);
 }
 
-/* A stage may wait for its way to be cleared in any iteration, so here it does in all. */
 static void add_iteration(const struct playwright *playwright, int iteration) {
   const struct pipeline_plan *plan = playwright->plan;
-  EACH (route, playwright->routes)
+  double work = playwright->work;
+  for (const struct route *route = playwright->routes.items + playwright->routes.count;
+       route-- > playwright->routes.items;)
     if (route->to == playwright->stage && iteration >= route->lag)
       add_move(playwright,
                (struct move){MOVE_READ, .channel = channel_of(
                                             plan, link_for(plan, *route, iteration - route->lag))});
   EACH (route, playwright->routes)
-    if (route->from == playwright->stage)
-      add_move(playwright, (struct move){MOVE_WRITE, .channel = channel_of(
-                                                         plan, link_for(plan, *route, iteration))});
+    if (route->from == playwright->stage) {
+      add_move(playwright,
+               (struct move){MOVE_WRITE,
+                             .channel = channel_of(plan, link_for(plan, *route, iteration)),
+                             .work = work});
+      work = 0;
+    }
   if (!playwright->stage)
     add_move(playwright, (struct move){MOVE_CHOOSE, .subject = "whether the loop goes on"});
 }
@@ -208,8 +215,46 @@ void plan_network(struct pipeline_plan *plan) {
   add_processes(plan);
   EACH (route, routes)
     add_channels(plan, *route);
+  plan->network->pipeline = plan;
+  /* A stage may wait for its way to be cleared in any iteration, so for a proof it does in all. */
   struct process *process = plan->network->processes.items;
   for (int stage = 0; stage <= last_stage(plan); stage++)
     for (int replica = 0; replica < replicas_of(plan, stage); replica++)
-      process++->script = write_script((struct playwright){plan, routes, stage, NULL}, replica);
+      process++->script = write_script((struct playwright){plan, routes, .stage = stage}, replica);
+}
+
+/* ---- For a simulation ---- */
+
+static double work_of_stage(const struct pipeline_plan *plan, const struct loop_stage *stage) {
+  if (stage->clauses && stage->clauses->microseconds > 0)
+    return stage->clauses->microseconds / MICROSECONDS_OF_WORK;
+  double work = 1;
+  EACH (passage, stage->passages)
+    if (passage->role != PASSAGE_START)
+      work += work_of_code(plan->pipeline->arena, plan->program, passage->statement,
+                           passage->expression);
+  return work;
+}
+
+/* Few calls wait for their way to be cleared, so here none does. */
+struct network *model_iterations(const struct pipeline_plan *plan, long iterations) {
+  struct arena *arena = plan->pipeline->arena;
+  struct network *twin = arena_copy(arena, plan->network, sizeof *twin);
+  struct process *process = twin->processes.items =
+      arena_copy(arena, twin->processes.items, twin->processes.count * sizeof *process);
+  struct routes routes = find_routes(plan);
+  while (routes.items[routes.count - 1].kind == WEFT_CLEARS_WAY)
+    routes.count--;
+  struct script *alone = NEW(arena, struct script, 0), *idle = NEW(arena, struct script, 0);
+  for (int stage = 0; stage <= last_stage(plan); stage++) {
+    const double work = work_of_stage(plan, &plan->pipeline->loop.stages.items[stage]);
+    alone->last_work += work * (double)iterations;
+    for (int replica = 0; replica < replicas_of(plan, stage); replica++)
+      process++->script =
+          !plan->is_serial
+              ? write_script((struct playwright){plan, routes, stage, .work = work}, replica)
+          : stage ? idle
+                  : alone;
+  }
+  return twin;
 }

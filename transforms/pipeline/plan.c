@@ -53,7 +53,7 @@ static struct pipeline_plan *plan_pipeline(struct pipeline *pipeline,
   static void (*const steps[])(struct pipeline_plan *) = {find_exits, plan_helpers, plan_bindings,
                                                           plan_network};
   struct pipeline_plan *plan = NEW(pipeline->arena, struct pipeline_plan, .pipeline = pipeline,
-                                   .objection = pipeline->objection);
+                                   .program = program, .objection = pipeline->objection);
   for (size_t index = 0; index < COUNT(steps) && !plan->objection.reason; index++)
     steps[index](plan);
   EACH (unit, *program)

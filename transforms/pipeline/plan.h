@@ -46,6 +46,7 @@ struct pipeline_link {
 
 struct pipeline_plan {
   struct pipeline *pipeline;
+  const struct program *program;
   const char *name;
   struct objection objection;
   size_t home;                    /* the offset at which the copies are compiled */
@@ -84,6 +85,8 @@ struct pipeline_plans plan_pipelines(struct arena *arena, const struct program *
 void plan_helpers(struct pipeline_plan *plan);
 void plan_bindings(struct pipeline_plan *plan);
 void plan_network(struct pipeline_plan *plan);
+/* A twin of its network, with the work in its scripts. */
+struct network *model_iterations(const struct pipeline_plan *plan, long iterations);
 
 PRINTF_LIKE(3)
 void object_to_plan(struct pipeline_plan *plan, struct place place, const char *pattern, ...);

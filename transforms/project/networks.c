@@ -2,6 +2,7 @@
 
 #include "transforms/agents/subgraph.h"
 #include "transforms/network/placement.h"
+#include "transforms/network/profiling.h"
 
 void find_networks(void *subject) {
   struct job *job = subject;
@@ -58,6 +59,17 @@ void find_pipelines(void *subject) {
     EACH (plan, member->pipelines)
       EACH (unit, (*plan)->relied_on)
         member_of(job, *unit)->is_relied_on = true;
+  }
+}
+
+void profile_networks(void *subject) {
+  const struct job *job = subject;
+  EACH (member, job->members) {
+    const struct networks networks = networks_of(*member);
+    struct translation *translation = (*member)->translation;
+    if (networks.count && !translation->has_faulty_network)
+      prepare_profiling(&translation->diagnostics, &networks,
+                        key_of_source(job->arena, &job->program, (*member)->unit), job->request);
   }
 }
 

@@ -7,6 +7,7 @@
 /* For for_job(). */
 void find_networks(void *subject);
 void find_pipelines(void *subject);
+void profile_networks(void *subject);
 void place_networks(void *subject);
 
 /* For for_members(), once the image regions are chosen. */

@@ -15,13 +15,6 @@ void print_placement(struct text *text, const struct network *network) {
                  placement->memory_used[number], board->memories.items[number].size);
 }
 
-static json_t *texts_as_json(struct arena *arena, struct strings texts) {
-  json_t *list = json_array();
-  EACH (text, texts)
-    json_array_append_new(list, json_string(as_unicode(arena, *text)));
-  return list;
-}
-
 json_t *placement_as_json(struct arena *arena, const struct network *network) {
   const struct network_placement *placement = network->placement;
   const struct board *board = placement->wishes.board;

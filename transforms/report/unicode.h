@@ -1,9 +1,10 @@
 #ifndef TRANSFORMS_REPORT_UNICODE_H
 #define TRANSFORMS_REPORT_UNICODE_H
 
-#include "analyzer/base/text.h"
+#include "analyzer/base/json.h"
 
 /* Paths and names need not be printable UTF-8, which JSON and SVG must be. Others are quoted. */
 const char *as_unicode(struct arena *arena, const char *bytes);
+json_t *texts_as_json(struct arena *arena, struct strings texts);
 
 #endif

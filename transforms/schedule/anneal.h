@@ -2,16 +2,9 @@
 #ifndef TRANSFORMS_SCHEDULE_ANNEAL_H
 #define TRANSFORMS_SCHEDULE_ANNEAL_H
 
+#include "analyzer/base/dice.h"
+
 #include <stdbool.h>
-#include <stdint.h>
-
-/* Any value is a seed. */
-struct dice {
-  uint64_t state;
-};
-
-/* From 0 to `sides` - 1. */
-int roll(struct dice *dice, int sides);
 
 struct annealing {
   void *state;

@@ -42,6 +42,24 @@ void enter_function(struct machine *machine, const struct function *function,
   }
 }
 
+void enter_process(struct machine *machine) {
+  struct world *world = machine->world;
+  const struct process *process = &world->network->processes.items[machine->process];
+  const struct function *function = process->kind->function;
+  const struct data *arguments = &world->arguments.items[machine->process];
+  machine->at = NEW(machine->arena, struct instruction, .place = process->place);
+  if (!function) {
+    stop_at_doubt(machine,
+                  final_doubt(world, process->place, "a process whose source is out of sight"));
+  } else if (world->network->block) {
+    enter_function(machine, function, arguments);
+  } else {
+    push_datum(machine, address_of_function(world, function));
+    push_datum(machine, arguments->items[0]);
+    start_routine(machine, routine_of_dol(world, true));
+  }
+}
+
 /* ---- The C library ---- */
 
 /* A process has one thing for each place that allocates, so what was there before is forgotten. */
@@ -256,7 +274,8 @@ static bool skips_call(struct machine *machine, const struct data *arguments) {
   const int doubt = number_of_doubt(
       machine->world, at, 0,
       (struct doubt){.kind = DOUBT_SKIPPED, .place = at->place, .subject = "what this computes"});
-  if (machine->world->doubts.items[doubt].level)
+  if (machine->world->doubts.items[doubt].level ||
+      (machine->may_skip && !machine->may_skip(machine, NULL, doubt, false)))
     return false;
   skip_call(machine, at->expression, arguments, doubt);
   finish_call(machine, unknown_datum(doubt));

@@ -3,6 +3,7 @@
 #ifndef ANALYZER_NETWORK_MACHINE_MACHINE_H
 #define ANALYZER_NETWORK_MACHINE_MACHINE_H
 
+#include "analyzer/network/effort.h"
 #include "analyzer/network/machine/world.h"
 
 enum opcode {
@@ -97,6 +98,10 @@ struct machine {
 
   /* Hears of each access, if it is not NULL. `doubt` is that of a skipped passage, or NO_DOUBT. */
   void (*watch)(struct machine *machine, struct extent extent, unsigned usage, int doubt);
+  /* In a rehearsal, which keeps counts exact and does not fork in quiet code: hears of a passage,
+   * or with NULL of the call at hand, before that is skipped. Unless it must be, false has it run.
+   */
+  bool (*may_skip)(struct machine *machine, const struct passage *passage, int doubt, bool must);
 };
 
 enum { USAGE_ENDS_LIFE = 64, THE_INITIALIZERS = -3 };
@@ -149,6 +154,8 @@ void forget_numbers(struct machine *machine, enum reach_of_alias reach, int doub
 /* calls.c */
 void enter_function(struct machine *machine, const struct function *function,
                     const struct data *arguments);
+/* Starts the one whose number it has. */
+void enter_process(struct machine *machine);
 void make_call(struct machine *machine);
 /* Whether it can be skipped like a passage. */
 bool is_quiet_call(const struct machine *machine, const struct instruction *call);
@@ -157,6 +164,11 @@ void finish_call(struct machine *machine, struct datum result);
 /* The text that a pointer leads to, or NULL if it is not known. */
 const char *text_at(const struct world *world, struct datum pointer);
 struct datum detach_flag(struct machine *machine);
+
+/* weigh.c: what code would cost, with the values that the machine has now. */
+struct effort weigh_passage(struct machine *machine, const struct passage *passage);
+struct effort weigh_call(struct machine *machine, const struct function *function,
+                         const struct data *arguments);
 
 /* skip.c: makes unknown all that the code may write. */
 void skip_passage(struct machine *machine, const struct passage *passage, int doubt);

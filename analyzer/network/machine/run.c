@@ -135,8 +135,8 @@ static void do_load(struct machine *machine, const struct instruction *at) {
 static struct datum folded_count(struct machine *machine, const struct instruction *at,
                                  struct datum count) {
   struct world *world = machine->world;
-  if (machine->process < 0 || count.kind != DATUM_NUMBER || !is_scalar(at->type) ||
-      at->type->size < 4)
+  if (machine->process < 0 || machine->may_skip || count.kind != DATUM_NUMBER ||
+      !is_scalar(at->type) || at->type->size < 4)
     return count;
   const int doubt = number_of_doubt(world, at->expression, 0,
                                     (struct doubt){.kind = DOUBT_COUNTER,
@@ -323,6 +323,10 @@ static bool abandon(struct machine *machine, int doubt) {
   }
   while (machine->frames.count > frame + 1)
     leave_frame(machine);
+  if (machine->may_skip)
+    machine->may_skip(machine,
+                      is_call ? &(struct passage){.expression = at->expression} : whole_passage(at),
+                      NO_DOUBT, true);
   if (is_call) {
     skip_expression(machine, at->expression, doubt);
     push_datum(machine, unknown_datum(doubt));
@@ -338,20 +342,25 @@ static void do_branch(struct machine *machine, const struct instruction *at) {
   const struct datum truth = truth_of(machine->world, pop(machine), at->type);
   if (truth.kind == DATUM_NUMBER) {
     take_branch(machine, truth.bits);
-  } else if (machine->process >= 0 || !abandon(machine, truth.tag)) {
+  } else if ((machine->process >= 0 && !machine->may_skip) || !abandon(machine, truth.tag)) {
     machine->halt = HALT_FORK;
     machine->doubt = truth.tag;
   }
 }
 
-static void do_skip(struct machine *machine, const struct instruction *at) {
-  const struct passage *passage = at->passage;
-  const bool must =
-      machine->process < 0 ? passage->is_light || machine->follows_all : passage->may_exit;
+static bool is_followed(struct machine *machine, const struct passage *passage) {
   const struct doubt *doubt = &machine->world->doubts.items[passage->doubt];
-  if (doubt->kind == DOUBT_SKIPPED && (must || doubt->level))
+  if (doubt->kind != DOUBT_SKIPPED || doubt->level)
+    return doubt->kind == DOUBT_SKIPPED;
+  if (machine->may_skip)
+    return passage->is_light || !machine->may_skip(machine, passage, passage->doubt, false);
+  return machine->process < 0 ? passage->is_light || machine->follows_all : passage->may_exit;
+}
+
+static void do_skip(struct machine *machine, const struct instruction *at) {
+  if (is_followed(machine, at->passage))
     return;
-  skip_passage(machine, passage, passage->doubt);
+  skip_passage(machine, at->passage, at->passage->doubt);
   do_jump(machine, at);
 }
 

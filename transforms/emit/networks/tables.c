@@ -1,6 +1,7 @@
 /* A placement as tables, inside the function that begins its network. */
 #include "transforms/emit/networks/networks.h"
 #include "transforms/network/placement.h"
+#include "transforms/network/profiling.h"
 
 static const char *endpoint_text(struct arena *arena, int process, struct placed_end end) {
   static const char *const types[] = {"LOCAL", "SHARED", "REMOTE"};
@@ -98,6 +99,23 @@ static const char *print_deployment(struct text *text, const struct network *net
   return "&deployment";
 }
 
+/* Returns the argument for weft_profile_network(). */
+static const char *print_instruments(struct text *text, const struct network *network) {
+  struct arena *arena = text->arena;
+  text_line(text, "static const struct weft_estimate estimates[] = {");
+  EACH (estimate, *network->estimates)
+    text_line(text, "{%d, %s, %s, %.6g},", estimate->weft_process,
+              estimate->weft_from ? c_literal(arena, estimate->weft_from) : "NULL",
+              estimate->weft_to ? c_literal(arena, estimate->weft_to) : "NULL",
+              estimate->weft_work);
+  text_line(text, "{0}");
+  text_line(text, "};");
+  text_line(text,
+            "static const struct weft_instruments instruments = {%s, \"%s\", %zu, estimates};",
+            c_literal(arena, network->name), network->key, network->estimates->count);
+  return "&instruments";
+}
+
 const char *print_network_start(struct text *body, const struct network *network) {
   const struct network_placement *placement = network->placement;
   if (placement && placement->wishes.is_for_mcapi) {
@@ -114,7 +132,11 @@ const char *print_network_start(struct text *body, const struct network *network
   if (network->is_for_mpi)
     begin =
         format(body->arena, "weft_spread_network(%s, %s)", begin, print_rank_plan(body, network));
+  if (network->estimates)
+    begin = format(body->arena, "weft_profile_network(%s, %s)", begin,
+                   print_instruments(body, network));
   text_line(body, "return %s;", begin);
-  return format(body->arena, "#include <weft/processes.h>\n%s#include <weft/region.h>\n",
+  return format(body->arena, "#include <weft/processes.h>\n%s%s#include <weft/region.h>\n",
+                network->estimates ? "#include <weft/profile.h>\n" : "",
                 network->is_for_mpi ? "#include <weft/ranks.h>\n" : "");
 }

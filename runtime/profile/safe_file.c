@@ -1,4 +1,4 @@
-#include "runtime/tasks/safe_file.h"
+#include "runtime/profile/safe_file.h"
 
 #include "runtime/threads/wait.h"
 

@@ -1,0 +1,460 @@
+/* Estimates work without doing it. Each loop is walked once, with its counter half way, and counts
+ * for all its trips; both arms of a branch that is not known count half. No result depends on this,
+ * so it does not follow stores to anything but variables. */
+#include "analyzer/effects/library.h"
+#include "analyzer/ir/arithmetic.h"
+#include "analyzer/network/machine/machine.h"
+
+#include <math.h>
+
+enum { BINDING_LIMIT = 256, DEPTH_LIMIT = 12, NODE_LIMIT = 20000, GUESSED_TRIPS = 32 };
+enum { DIVISION_WORK = 12, LIBRARY_WORK = 60, SYSTEM_WORK = 500, BYTES_OF_WORK = 4 };
+
+struct binding {
+  const struct variable *variable;
+  struct datum datum; /* of a struct, its address */
+};
+
+struct scales {
+  struct machine *machine;
+  struct effort effort;
+  double times;       /* that the code at hand runs */
+  int loops, guesses; /* around it */
+  int depth, nodes;
+  bool has_returned;
+  struct datum result;
+  int binding_count;
+  struct binding bindings[BINDING_LIMIT];
+};
+
+static const struct datum UNKNOWN = {.kind = DATUM_UNKNOWN};
+
+static struct datum weigh(struct scales *scales, const struct expression *expression);
+static void weigh_statement(struct scales *scales, const struct statement *statement);
+
+static void add_work(struct scales *scales, double work) {
+  scales->effort.work += scales->times * work;
+}
+
+/* ---- Variables ---- */
+
+static void bind(struct scales *scales, const struct variable *variable, struct datum datum) {
+  if (scales->binding_count < BINDING_LIMIT)
+    scales->bindings[scales->binding_count++] = (struct binding){variable, datum};
+}
+
+static const struct binding *binding_of(const struct scales *scales,
+                                        const struct variable *variable) {
+  for (int index = scales->binding_count; index--;)
+    if (scales->bindings[index].variable == variable)
+      return &scales->bindings[index];
+  return NULL;
+}
+
+static void blur_bindings(struct scales *scales, int first) {
+  for (int index = first; index < scales->binding_count; index++)
+    scales->bindings[index].datum = UNKNOWN;
+}
+
+static struct datum address_of(struct scales *scales, const struct expression *lvalue) {
+  if (lvalue->kind == EXPRESSION_MEMBER)
+    return part_at(address_of(scales, operand(lvalue, 0)), lvalue->member.offset / 8,
+                   lvalue->type->size);
+  if (lvalue->kind != EXPRESSION_VARIABLE)
+    return lvalue->kind == EXPRESSION_DEREFERENCE ? weigh(scales, operand(lvalue, 0)) : UNKNOWN;
+  const struct binding *binding = binding_of(scales, lvalue->variable);
+  if (binding || (scales->depth && is_local(lvalue->variable)))
+    return binding && lvalue->type->kind == TYPE_STRUCT ? binding->datum : UNKNOWN;
+  return address_of_variable(scales->machine, lvalue->variable);
+}
+
+static struct datum weigh_load(struct scales *scales, const struct expression *lvalue) {
+  const bool is_named = lvalue->kind == EXPRESSION_VARIABLE;
+  const struct binding *binding = is_named ? binding_of(scales, lvalue->variable) : NULL;
+  if (binding)
+    return binding->datum;
+  add_work(scales, lvalue->kind == EXPRESSION_DEREFERENCE);
+  const struct datum address = address_of(scales, lvalue);
+  if (address.kind != DATUM_POINTER || lvalue->type->kind == TYPE_REAL || names_bit_field(lvalue))
+    return unknown_datum(doubt_in(address) == NO_DOUBT ? 0 : doubt_in(address));
+  return load_datum(scales->machine, address, lvalue->type);
+}
+
+/* ---- Expressions ---- */
+
+static struct datum combined(const struct scales *scales, const struct expression *at,
+                             struct datum left, struct datum right) {
+  return operated(scales->machine->world, at, at->operator_kind, (struct datum[]){left, right},
+                  (const struct type *[]){operand(at, 0)->type, operand(at, 1)->type});
+}
+
+/* Addresses are mostly kept in step, not computed. */
+static struct datum weigh_operation(struct scales *scales, const struct expression *operation) {
+  const struct datum left = weigh(scales, operand(operation, 0));
+  const struct datum right = weigh(scales, operand(operation, 1));
+  const enum operator_kind kind = operation->operator_kind;
+  const bool divides = (kind == OPERATOR_DIVIDE || kind == OPERATOR_REMAINDER) &&
+                       unconverted(operand(operation, 1))->kind != EXPRESSION_INTEGER;
+  add_work(scales, divides ? DIVISION_WORK : kind && operation->type->kind != TYPE_POINTER);
+  return kind ? combined(scales, operation, left, right) : right;
+}
+
+static struct datum weigh_assignment(struct scales *scales, const struct expression *assignment) {
+  const struct expression *target = operand(assignment, 0);
+  const struct datum datum = weigh_operation(scales, assignment);
+  if (target->kind == EXPRESSION_VARIABLE && target->type->kind != TYPE_REAL)
+    bind(scales, target->variable, datum);
+  return datum;
+}
+
+/* The arms of an unknown choice, each of which may be absent. */
+static int begin_guess(struct scales *scales) {
+  scales->times /= 2;
+  scales->guesses++;
+  return scales->binding_count;
+}
+
+static void end_guess(struct scales *scales, int first_binding) {
+  blur_bindings(scales, first_binding);
+  scales->times *= 2;
+  scales->guesses--;
+}
+
+static struct datum weigh_test(struct scales *scales, const struct expression *test) {
+  add_work(scales, 1);
+  return truth_of(scales->machine->world, weigh(scales, test), test->type);
+}
+
+static struct datum weigh_choice(struct scales *scales, const struct expression *choice) {
+  const struct datum truth = weigh_test(scales, operand(choice, 0));
+  if (truth.kind == DATUM_NUMBER && choice->kind == EXPRESSION_CONDITIONAL)
+    return weigh(scales, operand(choice, truth.bits ? 1 : 2));
+  if (truth.kind == DATUM_NUMBER)
+    return truth.bits == (choice->kind == EXPRESSION_OR) ? truth
+                                                         : weigh_test(scales, operand(choice, 1));
+  const int first = begin_guess(scales);
+  for (size_t arm = 1; arm < choice->operands.count; arm++)
+    weigh(scales, operand(choice, arm));
+  end_guess(scales, first);
+  return truth;
+}
+
+static struct datum weigh_body(struct scales *scales, const struct function *function,
+                               const struct datum *arguments, size_t count) {
+  const int first = scales->binding_count, loops = scales->loops;
+  for (size_t index = 0; index < function->parameters.count && index < count; index++)
+    bind(scales, function->parameters.items[index], arguments[index]);
+  scales->depth++;
+  scales->guesses += scales->depth > DEPTH_LIMIT;
+  if (scales->depth <= DEPTH_LIMIT)
+    weigh_statement(scales, function->body);
+  scales->guesses -= scales->depth > DEPTH_LIMIT;
+  const struct datum result = scales->has_returned ? scales->result : UNKNOWN;
+  scales->depth--;
+  scales->has_returned = false;
+  scales->binding_count = first;
+  scales->loops = loops;
+  return result;
+}
+
+static void weigh_library_call(struct scales *scales, const struct system_function *known,
+                               const struct datum *arguments, size_t count) {
+  const size_t counter = (size_t)known->size_argument;
+  const bool has_size = counter && counter < count && arguments[counter].kind == DATUM_NUMBER;
+  if (known->habits & HABIT_TALKS)
+    scales->effort.calls += scales->guesses ? -INFINITY : scales->times;
+  else if (has_size && !known->state)
+    add_work(scales, fabs((double)arguments[counter].bits) / BYTES_OF_WORK);
+  else
+    add_work(scales, known->state || known->habits ? SYSTEM_WORK : LIBRARY_WORK);
+}
+
+static struct datum weigh_any_call(struct scales *scales, const struct expression *call) {
+  enum { ARGUMENT_LIMIT = 16 };
+  const struct program *program = scales->machine->world->conducts->bounder.effects->program;
+  const struct function *definition =
+      callee(call) ? function_definition(program, callee(call)) : NULL;
+  struct datum arguments[ARGUMENT_LIMIT];
+  size_t count = 0;
+  for (; count + 1 < call->operands.count && count < ARGUMENT_LIMIT; count++)
+    arguments[count] = weigh(scales, operand(call, count + 1));
+  if (definition)
+    return weigh_body(scales, definition, arguments, count);
+  weigh_library_call(scales, find_system_function(program, callee(call)), arguments, count);
+  return UNKNOWN;
+}
+
+static struct datum weigh(struct scales *scales, const struct expression *expression) {
+  struct world *world = scales->machine->world;
+  scales->nodes++;
+  switch (expression->kind) {
+  case EXPRESSION_INTEGER:
+    return known_number(expression->integer);
+  case EXPRESSION_VARIABLE:
+  case EXPRESSION_MEMBER:
+  case EXPRESSION_DEREFERENCE:
+    return weigh_load(scales, expression);
+  case EXPRESSION_ADDRESS:
+    return address_of(scales, operand(expression, 0));
+  case EXPRESSION_CONVERT:
+    return converted_datum(world, weigh(scales, operand(expression, 0)),
+                           operand(expression, 0)->type, expression->type);
+  case EXPRESSION_NEGATE:
+  case EXPRESSION_NOT: {
+    const struct datum datum = weigh(scales, operand(expression, 0));
+    const int64_t bits = expression->kind == EXPRESSION_NOT ? !datum.bits : -(uint64_t)datum.bits;
+    return datum.kind == DATUM_NUMBER ? known_number(bits) : UNKNOWN;
+  }
+  case EXPRESSION_BINARY:
+    return weigh_operation(scales, expression);
+  case EXPRESSION_ASSIGN:
+    return weigh_assignment(scales, expression);
+  case EXPRESSION_AND:
+  case EXPRESSION_OR:
+  case EXPRESSION_CONDITIONAL:
+    return weigh_choice(scales, expression);
+  case EXPRESSION_CALL:
+    return weigh_any_call(scales, expression);
+  case EXPRESSION_BLOCK:
+    weigh_statement(scales, expression->block);
+    return UNKNOWN;
+  default:
+    EACH (part, expression->operands)
+      weigh(scales, *part);
+    return UNKNOWN;
+  }
+}
+
+/* ---- Loops ---- */
+
+struct counting {
+  double trips; /* negative if they are not known */
+  const struct variable *counter;
+  struct datum start;
+  int64_t stride;
+  int doubt;
+};
+
+static struct datum peek(struct scales *scales, const struct expression *expression) {
+  const struct effort effort = scales->effort;
+  const int count = scales->binding_count;
+  const struct datum datum = weigh(scales, expression);
+  scales->effort = effort;
+  scales->binding_count = count;
+  return datum;
+}
+
+static bool is_counted(struct datum datum) {
+  return datum.kind == DATUM_NUMBER || datum.kind == DATUM_POINTER;
+}
+
+static void move_counter(struct scales *scales, const struct counting *counting, double trips) {
+  struct datum datum = counting->start;
+  datum.bits += (int64_t)((uint64_t)counting->stride * (uint64_t)trips);
+  bind(scales, counting->counter, datum);
+}
+
+/* The left side of a comparison, less the right; or the value that is tested. NAN if unknown. */
+static double gap_in(struct scales *scales, const struct expression *test,
+                     struct counting *counting) {
+  const bool compares = test->kind == EXPRESSION_BINARY && is_comparison(test->operator_kind);
+  const struct datum left = peek(scales, compares ? operand(test, 0) : test);
+  const struct datum right = compares ? peek(scales, operand(test, 1)) : known_number(0);
+  if (is_counted(left) && left.kind == right.kind && left.tag == right.tag)
+    return (double)left.bits - (double)right.bits;
+  counting->doubt = doubt_in(is_counted(left) ? right : left);
+  return NAN;
+}
+
+/* The gap is taken to be linear in the counter. */
+static void count_by_test(struct scales *scales, const struct expression *test,
+                          struct counting *counting) {
+  const double gap = gap_in(scales, test, counting);
+  const int count = scales->binding_count;
+  move_counter(scales, counting, 1);
+  const double slope = gap_in(scales, test, counting) - gap, trips = -gap / slope;
+  scales->binding_count = count;
+  const bool includes_end =
+      test->kind == EXPRESSION_BINARY &&
+      (test->operator_kind == OPERATOR_AT_MOST || test->operator_kind == OPERATOR_AT_LEAST);
+  if (isfinite(trips) && trips < 0x1p62)
+    counting->trips = fmax(includes_end ? floor(trips) + 1 : ceil(trips), 0);
+}
+
+struct step_search {
+  struct scales *scales;
+  const struct expression *test;
+  struct counting counting;
+};
+
+static bool try_step(const struct expression *step, void *context) {
+  struct step_search *search = context;
+  struct counting *counting = &search->counting;
+  if (step->kind != EXPRESSION_ASSIGN || operand(step, 0)->kind != EXPRESSION_VARIABLE ||
+      (step->operator_kind != OPERATOR_ADD && step->operator_kind != OPERATOR_SUBTRACT) ||
+      !expression_mentions(search->test, operand(step, 0)->variable))
+    return false;
+  counting->counter = operand(step, 0)->variable;
+  counting->start = peek(search->scales, operand(step, 0));
+  const struct datum next = peek(search->scales, step);
+  counting->stride = (int64_t)((uint64_t)next.bits - (uint64_t)counting->start.bits);
+  counting->doubt = doubt_in(next);
+  if (is_counted(next))
+    count_by_test(search->scales, search->test, counting);
+  return true;
+}
+
+/* Of `a && b`, those that either allows. */
+static struct counting count_trips(struct scales *scales, const struct statement *loop,
+                                   const struct expression *test) {
+  struct step_search search = {scales, test, {-1, .doubt = NO_DOUBT}};
+  if (test && test->kind == EXPRESSION_AND) {
+    const struct counting first = count_trips(scales, loop, operand(test, 0));
+    return first.trips >= 0 ? first : count_trips(scales, loop, operand(test, 1));
+  }
+  if (test && !(loop->loop.step && any_subexpression(loop->loop.step, try_step, &search)))
+    any_expression(loop, try_step, &search);
+  return search.counting;
+}
+
+static bool may_end_early(const struct statement *loop, const struct statement *inner) {
+  if (inner->kind == STATEMENT_RETURN ||
+      (inner->kind == STATEMENT_GOTO && inner->jump.kind != JUMP_CONTINUE &&
+       (inner->jump.target == loop || !holds(loop, inner->jump.target))))
+    return true;
+  EACH (child, inner->children)
+    if (may_end_early(loop, *child))
+      return true;
+  return false;
+}
+
+static struct counting begin_loop(struct scales *scales, const struct statement *loop) {
+  if (loop->children.count == 2)
+    weigh_statement(scales, loop->children.items[0]);
+  return count_trips(scales, loop, loop->expression);
+}
+
+static void weigh_loop(struct scales *scales, const struct statement *loop) {
+  const struct counting counting = begin_loop(scales, loop);
+  const bool is_known = counting.trips >= 0;
+  const bool is_sure = is_known && loop->expression->kind != EXPRESSION_AND;
+  const bool runs_once = !loop->loop.tests_first &&
+                         peek(scales, loop->expression).kind == DATUM_NUMBER && !counting.counter;
+  const double times = scales->times;
+  const int first = scales->binding_count;
+  if (is_known)
+    move_counter(scales, &counting, counting.trips / 2);
+  else if (can_sharpen(scales->machine->world, counting.doubt))
+    scales->effort.doubt = counting.doubt;
+  scales->times *= is_known ? counting.trips : runs_once ? 1 : GUESSED_TRIPS;
+  scales->loops++, scales->guesses += !is_sure;
+  if (loop->expression)
+    weigh(scales, loop->expression);
+  weigh_statement(scales, last_child(loop));
+  scales->loops--, scales->guesses -= !is_sure;
+  scales->times = times;
+  scales->has_returned = false;
+  blur_bindings(scales, first);
+  if (is_known)
+    move_counter(scales, &counting, counting.trips);
+}
+
+/* ---- Statements ---- */
+
+/* In a loop, what holds half way may not hold in other trips. */
+static void weigh_branch(struct scales *scales, const struct statement *branch) {
+  const struct datum truth = weigh_test(scales, branch->expression);
+  const size_t taken = !truth.bits;
+  if (branch->kind == STATEMENT_IF && truth.kind == DATUM_NUMBER &&
+      (!scales->loops || unconverted(branch->expression)->kind == EXPRESSION_INTEGER)) {
+    if (taken < branch->children.count)
+      weigh_statement(scales, branch->children.items[taken]);
+    return;
+  }
+  const int first = begin_guess(scales);
+  EACH (arm, branch->children) {
+    weigh_statement(scales, *arm);
+    scales->has_returned = false;
+  }
+  end_guess(scales, first);
+}
+
+static void weigh_declaration(struct scales *scales, const struct statement *declaration) {
+  EACH (each, declaration->declaration.variables) {
+    const struct variable *variable = *each;
+    if (is_local(variable))
+      bind(scales, variable,
+           variable->initializer ? weigh(scales, variable->initializer) : UNKNOWN);
+  }
+}
+
+static void weigh_statement(struct scales *scales, const struct statement *statement) {
+  if (scales->has_returned || scales->nodes > NODE_LIMIT)
+    return;
+  if (statement->kind == STATEMENT_LOOP) {
+    weigh_loop(scales, statement);
+  } else if (statement->kind == STATEMENT_IF || statement->kind == STATEMENT_SWITCH) {
+    weigh_branch(scales, statement);
+  } else if (statement->kind == STATEMENT_DECLARATION) {
+    weigh_declaration(scales, statement);
+  } else {
+    scales->result = statement->expression ? weigh(scales, statement->expression) : UNKNOWN;
+    scales->has_returned = statement->kind == STATEMENT_RETURN;
+    EACH (child, statement->children)
+      weigh_statement(scales, *child);
+  }
+}
+
+/* ---- Questions ---- */
+
+/* The bindings stay as they are, since there are many. */
+static void reset_scales(struct scales *scales, struct machine *machine) {
+  scales->machine = machine;
+  scales->effort = (struct effort){.doubt = NO_DOUBT};
+  scales->times = 1;
+  scales->loops = scales->guesses = scales->depth = scales->nodes = scales->binding_count = 0;
+  scales->has_returned = false;
+}
+
+struct effort weigh_passage(struct machine *machine, const struct passage *passage) {
+  struct scales scales;
+  reset_scales(&scales, machine);
+  if (passage->statement)
+    weigh_statement(&scales, passage->statement);
+  else
+    weigh(&scales, passage->expression);
+  return scales.effort;
+}
+
+struct effort weigh_call(struct machine *machine, const struct function *function,
+                         const struct data *arguments) {
+  struct scales scales;
+  reset_scales(&scales, machine);
+  weigh_body(&scales, function, arguments->items, arguments->count);
+  return scales.effort;
+}
+
+static struct machine *blank_machine(struct arena *arena, const struct program *program) {
+  struct effects *effects = NEW(arena, struct effects, .arena = arena, .program = program);
+  struct world *world =
+      NEW(arena, struct world, arena, NEW(arena, struct conducts, .bounder.effects = effects),
+          .network = NEW(arena, struct network, 0), .modulus = 1);
+  final_doubt(world, (struct place){0}, "a value"); /* that of UNKNOWN */
+  return NEW(arena, struct machine, world, arena, .memory.under = &world->initial,
+             .at = NEW(arena, struct instruction, 0));
+}
+
+double work_of_code(struct arena *arena, const struct program *program,
+                    const struct statement *statement, const struct expression *expression) {
+  const struct passage passage = {.statement = statement, .expression = expression};
+  return weigh_passage(blank_machine(arena, program), &passage).work;
+}
+
+double trips_of_loop(struct arena *arena, const struct program *program,
+                     const struct statement *loop) {
+  struct scales scales;
+  reset_scales(&scales, blank_machine(arena, program));
+  const double trips = begin_loop(&scales, loop).trips;
+  return trips < 0 || loop->expression->kind == EXPRESSION_AND || may_end_early(loop, loop) ? -1
+                                                                                            : trips;
+}

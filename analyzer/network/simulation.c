@@ -1,0 +1,176 @@
+/* Many runs, and what they say together. */
+#include "analyzer/network/simulation/engine.h"
+
+#include <math.h>
+
+/* In beats, of all the runs. 738 runs put a probability within 0.05 with 95% confidence, by the
+ * bound of Chernoff and Hoeffding. */
+enum { USUAL_BUDGET = 1 << 19, DEADLINE_BUDGET = 1 << 25 };
+enum { FEWEST_RUNS = 4, MOST_RUNS = 100, DEADLINE_RUNS = 738 };
+static const double Z_95 = 1.959964, MICROSECONDS = 1e6;
+
+struct run_times {
+  LIST(double);
+};
+
+static int count_runs(const struct workload *workload, struct trial trial) {
+  const long beats = workload->rehearsal.beat_count + 1;
+  const long runs = (trial.deadline ? DEADLINE_BUDGET : USUAL_BUDGET) / beats;
+  const long most = trial.deadline ? DEADLINE_RUNS : MOST_RUNS;
+  return trial.runs           ? trial.runs
+         : runs < FEWEST_RUNS ? FEWEST_RUNS
+                              : (int)(runs < most ? runs : most);
+}
+
+static uint64_t seed_of_run(uint64_t seed, int run) {
+  const uint64_t words[] = {seed, (uint64_t)run};
+  return fingerprint((const char *)words, sizeof words);
+}
+
+/* ---- Statistics ---- */
+
+/* Student's t for 95%, by Fisher's expansion; it is too small only below 3 degrees. */
+static double student(size_t degrees) {
+  static const double few[] = {0, 12.706, 4.303, 3.182};
+  const double z = Z_95, count = (double)degrees;
+  if (degrees < COUNT(few))
+    return few[degrees];
+  return z + (pow(z, 3) + z) / (4 * count) +
+         (5 * pow(z, 5) + 16 * pow(z, 3) + 3 * z) / (96 * count * count);
+}
+
+static double mean_of(struct run_times times) {
+  double sum = 0;
+  EACH (time, times)
+    sum += *time;
+  return sum / (double)times.count;
+}
+
+static double variance_of(struct run_times times) {
+  const double mean = mean_of(times);
+  double sum = 0;
+  EACH (time, times)
+    sum += pow(*time - mean, 2);
+  return times.count > 1 ? sum / (double)(times.count - 1) : 0;
+}
+
+static struct reckoning reckon_mean(struct run_times times) {
+  const double mean = mean_of(times);
+  const double margin = student(times.count - 1) * sqrt(variance_of(times) / (double)times.count);
+  return (struct reckoning){mean, fmax(mean - margin, 0), mean + margin};
+}
+
+/* Wilson's interval. */
+static struct reckoning reckon_share(double share, double count) {
+  const double square = Z_95 * Z_95 / count, centre = (share + square / 2) / (1 + square);
+  const double margin =
+      Z_95 * sqrt(share * (1 - share) / count + square / (4 * count)) / (1 + square);
+  return (struct reckoning){share, fmin(fmax(centre - margin, 0), share),
+                            fmax(fmin(centre + margin, 1), share)};
+}
+
+/* Real runs differ by more than their beats' chances do, since a machine has moods. So each
+ * simulated run stands for a spread like that of the profile's runs. */
+static struct reckoning reckon_deadline(struct arena *arena, const struct workload *workload,
+                                        struct run_times times, double deadline) {
+  const double mean = mean_of(times), explained = mean > 0 ? variance_of(times) / (mean * mean) : 0;
+  const struct spread *moods =
+      workload->profile ? spread_of(arena, workload->profile->runs, explained) : NULL;
+  double met = 0;
+  EACH (time, times)
+    for (int slice = 0; slice < SHAPE_SLICES; slice++)
+      met += *time * (moods ? moods->slices[slice] : 1) <= deadline;
+  return reckon_share(met / SHAPE_SLICES / (double)times.count, (double)times.count);
+}
+
+/* What was cut short goes on alike. Its chances add up as the square root. */
+static void extrapolate(struct run_times times, double start, double scale) {
+  const double mean = mean_of(times);
+  EACH (time, times)
+    *time = (start + (mean - start) * scale + (*time - mean) * sqrt(scale)) / MICROSECONDS;
+}
+
+/* ---- One run ---- */
+
+static void note_deadlock(struct arena *arena, const struct engine *engine,
+                          struct forecast *forecast) {
+  const struct actor *actor = engine->stuck;
+  do
+    APPEND(arena, &forecast->deadlock,
+           (struct stuck_process){(int)(actor - engine->actors), actor->beat->channel,
+                                  is_writing(engine, actor)});
+  while ((actor = awaited_actor(engine, actor)) != engine->stuck);
+}
+
+static void add_details(struct arena *arena, const struct engine *engine, double scale,
+                        struct forecast *forecast) {
+  const struct network *network = engine->workload->network;
+  const double length = engine->now > 0 ? engine->now : 1;
+  forecast->shown_seconds = engine->now / MICROSECONDS;
+  for (const struct core *core = engine->cores; core < engine->cores + engine->core_count; core++)
+    APPEND(arena, &forecast->cores,
+           (struct core_forecast){(int)(core->district - engine->districts),
+                                  (int)(core - core->district->cores), fmin(core->busy / length, 1),
+                                  core->slices});
+  forecast->process_loads = NEW_ARRAY(arena, double, network->processes.count);
+  for (size_t number = 0; number < network->processes.count; number++)
+    forecast->process_loads[number] = fmin(engine->actors[number].busy / length, 1);
+  forecast->fifos = NEW_ARRAY(arena, struct fifo_forecast, network->channels.count);
+  for (size_t number = 0; number < network->channels.count; number++) {
+    const struct pipe *pipe = &engine->pipes[number];
+    forecast->fifos[number] = (struct fifo_forecast){
+        pipe->capacity,      pipe->peak,           pipe->bytes * scale, pipe->area / length,
+        pipe->full / length, pipe->empty / length, pipe->fills};
+  }
+}
+
+static void add_energy(const struct workload *workload, const struct layout *layout,
+                       struct forecast *forecast) {
+  const struct board *board = layout->board;
+  bool is_used[DOMAIN_LIMIT] = {0};
+  for (size_t number = 0; number < workload->network->processes.count; number++)
+    is_used[layout->posts[number].domain] = true;
+  double chip = board->watts, used = board->watts;
+  EACH (domain, board->domains) {
+    const double watts = domain->watts + domain->cores * domain->core_watts;
+    chip += watts;
+    used += is_used[domain - board->domains.items] ? watts : 0;
+  }
+  forecast->chip_joules = chip * forecast->seconds.mean;
+  forecast->used_joules = used * forecast->seconds.mean;
+}
+
+struct forecast simulate(struct arena *arena, const struct workload *workload,
+                         const struct layout *layout, struct trial trial) {
+  struct forecast forecast = {.runs = count_runs(workload, trial)};
+  struct run_times times = {0};
+  double start = 0;
+  for (int run = 0; run < forecast.runs && !forecast.deadlock.count; run++) {
+    struct arena scratch = {0};
+    const struct engine *engine =
+        run_engine(&scratch, workload, layout, seed_of_run(trial.seed, run), 0);
+    APPEND(arena, &times, engine->now);
+    start = engine->start;
+    for (size_t number = 0; !run && number < workload->network->channels.count; number++)
+      forecast.fifo_bytes += engine->pipes[number].capacity;
+    if (engine->stuck)
+      note_deadlock(arena, engine, &forecast);
+    arena_free(&scratch);
+  }
+  if (forecast.deadlock.count)
+    return forecast;
+  const double scale = fmax(workload->rehearsal.scale, 1);
+  if (!trial.is_brief) {
+    const uint64_t seed = seed_of_run(trial.seed, 0);
+    const struct engine *engine =
+        run_engine(arena, workload, layout, seed, fmax(times.items[0], 1e-9) / TIME_SLICES);
+    add_details(arena, engine, scale, &forecast);
+    forecast.bottleneck = find_bottleneck(engine, seed);
+  }
+  extrapolate(times, start, scale);
+  forecast.seconds = reckon_mean(times);
+  if (trial.deadline)
+    forecast.chance = reckon_deadline(arena, workload, times, trial.deadline);
+  add_energy(workload, layout, &forecast);
+  return forecast;
+}

@@ -1,0 +1,36 @@
+/* What is known of one instrumented network. Names are copies, since their shared object may be
+ * unloaded. */
+#ifndef WEFT_RUNTIME_PROFILE_RECORD_H
+#define WEFT_RUNTIME_PROFILE_RECORD_H
+
+#include "runtime/profile/frame.h"
+#include "runtime/profile/recorder.h"
+
+/* A process or a channel, by its number. */
+struct weft_member_record {
+  char *name;
+  bool is_exact; /* otherwise namesakes are numbered */
+  struct weft_recorder *recorder;
+  unsigned long long bytes, writes, capacity;
+};
+
+struct weft_member_records {
+  struct weft_member_record *items;
+  int count;
+};
+
+struct weft_network_record {
+  struct weft_network_record *next;
+  struct weft_instruments instruments;
+  bool is_taken; /* by a run; another at the same time is not recorded */
+  long long began;
+  unsigned long long runs;
+  struct weft_frame_size frames; /* sums */
+  struct weft_histogram times;
+  struct weft_member_records processes, channels;
+};
+
+/* report.c */
+void weft_print_network_record(FILE *file, const struct weft_network_record *record);
+
+#endif

@@ -1,0 +1,49 @@
+#include "transforms/cli/simulation.h"
+
+#include "transforms/cli/deployment.h"
+#include "transforms/report/network_graphs.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+bool load_networks(struct invocation *invocation, struct networks *networks) {
+  struct inputs inputs = {0};
+  if (!load_inputs(invocation, &inputs) ||
+      !translate_inputs(invocation, &inputs, available_cores()))
+    return false;
+  *networks = all_networks(invocation->arena, &inputs.translations);
+  return networks->count ||
+         reject(invocation,
+                "there is no network in these files; put '#pragma weft network' before a block%s",
+                wants_agents(invocation)
+                    ? ". No image calls became agents either; --explain says why"
+                    : ", or give --to agents for image calls");
+}
+
+static bool read_deadline(struct invocation *invocation, double *seconds) {
+  const char *word = invocation->options[OPTION_DEADLINE].value;
+  char *end;
+  if (!word)
+    return true;
+  *seconds = strtod(word, &end) / 1000;
+  return (!*end && *seconds > 0 && isfinite(*seconds)) ||
+         reject(invocation, "--deadline takes a number of milliseconds above 0, not '%s'", word);
+}
+
+bool read_prediction_wishes(struct invocation *invocation, struct prediction_wishes *wishes) {
+  const struct setting *options = invocation->options;
+  struct task_wishes tasks;
+  if (!read_wishes(invocation, available_cores(), &tasks))
+    return false;
+  *wishes = (struct prediction_wishes){
+      tasks.profile,
+      {options[OPTION_WIDTH].choice, options[OPTION_HEIGHT].choice, 0},
+      options[OPTION_ITEMS].choice,
+      read_platform(invocation, tasks.platform.cores),
+      options[OPTION_RUN_ON].given ? options[OPTION_RUN_ON].choice : tasks.platform.cores,
+      {(uint64_t)options[OPTION_SEED].choice, .runs = options[OPTION_RUNS].choice}};
+  if (wishes->host && !wishes->host->is_this_machine && options[OPTION_RUN_ON].given)
+    return reject(invocation, "--run-on counts cores of this machine, but %s states its own",
+                  wishes->host->name);
+  return wishes->host && read_deadline(invocation, &wishes->trial.deadline);
+}

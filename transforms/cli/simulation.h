@@ -1,0 +1,15 @@
+/* What the commands that check or simulate networks share. Each is false after an error. */
+#ifndef TRANSFORMS_CLI_SIMULATION_H
+#define TRANSFORMS_CLI_SIMULATION_H
+
+#include "transforms/cli/inputs.h"
+#include "transforms/network/prediction.h"
+
+/* Translates the FILE operands. It is an error if they have no network. */
+bool load_networks(struct invocation *invocation, struct networks *networks);
+
+/* From --use-profile, --cores, --run-on, --width, --height, --items, --deadline, --runs and --seed.
+ */
+bool read_prediction_wishes(struct invocation *invocation, struct prediction_wishes *wishes);
+
+#endif
