@@ -33,6 +33,16 @@ struct weft_candidates {
   long index_sum;
 };
 
+/* For a profile: the step that has last led to an end, and how often it has come again. */
+struct weft_repeats {
+  struct weft_landmark *from, *to;
+  size_t size;
+  uint32_t count; /* every sample hands it over */
+  int countdown;  /* to the next sample */
+  struct weft_step *step;
+  uint64_t calls; /* before those */
+};
+
 struct weft_end {
   alignas(WEFT_APART) _Atomic(struct weft_process *) user;
   _Atomic(struct weft_process *) sleeper; /* at the opposite end; here it is cheap to look at */
@@ -44,9 +54,7 @@ struct weft_end {
   uint64_t moved; /* apart from `run`, or compilers update the two as one slow vector */
   size_t window;
   uint64_t drops;
-  const struct weft_recorder *recorder; /* of a profile; the next two are that one's */
-  const char *stem;
-  uint64_t calls;
+  struct weft_repeats repeats;
 
   struct weft_channel *channel;
   struct weft_process *owner; /* the user, or its ancestor in the channel's own network */
@@ -121,7 +129,9 @@ struct weft_process {
 
   /* These belong to the thread that runs it. */
   struct weft_seat *seat;         /* NULL on a thread of its own */
-  struct weft_recorder *recorder; /* NULL unless it is profiled */
+  struct weft_recorder *recorder; /* NULL unless it is profiled; then also: */
+  struct weft_landmark *landmark; /* its last, unless the step from there is being timed */
+  long long stamp; /* about when that step began */
   enum weft_pause pause;
   unsigned slow_calls, vain_spins;
   size_t awaited_size;

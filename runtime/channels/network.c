@@ -62,6 +62,7 @@ struct weft_network *weft_open_network(struct weft_tally *tally, struct weft_pla
   struct weft_process *const block =
       is_inner ? weft_current : make_scheduler(place, tally->switched_off);
   struct weft_scheduler *const scheduler = block->scheduler;
+  block->slow_calls++; /* a step that waits for an inner network is not timed */
   struct weft_network *const network = weft_or_die(malloc(sizeof *network));
   pthread_mutex_lock(&scheduler->lock);
   *network = (struct weft_network){.scheduler = scheduler,

@@ -86,6 +86,7 @@ __attribute__((noinline)) static bool read_slowly(struct weft_channel *channel, 
   const bool is_whole =
       queue ? weft_read_plain(queue, data, size)
             : read_in_parts(weft_begin_call(self, channel, WEFT_READING, size, place), data);
+  weft_record_slow_return(self, !is_whole);
   weft_set_errno(saved_errno);
   return is_whole;
 }
@@ -100,6 +101,7 @@ __attribute__((noinline)) static void write_slowly(struct weft_channel *channel,
     weft_write_plain(queue, data, size, place);
   else
     write_in_parts(weft_begin_call(self, channel, WEFT_WRITING, size, place), data);
+  weft_record_slow_return(self, false);
   weft_set_errno(saved_errno);
 }
 
@@ -141,29 +143,34 @@ static inline void write_bytes(weft_channel *channel, const void *data, size_t s
 __attribute__((noinline)) static bool read_on_record(weft_channel *channel, void *data, size_t size,
                                                      const char *file, int line) {
   struct weft_process *const self = weft_current;
-  weft_record_call(self, channel, WEFT_READING, size);
+  struct weft_end *const end = weft_record_call(self, channel, WEFT_READING, size);
   const bool is_whole = read_bytes(channel, data, size, file, line);
-  weft_record_return(self, !is_whole);
+  weft_record_return(self, end);
   return is_whole;
 }
 
 __attribute__((noinline)) static void write_on_record(weft_channel *channel, const void *data,
                                                       size_t size, const char *file, int line) {
   struct weft_process *const self = weft_current;
-  weft_record_call(self, channel, WEFT_WRITING, size);
+  struct weft_end *const end = weft_record_call(self, channel, WEFT_WRITING, size);
   write_bytes(channel, data, size, file, line);
-  weft_record_return(self, false);
+  weft_record_return(self, end);
+}
+
+static inline bool needs_recording(weft_channel *channel, enum weft_direction direction, size_t size) {
+  return __builtin_expect(atomic_load_explicit(&weft_recording_clock, memory_order_relaxed) != 0, false) &&
+         !weft_record_repeat(weft_current, channel, direction, size);
 }
 
 bool weft_read_at(weft_channel *channel, void *data, size_t size, const char *file, int line) {
-  if (atomic_load_explicit(&weft_is_recording, memory_order_relaxed))
+  if (needs_recording(channel, WEFT_READING, size))
     return read_on_record(channel, data, size, file, line);
   return read_bytes(channel, data, size, file, line);
 }
 
 void weft_write_at(weft_channel *channel, const void *data, size_t size, const char *file,
                    int line) {
-  if (atomic_load_explicit(&weft_is_recording, memory_order_relaxed))
+  if (needs_recording(channel, WEFT_WRITING, size))
     write_on_record(channel, data, size, file, line);
   else
     write_bytes(channel, data, size, file, line);

@@ -46,9 +46,9 @@ static size_t open_window(struct weft_channel *channel, enum weft_direction dire
   struct weft_process *const self = weft_current;
   const int saved_errno = weft_get_errno();
   *window = NULL;
-  weft_record_call(self, channel, direction, size);
+  struct weft_end *const end = weft_record_call(self, channel, direction, size);
   const size_t granted = grant(weft_begin_call(self, channel, direction, size, place), window);
-  weft_record_return(self, !granted);
+  weft_record_return(self, end);
   weft_set_errno(saved_errno);
   return granted;
 }

@@ -63,12 +63,12 @@ struct weft_network *weft_profile_network(struct weft_network *network,
   pthread_mutex_lock(&lock);
   struct weft_network_record *const record = record_for(instruments);
   if (!record->is_taken) {
-    record->is_taken = weft_is_recording = true;
+    record->is_taken = true;
     record->runs++;
     record->frames.width += frame.width;
     record->frames.height += frame.height;
     record->frames.bits += frame.bits;
-    record->began = weft_nanoseconds();
+    weft_recording_clock = record->began = weft_nanoseconds();
     network->record = record;
   }
   pthread_mutex_unlock(&lock);
@@ -114,12 +114,14 @@ long long weft_record_run(struct weft_network *network) {
   pthread_mutex_lock(&lock);
   weft_add_sample(&record->times, length, 1);
   for (int index = 0; index < network->channel_count; index++) {
-    const struct weft_channel *const channel = network->channels[index];
+    struct weft_channel *const channel = network->channels[index];
+    weft_settle_repeats(&channel->ends[WEFT_READING]);
+    weft_settle_repeats(&channel->ends[WEFT_WRITING]);
     struct weft_member_record *const member = member_at(&record->channels, index, channel->name);
     if (!member)
       continue;
     member->bytes += channel->ends[WEFT_WRITING].moved;
-    member->writes += channel->ends[WEFT_WRITING].calls;
+    member->writes += channel->ends[WEFT_WRITING].repeats.calls;
     member->capacity = channel->capacity;
   }
   record->is_taken = false;

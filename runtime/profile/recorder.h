@@ -1,9 +1,13 @@
 /* What one process does between its channel calls. Every call is counted, and a few of the steps
- * from one to the next are timed, so many that this costs about a hundredth of their time. */
+ * from one to the next are timed, so many that this costs about a hundredth of their time.
+ *
+ * A call mostly follows the same one as it did last time. So its channel's end counts those
+ * repeats, in memory that the call touches anyway. */
 #ifndef WEFT_RUNTIME_PROFILE_RECORDER_H
 #define WEFT_RUNTIME_PROFILE_RECORDER_H
 
 #include "runtime/channels/model.h"
+#include "runtime/channels/table.h"
 #include "runtime/profile/histogram.h"
 
 #include <weft/profile.h>
@@ -15,8 +19,7 @@ struct weft_landmark {
   const char *stem; /* equal ones of a recorder are one object */
   size_t size;
   enum weft_landmark_kind kind;
-  int countdown, gap; /* visits until the next is timed; and as many as that one stands for */
-  struct weft_step *likely;
+  int gap; /* one in so many of the steps from here is timed */
   _Atomic(struct weft_step *) steps;
   struct weft_landmark *next;
   double samples, nanoseconds;
@@ -31,28 +34,61 @@ struct weft_step {
 };
 
 struct weft_recorder {
-  struct weft_landmark *at;
-  long long started;  /* the lap; 0 if this step is not timed */
-  long long stamp;    /* coarsely, when it last may have waited */
-  const void *thread; /* that it then had */
-  unsigned slow_calls, random;
-  bool may_block;
-  int landmark_count, step_count;
-  _Atomic(struct weft_landmark *) landmarks;
   struct weft_landmark *start;
+  _Atomic(struct weft_landmark *) landmarks;
   struct weft_stem *stems;
+  int landmark_count, step_count;
+  unsigned random;
+  /* Of the step that is being timed: */
+  struct weft_landmark *from;
+  long long started;
+  int weight;
+  unsigned slow_calls; /* the process's; if they change, it may have waited */
 };
 
-/* Whether any process of the program has one. */
-extern atomic_bool weft_is_recording;
+/* It is never 0 once any process of the program has a recorder, and is the time of some recent
+ * sample. */
+extern atomic_llong weft_recording_clock __attribute__((visibility("hidden")));
 
 struct weft_recorder *weft_make_recorder(void);
 void weft_record_start(struct weft_process *self);
 void weft_record_end(struct weft_process *self);
+/* Hands over the end's count, once its network has ended. */
+void weft_settle_repeats(struct weft_end *end);
 
-/* Around a call. The process may be NULL, and the channel anything. */
-void weft_record_call(struct weft_process *self, struct weft_channel *channel,
-                      enum weft_direction direction, size_t size);
-void weft_record_return(struct weft_process *self, bool met_end);
+/* Around a call that is no mere repeat. The process may be NULL, and the channel anything. */
+struct weft_end *weft_record_call(struct weft_process *self, struct weft_channel *channel,
+                                  enum weft_direction direction, size_t size);
+void weft_record_return(struct weft_process *self, struct weft_end *end);
+void weft_start_sample(struct weft_process *self, struct weft_end *end);
+
+static inline void weft_stamp(struct weft_process *self) {
+  self->stamp = atomic_load_explicit(&weft_recording_clock, memory_order_relaxed);
+}
+
+/* True if that is all there is to record of a call, which can then be a tail call. After a switch
+ * of stacks, each frame that returns costs a misprediction. */
+static inline bool weft_record_repeat(struct weft_process *self, struct weft_channel *channel,
+                                      enum weft_direction direction, size_t size) {
+  if (!self || !self->recorder || !weft_points_into(&weft_channel_table, channel))
+    return true;
+  struct weft_repeats *const repeats = &channel->ends[direction].repeats;
+  if (channel->ends[direction].user != self || repeats->from != self->landmark || repeats->size != size || repeats->countdown <= 1)
+    return false;
+  repeats->count++;
+  repeats->countdown--;
+  self->landmark = repeats->to;
+  weft_stamp(self);
+  return true;
+}
+
+/* What follows the end of a stream happens once, so it is always timed. */
+static inline void weft_record_slow_return(struct weft_process *self, bool met_end) {
+  if (!self || !self->recorder)
+    return;
+  weft_stamp(self);
+  if (met_end && self->landmark)
+    weft_start_sample(self, NULL);
+}
 
 #endif

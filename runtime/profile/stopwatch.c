@@ -7,7 +7,7 @@
 #include <sys/resource.h>
 #include <time.h>
 
-enum { ANCHOR_LIFE = 1000000, CLOCK_TRIALS = 16 };
+enum { ANCHOR_LIFE = 1000000, CLOCK_TRIALS = 3, CLOCK_READINGS = 16 };
 
 struct anchor {
   long long wall, running;
@@ -17,23 +17,23 @@ struct anchor {
 static _Thread_local struct anchor anchor;
 static _Thread_local long long clock_cost;
 
-static long long read_clock(clockid_t clock) {
+static long long thread_nanoseconds(void) {
   struct timespec time;
-  clock_gettime(clock, &time);
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
   return time.tv_sec * 1000000000LL + time.tv_nsec;
 }
 
-long long weft_coarse_nanoseconds(void) {
-  return read_clock(CLOCK_MONOTONIC_COARSE);
-}
-
+/* The clock may tick in steps as long as it takes to read, so this is a mean. */
 static long long measure_clock(void) {
-  const long long start = weft_nanoseconds();
   long long least = ANCHOR_LIFE;
-  for (long long trial = 0, last = start, now; trial < CLOCK_TRIALS; trial++, last = now)
-    if ((now = weft_nanoseconds()) - last < least)
-      least = now - last;
-  return least;
+  for (int trial = 0; trial < CLOCK_TRIALS; trial++) {
+    const long long start = weft_nanoseconds();
+    long long end = start;
+    for (int reading = 0; reading < CLOCK_READINGS; reading++)
+      end = weft_nanoseconds();
+    least = end - start < least ? end - start : least;
+  }
+  return least / CLOCK_READINGS;
 }
 
 static void drop_anchor(bool may_block) {
@@ -42,33 +42,33 @@ static void drop_anchor(bool may_block) {
     getrusage(RUSAGE_THREAD, &usage);
   if (!anchor.wall)
     clock_cost = measure_clock();
-  anchor = (struct anchor){.running = read_clock(CLOCK_THREAD_CPUTIME_ID),
+  anchor = (struct anchor){.running = thread_nanoseconds(),
                            .sleeps = usage.ru_nvcsw,
                            .preemptions = usage.ru_nivcsw};
   anchor.wall = weft_nanoseconds();
 }
 
-long long weft_start_lap(bool is_long, bool may_block) {
-  const long long now = weft_nanoseconds();
-  if (!is_long && anchor.wall && now - anchor.wall < ANCHOR_LIFE)
-    return now;
-  drop_anchor(may_block);
-  return anchor.wall;
+void weft_start_lap(long long *start, bool is_long, bool may_block) {
+  *start = weft_nanoseconds();
+  if (is_long || !anchor.wall || *start - anchor.wall >= ANCHOR_LIFE) {
+    drop_anchor(may_block);
+    *start = anchor.wall;
+  }
 }
 
 struct weft_lap weft_end_lap(long long start, bool may_block) {
-  const long long length = weft_nanoseconds() - start - clock_cost;
+  const long long end = weft_nanoseconds(), length = end - start - clock_cost;
   if (length < WEFT_LONG_LAP)
-    return (struct weft_lap){length > 0 ? length : 0, 0};
+    return (struct weft_lap){length > 0 ? length : 0, 0, end};
   const struct anchor old = anchor;
   drop_anchor(may_block);
   const long long lost = anchor.wall - old.wall - (anchor.running - old.running);
   if (lost < length / 32)
-    return (struct weft_lap){length, 0};
+    return (struct weft_lap){length, 0, end};
   if (start - old.wall > length / 8) /* the loss may be from before the lap */
-    return (struct weft_lap){-1, 0};
+    return (struct weft_lap){-1, 0, end};
   const long sleeps = anchor.sleeps - old.sleeps,
              preemptions = anchor.preemptions - old.preemptions;
   return (struct weft_lap){length > lost ? length - lost : 0,
-                           sleeps ? lost / (sleeps + preemptions) * sleeps : 0};
+                           sleeps ? lost / (sleeps + preemptions) * sleeps : 0, end};
 }

@@ -10,13 +10,10 @@ enum { WEFT_LONG_LAP = 10000 };
 struct weft_lap {
   long long running; /* negative if it cannot be told */
   long long blocked; /* asleep of its own accord */
+  long long end;
 };
 
-long long weft_start_lap(bool is_long, bool may_block);
+void weft_start_lap(long long *start, bool is_long, bool may_block);
 struct weft_lap weft_end_lap(long long start, bool may_block);
-
-/* Quick to read, and up to WEFT_COARSE_TICK behind. */
-enum { WEFT_COARSE_TICK = 4000000 };
-long long weft_coarse_nanoseconds(void);
 
 #endif
