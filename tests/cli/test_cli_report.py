@@ -4,7 +4,7 @@ import json
 import re
 
 import pytest
-from support.pages import CHAIN, NODE, line_of, rows, shown_line, tiles
+from support.pages import CHAIN, NODE, line_of, rows, seconds, shown_line, tiles
 
 PARTLY = """\
 #include <freia.h>
@@ -59,6 +59,11 @@ GRAPH = """\
   {"name": "name", "cpu": 20}
 ], "edges": [{"from": "first", "to": "léft"}, {"from": "first", "to": "name", "cost": 4}]}
 """
+
+BAR_AREA = "parseFloat(it.style.width) / 100 * it.style.getPropertyValue('--share')"
+FILLED_SHARE = """Array.from({length: 2400}, (_, at) => [at / 2400, (at % 20 + 0.5) / 20]).filter(
+  ([x, y]) => it.isPointInFill(new DOMPoint(x * it.parentNode.viewBox.baseVal.width, y))
+).length / 2400"""
 
 
 @pytest.fixture
@@ -194,8 +199,7 @@ def test_a_network_has_its_verdict_fifos_and_placement(project, report):
     seat = "[it.closest('tr').cells[0].textContent, +it.closest('.core').firstChild.textContent]"
     seats = page.each(".chip", f"[it.textContent, {seat}]")
     assert dict(seats) == {
-        each["name"]: [each["domain"], each["core"]]
-        for each in check["placement"]["processes"]
+        each["name"]: [each["domain"], each["core"]] for each in check["placement"]["processes"]
     }
     page.click(NODE, "step_1")
     assert shown_line(page) == ("chain.c", *line_of(CHAIN, "step(link"))
@@ -203,11 +207,46 @@ def test_a_network_has_its_verdict_fifos_and_placement(project, report):
     assert shown_line(page) == ("chain.c", *line_of(CHAIN, "weft_open"))
 
 
+def test_the_simulation_is_that_of_weft_simulate(project, report):
+    project.write("chain.c", CHAIN.replace("i < 20;", "i < 2000;"))
+    arguments = ["--cores=2", "--deadline=60000", "--seed=7", "chain.c", "--", "-DSTEPS=2"]
+    page = report(*arguments)
+    (run,) = json.loads(project.weft("simulate", "--format=json", *arguments).stdout)["networks"]
+    shown = tiles(page, ".simulation")
+    assert seconds(shown["Estimated time"]) == pytest.approx(run["seconds"], rel=0.005)
+    assert shown["Within 60 s"] == "100%"
+    assert page.texts(".simulation .callout") == [
+        f"This is an estimate: {'; '.join(run['caveats'])}.",
+        f"Bottleneck: {run['bottleneck']['text']}.",
+    ]
+    loads = [core["load"] for core in run["cores"] if core["load"]]
+    assert page.texts(".load > :last-child") == [f"{load:.0%}" for load in loads]
+    for number, load in enumerate(loads, 2):
+        bars = page.each(f".lane:nth-child({number}) .span", BAR_AREA)
+        assert sum(bars) == pytest.approx(load, abs=0.03)
+    for fifo in run["fifos"]:
+        row = [row[0] for row in rows(page, ".fifos")].index(fifo["name"])
+        filled = page.each(".fill path", FILLED_SHARE)[row]
+        assert filled == pytest.approx(fifo["mean_fill"] / fifo["capacity"], abs=0.06)
+    page.evaluate("document.querySelector('.span[title^=\"step_1:\"]').click()")
+    assert shown_line(page) == ("chain.c", *line_of(CHAIN, "step(link"))
+
+
+def test_a_profile_makes_the_estimate_a_prediction(project, report):
+    project.write("chain.c", CHAIN)
+    project.weft("cc", "--instrument", "-DSTEPS=1", "chain.c", "-o", "chain")
+    project.run(project / "chain")
+    page = report("--use-profile=weft-profile.json", "--cores=1", "chain.c", "--", "-DSTEPS=1")
+    assert "Predicted time" in tiles(page, ".simulation")
+    assert page.texts(".simulation .callout.warn") == []
+
+
 def test_a_deadlock_is_a_finding_and_still_gets_its_page(project, report):
     project.write("stuck.c", STUCK)
     page = report("stuck.c", status=1)
     assert tiles(page, "#summary")["Deadlocks"] == "1"
     assert sorted(page.texts(".edge.troubled text")) == ["back", "there"]
+    assert page.texts(".subject .callout.plain strong") == ["No time is predicted:"]
     assert "too small" in rows(page, ".fifos")[0][1]
     page.click(".cycle .link")
     assert shown_line(page) == ("stuck.c", *line_of(STUCK, "weft_write"))

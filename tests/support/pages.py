@@ -61,3 +61,8 @@ def rows(page: Browser, panel: str) -> list[list[str]]:
 
 def tiles(page: Browser, part: str) -> dict[str, str]:
     return dict(zip(page.texts(f"{part} .label"), page.texts(f"{part} .value"), strict=True))
+
+
+def seconds(text: str) -> float:
+    number, unit = text.split()
+    return float(number) * {"s": 1, "ms": 1e-3, "µs": 1e-6}[unit]

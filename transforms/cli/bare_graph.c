@@ -6,9 +6,10 @@
 #include "transforms/rewrite/files.h"
 
 bool load_bare_graph(struct invocation *invocation, struct bare_graph *bare) {
-  const char *misplaced =
-      first_given(invocation, WITH(TASKS) | WITH(GRAIN) | WITH(INSTRUMENT) | WITH(PROFILE) |
-                                  WITH(UNROLL) | WITH(WIDTH) | WITH(BUILD_FOLDER));
+  const char *misplaced = first_given(
+      invocation, WITH(TASKS) | WITH(GRAIN) | WITH(INSTRUMENT) | WITH(PROFILE) | WITH(UNROLL) |
+                      WITH(WIDTH) | WITH(BUILD_FOLDER) | WITH(RUN_ON) | WITH(HEIGHT) | WITH(ITEMS) |
+                      WITH(DEADLINE) | WITH(RUNS) | WITH(SEED));
   *bare = (struct bare_graph){.platform.cores = available_cores()};
   if (invocation->files.count != 1)
     return reject(invocation, "name one task graph in JSON, or some C files");

@@ -1,8 +1,8 @@
 /* weft report: what the other commands find, on one page. */
 #include "analyzer/network/dol/ports.h"
 #include "transforms/cli/bare_graph.h"
-#include "transforms/cli/inputs.h"
 #include "transforms/cli/output.h"
+#include "transforms/cli/simulation.h"
 #include "transforms/network/placement.h"
 #include "transforms/report/network_graphs.h"
 #include "transforms/report/page/page.h"
@@ -26,12 +26,10 @@ static enum exit_status report_bare_graph(struct invocation *invocation, struct 
   return STATUS_FINE;
 }
 
-/* The page has all that --explain would say, and places networks as `weft check` does. */
+/* The page has all that --explain would say. */
 static bool translate_fully(struct invocation *invocation, struct inputs *inputs) {
   struct setting *options = invocation->options;
   const bool explains = options[OPTION_EXPLAIN].given;
-  if (!options[OPTION_PLATFORM].given)
-    options[OPTION_PLATFORM].value = "host";
   options[OPTION_EXPLAIN].given = true;
   const bool is_translated =
       load_inputs(invocation, inputs) && translate_inputs(invocation, inputs, available_cores());
@@ -53,19 +51,24 @@ static void report_changes(struct invocation *invocation, const struct inputs *i
       diagnostic->severity = SEVERITY_WARNING;
 }
 
-/* False if it deadlocks, or does not fit. */
+/* False if it deadlocks, or does not fit. Without a platform, `weft simulate` leaves a network
+ * unplaced and `weft check` places it on the host. In this order the page agrees with both. */
 static bool report_network(struct invocation *invocation, struct network *network,
-                           struct page *page) {
-  const struct network_study study = {.network = network,
-                                      .check = check_network(invocation->arena, network)};
-  add_network(page, &study);
-  return study.check.verdict != NETWORK_DEADLOCKS &&
+                           const struct prediction_wishes *wishes, struct page *page) {
+  const struct prediction prediction = predict(invocation->arena, network, wishes);
+  if (!network->placement)
+    place_network(&invocation->diagnostics, network,
+                  (struct placement_wishes){.board = wishes->host});
+  const struct network_check check = check_network(invocation->arena, network);
+  add_network(page, &prediction, &check);
+  return check.verdict != NETWORK_DEADLOCKS && !prediction.forecast.deadlock.count &&
          !(network->placement && network->placement->misfits.count);
 }
 
 static enum exit_status report_sources(struct invocation *invocation, struct page *page) {
   struct inputs inputs = {0};
-  if (!translate_fully(invocation, &inputs))
+  struct prediction_wishes wishes;
+  if (!read_prediction_wishes(invocation, &wishes) || !translate_fully(invocation, &inputs))
     return STATUS_ERROR;
   const struct networks networks = all_networks(invocation->arena, &inputs.translations);
   EACH (network, networks)
@@ -76,7 +79,7 @@ static enum exit_status report_sources(struct invocation *invocation, struct pag
   report_changes(invocation, &inputs, page);
   bool are_sound = true;
   EACH (network, networks)
-    are_sound &= report_network(invocation, *network, page);
+    are_sound &= report_network(invocation, *network, &wishes, page);
   return are_sound ? STATUS_FINE : STATUS_FINDING;
 }
 

@@ -1,9 +1,11 @@
-/* The graphs, as `weft graph`, `weft map` and `weft check` give them in JSON. */
+/* The graphs, as `weft graph`, `weft map`, `weft check` and `weft simulate` give them in JSON. */
 #include "transforms/report/gantt.h"
 #include "transforms/report/graph.h"
+#include "transforms/report/json_place.h"
 #include "transforms/report/network_graphs.h"
 #include "transforms/report/page/page.h"
 #include "transforms/report/placements.h"
+#include "transforms/report/predictions.h"
 #include "transforms/report/task_graphs.h"
 #include "transforms/report/unicode.h"
 #include "transforms/report/verdicts.h"
@@ -103,22 +105,49 @@ static const char *origin_of(const struct network *network) {
   return network->processes.count && network->processes.items[0].script ? "pipeline" : "network";
 }
 
-void add_network(struct page *page, const struct network_study *study) {
+static void add_placement(struct arena *arena, json_t *graph, const struct network *network) {
+  json_t *placement = placement_as_json(arena, network);
+  json_object_set_new(placement, "is_this_machine",
+                      json_boolean(network->placement->wishes.board->is_this_machine));
+  json_object_set_new(graph, "placement", placement);
+}
+
+static void add_prediction(struct page *page, json_t *graph, const struct prediction *prediction,
+                           enum network_verdict verdict) {
   struct arena *arena = page->arena;
-  const struct network *network = study->network;
+  const struct obscurity failure = prediction->workload.rehearsal.failure;
+  const char *why_not = NULL;
+  if (failure.subject)
+    why_not = describe_obscurity(arena, failure);
+  else if (prediction->forecast.deadlock.count)
+    why_not = format(arena, "the simulated run deadlocks: %s",
+                     describe_deadlock(arena, prediction->network, &prediction->forecast));
+  else if (verdict == NETWORK_DEADLOCKS)
+    why_not = "it deadlocks";
+  else
+    json_object_set_new(graph, "simulation", prediction_as_json(arena, prediction, true));
+  add_source(page, failure.place.file);
+  if (why_not)
+    json_object_set_new(
+        graph, "why_no_prediction",
+        with_place(arena, json_pack("{ss}", "text", as_unicode(arena, why_not)), failure.place));
+}
+
+void add_network(struct page *page, const struct prediction *prediction,
+                 const struct network_check *check) {
+  struct arena *arena = page->arena;
+  const struct network *network = prediction->network;
   add_source(page, network->place.file);
-  add_source(page, study->check.obscurity.place.file);
+  add_source(page, check->obscurity.place.file);
   ADD_SOURCES(page, network->processes);
   ADD_SOURCES(page, network->channels);
-  ADD_SOURCES(page, study->check.cycle);
-  ADD_SOURCES(page, study->check.trace);
-  const char *why_not = study->why_not_simulated;
+  ADD_SOURCES(page, check->cycle);
+  ADD_SOURCES(page, check->trace);
   json_t *graph = network_graph_as_json(arena, network);
-  json_object_update_new(graph,
-                         json_pack("{ss so so* so* ss*}", "origin", origin_of(network), "check",
-                                   verdict_as_json(arena, network, &study->check), "placement",
-                                   network->placement ? placement_as_json(arena, network) : NULL,
-                                   "simulation", study->simulation, "why_not_simulated",
-                                   why_not ? as_unicode(arena, why_not) : NULL));
+  json_object_set_new(graph, "origin", json_string(origin_of(network)));
+  json_object_set_new(graph, "check", verdict_as_json(arena, network, check));
+  if (network->placement)
+    add_placement(arena, graph, network);
+  add_prediction(page, graph, prediction, check->verdict);
   add_finding(page, "networks", graph);
 }

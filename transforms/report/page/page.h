@@ -5,6 +5,7 @@
 
 #include "analyzer/network/check.h"
 #include "transforms/image/rewriting.h"
+#include "transforms/network/prediction.h"
 #include "transforms/rewrite/changes.h"
 #include "transforms/translate.h"
 
@@ -40,15 +41,8 @@ void add_changes(struct page *page, const struct changes *changes);
 /* Each file with its image regions and task graphs, but not its networks. */
 void add_translations(struct page *page, const struct translations *translations);
 void add_bare_graph(struct page *page, const struct file *file, const struct solution *solution);
-
-/* What is known of a network. The page takes the references. */
-struct network_study {
-  const struct network *network;
-  struct network_check check;
-  json_t *simulation;            /* NULL if there is none, */
-  const char *why_not_simulated; /* for this reason */
-};
-
-void add_network(struct page *page, const struct network_study *study);
+/* The network is the prediction's, whose rehearsal may have failed. */
+void add_network(struct page *page, const struct prediction *prediction,
+                 const struct network_check *check);
 
 #endif

@@ -96,7 +96,7 @@ interface Network extends Place {
   check: Check;
   placement?: Placement;
   simulation?: Simulation;
-  why_not_simulated?: string;
+  why_no_prediction?: Reason;
 }
 
 interface Channel extends Place {
@@ -107,9 +107,13 @@ interface Channel extends Place {
   primed: number;
 }
 
+interface Reason extends Place {
+  text: string;
+}
+
 interface Check {
   verdict: "proved" | "deadlock" | "unknown";
-  reason?: Place & { text: string };
+  reason?: Reason;
   channels: { name: string; capacity: number | null; smallest: number | null }[];
   exact: boolean;
   cycle: Transfer[];
@@ -125,6 +129,7 @@ interface Transfer extends Place {
 
 interface Placement {
   platform: string;
+  is_this_machine: boolean;
   fits: boolean;
   misfits: string[];
   warnings: string[];
@@ -136,8 +141,10 @@ type Interval = [low: number, high: number];
 
 interface Simulation {
   platform: string;
-  basis: "profile" | "source";
   is_estimate: boolean;
+  /** Why it is one, and what else was assumed. */
+  caveats: string[];
+  notes: string[];
   runs: number;
   seconds: number;
   interval: Interval;
@@ -149,8 +156,14 @@ interface Simulation {
   fifos: Fifo[];
   timeline: {
     seconds: number;
-    lanes: { name: string; spans: { process: number; start: number; end: number }[] }[];
+    lanes: { name: string; spans: Burst[] }[];
   };
+}
+
+interface Burst {
+  process: number;
+  start: number;
+  end: number;
 }
 
 interface Fifo {
@@ -159,6 +172,7 @@ interface Fifo {
   bytes: number;
   mean_fill: number;
   peak_fill: number;
+  writer_waits: number;
   fill: number[];
 }
 

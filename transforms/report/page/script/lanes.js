@@ -1,6 +1,15 @@
 // What each processor does over time: a schedule, or a simulated timeline.
 
-/** @typedef {{name: string, start: number, end: number, hue: number, place: Place}} Span */
+/**
+ * @typedef {object} Span
+ * @property {string} name
+ * @property {number} start
+ * @property {number} end
+ * @property {number} share of that time in which the processor works: the height of its bar
+ * @property {number} hue
+ * @property {Place} place
+ */
+
 /** @typedef {{name: string, spans: Span[]}} Lane */
 
 /**
@@ -8,13 +17,14 @@
  * @param {number} length
  * @param {(time: number) => string} spell
  */
-function drawSpan({ name, start, end, hue, place }, length, spell) {
+function drawSpan({ name, start, end, share, hue, place }, length, spell) {
   const purpose = `${name}: ${spell(end - start)}, from ${spell(start)}`;
-  const bar = button("", purpose, () => sourcePane.show(place), "span");
+  const activity = share < 1 ? `, ${percent(share)} busy` : "";
+  const bar = button("", purpose + activity, () => sourcePane.show(place), "span");
   const [left, width] = [start, end - start].map((time) => `${(100 * time) / length}%`);
-  bar.append(element("span", "", name));
+  if (share > 0.9) bar.append(element("span", "", name));
   bar.tabIndex = -1;
-  return styled(bar, { left, width, "--hue": hue });
+  return styled(bar, { left, width, "--share": share, "--hue": hue });
 }
 
 /**
@@ -71,8 +81,11 @@ function drawLanes(lanes, makespan, spell) {
   );
 }
 
-/** @param {{name: string, load: number}[]} cores */
-function drawLoads(cores) {
+/**
+ * @param {{name: string, load: number}[]} cores
+ * @param {number} idle how many others have no work
+ */
+function drawLoads(cores, idle) {
   const cells = cores.map(({ name, load }) =>
     element(
       "div",
@@ -82,5 +95,12 @@ function drawLoads(cores) {
       element("span", "", percent(load)),
     ),
   );
-  return panel("loads", "Load", element("div", "grid", cells));
+  return panel(
+    "loads",
+    "Load",
+    styled(element("div", "grid", cells), {
+      "--columns": greatest(cores, (core) => core.name.length),
+    }),
+    idle > 0 && element("p", "quiet", `${idle} more ${idle === 1 ? "is" : "are"} idle.`),
+  );
 }

@@ -119,6 +119,11 @@ function transferTable(transfers, verbs) {
   ]);
 }
 
+/** @param {Reason} reason */
+function explanation(reason) {
+  return [link(reason), " ", reason.text.replace(`${reason.file}:${reason.line}: `, ""), ". "];
+}
+
 /** @param {Check} check */
 function drawVerdict({ verdict, reason, cycle, trace, channels }) {
   const lead = {
@@ -136,12 +141,7 @@ function drawVerdict({ verdict, reason, cycle, trace, channels }) {
     callout(
       VERDICTS[verdict][0],
       lead,
-      reason && [
-        link(reason),
-        " ",
-        reason.text.replace(`${reason.file}:${reason.line}: `, ""),
-        ". ",
-      ],
+      reason && explanation(reason),
       verdict === "deadlock" && cure,
     ),
     cycle.length > 0 &&
@@ -162,7 +162,7 @@ function drawVerdict({ verdict, reason, cycle, trace, channels }) {
 
 /** @param {Network} network */
 function drawNetwork(network) {
-  const { placement, simulation, why_not_simulated, why_unknown } = network;
+  const { placement, simulation, why_no_prediction, why_unknown } = network;
   if (why_unknown)
     return [
       drawVerdict(network.check),
@@ -179,7 +179,7 @@ function drawNetwork(network) {
       callout("bad", `It does not fit ${placement?.platform}:`, misfit),
     ),
     panel("processes", "Processes", viewGraph(graph)),
-    why_not_simulated && callout("plain", "Not simulated:", why_not_simulated),
+    why_no_prediction && callout("plain", "No time is predicted:", explanation(why_no_prediction)),
     ...(simulation ? drawSimulation(simulation, graph.vertices) : []),
     graph.arcs.length > 0 && drawFifos(network),
     placement && drawPlacement(placement, graph.vertices),

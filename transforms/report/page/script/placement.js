@@ -43,7 +43,7 @@ function memoryTable(memories) {
  * @param {Placement} placement
  * @param {Vertex[]} vertices
  */
-function drawPlacement({ platform, processes, memories, warnings }, vertices) {
+function drawPlacement({ platform, is_this_machine, processes, memories, warnings }, vertices) {
   const seats = processes.map((seat, index) => ({ ...seat, vertex: vertices[index] }));
   const domains = byName(grouped(seats, (seat) => seat.domain));
   const used = memories.filter((memory) => memory.used);
@@ -53,6 +53,8 @@ function drawPlacement({ platform, processes, memories, warnings }, vertices) {
       { title: "Domain", cell: ([name]) => name, classes: "name" },
       { title: "Each core, and its processes", cell: ([, own]) => drawCores(own), classes: "wide" },
     ]),
+    is_this_machine &&
+      element("p", "quiet", "Here a process keeps to a core only if a mapping says so."),
     used.some((memory) => memory.size) && memoryTable(used),
   ]);
 }

@@ -1,4 +1,4 @@
-// What a simulation predicts, and the table of FIFOs.
+// What a simulation predicts.
 
 /** @param {Simulation} simulation */
 function predictionTiles({ is_estimate, seconds, interval, runs, deadline, energy: joules }) {
@@ -24,95 +24,62 @@ function predictionTiles({ is_estimate, seconds, interval, runs, deadline, energ
 }
 
 /**
+ * Bursts that are too close to be told apart become one bar, as high as their share of the time.
+ * @param {Burst[]} bursts
+ * @param {number} length of the timeline
+ * @param {Vertex[]} vertices
+ */
+function joinBursts(bursts, length, vertices) {
+  const finest = length / 400;
+  const SHARE_TOLERANCE = 0.15;
+  /** @type {Span[]} */
+  const spans = [];
+  bursts.forEach((burst, index) => {
+    const { start } = burst;
+    const { name, hue, place } = vertices[burst.process];
+    const next = bursts[index + 1]?.start ?? Infinity;
+    const end =
+      next - burst.end < finest ? next : Math.min(Math.max(burst.end, start + finest), length);
+    const share = (burst.end - start) / (end - start) || 0;
+    const last = spans.at(-1);
+    const continues = last?.place === place && last.end === start;
+    if (
+      continues &&
+      (Math.abs(last.share - share) < SHARE_TOLERANCE || end - last.start < 3 * finest)
+    ) {
+      last.share += ((share - last.share) * (end - start)) / (end - last.start) || 0;
+      last.end = end;
+    } else {
+      spans.push({ name, start, end, share, hue: hue ?? 0, place });
+    }
+  });
+  return spans;
+}
+
+/**
  * @param {Simulation} simulation
  * @param {Vertex[]} vertices
  */
 function drawSimulation(simulation, vertices) {
-  const { timeline, bottleneck, basis, platform } = simulation;
-  const lanes = timeline.lanes.map(({ name, spans }) => ({
-    name,
-    spans: spans.map(({ process, start, end }) => {
-      const { name, hue, place } = vertices[process];
-      return { name, start, end, hue: hue ?? 0, place };
-    }),
-  }));
-  const why =
-    basis === "source"
-      ? "The costs come from the source. Run with --instrument, then give --use-profile."
-      : `The costs come from a profile, but nothing was measured on ${platform}.`;
+  const { timeline, bottleneck, caveats, notes, platform } = simulation;
+  const cores = simulation.cores.filter((core) => core.load > 0);
+  const idle = simulation.cores.length - cores.length;
+  const lanes = timeline.lanes
+    .filter((lane) => lane.spans.length)
+    .map(({ name, spans }) => ({ name, spans: joinBursts(spans, timeline.seconds, vertices) }));
   return [
     panel("simulation", `Simulation on ${platform}`, [
-      simulation.is_estimate && callout("warn", "This is an estimate.", why),
+      simulation.is_estimate && callout("warn", "This is an estimate:", `${caveats.join("; ")}.`),
       predictionTiles(simulation),
-      callout("plain", "Bottleneck:", bottleneck.text),
+      callout("plain", "Bottleneck:", `${bottleneck.text}.`),
+      notes.length > 0 && element("p", "quiet", `Assumed: ${notes.join("; ")}.`),
     ]),
     panel(
       "timeline",
-      `Timeline: ${duration(timeline.seconds)} of one run`,
+      "Timeline of one run",
       drawLanes(lanes, timeline.seconds, duration),
+      element("p", "quiet", "A lower bar is a core that works for only a part of that time."),
     ),
-    drawLoads(simulation.cores),
+    drawLoads(cores, idle),
   ];
-}
-
-/**
- * The top of the chart is the capacity, or the peak of a FIFO that grows.
- * @param {Fifo} fifo
- */
-function fillChart({ fill, capacity, peak_fill }) {
-  const top = Math.max(capacity, peak_fill, 1);
-  const steps = fill.map((bytes) => `V${(1 - bytes / top).toFixed(3)}h1`).join("");
-  const attributes = {
-    class: "fill",
-    viewBox: `0 0 ${fill.length} 1`,
-    preserveAspectRatio: "none",
-  };
-  return shape("svg", attributes, shape("path", { d: `M0,1${steps}V1z` }));
-}
-
-/**
- * Those that are too small come first, and then the fullest.
- * @param {Network} network
- */
-function drawFifos({ channels = [], check, simulation }) {
-  const rows = channels.map((channel, index) => {
-    const { smallest } = check.channels[index];
-    const fifo = simulation?.fifos[index];
-    const isTooSmall = Boolean(channel.capacity && smallest && channel.capacity < smallest);
-    const fullness = fifo ? fifo.mean_fill / Math.max(fifo.capacity, fifo.peak_fill, 1) : 0;
-    return { channel, smallest, fifo, isTooSmall, urgency: isTooSmall ? 2 : fullness };
-  });
-  rows.sort((first, second) => second.urgency - first.urgency);
-  /** @type {(title: string, key: "mean_fill" | "peak_fill" | "bytes") => Column<typeof rows[0]> | undefined} */
-  const simulated = (title, key) =>
-    simulation && { title, cell: ({ fifo }) => fifo && amount(fifo[key]), classes: "figure" };
-  return panel(
-    "fifos",
-    simulation ? "FIFOs, fullest first" : "FIFOs",
-    table(rows, [
-      { title: "FIFO", cell: ({ channel }) => link(channel, channel.name), classes: "name" },
-      {
-        title: "Capacity",
-        cell: ({ channel, isTooSmall }) => [
-          isTooSmall && badge("bad", "too small"),
-          " ",
-          capacityText(channel.capacity),
-        ],
-        classes: "figure",
-      },
-      rows.some((row) => row.smallest !== null) && {
-        title: check.exact ? "Needs" : "Proved with",
-        cell: ({ smallest }) => `${exactly(smallest ?? 0)} B`,
-        classes: "figure",
-      },
-      simulation && {
-        title: "Fill over time",
-        cell: ({ fifo }) => fifo && fillChart(fifo),
-        classes: "wide",
-      },
-      simulated("Mean", "mean_fill"),
-      simulated("Peak", "peak_fill"),
-      simulated("Traffic", "bytes"),
-    ]),
-  );
 }

@@ -72,7 +72,7 @@ function drawSchedule(graph, schedule, vertices) {
     name,
     spans: parts.map(({ name, start, finish }) => {
       const { hue, place } = vertices[numberOf(name)];
-      return { name, start, end: finish, hue: hue ?? 0, place };
+      return { name, start, end: finish, share: 1, hue: hue ?? 0, place };
     }),
   }));
   const loads = lanes.map(({ name, spans }) => ({
@@ -95,7 +95,7 @@ function drawSchedule(graph, schedule, vertices) {
     element("p", "quiet", "These times are Weft's estimates, unless a profile gave them.");
   return [
     panel("schedule", "Schedule", tiles, drawLanes(lanes, makespan, spell), caveat),
-    drawLoads(loads),
+    drawLoads(loads, cores + gpus - loads.length),
   ];
 }
 
