@@ -99,10 +99,13 @@ static enum network_verdict judge_deadlock(const struct network *network,
   return is_real ? NETWORK_DEADLOCKS : NETWORK_UNKNOWN;
 }
 
-static void search_network(struct checker *checker, struct network_check *check) {
+static void search_network(struct checker *checker, struct network_check *check,
+                           bool wants_smallest) {
   const struct network *network = checker->network;
   const struct exploration run = run_as_given(checker, TRACE_LENGTH);
   const bool goes_on = rests_only_on_going_on(&run);
+  if (run.end == ENDS_SAFELY && !wants_smallest)
+    return;
   if (run.end != ENDS_SAFELY)
     describe_run(checker, &run, check);
   checker->work = -work_of_automata(checker->automata);
@@ -147,7 +150,8 @@ static bool inits_may_talk(const struct network *network) {
   return false;
 }
 
-struct network_check check_network(struct arena *arena, struct network *network) {
+static struct network_check check_for(struct arena *arena, struct network *network,
+                                      bool wants_smallest) {
   struct network_check check = {.overfilled = NOBODY, .has_no_cycle = !has_cycle(arena, network)};
   bool block_reads = false;
   EACH (channel, network->channels)
@@ -163,12 +167,20 @@ struct network_check check_network(struct arena *arena, struct network *network)
     check.is_exact = true;
   } else {
     struct checker checker = open_checker(arena, network);
-    search_network(&checker, &check);
+    search_network(&checker, &check, wants_smallest);
     close_automata(checker.automata);
     arena_free(&checker.scratch);
   }
   check_priming(network, &check);
   return check;
+}
+
+struct network_check check_network(struct arena *arena, struct network *network) {
+  return check_for(arena, network, true);
+}
+
+struct network_check check_as_given(struct arena *arena, struct network *network) {
+  return check_for(arena, network, false);
 }
 
 /* ---- Automata for others ---- */

@@ -24,6 +24,8 @@ struct network_check {
 };
 
 struct network_check check_network(struct arena *arena, struct network *network);
+/* The same verdict, but sooner: it seeks the smallest capacities only if that depends on them. */
+struct network_check check_as_given(struct arena *arena, struct network *network);
 
 /* Automata that are as sharp as the verdict on the network's own capacities needs, and know the
  * messages of its runs; whole_automaton() gives them. The shape must be known. Close them after

@@ -49,9 +49,17 @@ const struct board *read_platform(struct invocation *invocation, int cores) {
                       : read_board(&invocation->diagnostics, file, cores);
 }
 
+const struct mapping *load_mapping(struct diagnostics *diagnostics, const char *path,
+                                   const struct board *board) {
+  const struct file *file = read_file(diagnostics->arena, path);
+  if (file)
+    return (is_xml(file) ? read_dol_mapping : read_mapping)(diagnostics, file, board);
+  file_error(diagnostics, "read", path);
+  return NULL;
+}
+
 bool read_placement_wishes(struct invocation *invocation, int cores,
                            struct placement_wishes *wishes) {
-  struct diagnostics *diagnostics = &invocation->diagnostics;
   const char *platform = invocation->options[OPTION_PLATFORM].value;
   const char *path = invocation->options[OPTION_MAPPING].value;
   *wishes = (struct placement_wishes){.is_for_mcapi =
@@ -61,10 +69,6 @@ bool read_placement_wishes(struct invocation *invocation, int cores,
   wishes->board = read_platform(invocation, cores);
   if (!wishes->board || !path)
     return wishes->board;
-  const struct file *file = read_file(invocation->arena, path);
-  if (!file)
-    return file_error(diagnostics, "read", path);
-  wishes->mapping =
-      (is_xml(file) ? read_dol_mapping : read_mapping)(diagnostics, file, wishes->board);
+  wishes->mapping = load_mapping(&invocation->diagnostics, path, wishes->board);
   return wishes->mapping;
 }

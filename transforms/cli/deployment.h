@@ -8,6 +8,9 @@
 /* deployment.c */
 /* That of --platform, or else this machine with so many cores; NULL after an error. */
 const struct board *read_platform(struct invocation *invocation, int cores);
+/* In JSON or in DOL's XML; NULL after an error. */
+const struct mapping *load_mapping(struct diagnostics *diagnostics, const char *path,
+                                   const struct board *board);
 bool read_placement_wishes(struct invocation *invocation, int cores,
                            struct placement_wishes *wishes);
 

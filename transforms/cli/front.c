@@ -42,6 +42,10 @@ int run_simulate(struct invocation *invocation) {
   hand_over(invocation->arena, invocation->command);
 }
 
+int run_explore(struct invocation *invocation) {
+  hand_over(invocation->arena, invocation->command);
+}
+
 int run_graph(struct invocation *invocation) {
   hand_over(invocation->arena, invocation->command);
 }

@@ -17,6 +17,7 @@ enum option {
   OPTION_CHART_FORMAT,
   OPTION_MODEL,
   OPTION_OUTPUT,
+  OPTION_CHOICE,
   OPTION_COMPARED,
   OPTION_REPORT_FORMAT,
   OPTION_TASKS,
@@ -37,6 +38,11 @@ enum option {
   OPTION_DEADLINE,
   OPTION_RUNS,
   OPTION_SEED,
+  OPTION_VARY,
+  OPTION_BUDGET,
+  OPTION_MEASURE,
+  OPTION_ARGUMENTS,
+  OPTION_TIME_LIMIT,
   OPTION_EXPLAIN,
   OPTION_REQUIRE_REGIONS,
   OPTION_HELP,
@@ -81,6 +87,7 @@ bool wants_colour(int descriptor);
 int run_cc(struct invocation *invocation);
 int run_check(struct invocation *invocation);
 int run_diff(struct invocation *invocation);
+int run_explore(struct invocation *invocation);
 int run_graph(struct invocation *invocation);
 int run_map(struct invocation *invocation);
 int run_report(struct invocation *invocation);

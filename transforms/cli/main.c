@@ -47,6 +47,12 @@ static const struct command {
      "Predict the time of networks, pipelines and agents, and what limits it",
      "weft simulate --use-profile weft-profile.json --cores 8 app.c", run_simulate,
      SIMULATION_OPTIONS | WITH(REPORT_FORMAT) | WITH(OUTPUT), OPERANDS_FILES},
+    {"explore", "FILE... [-- CFLAGS]", "Search FIFO sizes, mappings, core counts and -D parameters",
+     "weft explore --vary WORKERS=1..8 --vary 'fifo:*=64..4096*2' app.c -o mapping.json",
+     run_explore,
+     SIMULATION_OPTIONS | WITH(VARY) | WITH(BUDGET) | WITH(MEASURE) | WITH(ARGUMENTS) |
+         WITH(TIME_LIMIT) | WITH(REPORT_FORMAT) | WITH(CHOICE),
+     OPERANDS_FILES},
     {"report", "GRAPH.json | FILE... [-- CFLAGS]", "Put what Weft finds on one HTML page",
      "weft report app.c -o app.html", run_report, COMMON_OPTIONS | TRIAL_OPTIONS | WITH(OUTPUT),
      OPERANDS_FILES},

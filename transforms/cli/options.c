@@ -9,7 +9,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { GRAIN_LIMIT = 1000000000, UNROLL_LIMIT = 64, WIDTH_LIMIT = 1 << 16, RUN_LIMIT = 1000000 };
+enum {
+  GRAIN_LIMIT = 1000000000,
+  UNROLL_LIMIT = 64,
+  WIDTH_LIMIT = 1 << 16,
+  RUN_LIMIT = 1000000,
+  BUDGET_LIMIT = 10000
+};
 
 /* Lists of these end with a null name. */
 struct choice {
@@ -49,6 +55,7 @@ static const struct option_form {
                              .choices = chart_formats},
     [OPTION_MODEL] = {"--lp", "also write the integer program to FILE", .value = "FILE"},
     [OPTION_OUTPUT] = {"-o", "write to OUT, not to standard output", .value = "OUT"},
+    [OPTION_CHOICE] = {"-o", "write the chosen mapping to FILE, for --mapping", .value = "FILE"},
     [OPTION_COMPARED] = {"--output", "also compare this file or folder; may be repeated",
                          .value = "PATH"},
     [OPTION_REPORT_FORMAT] = {"--format", "how to print (default: text)", "FORMAT",
@@ -94,6 +101,16 @@ static const struct option_form {
                      .least = 2, .most = RUN_LIMIT},
     [OPTION_SEED] = {"--seed", "of the simulation's random numbers (default: 0)", "N",
                      .most = INT_MAX},
+    [OPTION_VARY] = {"--vary",
+                     "try values of cores, mapping, fifo:NAME or a macro; may be repeated",
+                     .value = "WHAT=VALUES"},
+    [OPTION_BUDGET] = {"--budget", "the most points to try (default: 200)", "N", .least = 1,
+                       .most = BUDGET_LIMIT},
+    [OPTION_MEASURE] = {"--measure",
+                        .purpose = "build and run the best few, and choose by their times"},
+    [OPTION_ARGUMENTS] = {"--arguments", "the program's, under --measure", .value = "WORDS"},
+    [OPTION_TIME_LIMIT] = {"--time-limit", "for each run under --measure (default: 60)", "SECONDS",
+                           .least = 1, .most = INT_MAX},
     [OPTION_EXPLAIN] = {"--explain", .purpose = "say what was rewritten, what was not, and why"},
     [OPTION_REQUIRE_REGIONS] = {"--require-regions",
                                 .purpose =

@@ -5,14 +5,18 @@
 
 #include <errno.h>
 
-bool may_write(struct invocation *invocation, const char *path) {
-  EACH (input, invocation->files)
+bool spares(struct invocation *invocation, const char *path, struct strings inputs) {
+  EACH (input, inputs)
     if (same_file(*input, path))
       return reject(invocation, "refusing to overwrite the input %s", *input);
   return true;
 }
 
-static bool save(struct invocation *invocation, const struct file *report) {
+bool may_write(struct invocation *invocation, const char *path) {
+  return spares(invocation, path, invocation->files);
+}
+
+bool save_output(struct invocation *invocation, const struct file *report) {
   const struct file *before = read_file(invocation->arena, report->path);
   if (!before && errno != ENOENT) /* a device or a pipe is written to, not replaced */
     return write_file(report, "w") || file_error(&invocation->diagnostics, "write", report->path);
@@ -26,7 +30,7 @@ bool deliver(struct invocation *invocation, const char *bytes, size_t size) {
   flush_diagnostics(invocation);
   if (path && !same_file(path, "/dev/stdout"))
     return may_write(invocation, path) &&
-           save(invocation, make_file(invocation->arena, path, bytes, size));
+           save_output(invocation, make_file(invocation->arena, path, bytes, size));
   fwrite(bytes, 1, size, stdout); /* main() reports a failure */
   return true;
 }

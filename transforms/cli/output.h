@@ -4,8 +4,11 @@
 
 #include "transforms/cli/invocation.h"
 
-/* False, after an error, if the path leads to one of the FILE operands. */
+/* False, after an error, if the path leads to one of the inputs; or to one of the FILE operands. */
+bool spares(struct invocation *invocation, const char *path, struct strings inputs);
 bool may_write(struct invocation *invocation, const char *path);
+/* Replaces the file whole, or not at all. */
+bool save_output(struct invocation *invocation, const struct file *report);
 /* To the file of -o, or to standard output. */
 bool deliver(struct invocation *invocation, const char *bytes, size_t size);
 

@@ -6,18 +6,21 @@
 #include <math.h>
 #include <stdlib.h>
 
-bool load_networks(struct invocation *invocation, struct networks *networks) {
-  struct inputs inputs = {0};
-  if (!load_inputs(invocation, &inputs) ||
-      !translate_inputs(invocation, &inputs, available_cores()))
+bool translate_networks(struct invocation *invocation, struct inputs *inputs,
+                        struct networks *networks) {
+  if (!load_inputs(invocation, inputs) || !translate_inputs(invocation, inputs, available_cores()))
     return false;
-  *networks = all_networks(invocation->arena, &inputs.translations);
+  *networks = all_networks(invocation->arena, &inputs->translations);
   return networks->count ||
          reject(invocation,
                 "there is no network in these files; put '#pragma weft network' before a block%s",
                 wants_agents(invocation)
                     ? ". No image calls became agents either; --explain says why"
                     : ", or give --to agents for image calls");
+}
+
+bool load_networks(struct invocation *invocation, struct networks *networks) {
+  return translate_networks(invocation, &(struct inputs){0}, networks);
 }
 
 static bool read_deadline(struct invocation *invocation, double *seconds) {

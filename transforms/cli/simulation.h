@@ -7,6 +7,9 @@
 
 /* Translates the FILE operands. It is an error if they have no network. */
 bool load_networks(struct invocation *invocation, struct networks *networks);
+/* The same, for a caller that wants the files too. */
+bool translate_networks(struct invocation *invocation, struct inputs *inputs,
+                        struct networks *networks);
 
 /* From --use-profile, --cores, --run-on, --width, --height, --items, --deadline, --runs and --seed.
  */

@@ -70,7 +70,7 @@ static bool try_move(void *state, struct dice *dice, double allowance) {
 }
 
 void partition_network(struct arena *arena, const struct network *network,
-                       struct network_placement *placement) {
+                       struct network_placement *placement, const bool *is_closed) {
   const struct board *board = placement->wishes.board;
   const int count = (int)network->processes.count;
   struct partition partition = {network, placement, board,
@@ -80,7 +80,8 @@ void partition_network(struct arena *arena, const struct network *network,
   for (int domain = 0; domain < (int)board->domains.count; domain++) {
     partition.loads[domain] = NEW_ARRAY(arena, double, board->domains.items[domain].cores);
     struct domain_choice *choice = &partition.domains[board->domains.items[domain].does_io];
-    choice->items[choice->count++] = domain;
+    if (!is_closed || !is_closed[domain])
+      choice->items[choice->count++] = domain;
   }
   EACH (channel, network->channels)
     if (channel->writer >= 0 && channel->reader >= 0) {

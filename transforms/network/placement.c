@@ -11,20 +11,26 @@ static struct assignment wish_for(const struct mapping *mapping, enum subject_ki
   return (struct assignment){name, UNASSIGNED, UNASSIGNED, UNASSIGNED, .size = 0};
 }
 
+int *wished_object_memories(struct arena *arena, const struct network *network,
+                            const struct mapping *mapping) {
+  int *memories = NEW_ARRAY(arena, int, network->objects.count);
+  EACH (object, network->objects)
+    memories[object - network->objects.items] =
+        wish_for(mapping, SUBJECT_OBJECT, object->name).memory;
+  return memories;
+}
+
 static struct network_placement *apply_mapping(struct arena *arena, struct network *network,
                                                struct placement_wishes wishes) {
   struct network_placement *placement =
       NEW(arena, struct network_placement, .wishes = wishes,
           .processes = NEW_ARRAY(arena, struct placed_process, network->processes.count),
           .fifos = NEW_ARRAY(arena, struct placed_fifo, network->channels.count),
-          .object_memories = NEW_ARRAY(arena, int, network->objects.count),
+          .object_memories = wished_object_memories(arena, network, wishes.mapping),
           .memory_used = NEW_ARRAY(arena, int64_t, wishes.board->memories.count));
   EACH (process, network->processes)
     placement->processes[process - network->processes.items].wish =
         wish_for(wishes.mapping, SUBJECT_PROCESS, process->name);
-  EACH (object, network->objects)
-    placement->object_memories[object - network->objects.items] =
-        wish_for(wishes.mapping, SUBJECT_OBJECT, object->name).memory;
   EACH (channel, network->channels) {
     const struct assignment wish = wish_for(wishes.mapping, SUBJECT_FIFO, channel->name);
     placement->fifos[channel - network->channels.items].wish = wish;
@@ -74,7 +80,7 @@ void place_network(struct diagnostics *diagnostics, struct network *network,
   struct network_placement *placement = apply_mapping(arena, network, wishes);
   size_packets(arena, network, placement);
   if (!line_up_agents(arena, network, placement))
-    partition_network(arena, network, placement);
+    partition_network(arena, network, placement, NULL);
   fill_memories(diagnostics, network, placement);
   number_endpoints(arena, network, placement);
   network->placement = placement;

@@ -1,6 +1,7 @@
 #include "transforms/project/workers.h"
 
 #include "analyzer/platform/platform.h"
+#include "transforms/project/progress.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
@@ -200,12 +201,11 @@ static void watch(struct shift *shift, struct worker *workers, size_t count) {
   int tick = 0;
   do {
     if (shift->crew->shows_progress && tick++ % TICKS_PER_REPORT == 0)
-      fprintf(stderr, "\rweft: %s %zu/%zu\033[K", shift->activity, shift->finished,
-              shift->chores.count);
+      show_progress(shift->activity, shift->finished, shift->chores.count);
     enforce_limits(shift, workers, count, resident_kibibytes(statistics));
   } while (!wait_a_tick(shift));
   if (shift->crew->shows_progress)
-    fputs("\r\033[K", stderr);
+    erase_progress();
   if (statistics >= 0)
     close(statistics);
 }

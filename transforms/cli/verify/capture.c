@@ -14,6 +14,8 @@
 #include <time.h>
 #include <unistd.h>
 
+enum { TICK_NANOSECONDS = 100000000 };
+
 const char *const printed_names[PRINTED_COUNT] = {"stdout", "stderr"};
 
 /* A pipe that drains into a file. */
@@ -26,7 +28,15 @@ struct capture {
   struct drain drains[PRINTED_COUNT];
   pid_t child; /* 0 once it has ended */
   int status;
+  double latest; /* when it must end, or 0 */
+  bool is_late;
 };
+
+static double now(void) {
+  struct timespec time;
+  clock_gettime(CLOCK_MONOTONIC, &time);
+  return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
+}
 
 static bool open_drain(struct drain *drain, const char *path) {
   int ends[2];
@@ -51,7 +61,9 @@ static bool is_over(struct capture *capture) {
     capture->child = 0;
   const bool drained =
       capture->drains[PRINTED_OUTPUT].reader < 0 && capture->drains[PRINTED_ERRORS].reader < 0;
-  return !capture->child && (drained || was_interrupted());
+  if (!capture->child && (drained || was_interrupted()))
+    return true;
+  return capture->is_late = capture->latest && now() > capture->latest;
 }
 
 /* Waits until some bytes can move, and moves them; or until a signal comes. */
@@ -59,7 +71,8 @@ static bool move_bytes(struct capture *capture, const sigset_t *mask) {
   struct pollfd waits[PRINTED_COUNT + 1] = {[PRINTED_COUNT] = replay_awaits(capture->input)};
   for (int stream = 0; stream < PRINTED_COUNT; stream++)
     waits[stream] = (struct pollfd){.fd = capture->drains[stream].reader, .events = POLLIN};
-  if (ppoll(waits, COUNT(waits), NULL, mask) < 0)
+  const struct timespec tick = {.tv_nsec = TICK_NANOSECONDS};
+  if (ppoll(waits, COUNT(waits), capture->latest ? &tick : NULL, mask) < 0)
     return errno == EINTR;
   /* ppoll() takes no signal while a descriptor is ready, which with a flood is always. */
   ppoll(NULL, 0, &(struct timespec){0}, mask);
@@ -87,12 +100,6 @@ static void wake_up(int number) {
   (void)number;
 }
 
-static double now(void) {
-  struct timespec time;
-  clock_gettime(CLOCK_MONOTONIC, &time);
-  return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
-}
-
 static bool run_captured(struct diagnostics *diagnostics, struct strings command,
                          struct capture *capture, const char *folder) {
   int streams[STANDARD_STREAMS];
@@ -114,18 +121,19 @@ static bool run_captured(struct diagnostics *diagnostics, struct strings command
 }
 
 bool capture_run(struct diagnostics *diagnostics, struct strings command, struct replay *input,
-                 const char *folder, struct ending *ending) {
-  struct capture capture = {.input = input, .drains = {{-1, -1, -1}, {-1, -1, -1}}};
+                 const char *folder, double limit, struct ending *ending) {
   const double start = now();
+  struct capture capture = {
+      .input = input, .drains = {{-1, -1, -1}, {-1, -1, -1}}, .latest = limit ? start + limit : 0};
   const bool captured = run_captured(diagnostics, command, &capture, folder);
-  *ending = (struct ending){capture.status, now() - start};
+  *ending = (struct ending){capture.status, now() - start, capture.is_late};
   end_replay(input);
   for (int stream = 0; stream < PRINTED_COUNT; stream++) {
     release(&capture.drains[stream].reader);
     release(&capture.drains[stream].writer);
     release(&capture.drains[stream].file);
   }
-  if (capture.child) { /* after an error; it must not go on writing the user's files */
+  if (capture.child) { /* late, or after an error; it must not go on writing the user's files */
     kill(capture.child, SIGKILL);
     wait_for_program(capture.child, &capture.status, 0);
   }

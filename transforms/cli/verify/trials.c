@@ -22,7 +22,7 @@ static bool execute(struct trials *trials, const char *switched_off, struct endi
   if (!start_journal(diagnostics, folder) || was_interrupted())
     return false;
   trials->count++;
-  return capture_run(diagnostics, trials->command, &trials->input, folder, ending);
+  return capture_run(diagnostics, trials->command, &trials->input, folder, 0, ending);
 }
 
 static bool collect(const struct trials *trials, const char *folder, const char *store,
