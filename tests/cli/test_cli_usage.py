@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-COMMANDS = ["cc", "diff", "rewrite", "graph", "check", "map", "simulate", "report", "verify"]
+COMMANDS = ["cc", "diff", "rewrite", "graph", "check", "map", "simulate", "explore", "report", "verify"]
 
 
 def test_help_lists_the_commands(project):
