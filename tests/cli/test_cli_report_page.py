@@ -6,6 +6,7 @@ import json
 import os
 import random
 import re
+import shlex
 
 import pytest
 from PIL import Image, ImageStat
@@ -29,7 +30,7 @@ def test_markup_in_sources_and_names_stays_text(project, report):
     page = report(name, "--", "-DSTEPS=1", f"-DUNUSED={MARKUP}")
     assert_no_markup_ran(page)
     assert page.texts("h1") == [f"{FILE_MARKUP}.c"]
-    assert page.texts(".command")[0].endswith(MARKUP)
+    assert shlex.split(page.texts(".command")[0])[-1] == f"-DUNUSED={MARKUP}"
     assert page.texts(".line > code") == source.splitlines()
     assert sorted(row[0] for row in rows(page, ".fifos")) == [f"{MARKUP}_0", f"{MARKUP}_1"]
     page.click(NODE, "step")

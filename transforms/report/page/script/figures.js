@@ -17,24 +17,25 @@ function inUnits(value, units) {
   return value ? `${rounded(value / size)} ${name}` : "0";
 }
 
+/**
+ * @param {number} value
+ * @param {string} unit
+ */
+function withPrefix(value, unit) {
+  return inUnits(
+    value,
+    ["", "m", "µ", "n"].map((prefix, index) => [1000 ** -index, prefix + unit]),
+  );
+}
+
 /** @param {number} seconds */
 function duration(seconds) {
-  return inUnits(seconds, [
-    [1, "s"],
-    [1e-3, "ms"],
-    [1e-6, "µs"],
-    [1e-9, "ns"],
-  ]);
+  return withPrefix(seconds, "s");
 }
 
 /** @param {number} joules */
 function energy(joules) {
-  return inUnits(joules, [
-    [1, "J"],
-    [1e-3, "mJ"],
-    [1e-6, "µJ"],
-    [1e-9, "nJ"],
-  ]);
+  return withPrefix(joules, "J");
 }
 
 /** @param {number} bytes */
@@ -125,4 +126,14 @@ function decode(bytes) {
 /** @param {string} path */
 function baseName(path) {
   return path.startsWith('"') ? path : path.slice(path.lastIndexOf("/") + 1);
+}
+
+/**
+ * As it can be pasted into a shell.
+ * @param {string[]} words
+ */
+function commandLine(words) {
+  return words
+    .map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`))
+    .join(" ");
 }

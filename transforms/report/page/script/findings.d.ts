@@ -179,6 +179,14 @@ interface Fifo {
 type Settings = Record<string, string | number>;
 
 interface Exploration {
+  platform: string;
+  /** How many designs there are, and how many of them were tried. */
+  space: number;
+  tried: number;
+  caveats: string[];
+  notes: string[];
+  /** It builds the chosen design. */
+  command?: string[];
   points: Design[];
   rejected: { settings: Settings; reason: string }[];
 }
@@ -190,5 +198,5 @@ interface Design {
   joules?: number;
   on_front: boolean;
   is_chosen: boolean;
-  measured_seconds?: number;
+  is_proved: boolean;
 }

@@ -136,6 +136,7 @@ function drawFront(designs) {
           element("code", "", settingsText(design.settings)),
           " ",
           design.is_chosen && badge("good", "chosen"),
+          !design.is_proved && badge("warn", "not proved"),
         ],
         classes: "wide",
       },
@@ -144,33 +145,36 @@ function drawFront(designs) {
         cell: (/** @type {Design} */ design) => spell(of(design)),
         classes: "figure",
       })),
-      designs.some((design) => design.measured_seconds) && {
-        title: "Measured",
-        cell: ({ measured_seconds: seconds }) => seconds !== undefined && duration(seconds),
-        classes: "figure",
-      },
     ]),
   ];
 }
 
+/** @param {Exploration["rejected"]} rejected */
+function drawRejections(rejected) {
+  return panel(
+    "rejected",
+    `Rejected: ${rejected.length}`,
+    table(rejected, [
+      { title: "Settings", cell: (each) => element("code", "", settingsText(each.settings)) },
+      { title: "Why", cell: (each) => each.reason },
+    ]),
+  );
+}
+
 /** @param {Exploration} exploration */
-function drawExploration({ points, rejected }) {
-  return [
-    element(
-      "div",
-      "box contents front",
-      points.length
-        ? drawFront(points)
-        : callout("bad", "No design is left.", "Each was rejected."),
-      rejected.length > 0 &&
-        panel(
-          "rejected",
-          `Rejected: ${rejected.length}`,
-          table(rejected, [
-            { title: "Settings", cell: (each) => element("code", "", settingsText(each.settings)) },
-            { title: "Why", cell: (each) => each.reason },
-          ]),
-        ),
-    ),
-  ];
+function drawExploration({ platform, space, tried, caveats, notes, command, points, rejected }) {
+  const extent = `${exactly(tried)} of ${counted(space, "design")} were tried, on ${platform}.`;
+  return element("div", "box contents front", [
+    element("p", "", extent),
+    caveats.length > 0 && callout("warn", "These are estimates:", `${caveats.join("; ")}.`),
+    ...(points.length ? drawFront(points) : [callout("bad", "Each was rejected.")]),
+    command &&
+      panel(
+        "recipe",
+        "To build the chosen design",
+        element("code", "", commandLine(command)),
+        notes.map((note) => element("p", "quiet", note)),
+      ),
+    rejected.length > 0 && drawRejections(rejected),
+  ]);
 }

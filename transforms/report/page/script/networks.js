@@ -151,8 +151,8 @@ function drawVerdict({ verdict, reason, cycle, trace, channels }) {
           ? "These wait in a circle"
           : "For some data, these may wait in a circle",
         transferTable(cycle, {
-          read: "waits to read the empty",
-          write: "waits to write the full",
+          read: "waits to read from the empty",
+          write: "waits to write to the full",
           end,
         }),
         trace.length > 0 && disclosure("more", ["The last transfers before that"], false, steps),

@@ -144,7 +144,7 @@ function makeChapters(findings) {
       id: "front",
       title: "Pareto front",
       count: exploration ? undefined : 0,
-      contents: exploration ? drawExploration(exploration) : [],
+      contents: [exploration && drawExploration(exploration)],
     },
     { id: "remarks", title: "Remarks", count: remarks.length, contents: [messageList(remarks)] },
   ].filter((chapter) => chapter.count !== 0);
@@ -188,7 +188,7 @@ function showFindings() {
     "main",
     "",
     element("h1", "", titleOf(findings)),
-    element("p", "command", element("code", "", ["weft", ...findings.arguments].join(" "))),
+    element("p", "command", element("code", "", commandLine(["weft", ...findings.arguments]))),
     chapters.map(({ id, title, contents }) =>
       setAttributes(element("section", "", element("h2", "", title), contents), { id }),
     ),

@@ -1,18 +1,26 @@
 // What a simulation predicts.
 
+/**
+ * A chance that is nearly certain must not read as certain.
+ * @param {number} probability
+ */
+function chance(probability) {
+  return `${Math.floor(1000 * probability) / 10}%`;
+}
+
 /** @param {Simulation} simulation */
 function predictionTiles({ is_estimate, seconds, interval, runs, deadline, energy: joules }) {
   return element("div", "tiles", [
     tile(
       is_estimate ? "Estimated time" : "Predicted time",
       duration(seconds),
-      `${interval.map(duration).join(" to ")}, from ${counted(runs, "run")}`,
+      `95% confidence: ${interval.map(duration).join(" to ")}, from ${counted(runs, "run")}`,
     ),
     deadline &&
       tile(
         `Within ${duration(deadline.seconds)}`,
-        percent(deadline.probability),
-        `${deadline.interval.map(percent).join(" to ")} of runs`,
+        chance(deadline.probability),
+        `95% confidence: ${deadline.interval.map(chance).join(" to ")}`,
       ),
     joules &&
       tile(
