@@ -47,6 +47,7 @@ def test_destdir_stages_and_uninstall_removes(make, tmp_path):
     make("install", *places)
     prefix = tmp_path / "opt/weft"
     assert files_under(prefix) >= {"bin/weft-cc", "lib/libweft.so", "share/man/man1/weft.1"}
+    assert (prefix / "share/weft/report.html").is_file()
     assert (prefix / "include/weft/cuda/module.cuh").is_file()
     for path in tmp_path.rglob("*"):
         assert path.stat().st_mode & 0o777 in (0o644, 0o755), path  # whatever the umask
