@@ -237,7 +237,7 @@ struct automata *extract_automata(struct network *network) {
 const struct actions **possible_actions(struct arena *arena, struct network *network) {
   const struct actions **all = NEW_ARRAY(arena, const struct actions *, network->processes.count);
   struct checker checker = open_checker(arena, network);
-  const struct exploration run = run_as_given(&checker, 0);
+  const struct exploration run = run_to_the_end(&checker);
   const bool has_met_all = run.end == ENDS_SAFELY && !run.cuts_short;
   if (!has_met_all)
     complete_automata(&checker);

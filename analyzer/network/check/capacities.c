@@ -41,6 +41,13 @@ struct exploration run_as_given(struct checker *checker, size_t trace_length) {
               trace_length);
 }
 
+struct exploration run_to_the_end(struct checker *checker) {
+  int64_t *capacities = first_capacities(checker->arena, checker->network, true);
+  const struct exploration run = grow(checker, capacities, false, 0);
+  return run.end == ENDS_IN_DEADLOCK && !run.choices.count ? grow(checker, capacities, true, 0)
+                                                           : run;
+}
+
 bool rests_only_on_going_on(const struct exploration *run) {
   EACH (made, run->choices)
     if (!is_choice_to_go_on(made->choice) || is_final_action(made->option))

@@ -33,6 +33,8 @@ struct exploration decide_deadlock(struct checker *checker, const int64_t *capac
 int64_t *first_capacities(struct arena *arena, const struct network *network, bool as_given);
 /* With the network's own capacities, of which those of 0 grow. */
 struct exploration run_as_given(struct checker *checker, size_t trace_length);
+/* The same, but all grow if that cures a deadlock that every run comes to. */
+struct exploration run_to_the_end(struct checker *checker);
 bool rests_only_on_going_on(const struct exploration *run);
 /* NULL if none are proved. It sets `is_exact`. */
 const int64_t *smallest_capacities(struct checker *checker);

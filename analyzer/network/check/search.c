@@ -3,6 +3,8 @@
  * deadlock is real, or depends on data. */
 #include "analyzer/network/check/checker.h"
 
+#include <limits.h>
+
 enum { GLANCE_WORK = 2 << 20, FOLLOWING_WORK = 100 << 20 };
 static const long WORK_LIMIT = 300L << 20;
 
@@ -92,34 +94,35 @@ static struct exploration search_once(struct checker *checker, const int64_t *ca
 }
 
 /* Runs that the processes cannot make sharpen doubts that do not matter, so following starts anew.
- * If it fails too, the search goes on from where the glance ended. */
-static void change_tactic(struct checker *checker) {
+ * If it fails too, the search goes on from where the glance ended. False if it is there already. */
+static bool change_tactic(struct checker *checker) {
   struct world *world = checker->network->world;
-  if (world->tactic == TACTIC_GLANCE)
-    world->glanced = sharpness_of(world);
-  restore_sharpness(world, world->tactic == TACTIC_GLANCE ? &checker->first : &world->glanced);
-  world->tactic++;
+  if (world->tactic++ == TACTIC_FOLLOW)
+    return restore_sharpness(world, &world->glanced);
+  world->glanced = sharpness_of(world);
+  restore_sharpness(world, &checker->first);
+  return true;
+}
+
+static bool relieve_search(struct checker *checker) {
+  return (checker->network->world->tactic != TACTIC_PERSIST && change_tactic(checker)) ||
+         lighten_search(checker);
 }
 
 struct exploration decide_deadlock(struct checker *checker, const int64_t *capacities,
                                    size_t trace_length) {
   static const long allowances[] = {
-      [TACTIC_GLANCE] = GLANCE_WORK, [TACTIC_FOLLOW] = FOLLOWING_WORK};
+      [TACTIC_GLANCE] = GLANCE_WORK, [TACTIC_FOLLOW] = FOLLOWING_WORK, [TACTIC_PERSIST] = LONG_MAX};
   const struct world *world = checker->network->world;
-  for (long start = work_of(checker);; renew_automata(checker->automata)) {
+  for (const long start = work_of(checker);; renew_automata(checker->automata)) {
     const struct exploration run = search_once(checker, capacities, trace_length);
     if (run.end == ENDS_SAFELY)
       return run;
     if (is_checker_tired(checker))
       return (struct exploration){.end = ENDS_TIRED};
-    const bool may_change = world->tactic != TACTIC_PERSIST;
-    if (run.end == ENDS_TIRED ? !may_change && !lighten_search(checker)
-                              : !sharpen_run(checker, &run))
+    if (!(run.end == ENDS_TIRED ? relieve_search(checker) : sharpen_run(checker, &run)))
       return run;
-    if (may_change &&
-        (run.end == ENDS_TIRED || work_of(checker) - start > allowances[world->tactic])) {
+    if (run.end != ENDS_TIRED && work_of(checker) - start > allowances[world->tactic])
       change_tactic(checker);
-      start = work_of(checker);
-    }
   }
 }

@@ -92,13 +92,18 @@ struct sharpness sharpness_of(const struct world *world) {
   return sharpness;
 }
 
-void restore_sharpness(struct world *world, const struct sharpness *sharpness) {
+bool restore_sharpness(struct world *world, const struct sharpness *sharpness) {
+  bool has_changed = false;
   world->modulus = sharpness->modulus;
   for (size_t number = 0; number < world->doubts.count; number++) {
-    const bool is_old = number < sharpness->doubts.count;
-    world->doubts.items[number].level = is_old ? sharpness->doubts.items[number].level : 0;
-    world->doubts.items[number].is_settled = is_old && sharpness->doubts.items[number].is_settled;
+    struct doubt *doubt = &world->doubts.items[number];
+    const struct doubt old =
+        number < sharpness->doubts.count ? sharpness->doubts.items[number] : (struct doubt){0};
+    has_changed |= doubt->level != old.level;
+    doubt->level = old.level;
+    doubt->is_settled = old.is_settled;
   }
+  return has_changed;
 }
 
 int64_t limit_of_counter(const struct doubt *counter) {

@@ -151,7 +151,8 @@ bool sharpen(struct world *world, int doubt);
 /* After too much work: gives up on exact counts. False if none were followed. */
 bool blunt_counters(struct world *world);
 struct sharpness sharpness_of(const struct world *world);
-void restore_sharpness(struct world *world, const struct sharpness *sharpness);
+/* False if nothing changes. */
+bool restore_sharpness(struct world *world, const struct sharpness *sharpness);
 /* Beyond this a counter is only known to be large. */
 int64_t limit_of_counter(const struct doubt *counter);
 struct obscurity obscurity_of(const struct world *world, int doubt);

@@ -497,3 +497,63 @@ CASE(arguments_chosen_at_run_time) {
     print_sum(more);
   }
 }
+
+#pragma weft process
+static void burst_late(weft_channel *items, weft_channel *done) {
+  for (int round = 0; round < 1000; round++) {
+    for (int i = 0; i < (round == 999 ? 7 : 5); i++)
+      put(items, i);
+    put(done, round == 999 ? 7 : 5);
+  }
+}
+
+#pragma weft process
+static void drain_bursts(weft_channel *items, weft_channel *done) {
+  long sum = 0;
+  for (int count, value; get(done, &count);)
+    for (int i = 0; i < count && get(items, &value); i++)
+      sum += value;
+  printf("%ld\n", sum);
+}
+
+/* Trials that look only at the start would settle for 20 bytes.
+ * verdict: proved
+ * smallest: items=28 done=1
+ * prints: 10011 */
+CASE(the_largest_burst_comes_last) {
+#pragma weft network
+  {
+    weft_channel *items = weft_open("items", 28), *done = weft_open("done", 4);
+    burst_late(items, done);
+    drain_bursts(items, done);
+  }
+}
+
+#pragma weft process
+static void deal_squares(weft_channel *outs[], int count) {
+  for (int i = 0, odd = 1, square = 1; i < count; i++, odd += 2, square += odd)
+    put(outs[i], square);
+}
+
+#pragma weft process
+static void gather_squares(weft_channel *ins[], int count) {
+  int sum = 0;
+  for (int i = 0, values[4]; i < count; sum += values[i++])
+    get(ins[i], &values[i]);
+  printf("%d\n", sum);
+}
+
+/* verdict: proved
+ * prints: 10 */
+CASE(counters_that_step_with_others) {
+#pragma weft network
+  {
+    weft_channel *links[4];
+    for (int first = 0; first < 4; first += 2) {
+      links[first] = weft_open("link", 4);
+      links[first + 1] = weft_open("link", 4);
+      deal_squares(&links[first], 2);
+    }
+    gather_squares(links, 4);
+  }
+}
