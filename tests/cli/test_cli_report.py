@@ -1,5 +1,6 @@
 """weft report: what the page says of each kind of input, as Chromium shows it."""
 
+import itertools
 import json
 import re
 
@@ -241,6 +242,32 @@ def test_a_profile_makes_the_estimate_a_prediction(project, report):
     assert page.texts(".simulation .callout.warn") == []
 
 
+def test_the_front_is_that_of_weft_explore(project, report):
+    project.write("stuck.c", STUCK.replace("bytes[32] = {0};", 'bytes[32] = {0};\n  puts("");'))
+    space = ["--vary=fifo:*=8,32,256", "--vary=cores=1,2", "stuck.c", "--", "-include", "stdio.h"]
+    page = report(*space, status=1)
+    found = json.loads(project.weft("explore", "--format=json", *space).stdout)
+
+    def settings(point):
+        return "  ".join(f"{name}={value}" for name, value in point["settings"].items())
+
+    front = [point for point in found["points"] if point["on_front"]]
+    assert sorted(page.texts(".front > .table code")) == sorted(map(settings, front))
+    assert page.texts(".plot .picked") == [settings(each) for each in front if each["is_chosen"]]
+    assert rows(page, ".rejected") == [
+        [settings(each), each["reason"]] for each in found["rejected"]
+    ]
+    assert len(found["rejected"]) == 2
+    dots = dict(
+        page.each(".plot circle", "[it.textContent, [it.cx, it.cy].map(c => c.baseVal.value)]")
+    )
+    for first, second in itertools.permutations(found["points"], 2):
+        (left, top), (other_left, other_top) = dots[settings(first)], dots[settings(second)]
+        assert (left < other_left) == (first["bytes"] < second["bytes"])
+        assert top >= other_top or first["seconds"] > second["seconds"]
+    assert len(page.texts("#warnings li")) == 1  # of stdout, and not again for the exploration
+
+
 def test_a_deadlock_is_a_finding_and_still_gets_its_page(project, report):
     project.write("stuck.c", STUCK)
     page = report("stuck.c", status=1)
@@ -299,6 +326,8 @@ def test_a_file_in_the_way_of_the_rewrite_costs_only_the_diff(project, app, repo
         (["broken.c", "-o", "page.html"], "broken.c:1:"),
         (["broken.json", "-o", "page.html"], "broken.json:1:"),
         (["broken.json", "app.c", "-o", "page.html"], "name one task graph"),
+        (["app.c", "--vary=cores=many", "-o", "page.html"], "--vary"),
+        (["app.c", "--mapping=seats.json", "-o", "seats.json"], "overwrite the input seats.json"),
         (["missing.c", "-o", "page.html"], "cannot read missing.c"),
         (["app.c", "-o", "app.c"], "refusing to overwrite the input app.c"),
         (["app.c", "-o", "helper.h"], "refusing to overwrite the input ./helper.h"),
@@ -307,6 +336,7 @@ def test_a_file_in_the_way_of_the_rewrite_costs_only_the_diff(project, app, repo
 def test_an_error_changes_no_file(project, partly, arguments, message):
     project.write("broken.c", "int f( {\n")
     project.write("broken.json", '{"tasks": [')
+    project.write("seats.json", "{}")
     project.write("page.html", "an earlier page")
     before = project.files()
     assert message in project.weft("report", *arguments, status=2).stderr

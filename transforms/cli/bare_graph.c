@@ -9,7 +9,7 @@ bool load_bare_graph(struct invocation *invocation, struct bare_graph *bare) {
   const char *misplaced = first_given(
       invocation, WITH(TASKS) | WITH(GRAIN) | WITH(INSTRUMENT) | WITH(PROFILE) | WITH(UNROLL) |
                       WITH(WIDTH) | WITH(BUILD_FOLDER) | WITH(RUN_ON) | WITH(HEIGHT) | WITH(ITEMS) |
-                      WITH(DEADLINE) | WITH(RUNS) | WITH(SEED));
+                      WITH(DEADLINE) | WITH(RUNS) | WITH(SEED) | WITH(VARY) | WITH(BUDGET));
   *bare = (struct bare_graph){.platform.cores = available_cores()};
   if (invocation->files.count != 1)
     return reject(invocation, "name one task graph in JSON, or some C files");

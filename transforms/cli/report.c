@@ -1,6 +1,7 @@
 /* weft report: what the other commands find, on one page. */
 #include "analyzer/network/dol/ports.h"
 #include "transforms/cli/bare_graph.h"
+#include "transforms/cli/exploration.h"
 #include "transforms/cli/output.h"
 #include "transforms/cli/simulation.h"
 #include "transforms/network/placement.h"
@@ -65,6 +66,19 @@ static bool report_network(struct invocation *invocation, struct network *networ
          !(network->placement && network->placement->misfits.count);
 }
 
+/* It translates the files again, and the page has their messages already. */
+static bool report_front(struct invocation *invocation, struct page *page) {
+  const size_t said = invocation->diagnostics.count;
+  if (!invocation->options[OPTION_VARY].given && !invocation->options[OPTION_BUDGET].given)
+    return true;
+  json_t *exploration = explore_for_json(invocation);
+  if (!exploration)
+    return false;
+  invocation->diagnostics.count = said;
+  json_object_set_new(page->findings, "exploration", exploration);
+  return true;
+}
+
 static enum exit_status report_sources(struct invocation *invocation, struct page *page) {
   struct inputs inputs = {0};
   struct prediction_wishes wishes;
@@ -73,7 +87,7 @@ static enum exit_status report_sources(struct invocation *invocation, struct pag
   const struct networks networks = all_networks(invocation->arena, &inputs.translations);
   EACH (network, networks)
     check_dol_ports(&invocation->diagnostics, *network);
-  if (has_errors(&invocation->diagnostics))
+  if (has_errors(&invocation->diagnostics) || !report_front(invocation, page))
     return STATUS_ERROR;
   add_translations(page, &inputs.translations);
   report_changes(invocation, &inputs, page);
@@ -83,13 +97,14 @@ static enum exit_status report_sources(struct invocation *invocation, struct pag
   return are_sound ? STATUS_FINE : STATUS_FINDING;
 }
 
-/* `deliver` guards only the operands, and the page may hold other files of the user's. */
+/* `deliver` guards only the operands, and other files of the user's have gone into the page. */
 static bool spares_sources(struct invocation *invocation, const struct page *page) {
-  const char *path = invocation->options[OPTION_OUTPUT].value;
-  EACH (source, page->sources)
-    if (path && same_file(*source, path))
-      return reject(invocation, "refusing to overwrite the input %s", *source);
-  return true;
+  const struct setting *options = invocation->options;
+  const char *path = options[OPTION_OUTPUT].value;
+  return !path || (spares(invocation, path, page->sources) &&
+                   spares(invocation, path, options[OPTION_PROFILE].values) &&
+                   spares(invocation, path, options[OPTION_PLATFORM].values) &&
+                   spares(invocation, path, options[OPTION_MAPPING].values));
 }
 
 int run_report(struct invocation *invocation) {
@@ -107,8 +122,7 @@ int run_report(struct invocation *invocation) {
   const char *html = close_page(&page, blank);
   if (!html)
     reject(invocation, "%s is damaged; install Weft again", path);
-  return html && status != STATUS_ERROR && spares_sources(invocation, &page) &&
-                 deliver(invocation, html, strlen(html))
-             ? (int)status
-             : STATUS_ERROR;
+  if (!html || status == STATUS_ERROR || !spares_sources(invocation, &page))
+    return STATUS_ERROR;
+  return deliver(invocation, html, strlen(html)) ? (int)status : STATUS_ERROR;
 }

@@ -100,6 +100,33 @@ function plotDesigns(designs, measure, describe) {
   );
 }
 
+/**
+ * The fastest comes first.
+ * @param {string} title
+ * @param {Design[]} designs
+ * @param {Measure[]} measures
+ */
+function designTable(title, designs, measures) {
+  const sorted = [...designs].sort((first, second) => first.seconds - second.seconds);
+  return table(sorted, [
+    {
+      title,
+      cell: (design) => [
+        element("code", "", settingsText(design.settings)),
+        " ",
+        design.is_chosen && badge("good", "chosen"),
+        !design.is_proved && badge("warn", "not proved"),
+      ],
+      classes: "wide",
+    },
+    ...measures.map(({ title, of, spell }) => ({
+      title,
+      cell: (/** @type {Design} */ design) => spell(of(design)),
+      classes: "figure",
+    })),
+  ]);
+}
+
 /** @param {Design[]} designs */
 function drawFront(designs) {
   const { time, memory, energy } = MEASURES;
@@ -126,26 +153,18 @@ function drawFront(designs) {
       () => holder.replaceChildren(plotDesigns(designs, measure, describe)),
     ]),
   );
-  const front = designs.filter((design) => design.on_front).sort((a, b) => a.seconds - b.seconds);
+  const beaten = designs.filter((design) => !design.on_front);
   return [
     element("div", "graph", others.length > 1 && element("div", "toolbar", axes), holder, caption),
-    table(front, [
-      {
-        title: "On the front",
-        cell: (design) => [
-          element("code", "", settingsText(design.settings)),
-          " ",
-          design.is_chosen && badge("good", "chosen"),
-          !design.is_proved && badge("warn", "not proved"),
-        ],
-        classes: "wide",
-      },
-      ...[time, ...others].map(({ title, of, spell }) => ({
-        title,
-        cell: (/** @type {Design} */ design) => spell(of(design)),
-        classes: "figure",
-      })),
-    ]),
+    designTable(
+      "On the front",
+      designs.filter((design) => design.on_front),
+      [time, ...others],
+    ),
+    beaten.length > 0 &&
+      disclosure("more", [`Beaten: ${beaten.length}`], false, () => [
+        designTable("Settings", beaten, [time, ...others]),
+      ]),
   ];
 }
 
@@ -174,6 +193,12 @@ function drawExploration({ platform, space, tried, caveats, notes, command, poin
         "To build the chosen design",
         element("code", "", commandLine(command)),
         notes.map((note) => element("p", "quiet", note)),
+        command.includes("MAPPING.json") &&
+          element(
+            "p",
+            "quiet",
+            "weft explore, with these options and -o MAPPING.json, writes the mapping.",
+          ),
       ),
     rejected.length > 0 && drawRejections(rejected),
   ]);
