@@ -1,5 +1,6 @@
 /* Runs a network's block on the machine, to find its processes, their arguments and its channels.
  * Where a branch is not known it takes some way through, so that errors are still found. */
+#include "analyzer/network/automata.h"
 #include "analyzer/network/builder.h"
 
 #include <string.h>
@@ -286,6 +287,9 @@ static struct builder build(struct world *world, bool prefers_else) {
 }
 
 void rerun_block(struct world *world) {
+  if (world->shelved) /* their states are of the old run */
+    close_automata(world->shelved);
+  world->shelved = NULL;
   build(world, false);
 }
 

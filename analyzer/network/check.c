@@ -168,7 +168,8 @@ static struct network_check check_for(struct arena *arena, struct network *netwo
   } else {
     struct checker checker = open_checker(arena, network);
     search_network(&checker, &check, wants_smallest);
-    close_automata(checker.automata);
+    const bool was_quick = !wants_smallest && check.verdict == NETWORK_PROVED && !check.smallest;
+    (was_quick ? shelve_automata : close_automata)(checker.automata);
     arena_free(&checker.scratch);
   }
   check_priming(network, &check);

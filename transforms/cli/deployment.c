@@ -63,7 +63,8 @@ bool read_placement_wishes(struct invocation *invocation, int cores,
   const char *platform = invocation->options[OPTION_PLATFORM].value;
   const char *path = invocation->options[OPTION_MAPPING].value;
   *wishes = (struct placement_wishes){.is_for_mcapi =
-                                          invocation->options[OPTION_TO].choice == TARGET_MCAPI};
+                                          invocation->options[OPTION_TO].choice == TARGET_MCAPI,
+                                      .is_put_off = invocation->places_networks_itself};
   if (!platform && !path && !wishes->is_for_mcapi)
     return true;
   wishes->board = read_platform(invocation, cores);

@@ -66,6 +66,7 @@ struct invocation {
   struct strings compiler_arguments;
   struct strings program; /* to run, with its arguments */
   const char *include_folder, *library;
+  bool places_networks_itself;
   struct diagnostics diagnostics; /* not yet printed */
 };
 

@@ -75,7 +75,7 @@ void place_network(struct diagnostics *diagnostics, struct network *network,
              "%s needs to know the network's processes and channels, but %s",
              wishes.is_for_mcapi ? "--to mcapi" : "a mapping",
              describe_obscurity(arena, network->shape));
-  if (network->shape.subject)
+  if (network->shape.subject || wishes.is_put_off)
     return;
   struct network_placement *placement = apply_mapping(arena, network, wishes);
   size_packets(arena, network, placement);

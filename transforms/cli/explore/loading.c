@@ -4,11 +4,12 @@
 #include "transforms/cli/explore/explorer.h"
 #include "transforms/cli/simulation.h"
 
-/* Its mapping comes later. Networks are always placed, as by `weft check`. */
+/* Its networks are placed later, on all cores, and with their mappings. */
 static struct invocation invocation_for(const struct explorer *explorer, struct arena *arena,
                                         const struct design *design) {
   struct invocation own = *explorer->invocation;
   own.arena = arena;
+  own.places_networks_itself = true;
   own.diagnostics = (struct diagnostics){.arena = arena};
   own.options[OPTION_MAPPING] = (struct setting){0};
   if (!own.options[OPTION_PLATFORM].given)
@@ -65,6 +66,7 @@ const char *load_variant(struct search *search, struct arena *arena, const struc
   struct explorer *explorer = search->loader;
   struct invocation own = invocation_for(explorer, arena, design);
   struct inputs inputs = {0};
+  variant->is_for_mcapi = own.options[OPTION_TO].choice == TARGET_MCAPI;
   if (read_prediction_wishes(&own, &variant->wishes) &&
       translate_networks(&own, &inputs, &variant->networks))
     EACH (network, variant->networks) {

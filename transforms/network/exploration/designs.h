@@ -28,7 +28,8 @@ struct designs {
 
 /* The program, translated for some -D flags and number of cores. */
 struct variant {
-  struct networks networks; /* placed, but without a mapping */
+  struct networks networks; /* not yet placed */
+  bool is_for_mcapi;
   struct prediction_wishes wishes;
 };
 

@@ -13,7 +13,6 @@ static const double CERTAINTY = 0.95;
 /* One network of the variant. */
 struct subject {
   struct network *network;
-  const struct network_placement *unmapped;
   const struct channel *channels; /* with the source's capacities */
   const int64_t *units;           /* by channel, what 1x means; NULL if no design asks */
   struct prediction prediction;   /* for its workload and caveats */
@@ -26,6 +25,7 @@ struct evaluator {
   struct arena *arena;
   const struct search *search;
   struct prediction_wishes wishes;
+  struct placement_wishes placing;
   const char *failure; /* that holds for every design */
   LIST(struct subject);
   /* For the design at hand: */
@@ -61,8 +61,10 @@ static const char *add_subject(struct evaluator *evaluator, struct network *netw
   struct arena *arena = evaluator->arena;
   struct prediction_wishes briefly = evaluator->wishes;
   briefly.trial.runs = 1;
+  /* What is wrong with this placement, a design's mapping may cure. */
+  place_network(&(struct diagnostics){.arena = arena}, network, evaluator->placing);
   struct subject subject = {
-      network, network->placement,
+      network,
       arena_copy(arena, network->channels.items, network->channels.count * sizeof(struct channel)),
       .prediction = predict(arena, network, &briefly)};
   const struct obscurity failure =
@@ -78,8 +80,9 @@ static const char *add_subject(struct evaluator *evaluator, struct network *netw
 
 struct evaluator *open_evaluator(struct arena *arena, const struct search *search,
                                  const struct variant *variant) {
-  struct evaluator *evaluator =
-      NEW(arena, struct evaluator, arena, search, variant->wishes, .scratch = child_arena(arena));
+  struct evaluator *evaluator = NEW(arena, struct evaluator, arena, search, variant->wishes,
+                                    {variant->wishes.host, .is_for_mcapi = variant->is_for_mcapi},
+                                    .scratch = child_arena(arena));
   evaluator->wishes.trial.is_brief = true;
   evaluator->wishes.trial.deadline = 0;
   EACH (network, variant->networks)
@@ -150,20 +153,16 @@ static const struct mapping *mapping_or_none(const struct evaluator *evaluator) 
 /* Returns the error, if there is one. */
 static const char *place_all(struct evaluator *evaluator) {
   struct diagnostics diagnostics = {.arena = evaluator->scratch};
-  const struct mapping *mapping = mapping_or_none(evaluator);
+  evaluator->placing.mapping = mapping_or_none(evaluator);
   struct networks networks = {0};
   EACH (subject, *evaluator)
     APPEND(evaluator->scratch, &networks, subject->network);
-  check_mapped_names(&diagnostics, mapping, &networks);
+  check_mapped_names(&diagnostics, evaluator->placing.mapping, &networks);
   EACH (subject, *evaluator) {
     struct network *network = subject->network;
     for (size_t number = 0; number < network->channels.count; number++)
       network->channels.items[number].capacity = subject->channels[number].capacity;
-    network->placement = subject->unmapped;
-    struct placement_wishes wishes = subject->unmapped->wishes;
-    wishes.mapping = mapping;
-    if (mapping)
-      place_network(&diagnostics, network, wishes);
+    place_network(&diagnostics, network, evaluator->placing);
   }
   EACH (diagnostic, diagnostics)
     if (diagnostic->severity == SEVERITY_ERROR)
