@@ -114,6 +114,7 @@ struct network {
   bool guesses_sizes; /* of some of the agents' steps */
   bool lends_locals;  /* a process uses a variable that the block declares */
   bool is_for_mpi;
+  bool is_retraced; /* it is made from a profile, whose steps its processes take */
   struct world *world;
   const struct network_placement *placement; /* on a platform, if one was asked for */
   /* What it models, if Weft has made it: */

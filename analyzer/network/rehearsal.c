@@ -132,6 +132,7 @@ static bool try_write(struct director *director, int process) {
       make_ready(director, reader);
   }
   finish_cue(troupe, process, NULL);
+  conduit->written += is_dropped ? role->cue.size : 0;
   if (is_dropped && !conduit->has_dropped)
     stop_unneeded(director);
   conduit->has_dropped = is_dropped;
@@ -293,7 +294,9 @@ static void cast_roles(struct director *director) {
     if (channel->writer >= 0)
       APPEND(troupe->scratch, &troupe->roles[channel->writer].outputs, number);
     if (channel->primed)
-      send_parcels(troupe, number, &network->world->primers.items[number], channel->primed);
+      send_parcels(troupe, number,
+                   network->is_retraced ? NULL : &network->world->primers.items[number],
+                   channel->primed);
   }
   for (int process = 0; process < (int)network->processes.count; process++) {
     start_player(troupe, process);

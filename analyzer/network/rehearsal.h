@@ -45,4 +45,8 @@ struct rehearsal {
 struct rehearsal rehearse(struct arena *arena, struct network *network,
                           const struct profiled_network *profile, long items);
 
+/* One like `network`, whose source cannot be followed, to be rehearsed with that profile. */
+struct network *network_of_profile(struct arena *arena, const struct network *network,
+                                   const struct profiled_network *profile);
+
 #endif

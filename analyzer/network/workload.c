@@ -157,7 +157,7 @@ static struct profiled_steps like_steps(struct arena *arena, struct profiled_pro
 /* Where the work varies from beat to beat, so does the time, and that much of the measured spread
  * is not chance. */
 static struct delay delay_from(struct arena *arena, struct profiled_steps steps,
-                               const struct stretch *stretch) {
+ const struct stretch *stretch, double timing) {
   struct histogram histogram = {0};
   double count = 0, microseconds = 0, blocked = 0, work = 0;
   bool has_work = stretch->work > 0;
@@ -172,6 +172,7 @@ static struct delay delay_from(struct arena *arena, struct profiled_steps steps,
     EACH (bin, step->histogram)
       APPEND(arena, &histogram, (struct bin){bin->microseconds, weight * bin->weight / bin_weight});
   }
+  microseconds = fmax(microseconds - count * timing, 0);
   if (!has_work)
     return (struct delay){microseconds / count, 0, blocked / count, spread_of(arena, histogram, 0)};
   const double explained = stretch->squared_work * stretch->count / pow(stretch->work, 2) - 1;
@@ -220,7 +221,7 @@ void time_workload(struct arena *arena, struct workload *workload) {
         has_agents ? (struct profiled_steps){0} : most_alike(arena, own, stretch);
     struct delay *delay = &workload->delays[stretch - rehearsal->stretches.items];
     *delay =
-        steps.count ? delay_from(arena, steps, stretch) : (struct delay){.per_work = own->per_work};
+        steps.count ? delay_from(arena, steps, stretch, workload->host_costs[WEFT_TIMING]) : (struct delay){.per_work = own->per_work};
     const double time = delay->fixed * stretch->count + delay->per_work * stretch->work;
     total += time;
     workload->loads[stretch->process] += time;

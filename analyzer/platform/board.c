@@ -74,12 +74,13 @@ static void read_memories(const struct sheet *root, struct board *board) {
 
 struct board *read_board(struct diagnostics *diagnostics, const struct file *file,
                          int usual_cores) {
-  const struct sheet root =
-      open_sheet(diagnostics, file,
-                 WORDS("domains", "memories", "name", "atomic_packets", "watts", "version"));
+  const struct sheet root = open_sheet(
+      diagnostics, file,
+      WORDS("domains", "memories", "name", "atomic_packets", "call", "watts", "version"));
   const char *name = read_word(&root, "name");
   struct board *board = NEW(root.arena, struct board, .name = name ? name : file->path,
                             .has_atomic_packets = read_flag(&root, "atomic_packets"),
+                            .call = read_real(&root, "call", LEAST_RATE, 0),
                             .watts = read_real(&root, "watts", 0, 0));
   read_domains(&root, board, usual_cores);
   read_memories(&root, board);

@@ -33,7 +33,8 @@ struct board {
   const char *name;
   bool is_this_machine;
   bool has_atomic_packets; /* a write cannot pass in pieces */
-  double watts;            /* beside those of the domains */
+  double call;  /* the microseconds of a channel call, or a switch; 0: as on the profiled machine */
+  double watts; /* beside those of the domains */
   struct strings domain_names, memory_names, path_names;
   struct {
     LIST(struct domain);

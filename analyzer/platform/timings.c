@@ -6,10 +6,10 @@
 enum { SIDE_LIMIT = 1 << 20, BIT_LIMIT = 32 };
 
 const double USUAL_HOST_COSTS[WEFT_HOST_COSTS] = {
-    [WEFT_HAND_OFF] = 0.005, [WEFT_COPY] = 0.02,         [WEFT_SWITCH] = 0.06,
-    [WEFT_CROSSING] = 0.3,   [WEFT_FAR_HAND_OFF] = 0.02, [WEFT_FAR_COPY] = 0.1,
-    [WEFT_WAKE_UP] = 20,     [WEFT_THREAD_SWITCH] = 2,   [WEFT_START] = 1,
-    [WEFT_THREAD_START] = 40};
+    [WEFT_QUICK_CALL] = 0.003,  [WEFT_HAND_OFF] = 0.02,   [WEFT_COPY] = 0.02,
+    [WEFT_FAR_HAND_OFF] = 0.03, [WEFT_FAR_COPY] = 0.1,    [WEFT_SWITCH] = 0.1,
+    [WEFT_FAR_SWITCH] = 0.2,    [WEFT_THREAD_SWITCH] = 3, [WEFT_CROSSING] = 0.3,
+    [WEFT_WAKE_UP] = 20,        [WEFT_START] = 3,         [WEFT_THREAD_START] = 50};
 
 static const char *const LANDMARK_WORDS[] = {WEFT_LANDMARK_WORDS};
 
@@ -111,7 +111,7 @@ static double mean_of(struct histogram histogram) {
 static struct profiled_process read_process(const struct sheet *sheet) {
   const struct strings *fields =
       WORDS("from", "to", "count", "microseconds", "blocked", "work", "histogram");
-  struct profiled_process process = {read_name(sheet),
+  struct profiled_process process = {read_name(sheet), .has_thread = read_flag(sheet, "has_thread"),
                                      .pixel_work = read_real(sheet, "pixel_work", 0, 0)};
   process.stem = stem_of(sheet->arena, process.name);
   for (struct sheet step; list_item(sheet, "steps", process.steps.count, fields, &step);) {
@@ -133,31 +133,45 @@ static struct frame_size read_frame(const struct sheet *network) {
                              (int)read_whole(&sheet, "bits", 1, BIT_LIMIT, 0)};
 }
 
-static struct profiled_network read_network_timings(const struct sheet *sheet) {
-  struct profiled_network network = {read_name(sheet), read_word(sheet, "key"),
-                                     read_histogram(sheet), .frame = read_frame(sheet)};
+static int read_holder(const struct sheet *channel, const char *field,
+                       const struct profiled_network *network) {
+  return (int)read_whole(channel, field, 0, (int64_t)network->processes.count - 1, -1);
+}
+
+static struct profiled_network read_network_timings(const struct sheet *sheet, const double *host) {
+  struct profiled_network network = {read_name(sheet),
+                                     read_word(sheet, "key"),
+                                     read_histogram(sheet),
+                                     read_real(sheet, "microseconds", 0, 0),
+                                     (int)read_whole(sheet, "cores", 1, SIDE_LIMIT, 0),
+                                     .frame = read_frame(sheet)};
+  memcpy(network.costs, host, sizeof network.costs);
+  network.costs[WEFT_COPY] = read_real(sheet, "copy", 0, host[WEFT_COPY]);
+  network.costs[WEFT_FAR_COPY] = read_real(sheet, "far_copy", 0, host[WEFT_FAR_COPY]);
   struct sheet item;
   while (list_item(sheet, "processes", network.processes.count,
-                   WORDS("name", "steps", "pixel_work"), &item))
+                   WORDS("name", "steps", "has_thread", "pixel_work"), &item))
     APPEND(sheet->arena, &network.processes, read_process(&item));
   while (list_item(sheet, "channels", network.channels.count,
-                   WORDS("name", "bytes", "writes", "capacity"), &item))
+                   WORDS("name", "bytes", "writes", "capacity", "writer", "reader"), &item))
     APPEND(sheet->arena, &network.channels,
-           (struct profiled_channel){read_name(&item), read_real(&item, "bytes", 0, 0),
-                                     read_real(&item, "writes", 0, 0),
-                                     read_whole(&item, "capacity", 0, INT64_C(1) << 50, 0)});
+           (struct profiled_channel){
+               read_name(&item), read_real(&item, "bytes", 0, 0), read_real(&item, "writes", 0, 0),
+               read_whole(&item, "capacity", 0, INT64_C(1) << 50, 0),
+               read_holder(&item, "writer", &network), read_holder(&item, "reader", &network)});
   return network;
 }
 
 struct timings read_timings(const struct sheet *profile) {
   const struct strings *costs = WORDS(WEFT_HOST_COST_WORDS);
-  const struct strings *fields =
-      WORDS("name", "key", "runs", "microseconds", "histogram", "frame", "processes", "channels");
+  const struct strings *fields = WORDS("name", "key", "runs", "cores", "microseconds", "histogram",
+                                       "copy", "far_copy", "frame", "processes", "channels");
   const struct sheet host = inner_sheet(profile, "host", costs);
   struct timings timings = {0};
+  double measured[WEFT_HOST_COSTS];
   for (int cost = 0; cost < WEFT_HOST_COSTS; cost++)
-    timings.host[cost] = read_real(&host, costs->items[cost], 0, USUAL_HOST_COSTS[cost]);
+    measured[cost] = read_real(&host, costs->items[cost], 0, USUAL_HOST_COSTS[cost]);
   for (struct sheet item; list_item(profile, "networks", timings.count, fields, &item);)
-    APPEND(profile->arena, &timings, read_network_timings(&item));
+    APPEND(profile->arena, &timings, read_network_timings(&item, measured));
   return timings;
 }

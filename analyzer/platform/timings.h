@@ -36,6 +36,7 @@ struct profiled_step {
 
 struct profiled_process {
   const char *name, *stem;
+  bool has_thread;
   double pixel_work; /* of an agent, as Weft estimated it for that build */
   struct {
     LIST(struct profiled_step);
@@ -46,6 +47,7 @@ struct profiled_channel {
   const char *name;
   double bytes, writes;
   int64_t capacity;
+  int writer, reader; /* negative: no process */
 };
 
 /* Of the images that agents work on. */
@@ -56,6 +58,9 @@ struct frame_size {
 struct profiled_network {
   const char *name, *key; /* one without a key fits any source */
   struct histogram runs;
+  double microseconds;           /* their mean, */
+  int cores;                     /* on so many; 0 if these are not given */
+  double costs[WEFT_HOST_COSTS]; /* the host's, with its own large copies' */
   struct frame_size frame;
   struct {
     LIST(struct profiled_process);
@@ -67,7 +72,6 @@ struct profiled_network {
 
 struct timings {
   LIST(struct profiled_network);
-  double host[WEFT_HOST_COSTS];
 };
 
 /* Those of a recent desktop core, for whatever a profile does not give. */

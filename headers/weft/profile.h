@@ -24,23 +24,25 @@ struct weft_network *weft_profile_network(struct weft_network *, const struct we
 enum weft_landmark_kind { WEFT_AT_READ, WEFT_AT_WRITE, WEFT_AT_START, WEFT_AT_END, WEFT_ANYWHERE };
 #define WEFT_LANDMARK_WORDS "read", "write", "start", "end"
 
-/* In microseconds. A byte's are for 1024 of them. */
+/* In microseconds. A copy is of 1024 bytes, and what is far has its channel's other end on another
+ * core. */
 enum weft_host_cost {
-  WEFT_HAND_OFF,      /* a channel call that need not wait */
-  WEFT_COPY,          /* its bytes, within a core */
+  WEFT_QUICK_CALL,    /* a channel call that knows of its bytes, or of room, from an earlier one */
+  WEFT_HAND_OFF,      /* one that has to look, but need not wait */
+  WEFT_COPY,
+  WEFT_FAR_HAND_OFF,
+  WEFT_FAR_COPY,
   WEFT_SWITCH,        /* from a process that must wait to another */
-  WEFT_CROSSING,      /* until a core that spins sees what another has written */
-  WEFT_FAR_HAND_OFF,  /* a call whose channel's other end is at work on another core */
-  WEFT_FAR_COPY,      /* its bytes */
-  WEFT_WAKE_UP,       /* until a thread that sleeps on another core runs */
+  WEFT_FAR_SWITCH, /* what that costs more if the other was woken from another core */
   WEFT_THREAD_SWITCH, /* between two threads on one core */
+  WEFT_CROSSING,      /* until a core that spins sees what another has written */
+  WEFT_WAKE_UP,       /* until a thread that sleeps on another core runs */
   WEFT_START,         /* of a process, with its end */
   WEFT_THREAD_START,  /* the same, if it has a thread of its own */
+  WEFT_TIMING,        /* what a step with no code in it is timed at */
   WEFT_HOST_COSTS
 };
-#define WEFT_HOST_COST_WORDS                                                                       \
-  "hand_off", "copy", "switch", "crossing", "far_hand_off", "far_copy", "wake_up",                 \
-      "thread_switch", "start", "thread_start"
+#define WEFT_HOST_COST_WORDS "quick_call", "hand_off", "copy", "far_hand_off", "far_copy", "switch", "far_switch", "thread_switch", "crossing", "wake_up", "start", "thread_start", "timing"
 
 /* Leaves the stem of a name, which its namesakes share: "worker_2_to_sum_0" gives "worker_to_sum".
  */

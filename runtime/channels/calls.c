@@ -10,7 +10,7 @@
 
 #include <errno.h>
 
-enum { CALLS_BETWEEN_YIELDS = 256, DROPS_BEFORE_SECOND_SWEEP = 1024 };
+enum { DROPS_BEFORE_SECOND_SWEEP = 1024 };
 
 __attribute__((noinline)) int weft_get_errno(void) {
   __asm__ volatile("" : : : "memory");
@@ -45,7 +45,7 @@ struct weft_call weft_begin_call(struct weft_process *self, struct weft_channel 
     place = self->place;
   if (!is_within_reach(self, channel))
     refuse(self, channel, direction, place);
-  if (++self->slow_calls % CALLS_BETWEEN_YIELDS == 0)
+  if (++self->slow_calls % WEFT_CALLS_BETWEEN_YIELDS == 0)
     weft_yield(self);
   if (self->is_stopping)
     weft_end_process(self);

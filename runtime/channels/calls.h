@@ -4,6 +4,8 @@
 
 #include "runtime/channels/model.h"
 
+enum { WEFT_CALLS_BETWEEN_YIELDS = 256 };
+
 struct weft_call {
   struct weft_process *self;
   struct weft_end *end;

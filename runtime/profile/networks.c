@@ -92,8 +92,10 @@ void weft_give_recorder(struct weft_network *network, struct weft_process *proce
   pthread_mutex_lock(&lock);
   struct weft_member_record *const member =
       member_at(&network->record->processes, process->index, process->kind->weft_name);
-  if (member && !member->recorder)
+  if (member && !member->recorder) {
     member->recorder = weft_make_recorder();
+    member->has_thread = process->has_thread;
+  }
   process->recorder = member ? member->recorder : NULL;
   pthread_mutex_unlock(&lock);
 }
@@ -123,6 +125,10 @@ long long weft_record_run(struct weft_network *network) {
     member->bytes += channel->ends[WEFT_WRITING].moved;
     member->writes += channel->ends[WEFT_WRITING].repeats.calls;
     member->capacity = channel->capacity;
+    for (enum weft_direction direction = 0; direction < WEFT_DIRECTIONS; direction++) {
+      const struct weft_process *const owner = channel->ends[direction].owner;
+      member->holders[direction] = owner && owner->network == network ? owner->index : -1;
+    }
   }
   record->is_taken = false;
   pthread_mutex_unlock(&lock);

@@ -10,8 +10,10 @@
 struct weft_member_record {
   char *name;
   bool is_exact; /* otherwise namesakes are numbered */
+  bool has_thread;
   struct weft_recorder *recorder;
   unsigned long long bytes, writes, capacity;
+  int holders[WEFT_DIRECTIONS]; /* negative: no process */
 };
 
 struct weft_member_records {

@@ -2,6 +2,7 @@
 
 #include "runtime/channels/calls.h"
 #include "runtime/channels/failure.h"
+#include "runtime/channels/ring.h"
 #include "runtime/profile/stopwatch.h"
 #include "runtime/threads/wait.h"
 
@@ -10,7 +11,7 @@
 
 /* Beyond these, new calls are told apart no longer by their sizes. So memory has a bound. */
 enum { LANDMARK_LIMIT = 128, STEP_LIMIT = 256 };
-enum { FIRST_SAMPLES = 4, RARE_STEP = 4, LONGEST_GAP = 1024 };
+enum { FIRST_SAMPLES = 4, RARE_STEP = 4, LONGEST_GAP = 1024, LARGE_COPY = 1024 };
 /* Nanoseconds of steps for each sample, which costs a hundredth of that. */
 enum { SHORT_SPACING = 30000, LONG_SPACING = 200000 };
 enum { CLOCK_TICK = 200000, NOTABLE_STEP = 5 * CLOCK_TICK };
@@ -122,6 +123,7 @@ void weft_start_sample(struct weft_process *self, struct weft_end *end) {
   struct weft_landmark *const from = recorder->from = self->landmark;
   recorder->weight = end ? from->gap : 1;
   recorder->slow_calls = self->slow_calls;
+  atomic_store_explicit(&recorder->core, sched_getcpu(), memory_order_relaxed);
   self->landmark = NULL; /* so that the next call is no repeat */
   if (end)
     end->repeats.countdown = random_up_to(recorder, 2 * from->gap - 1);
@@ -186,12 +188,31 @@ struct weft_end *weft_record_call(struct weft_process *self, struct weft_channel
   repeats->to = self->landmark;
   repeats->size = size;
   repeats->calls++;
+  if (size >= LARGE_COPY && lap.running >= 0 && weft_available(end) >= size) {
+    self->recorder->slow_calls = self->slow_calls;
+    weft_start_lap(&self->recorder->copy_started, false, self->has_thread);
+  }
   return end;
+}
+
+static void end_copy(const struct weft_process *self, const struct weft_end *end) {
+  struct weft_recorder *const recorder = self->recorder;
+  const struct weft_process *const other = weft_opposite(end)->user;
+  const bool has_yielded = self->slow_calls != recorder->slow_calls && self->slow_calls % WEFT_CALLS_BETWEEN_YIELDS == 0;
+  const struct weft_lap lap = has_yielded ? (struct weft_lap){.running = -1} : weft_end_lap(recorder->copy_started, self->has_thread);
+  recorder->copy_started = 0;
+  if (lap.running < 0 || !other || !other->recorder)
+    return;
+  struct weft_copies *const copies = &recorder->copies[atomic_load_explicit(&other->recorder->core, memory_order_relaxed) != recorder->core];
+  copies->nanoseconds += recorder->weight * (double)lap.running;
+  copies->bytes += recorder->weight * (double)end->repeats.size;
 }
 
 void weft_record_return(struct weft_process *self, struct weft_end *end) {
   if (!end)
     return;
+  if (self->recorder->copy_started)
+    end_copy(self, end);
   weft_stamp(self);
   if (--end->repeats.countdown <= 0 && self->landmark)
     weft_start_sample(self, end);

@@ -33,12 +33,21 @@ struct weft_step {
   struct weft_histogram times;
 };
 
+/* Of the large calls that were timed, and did not wait. What these take depends on the caches and on
+ * fresh pages, as no probe can foresee. */
+struct weft_copies {
+  double nanoseconds, bytes;
+};
+
 struct weft_recorder {
   struct weft_landmark *start;
   _Atomic(struct weft_landmark *) landmarks;
   struct weft_stem *stems;
   int landmark_count, step_count;
   unsigned random;
+  struct weft_copies copies[2]; /* the second are far */
+  long long copy_started; /* or 0 */
+  atomic_int core; /* of its last sample */
   /* Of the step that is being timed: */
   struct weft_landmark *from;
   long long started;

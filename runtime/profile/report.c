@@ -2,6 +2,7 @@
 #include "runtime/channels/failure.h"
 #include "runtime/profile/file.h"
 #include "runtime/profile/record.h"
+#include "runtime/threads/count.h"
 
 #include <stdarg.h>
 #include <stdlib.h>
@@ -97,18 +98,37 @@ static void print_members(FILE *file, const struct weft_network_record *record) 
          estimates.end->weft_process == index;)
       estimates.end++;
     print_name(file, &record->processes, index, ranks);
+    fputs(record->processes.items[index].has_thread ? ", \"has_thread\": true" : "", file);
     print_process(file, record->processes.items[index].recorder, estimates, runs);
   }
   fputs("],\n   \"channels\": [", file);
   for (int index = 0; index < record->channels.count; index++) {
     const struct weft_member_record *const channel = &record->channels.items[index];
     print_name(file, &record->channels, index, ranks);
+    for (enum weft_direction direction = WEFT_DIRECTIONS; direction--;)
+      if (channel->holders[direction] >= 0)
+        fprintf(file, ", \"%s\": %d", direction == WEFT_WRITING ? "writer" : "reader",
+                channel->holders[direction]);
     weft_print_field(file, "bytes", (double)channel->bytes / runs);
     weft_print_field(file, "writes", (double)channel->writes / runs);
     fprintf(file, ", \"capacity\": %llu}", channel->capacity);
   }
   fputc(']', file);
   free(ranks);
+}
+
+static void print_copies(FILE *file, const struct weft_network_record *record) {
+  enum { FEWEST_BYTES = 64 << 10 };
+  for (int is_far = 0; is_far < 2; is_far++) {
+    struct weft_copies all = {0};
+    for (int index = 0; index < record->processes.count; index++) {
+      all.nanoseconds += record->processes.items[index].recorder->copies[is_far].nanoseconds;
+      all.bytes += record->processes.items[index].recorder->copies[is_far].bytes;
+    }
+    if (all.bytes >= FEWEST_BYTES)
+      weft_print_field(file, is_far ? "far_copy" : "copy",
+                       all.nanoseconds / 1000 / (all.bytes / 1024));
+  }
 }
 
 void weft_print_network_record(FILE *file, const struct weft_network_record *record) {
@@ -118,8 +138,9 @@ void weft_print_network_record(FILE *file, const struct weft_network_record *rec
   weft_print_string(file, record->instruments.weft_name);
   fputs(", \"key\": ", file);
   weft_print_string(file, record->instruments.weft_key);
-  fprintf(file, ", \"runs\": %llu", record->runs);
+  fprintf(file, ", \"runs\": %llu, \"cores\": %d", record->runs, weft_thread_count()->threads);
   weft_print_histogram(file, &record->times);
+  print_copies(file, record);
   if (frames.width >= runs && frames.height >= runs)
     fprintf(file, ", \"frame\": {\"width\": %.0f, \"height\": %.0f, \"bits\": %.0f}",
             frames.width / runs, frames.height / runs, frames.bits / runs);

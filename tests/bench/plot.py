@@ -47,6 +47,10 @@ def write_plot(results: list[Result], path: Path) -> None:
     axes.grid(color="#e4e4e4")
     axes.spines[:].set_visible(False)
     figure.legend(loc="outside lower center", ncols=len(STYLES), frameon=False)
+    save_figure(figure, path)
+
+
+def save_figure(figure: Figure, path: Path) -> None:
     # Text stays text, and the same times give the same file.
     with matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "weft"}):
         figure.savefig(path, metadata={"Date": None})

@@ -20,6 +20,9 @@ static struct predictions predict_all(struct invocation *invocation, struct netw
       diagnose(&invocation->diagnostics, SEVERITY_ERROR, failure.place,
                "%s cannot be simulated: %s", (*network)->name,
                describe_obscurity(invocation->arena, failure));
+      if (!prediction.workload.profile)
+        diagnose(&invocation->diagnostics, SEVERITY_NOTE, (struct place){0},
+                 "with --use-profile, Weft replays the run that was profiled");
       continue;
     }
     APPEND(invocation->arena, &all, prediction);

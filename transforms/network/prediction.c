@@ -53,8 +53,7 @@ struct workload workload_of(struct arena *arena, struct network *network,
     network = model_iterations(network->pipeline, items ? items : USUAL_ITEMS);
   }
   struct workload workload = {network, rehearse(arena, network, profile, items), profile,
-                              .host_costs =
-                                  profile ? wishes->profile->networks.host : USUAL_HOST_COSTS};
+                              .host_costs = profile ? profile->costs : USUAL_HOST_COSTS};
   if (!workload.rehearsal.failure.subject)
     time_workload(arena, &workload);
   return workload;
@@ -183,20 +182,51 @@ static void add_notes(struct arena *arena, struct prediction *prediction,
     APPEND(arena, &prediction->notes,
            format(arena, "%s:%zu depends on data, and follows %s", choice.place.file->path,
                   line_number(choice.place), source));
+  if (workload->profile && workload->profile->cores && workload->profile->microseconds > 0)
+    APPEND(arena, &prediction->notes,
+           format(arena, "the profiled runs took %.3g ms on %s",
+                  workload->profile->microseconds / 1000,
+                  counted(arena, workload->profile->cores, "core")));
   if (workload->rehearsal.scale > 1)
     APPEND(arena, &prediction->notes,
            format(arena, "the first %.2g%% of the run stands for all of it",
                   100 / workload->rehearsal.scale));
 }
 
+static struct network *retrace_profile(struct arena *arena, struct prediction *prediction,
+                                       const struct prediction_wishes *wishes) {
+  const struct network *network = prediction->network;
+  const struct obscurity failure = prediction->workload.rehearsal.failure;
+  struct network *twin = network_of_profile(arena, network, prediction->workload.profile);
+  if (twin->processes.count == network->processes.count &&
+      twin->channels.count == network->channels.count)
+    twin->placement = network->placement;
+  prediction->network = twin;
+  prediction->workload = workload_of(arena, twin, wishes);
+  APPEND(arena, &prediction->caveats,
+         format(arena,
+                "it replays the profiled run, whatever the -D flags, since %s:%zu depends on %s",
+                network->place.file->path,
+                line_number(failure.place.file == network->place.file ? failure.place
+                                                                      : network->place),
+                failure.subject));
+  return twin;
+}
+
 struct prediction predict(struct arena *arena, struct network *network,
                           const struct prediction_wishes *wishes) {
   struct prediction prediction = {network, workload_of(arena, network, wishes),
                                   .trial = wishes->trial};
-  if (prediction.workload.rehearsal.failure.subject)
+  const struct obscurity failure = prediction.workload.rehearsal.failure;
+  const struct profiled_network *profile = prediction.workload.profile;
+  if (failure.subject && !(profile && profile->key))
     return prediction;
+  if (failure.subject)
+    network = retrace_profile(arena, &prediction, wishes);
   prediction.layout = layout_of(arena, network, &prediction.workload, wishes);
   prediction.forecast = simulate(arena, &prediction.workload, &prediction.layout, wishes->trial);
+  if (prediction.forecast.deadlock.count && failure.subject) /* the guessed order may be to blame */
+    prediction.workload.rehearsal.failure = failure;
   add_caveats(arena, &prediction, wishes);
   add_notes(arena, &prediction, wishes);
   return prediction;

@@ -34,6 +34,7 @@ void send_parcels(struct troupe *troupe, int channel, const struct pieces_of_mem
   }
   conduit->parcels.items[conduit->parcels.count - 1].is_last = true;
   conduit->bytes += size;
+  conduit->written += size;
   conduit->backlog++;
 }
 

@@ -167,7 +167,7 @@ void start_player(struct troupe *troupe, int process) {
       {world, troupe->props, process, .memory.under = &world->built, .may_skip = weigh_skipped},
       .troupe = troupe};
   role->expected_calls = -1;
-  if (instance->script)
+  if (instance->script || troupe->network->is_retraced)
     return;
   enter_process(&role->player.machine);
   if (instance->kind->function && troupe->network->block)
@@ -179,8 +179,8 @@ void start_player(struct troupe *troupe, int process) {
 struct cue next_cue(struct troupe *troupe, int process) {
   struct player *player = &troupe->roles[process].player;
   const struct script *script = troupe->network->processes.items[process].script;
-  if (script)
-    return follow_moves(player, script);
+  if (script || troupe->network->is_retraced)
+    return script ? follow_moves(player, script) : retrace(troupe, process);
   player->work = WORK_OF_A_CALL;
   player->machine.steps_left = SILENT_STEPS;
   struct cue cue = run_player(player);
@@ -198,6 +198,8 @@ void finish_cue(struct troupe *troupe, int process, const struct pieces_of_memor
   const struct script *script = troupe->network->processes.items[process].script;
   const bool writes = role->cue.kind == WEFT_AT_WRITE;
   role->player.work = 0;
+  if (troupe->network->is_retraced)
+    return;
   if (script) {
     const struct move *move = &script->items[role->player.move];
     role->player.move = writes || bytes ? move->next : move->other;

@@ -31,6 +31,7 @@ struct role {
   enum { ROLE_READY, ROLE_READS, ROLE_IS_HELD, ROLE_ENDED } state;
   struct process_numbers inputs, outputs;
   double expected_calls; /* negative if they are not known */
+  double *taken;         /* by the profile's steps, if it is retraced */
   int mark;
 };
 
@@ -47,7 +48,7 @@ struct conduit {
     LIST(struct parcel);
   } parcels;
   size_t first;
-  int64_t bytes;
+  int64_t bytes, written;          /* that wait, and in all */
   long backlog, allowance, writes; /* in writes */
   bool has_dropped;
 };
@@ -93,6 +94,9 @@ struct quota *quota_of(struct troupe *troupe, int process, struct landmark to);
 /* For a write whose channel, or size, depends on data. */
 int choose_channel(const struct troupe *troupe, int process);
 int64_t choose_size(const struct troupe *troupe, int channel);
+
+/* retrace.c */
+struct cue retrace(struct troupe *troupe, int process);
 
 /* conduits.c */
 void send_parcels(struct troupe *troupe, int channel, const struct pieces_of_memory *pieces,

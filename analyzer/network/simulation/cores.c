@@ -35,11 +35,6 @@ static struct actor *dequeue(struct line_of_actors *line) {
   return actor;
 }
 
-static double cost_on(const struct engine *engine, const struct core *core,
-                      enum weft_host_cost cost) {
-  return engine->costs[cost] * core->district->slowness;
-}
-
 /* ---- Idle cores ---- */
 
 static bool is_asleep(const struct engine *engine, const struct core *core) {
@@ -49,7 +44,7 @@ static bool is_asleep(const struct engine *engine, const struct core *core) {
 static void rouse(struct engine *engine, struct core *core, bool was_spinning) {
   core->is_idle = false;
   core->district->idle_count--;
-  const double delay = cost_on(engine, core, was_spinning ? WEFT_CROSSING : WEFT_WAKE_UP);
+  const double delay = core->district->costs[was_spinning ? WEFT_CROSSING : WEFT_WAKE_UP];
   schedule_event(engine, (struct timed_event){engine->now + delay, EVENT_RESUME, .subject = core});
 }
 
@@ -77,7 +72,7 @@ static void call_thief(struct engine *engine, struct core *victim) {
   if (thief)
     watch_queues(engine, thief,
                  BRIEF_SPIN +
-                     (is_asleep(engine, thief) ? cost_on(engine, thief, WEFT_WAKE_UP) : 0));
+                     (is_asleep(engine, thief) ? thief->district->costs[WEFT_WAKE_UP] : 0));
 }
 
 static bool is_worth_robbing(const struct engine *engine, const struct core *core) {
@@ -103,8 +98,13 @@ void steal_for(struct engine *engine, struct core *core) {
 
 /* ---- Waking ---- */
 
-static void queue_fiber(struct engine *engine, struct actor *actor) {
+/* Waker and woken share the cost of the cache lines that cross. */
+static void queue_fiber(struct engine *engine, struct actor *actor, struct actor *waker) {
   struct core *home = actor->home;
+  if (waker && waker->core != home && !engine->layout->is_pinned) {
+    waker->left += home->district->costs[WEFT_FAR_SWITCH] / 2;
+    actor->left += home->district->costs[WEFT_FAR_SWITCH] / 2;
+  }
   enqueue(&home->fibers, actor);
   home->district->queued_fibers++;
   if (home->is_idle)
@@ -159,7 +159,7 @@ void wake_actor(struct engine *engine, struct actor *actor, struct actor *waker,
   if (actor->has_thread)
     queue_thread(engine, actor, waker, was_spinning);
   else
-    queue_fiber(engine, actor);
+    queue_fiber(engine, actor, waker);
 }
 
 /* ---- Turns ---- */
@@ -225,9 +225,10 @@ static void dispatch(struct engine *engine, struct core *core, bool was_at_work)
   if (context != core->context)
     core->slice_end = engine->now + TIME_SLICE;
   if (context != core->context && was_at_work)
-    actor->left += cost_on(engine, core, WEFT_THREAD_SWITCH);
+    actor->left += core->district->costs[WEFT_THREAD_SWITCH];
   if (!actor->has_thread)
-    actor->left += cost_on(engine, core, WEFT_SWITCH);
+    actor->left += core->district->costs[WEFT_SWITCH] +
+                   (actor->core != core ? core->district->costs[WEFT_FAR_SWITCH] : 0);
   core->context = context;
   actor->core = core;
 }

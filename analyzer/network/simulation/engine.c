@@ -3,6 +3,17 @@
 
 enum { FIRST_BUDGET = 1 << 20, LEAST_FIRST_CAPACITY = 256, GREATEST_FIRST_CAPACITY = 64 << 10 };
 
+/* A platform that states its calls has the rest of their cost in its memories and links. */
+static void set_costs(const struct engine *engine, struct district *district) {
+  static const enum weft_host_cost calls[] = {WEFT_QUICK_CALL, WEFT_HAND_OFF, WEFT_FAR_HAND_OFF,
+                                              WEFT_SWITCH, WEFT_THREAD_SWITCH};
+  const double call = engine->layout->board->call;
+  for (int cost = 0; cost < WEFT_HOST_COSTS; cost++)
+    district->costs[cost] = call ? 0 : engine->workload->host_costs[cost] * district->slowness;
+  for (size_t index = 0; call && index < COUNT(calls); index++)
+    district->costs[calls[index]] = call;
+}
+
 static void build_platform(struct engine *engine) {
   const struct board *board = engine->layout->board;
   EACH (domain, board->domains)
@@ -14,6 +25,7 @@ static void build_platform(struct engine *engine) {
     *district =
         (struct district){core, domain->cores, .slowness = domain->speed ? 1 / domain->speed : 1,
                           .link.carrier = domain->link};
+    set_costs(engine, district);
     for (int number = 0; number < domain->cores; number++)
       core++->district = district;
     district++;
@@ -66,7 +78,8 @@ static void build_network(struct engine *engine) {
     actor->has_thread = post->has_thread;
     actor->has_effects = engine->workload->rehearsal.courses[number].has_effects;
     engine->live_with_effects += actor->has_effects;
-    engine->start += engine->costs[post->has_thread ? WEFT_THREAD_START : WEFT_START];
+    engine->start +=
+        engine->districts[post->domain].costs[post->has_thread ? WEFT_THREAD_START : WEFT_START];
   }
 }
 
@@ -134,8 +147,8 @@ static void take_event(struct engine *engine, struct timed_event event) {
 
 struct engine *run_engine(struct arena *arena, const struct workload *workload,
                           const struct layout *layout, uint64_t seed, double slice_length) {
-  struct engine *engine = NEW(arena, struct engine, arena, workload, layout, workload->host_costs,
-                              {seed}, .slice_length = slice_length);
+  struct engine *engine =
+      NEW(arena, struct engine, arena, workload, layout, {seed}, .slice_length = slice_length);
   build_platform(engine);
   build_network(engine);
   if (slice_length > 0)

@@ -52,7 +52,7 @@ struct district {
   struct core *cores;
   int core_count, idle_count, queued_fibers;
   bool has_threads;
-  double slowness;
+  double slowness, costs[WEFT_HOST_COSTS];
   struct line_of_actors threads;
   struct carriage link;
 };
@@ -62,6 +62,7 @@ struct pipe {
   struct carriage *memory;
   int64_t capacity, stored, occupied; /* bytes that its reader sees; and that its writer does */
   int64_t under_way, peak;
+  int64_t runs[2]; /* what its reader, and its writer, may move without looking again */
   bool grows;
   double bytes, changed_at, area, full, empty;
   float *fills; /* or NULL */
@@ -78,7 +79,7 @@ struct engine {
   struct arena *arena;
   const struct workload *workload;
   const struct layout *layout;
-  const double *costs;
+
   struct dice dice;
   double now, start, slice_length; /* the last is 0 unless the run is traced */
   struct actor *actors;

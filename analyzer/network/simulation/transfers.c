@@ -63,13 +63,19 @@ static double pay_for(struct engine *engine, struct actor *actor, struct pipe *p
   struct district *district = actor->core->district;
   const bool is_far = other && other->core != actor->core;
   const double stall = carry(pipe->memory, engine->now, bytes);
-  actor->left +=
-      stall + district->slowness *
-                  (engine->costs[is_far ? WEFT_FAR_HAND_OFF : WEFT_HAND_OFF] +
-                   engine->costs[is_far ? WEFT_FAR_COPY : WEFT_COPY] * (double)bytes / COPY_UNIT);
+  const bool writes = is_writing(engine, actor);
+  const bool is_quick = bytes <= pipe->runs[writes];
+  pipe->runs[writes] = is_quick ? pipe->runs[writes] - bytes
+                       : writes ? pipe->capacity - pipe->occupied
+                                : pipe->stored;
+  actor->left += stall +
+                 district->costs[is_quick ? WEFT_QUICK_CALL
+                                 : is_far ? WEFT_FAR_HAND_OFF
+                                          : WEFT_HAND_OFF] +
+                 district->costs[is_far ? WEFT_FAR_COPY : WEFT_COPY] * (double)bytes / COPY_UNIT;
   if (!is_far || other->core->district == district)
     return stall;
-  return stall + carry(&district->link, engine->now + stall, actor == pipe->writer ? bytes : 0);
+  return stall + carry(&district->link, engine->now + stall, writes ? bytes : 0);
 }
 
 static int64_t lesser(int64_t first, int64_t second) {
