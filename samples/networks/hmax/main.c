@@ -3,7 +3,7 @@
  * Computes the layers of a PGM or PNG picture, or of a synthetic one, FRAMES times. Prints their
  * digests, and on stderr the median time of a frame. The file LAYERS gets the floats of S1 and then
  * of C1, scale by scale. */
-#define _POSIX_C_SOURCE 200809L
+#define _POSIX_C_SOURCE 200809L /* NOLINT(bugprone-reserved-identifier) */
 
 #include "hmax.h"
 
