@@ -307,7 +307,12 @@ static void cast_roles(struct director *director) {
     director->live_with_effects += has_effects(director, process);
     APPEND(troupe->scratch, &director->ready, process);
   }
-  director->is_over = !director->live_with_effects;
+  if (director->live_with_effects)
+    return;
+  for (size_t process = 0; process < network->processes.count; process++) /* none is stopped */
+    troupe->result.courses[process].has_effects = true;
+  director->live_with_effects = (int)network->processes.count;
+  director->is_over = !network->processes.count;
 }
 
 static double calls_in_profile(const struct profiled_network *profile) {
@@ -338,7 +343,8 @@ static void attempt(struct director *director) {
   struct troupe *troupe = &director->troupe;
   cast_roles(director);
   take_turns(director);
-  troupe->result.scale = is_tired(troupe) ? scale_of(troupe) : 1;
+  troupe->result.is_whole = !is_tired(troupe);
+  troupe->result.scale = troupe->result.is_whole ? 1 : scale_of(troupe);
   for (int process = 0; process < (int)troupe->network->processes.count; process++)
     stop_role(director, process);
 }

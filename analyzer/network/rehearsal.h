@@ -35,8 +35,8 @@ struct rehearsal {
     LIST(struct stretch);
   } stretches;
   long beat_count;
-  /* A long run is cut short, and is this many times what was rehearsed; 0 if that is not known. */
-  double scale;
+  bool is_whole;           /* a long run is cut short, */
+  double scale;            /* and is this many times what was rehearsed; 0 if that is not known */
   struct obscurity choice; /* the first that depends on data */
 };
 

@@ -1,6 +1,7 @@
 /* Loads, traffic, and how each FIFO is cut into buffers: all from the processes' automata. */
 #include "analyzer/ir/arithmetic.h"
 #include "analyzer/network/check.h"
+#include "analyzer/network/workload.h"
 #include "transforms/network/placement.h"
 
 enum {
@@ -19,34 +20,59 @@ static int64_t greater(int64_t first, int64_t second) {
   return first > second ? first : second;
 }
 
-/* Returns whether these are all the process's transfers. */
-static bool note_transfers(const struct actions *actions, struct network_placement *placement) {
+static void note_transfer(struct network_placement *placement, int process, int channel,
+                          int64_t size, bool writes) {
+  const double cost = 1 + (double)size / BYTES_LIKE_A_CALL;
+  struct placed_fifo *fifo = &placement->fifos[channel];
+  placement->processes[process].load += cost;
+  fifo->traffic += cost / 2;
+  if (writes) {
+    fifo->grain = greatest_divisor(fifo->grain, size);
+    fifo->largest_write = greater(fifo->largest_write, size);
+  }
+}
+
+/* Both return whether these are all the process's transfers. */
+static bool note_actions(const struct actions *actions, struct network_placement *placement) {
   bool is_whole = true;
   EACH (each, *actions) {
     const struct action *action = *each;
     is_whole &= action->kind != ACTION_UNKNOWN;
-    if (action->kind != ACTION_READ && action->kind != ACTION_WRITE)
-      continue;
-    const double cost = 1 + (double)action->size / BYTES_LIKE_A_CALL;
-    struct placed_fifo *fifo = &placement->fifos[action->channel];
-    placement->processes[action->process].load += cost;
-    fifo->traffic += cost / 2;
-    if (action->kind == ACTION_WRITE) {
-      fifo->grain = greatest_divisor(fifo->grain, action->size);
-      fifo->largest_write = greater(fifo->largest_write, action->size);
-    }
+    if (action->kind == ACTION_READ || action->kind == ACTION_WRITE)
+      note_transfer(placement, action->process, action->channel, action->size,
+                    action->kind == ACTION_WRITE);
   }
   return is_whole;
 }
 
+static bool note_course(const struct rehearsal *rehearsal, int process,
+                        struct network_placement *placement) {
+  EACH (beat, rehearsal->courses[process]) {
+    const struct landmark *goal = &rehearsal->stretches.items[beat->stretch].to;
+    if (goal->channel)
+      note_transfer(placement, process, beat->channel, goal->size, goal->kind == WEFT_AT_WRITE);
+  }
+  return true;
+}
+
+/* A whole rehearsal that had no choice to make is the only run that there is. */
+static const struct rehearsal *only_run_of(const struct network *network) {
+  const struct rehearsal *rehearsal =
+      network->workload && network->block ? &network->workload->rehearsal : NULL;
+  return rehearsal && rehearsal->is_whole && !rehearsal->choice.subject ? rehearsal : NULL;
+}
+
 static void measure(struct arena *arena, struct network *network,
                     struct network_placement *placement) {
-  const struct actions **all = network->unchecked.subject ? NULL : possible_actions(arena, network);
+  const struct rehearsal *run = only_run_of(network);
+  const struct actions **all =
+      network->unchecked.subject || run ? NULL : possible_actions(arena, network);
   bool *is_known = NEW_ARRAY(arena, bool, network->processes.count);
   for (int process = 0; process < (int)network->processes.count; process++) {
     const struct actions *actions = all ? all[process] : NULL;
     placement->processes[process].load = 1;
-    is_known[process] = actions && note_transfers(actions, placement);
+    is_known[process] =
+        run ? note_course(run, process, placement) : actions && note_actions(actions, placement);
     if (network->processes.items[process].load > 0)
       placement->processes[process].load = network->processes.items[process].load;
   }

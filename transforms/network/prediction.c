@@ -46,6 +46,8 @@ struct workload workload_of(struct arena *arena, struct network *network,
                             const struct prediction_wishes *wishes) {
   const struct profiled_network *profile = find_profiled(wishes->profile, network);
   long items = wishes->items;
+  if (network->workload && profile && !items)
+    return *network->workload;
   if (network->subgraph) {
     network = model_frame(arena, network->subgraph, frame_for(network, profile, wishes->frame));
   } else if (network->pipeline) {

@@ -143,9 +143,11 @@ static void take_loads(struct arena *arena, struct network *network,
     return;
   const struct workload workload =
       workload_of(arena, network, &(struct prediction_wishes){.profile = profile});
-  if (!workload.rehearsal.failure.subject)
-    EACH (process, network->processes)
-      process->load = fmax(workload.loads[process - network->processes.items], 1e-3);
+  if (workload.rehearsal.failure.subject)
+    return;
+  network->workload = arena_copy(arena, &workload, sizeof workload);
+  EACH (process, network->processes)
+    process->load = fmax(workload.loads[process - network->processes.items], 1e-3);
 }
 
 void prepare_profiling(struct diagnostics *diagnostics, const struct networks *networks,

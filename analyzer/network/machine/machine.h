@@ -166,7 +166,20 @@ const char *text_at(const struct world *world, struct datum pointer);
 struct datum detach_flag(struct machine *machine);
 
 /* weigh.c: what code would cost, with the values that the machine has now. */
-struct effort weigh_passage(struct machine *machine, const struct passage *passage);
+enum { GROUND_LIMIT = 31 };
+/* The loads behind an effort. While those that it relied on give the same, it need not be weighed
+ * again. It starts as zero. */
+struct grounds {
+  bool is_known;
+  struct effort effort;
+  uint32_t relied_on; /* a bit for each, and the last for any more */
+  int count;
+  struct ground {
+    struct datum address, value;
+    const struct type *type;
+  } items[GROUND_LIMIT];
+};
+struct effort weigh_passage(struct machine *machine, const struct passage *passage, struct grounds *grounds);
 struct effort weigh_call(struct machine *machine, const struct function *function,
                          const struct data *arguments);
 

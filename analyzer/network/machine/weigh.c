@@ -6,13 +6,15 @@
 #include "analyzer/network/machine/machine.h"
 
 #include <math.h>
+#include <string.h>
 
-enum { BINDING_LIMIT = 256, DEPTH_LIMIT = 12, NODE_LIMIT = 20000, GUESSED_TRIPS = 32 };
+enum { BINDING_LIMIT = 256, ARGUMENT_LIMIT = 16, DEPTH_LIMIT = 12, NODE_LIMIT = 20000, GUESSED_TRIPS = 32 };
 enum { DIVISION_WORK = 12, LIBRARY_WORK = 60, SYSTEM_WORK = 500, BYTES_OF_WORK = 4 };
 
 struct binding {
   const struct variable *variable;
   struct datum datum; /* of a struct, its address */
+  uint32_t sources;
 };
 
 struct scales {
@@ -23,6 +25,8 @@ struct scales {
   int depth, nodes;
   bool has_returned;
   struct datum result;
+  struct grounds *grounds;
+  uint32_t sources; /* a bit for each of those that the value at hand may come from */
   int binding_count;
   struct binding bindings[BINDING_LIMIT];
 };
@@ -36,18 +40,38 @@ static void add_work(struct scales *scales, double work) {
   scales->effort.work += scales->times * work;
 }
 
+static void rely_on_sources(const struct scales *scales) {
+  scales->grounds->relied_on |= scales->sources;
+}
+
+static struct datum load_ground(struct scales *scales, struct datum address, const struct type *type) {
+  struct grounds *grounds = scales->grounds;
+  int index = 0;
+  while (index < grounds->count && (grounds->items[index].type != type || memcmp(&grounds->items[index].address, &address, sizeof address) != 0))
+    index++;
+  scales->sources |= 1U << index;
+  if (index < grounds->count)
+    return grounds->items[index].value;
+  const struct datum value = load_datum(scales->machine, address, type);
+  if (index < GROUND_LIMIT)
+    grounds->items[grounds->count++] = (struct ground){address, value, type};
+  return value;
+}
+
 /* ---- Variables ---- */
 
 static void bind(struct scales *scales, const struct variable *variable, struct datum datum) {
   if (scales->binding_count < BINDING_LIMIT)
-    scales->bindings[scales->binding_count++] = (struct binding){variable, datum};
+    scales->bindings[scales->binding_count++] = (struct binding){variable, datum, scales->sources};
 }
 
-static const struct binding *binding_of(const struct scales *scales,
+static const struct binding *binding_of(struct scales *scales,
                                         const struct variable *variable) {
   for (int index = scales->binding_count; index--;)
-    if (scales->bindings[index].variable == variable)
+    if (scales->bindings[index].variable == variable) {
+      scales->sources |= scales->bindings[index].sources;
       return &scales->bindings[index];
+}
   return NULL;
 }
 
@@ -77,7 +101,7 @@ static struct datum weigh_load(struct scales *scales, const struct expression *l
   const struct datum address = address_of(scales, lvalue);
   if (address.kind != DATUM_POINTER || lvalue->type->kind == TYPE_REAL || names_bit_field(lvalue))
     return unknown_datum(doubt_in(address) == NO_DOUBT ? 0 : doubt_in(address));
-  return load_datum(scales->machine, address, lvalue->type);
+  return load_ground(scales, address, lvalue->type);
 }
 
 /* ---- Expressions ---- */
@@ -127,6 +151,8 @@ static struct datum weigh_test(struct scales *scales, const struct expression *t
 
 static struct datum weigh_choice(struct scales *scales, const struct expression *choice) {
   const struct datum truth = weigh_test(scales, operand(choice, 0));
+  if (any_subexpression(choice, is_any_call, NULL))
+    rely_on_sources(scales);
   if (truth.kind == DATUM_NUMBER && choice->kind == EXPRESSION_CONDITIONAL)
     return weigh(scales, operand(choice, truth.bits ? 1 : 2));
   if (truth.kind == DATUM_NUMBER)
@@ -140,10 +166,12 @@ static struct datum weigh_choice(struct scales *scales, const struct expression 
 }
 
 static struct datum weigh_body(struct scales *scales, const struct function *function,
-                               const struct datum *arguments, size_t count) {
-  const int first = scales->binding_count, loops = scales->loops;
-  for (size_t index = 0; index < function->parameters.count && index < count; index++)
-    bind(scales, function->parameters.items[index], arguments[index]);
+                               const struct binding *arguments, size_t count) {
+  const int first = scales->binding_count;
+  for (size_t index = 0; index < function->parameters.count && index < count; index++) {
+    scales->sources = arguments[index].sources;
+    bind(scales, function->parameters.items[index], arguments[index].datum);
+  }
   scales->depth++;
   scales->guesses += scales->depth > DEPTH_LIMIT;
   if (scales->depth <= DEPTH_LIMIT)
@@ -153,35 +181,41 @@ static struct datum weigh_body(struct scales *scales, const struct function *fun
   scales->depth--;
   scales->has_returned = false;
   scales->binding_count = first;
-  scales->loops = loops;
+  
   return result;
 }
 
 static void weigh_library_call(struct scales *scales, const struct system_function *known,
-                               const struct datum *arguments, size_t count) {
+                               const struct binding *arguments, size_t count) {
   const size_t counter = (size_t)known->size_argument;
-  const bool has_size = counter && counter < count && arguments[counter].kind == DATUM_NUMBER;
+  const bool has_size = counter && counter < count && arguments[counter].datum.kind == DATUM_NUMBER;
+  scales->grounds->relied_on |= counter && counter < count ? arguments[counter].sources : 0;
   if (known->habits & HABIT_TALKS)
     scales->effort.calls += scales->guesses ? -INFINITY : scales->times;
   else if (has_size && !known->state)
-    add_work(scales, fabs((double)arguments[counter].bits) / BYTES_OF_WORK);
+    add_work(scales, fabs((double)arguments[counter].datum.bits) / BYTES_OF_WORK);
   else
     add_work(scales, known->state || known->habits ? SYSTEM_WORK : LIBRARY_WORK);
 }
 
 static struct datum weigh_any_call(struct scales *scales, const struct expression *call) {
-  enum { ARGUMENT_LIMIT = 16 };
+  
   const struct program *program = scales->machine->world->conducts->bounder.effects->program;
   const struct function *definition =
       callee(call) ? function_definition(program, callee(call)) : NULL;
-  struct datum arguments[ARGUMENT_LIMIT];
+  const uint32_t earlier = scales->sources;
+  struct binding arguments[ARGUMENT_LIMIT];
   size_t count = 0;
-  for (; count + 1 < call->operands.count && count < ARGUMENT_LIMIT; count++)
-    arguments[count] = weigh(scales, operand(call, count + 1));
-  if (definition)
-    return weigh_body(scales, definition, arguments, count);
-  weigh_library_call(scales, find_system_function(program, callee(call)), arguments, count);
-  return UNKNOWN;
+  for (; count + 1 < call->operands.count && count < ARGUMENT_LIMIT; count++) {
+    scales->sources = 0;
+    arguments[count].datum = weigh(scales, operand(call, count + 1));
+    arguments[count].sources = scales->sources;
+  }
+  const struct datum result = definition ? weigh_body(scales, definition, arguments, count) : UNKNOWN;
+  if (!definition)
+    weigh_library_call(scales, find_system_function(program, callee(call)), arguments, count);
+  scales->sources |= earlier;
+  return result;
 }
 
 static struct datum weigh(struct scales *scales, const struct expression *expression) {
@@ -331,7 +365,10 @@ static bool may_end_early(const struct statement *loop, const struct statement *
 static struct counting begin_loop(struct scales *scales, const struct statement *loop) {
   if (loop->children.count == 2)
     weigh_statement(scales, loop->children.items[0]);
-  return count_trips(scales, loop, loop->expression);
+  scales->sources = 0;
+  const struct counting counting = count_trips(scales, loop, loop->expression);
+  rely_on_sources(scales);
+  return counting;
 }
 
 static void weigh_loop(struct scales *scales, const struct statement *loop) {
@@ -365,6 +402,8 @@ static void weigh_loop(struct scales *scales, const struct statement *loop) {
 static void weigh_branch(struct scales *scales, const struct statement *branch) {
   const struct datum truth = weigh_test(scales, branch->expression);
   const size_t taken = !truth.bits;
+  if (!scales->loops)
+    rely_on_sources(scales);
   if (branch->kind == STATEMENT_IF && truth.kind == DATUM_NUMBER &&
       (!scales->loops || unconverted(branch->expression)->kind == EXPRESSION_INTEGER)) {
     if (taken < branch->children.count)
@@ -382,6 +421,7 @@ static void weigh_branch(struct scales *scales, const struct statement *branch) 
 static void weigh_declaration(struct scales *scales, const struct statement *declaration) {
   EACH (each, declaration->declaration.variables) {
     const struct variable *variable = *each;
+    scales->sources = 0;
     if (is_local(variable))
       bind(scales, variable,
            variable->initializer ? weigh(scales, variable->initializer) : UNKNOWN);
@@ -391,6 +431,7 @@ static void weigh_declaration(struct scales *scales, const struct statement *dec
 static void weigh_statement(struct scales *scales, const struct statement *statement) {
   if (scales->has_returned || scales->nodes > NODE_LIMIT)
     return;
+  scales->sources = 0;
   if (statement->kind == STATEMENT_LOOP) {
     weigh_loop(scales, statement);
   } else if (statement->kind == STATEMENT_IF || statement->kind == STATEMENT_SWITCH) {
@@ -408,29 +449,50 @@ static void weigh_statement(struct scales *scales, const struct statement *state
 /* ---- Questions ---- */
 
 /* The bindings stay as they are, since there are many. */
-static void reset_scales(struct scales *scales, struct machine *machine) {
+static void reset_scales(struct scales *scales, struct machine *machine, struct grounds *grounds) {
+  memset(scales, 0, offsetof(struct scales, bindings));
   scales->machine = machine;
-  scales->effort = (struct effort){.doubt = NO_DOUBT};
+  scales->effort.doubt = NO_DOUBT;
   scales->times = 1;
-  scales->loops = scales->guesses = scales->depth = scales->nodes = scales->binding_count = 0;
-  scales->has_returned = false;
+  scales->grounds = grounds;
+  grounds->count = 0;
+  grounds->relied_on = 0;
 }
 
-struct effort weigh_passage(struct machine *machine, const struct passage *passage) {
+static bool still_holds(struct machine *machine, const struct grounds *grounds) {
+  for (int index = 0; index < grounds->count; index++) {
+    const struct ground *ground = &grounds->items[index];
+    if (!(grounds->relied_on >> index & 1))
+      continue;
+    const struct datum value = load_datum(machine, ground->address, ground->type);
+    if (memcmp(&value, &ground->value, sizeof value) != 0)
+      return false;
+  }
+  return grounds->is_known && !(grounds->relied_on >> GROUND_LIMIT);
+}
+
+struct effort weigh_passage(struct machine *machine, const struct passage *passage, struct grounds *grounds) {
+  if (still_holds(machine, grounds))
+    return grounds->effort;
   struct scales scales;
-  reset_scales(&scales, machine);
+  reset_scales(&scales, machine, grounds);
   if (passage->statement)
     weigh_statement(&scales, passage->statement);
   else
     weigh(&scales, passage->expression);
-  return scales.effort;
+  grounds->is_known = true;
+  return grounds->effort = scales.effort;
 }
 
-struct effort weigh_call(struct machine *machine, const struct function *function,
-                         const struct data *arguments) {
+struct effort weigh_call(struct machine *machine, const struct function *function, const struct data *arguments) {
   struct scales scales;
-  reset_scales(&scales, machine);
-  weigh_body(&scales, function, arguments->items, arguments->count);
+  struct grounds grounds;
+  struct binding given[ARGUMENT_LIMIT];
+  const size_t count = arguments->count < ARGUMENT_LIMIT ? arguments->count : ARGUMENT_LIMIT;
+  for (size_t index = 0; index < count; index++)
+    given[index] = (struct binding){.datum = arguments->items[index]};
+  reset_scales(&scales, machine, &grounds);
+  weigh_body(&scales, function, given, count);
   return scales.effort;
 }
 
@@ -447,13 +509,14 @@ static struct machine *blank_machine(struct arena *arena, const struct program *
 double work_of_code(struct arena *arena, const struct program *program,
                     const struct statement *statement, const struct expression *expression) {
   const struct passage passage = {.statement = statement, .expression = expression};
-  return weigh_passage(blank_machine(arena, program), &passage).work;
+  return weigh_passage(blank_machine(arena, program), &passage, &(struct grounds){0}).work;
 }
 
 double trips_of_loop(struct arena *arena, const struct program *program,
                      const struct statement *loop) {
   struct scales scales;
-  reset_scales(&scales, blank_machine(arena, program));
+  struct grounds grounds;
+  reset_scales(&scales, blank_machine(arena, program), &grounds);
   const double trips = begin_loop(&scales, loop).trips;
   return trips < 0 || loop->expression->kind == EXPRESSION_AND || may_end_early(loop, loop) ? -1
                                                                                             : trips;

@@ -67,7 +67,7 @@ struct troupe {
   long items;
   struct role *roles;
   struct conduit *conduits;
-  struct map stretches, quotas, forks;
+  struct map stretches, quotas, forks, grounds;
   struct map *heavy_doubts; /* those of code that is too long to follow; they outlast attempts */
   long steps;
   double progress; /* of a loop that ends on data, from 0 to 1 */
