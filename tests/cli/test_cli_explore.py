@@ -6,6 +6,7 @@ import os
 import pty
 import re
 import shlex
+import signal
 import subprocess
 
 import pytest
@@ -414,6 +415,7 @@ def test_what_is_not_proved_is_marked(project):
         ("--vary fifo:jobs=1x..8", "is not a range"),
         ("--vary mapping=absent.json", "cannot read absent.json"),
         ("--vary mapping=auto:3 --platform pair.json", "of which pair has 2"),
+        ("-o /dev/stdout", "--format json has the mapping"),
         ("--arguments 1", "--arguments needs --measure"),
         ("--measure --platform sthorm", "which sthorm is not"),
         ("--measure --to mpi", "does not start ranks"),
@@ -435,6 +437,15 @@ def test_no_input_is_overwritten(farm, name):
     options = [*PROFILED, "--platform=pair.json", "--mapping=a.json", "--vary=mapping=b.json"]
     result = farm.weft("explore", *options, "farm.c", "-o", f"./{name}", status=2)
     assert "refusing to overwrite" in result.stderr and farm.files() == before
+
+
+def test_a_project_of_a_build_folder(farm):
+    entry = {"directory": str(farm.folder), "file": "farm.c", "command": "cc -c farm.c"}
+    farm.write("build/compile_commands.json", json.dumps([entry]))
+    options = [*PROFILED, "-p", "build", "--cores=3", *varied("WORKERS=1,3", "fifo:*=32")]
+    assert key(choice_of(explore(farm, *options))) == (3, 32)
+    result = farm.weft("explore", *options, "-o", "build/compile_commands.json", status=2)
+    assert "refusing to overwrite" in result.stderr
 
 
 def test_progress_shows_only_on_a_terminal(farm):
@@ -500,3 +511,11 @@ def test_measured_points_must_succeed(farm):
     assert key(choice_of(found)) == (0,) and choice_of(found)["on_front"]
     assert "command" not in explore(farm, *options, "--vary=ON_START=exit(3)", "-o", "m", status=1)
     assert not (farm / "m").exists()
+
+
+def test_an_interrupt_leaves_nothing_behind(farm):
+    farm.write("farm.c", "#include <signal.h>\n#include <unistd.h>\n" + FARM)
+    flag = "-DON_START=kill(getppid(), SIGTERM), pause()"
+    farm.weft(
+        "explore", "--measure", "--vary=cores=1", "farm.c", "--", flag, status=-signal.SIGTERM
+    )

@@ -69,6 +69,9 @@ json_t *explore_for_json(struct invocation *invocation) {
 }
 
 static bool spares_inputs(const struct explorer *explorer, const char *path) {
+  if (path && same_file(path, "/dev/stdout"))
+    return reject(explorer->invocation,
+                  "the report goes to standard output; --format json has the mapping in it");
   return !path || (may_write(explorer->invocation, path) &&
                    spares(explorer->invocation, path, explorer->inputs));
 }

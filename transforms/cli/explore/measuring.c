@@ -102,7 +102,7 @@ static bool build(struct contest *contest, struct contender *contender) {
 /* ---- Running ---- */
 
 /* Of one run of each; 0 if the profile has none. */
-static double seconds_in_profile(const struct contest *contest, const char *path) {
+static double seconds_in_profile(const char *path) {
   json_t *profile = json_load_file(path, 0, NULL), *network;
   double microseconds = 0;
   size_t index;
@@ -110,7 +110,7 @@ static double seconds_in_profile(const struct contest *contest, const char *path
     microseconds += json_number_value(json_object_get(network, "microseconds"));
   }
   json_decref(profile);
-  return contest->times_networks ? microseconds / 1e6 : 0;
+  return microseconds / 1e6;
 }
 
 /* The program inherits the first so many of Weft's cores. */
@@ -146,7 +146,7 @@ static bool run_round(struct contest *contest, struct contender *contender, int 
         format(contest->arena, "fails with %s%s", describe_status(contest->arena, ending.status),
                complaint_of_run(contest));
   contender->program_seconds[round] = ending.seconds;
-  contender->network_seconds[round] = seconds_in_profile(contest, profile);
+  contender->network_seconds[round] = seconds_in_profile(profile);
   contest->times_networks &= contender->design->rejection || contender->network_seconds[round] > 0;
   return true;
 }
@@ -205,6 +205,9 @@ static void choose_by_measure(struct contest *contest) {
     if (!search->choice &&
         (search->deadline || !is_notably_less(least, (*design)->measured_seconds)))
       search->choice = *design;
+  if (!search->choice)
+    APPEND(contest->arena, &contest->explorer->findings.notes,
+           "every point that was built has been rejected, so none is chosen");
   contest->explorer->findings.measured = contest->times_networks ? "network" : "program";
 }
 

@@ -85,6 +85,10 @@ bool open_explorer(struct explorer *explorer, struct invocation *invocation) {
   for (size_t index = 0; index < COUNT(paths); index++)
     if (options[paths[index]].given)
       APPEND(invocation->arena, &explorer->inputs, options[paths[index]].value);
+  if (options[OPTION_BUILD_FOLDER].given)
+    APPEND(
+        invocation->arena, &explorer->inputs,
+        format(invocation->arena, "%s/compile_commands.json", options[OPTION_BUILD_FOLDER].value));
   if (options[OPTION_MAPPING].given)
     explorer->search.given =
         load_mapping(&invocation->diagnostics, options[OPTION_MAPPING].value, wishes.host);
