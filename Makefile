@@ -265,6 +265,9 @@ bench: all $(BUILD)/python/bench/ready
 	$(if $(BENCH),,$(PYTHON) tests/bench/pipelines.py --build $(BUILD))
 	$(if $(BENCH),,$(PYTHON) tests/bench/hmax.py --build $(BUILD))
 	$(if $(BENCH),,$(PYTHON) tests/bench/exploration.py --build $(BUILD))
+	$(if $(BENCH),,$(BUILD)/python/bench/bin/python tests/bench/predictions.py --build $(BUILD) \
+	  --plot $(BUILD)/predictions.svg)
+	$(if $(BENCH),,$(PYTHON) tests/bench/hmax_scaling.py --build $(BUILD))
 	$(if $(BENCH),,$(BUILD)/python/bench/bin/python tests/bench/tasks.py --build $(BUILD))
 	$(if $(BENCH),,$(BUILD)/python/bench/bin/python tests/bench/agents.py --build $(BUILD))
 	$(if $(BENCH),,$(MAKE) -s bench-mcapi)

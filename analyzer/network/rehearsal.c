@@ -4,13 +4,16 @@
 
 #include <math.h>
 
-enum { FIRST_ALLOWANCE = 16, BEAT_LIMIT = 1 << 18, STEP_LIMIT = 40 << 20, TIDY_STEPS = 1 << 18 };
+enum { FIRST_ALLOWANCE = 16, TIDY_STEPS = 1 << 18 };
+/* A run whose length is not known is followed so many times as far. */
+enum { BEAT_LIMIT = 1 << 18, STEP_LIMIT = 40 << 20, PATIENCE = 8 };
 
 struct director {
   struct troupe troupe;
   struct process_numbers ready;
   int live_with_effects, marks;
-  long tidied_at;
+  long tidied_at, patience;
+  struct process_numbers round; /* those whose turn it is */
   struct pieces_of_memory bytes;
   bool is_over;
 };
@@ -188,14 +191,15 @@ static bool try_read(struct director *director, int process) {
 
 /* ---- Turns ---- */
 
-static bool is_tired(const struct troupe *troupe) {
-  return troupe->result.beat_count >= BEAT_LIMIT || troupe->steps >= STEP_LIMIT;
+static bool is_tired(const struct director *director) {
+  return director->troupe.result.beat_count >= BEAT_LIMIT * director->patience ||
+         director->troupe.steps >= STEP_LIMIT * director->patience;
 }
 
 static bool must_stop(const struct director *director) {
   const struct troupe *troupe = &director->troupe;
   return director->is_over || troupe->must_restart || troupe->result.failure.subject ||
-         is_tired(troupe);
+         is_tired(director);
 }
 
 static void tidy(struct director *director) {
@@ -262,14 +266,17 @@ static bool resolve_stall(struct director *director) {
   return false;
 }
 
+/* It can be called again, with more patience. */
 static void take_turns(struct director *director) {
-  struct process_numbers round = {0};
   while (!must_stop(director) && (director->ready.count || resolve_stall(director))) {
-    const struct process_numbers spare = {round.items, 0, round.capacity};
-    round = director->ready;
+    const struct process_numbers spare = {director->round.items, 0, director->round.capacity};
+    director->round = director->ready;
     director->ready = spare;
-    EACH (process, round)
+    EACH (process, director->round) {
       give_turn(director, *process);
+      if (must_stop(director) && director->troupe.roles[*process].state == ROLE_READY)
+        APPEND(director->troupe.scratch, &director->ready, *process);
+    }
   }
 }
 
@@ -335,15 +342,21 @@ static double scale_of(const struct troupe *troupe) {
     if (role->state != ROLE_ENDED && role->expected_calls > (double)done && done > most)
       scale = role->expected_calls / (double)done, most = done;
   }
-  scale = scale > 0 ? scale : calls_in_profile(troupe->profile) / (double)troupe->result.beat_count;
-  return scale > 0 ? fmax(scale, 1) : 0;
+  if (scale > 0)
+    return fmax(scale, 1);
+  const double calls = calls_in_profile(troupe->profile);
+  return calls > (double)PATIENCE * BEAT_LIMIT ? calls / (double)troupe->result.beat_count : 0;
 }
 
 static void attempt(struct director *director) {
   struct troupe *troupe = &director->troupe;
   cast_roles(director);
   take_turns(director);
-  troupe->result.is_whole = !is_tired(troupe);
+  if (is_tired(director) && !scale_of(troupe)) {
+    director->patience = PATIENCE;
+    take_turns(director);
+  }
+  troupe->result.is_whole = !is_tired(director);
   troupe->result.scale = troupe->result.is_whole ? 1 : scale_of(troupe);
   for (int process = 0; process < (int)troupe->network->processes.count; process++)
     stop_role(director, process);
@@ -358,7 +371,8 @@ struct rehearsal rehearse(struct arena *arena, struct network *network,
   for (;;) {
     struct director director = {.troupe = {arena, child_arena(arena), .network = network,
                                            .profile = profile, .items = items,
-                                           .heavy_doubts = &heavy_doubts}};
+                                           .heavy_doubts = &heavy_doubts},
+                                .patience = 1};
     attempt(&director);
     arena_free(director.troupe.scratch);
     if (!director.troupe.must_restart)

@@ -33,6 +33,7 @@ VARIANTS = {
     "larger FIFOs, edge 1024": (3, ["-DEDGE=1024", *roomy(4)]),
     "one Gabor a group": (30, ONE_GABOR),
     "the paper's best, no vectors": (10, ["-fno-tree-vectorize"]),
+    "larger FIFOs, no vectors": (10, ["-fno-tree-vectorize", *roomy(1)]),
     "one Gabor a group, no vectors": (10, ["-fno-tree-vectorize", *ONE_GABOR]),
 }
 

@@ -21,6 +21,10 @@ static struct bottleneck busiest_process(const struct engine *engine) {
 static struct bottleneck busiest_part(const struct engine *engine) {
   const struct board *board = engine->layout->board;
   struct bottleneck worst = {0};
+  for (size_t number = 0; number < board->memories.count; number++)
+    consider(&worst, LIMITED_BY_MEMORY, number, engine->memories[number].busy / engine->now);
+  if (worst.share >= SATURATED)
+ return worst;
   for (size_t number = 0; number < board->domains.count; number++) {
     const struct district *district = &engine->districts[number];
     double busy = 0;
@@ -29,8 +33,6 @@ static struct bottleneck busiest_part(const struct engine *engine) {
     consider(&worst, LIMITED_BY_CORES, number, busy / district->core_count / engine->now);
     consider(&worst, LIMITED_BY_LINK, number, district->link.busy / engine->now);
   }
-  for (size_t number = 0; number < board->memories.count; number++)
-    consider(&worst, LIMITED_BY_MEMORY, number, engine->memories[number].busy / engine->now);
   const bool is_found = worst.share >= SATURATED;
   for (int number = 0; !is_found && number < engine->core_count; number++)
     consider(&worst, LIMITED_BY_CORE, (size_t)number, engine->cores[number].busy / engine->now);
@@ -61,7 +63,8 @@ struct bottleneck find_bottleneck(const struct engine *engine, uint64_t seed) {
   const struct bottleneck process = busiest_process(engine), part = busiest_part(engine);
   const bool are_all_busy = part.kind == LIMITED_BY_CORES && part.share >= SATURATED &&
                             engine->districts[part.subject].core_count > 1;
-  if (process.share >= SATURATED && !(are_all_busy && part.share > process.share))
+  const bool is_stalled = part.kind == LIMITED_BY_MEMORY && part.share >= SATURATED; /* that counts as busy */
+  if (process.share >= SATURATED && !is_stalled && !(are_all_busy && part.share > process.share))
     return process;
   if (part.share >= SATURATED && part.kind != LIMITED_BY_CORE)
     return part;
