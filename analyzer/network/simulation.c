@@ -144,13 +144,14 @@ struct forecast simulate(struct arena *arena, const struct workload *workload,
                          const struct layout *layout, struct trial trial) {
   struct forecast forecast = {.runs = count_runs(workload, trial)};
   struct run_times times = {0};
-  double start = 0;
+  double start = 0, first = 0;
   for (int run = 0; run < forecast.runs && !forecast.deadlock.count; run++) {
     struct arena scratch = {0};
     const struct engine *engine =
         run_engine(&scratch, workload, layout, seed_of_run(trial.seed, run), 0);
     APPEND(arena, &times, engine->now);
     start = engine->start;
+    first = run ? first : engine->now;
     for (size_t number = 0; !run && number < workload->network->channels.count; number++)
       forecast.fifo_bytes += engine->pipes[number].capacity;
     if (engine->stuck)
@@ -163,7 +164,7 @@ struct forecast simulate(struct arena *arena, const struct workload *workload,
   if (!trial.is_brief) {
     const uint64_t seed = seed_of_run(trial.seed, 0);
     const struct engine *engine =
-        run_engine(arena, workload, layout, seed, fmax(times.items[0], 1e-9) / TIME_SLICES);
+        run_engine(arena, workload, layout, seed, fmax(first, 1e-9) / TIME_SLICES);
     add_details(arena, engine, scale, &forecast);
     forecast.bottleneck = find_bottleneck(engine, seed);
   }

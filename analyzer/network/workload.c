@@ -89,6 +89,8 @@ static void add_rate(struct rate *rate, const struct profiled_network *profile,
 static double rate_among(const struct profiled_network *profile,
                          struct profiled_processes processes, double usual) {
   struct rate rate = {0};
+  if (!profile)
+    return usual;
   EACH (process, processes)
     add_rate(&rate, profile, *process);
   return rate.work > 0 ? rate.microseconds / rate.work : usual;
@@ -157,7 +159,7 @@ static struct profiled_steps like_steps(struct arena *arena, struct profiled_pro
 /* Where the work varies from beat to beat, so does the time, and that much of the measured spread
  * is not chance. */
 static struct delay delay_from(struct arena *arena, struct profiled_steps steps,
- const struct stretch *stretch, double timing) {
+                               const struct stretch *stretch, double timing) {
   struct histogram histogram = {0};
   double count = 0, microseconds = 0, blocked = 0, work = 0;
   bool has_work = stretch->work > 0;
@@ -220,8 +222,8 @@ void time_workload(struct arena *arena, struct workload *workload) {
     const struct profiled_steps steps =
         has_agents ? (struct profiled_steps){0} : most_alike(arena, own, stretch);
     struct delay *delay = &workload->delays[stretch - rehearsal->stretches.items];
-    *delay =
-        steps.count ? delay_from(arena, steps, stretch, workload->host_costs[WEFT_TIMING]) : (struct delay){.per_work = own->per_work};
+    *delay = steps.count ? delay_from(arena, steps, stretch, workload->host_costs[WEFT_TIMING])
+                         : (struct delay){.per_work = own->per_work};
     const double time = delay->fixed * stretch->count + delay->per_work * stretch->work;
     total += time;
     workload->loads[stretch->process] += time;

@@ -45,7 +45,7 @@ def print_table(weft: Path, folder: Path, frames: int, flags: list[str]) -> None
 
     for cores in 1, 2, 4, 8, 16, 32, 64:
         simulate(f"{cores} cores", f"--cores={cores}")
-        for count in 2, 4, 8, 16:
+    for count in 2, 4, 8, 16:
         rack = ["--to=mpi", "--platform", write_machines(count, folder / "rack.json")]
         explore = [weft, "explore", "--use-profile", profile, *rack, "--vary=mapping=given,auto"]
         mapping = folder / "mapping.json"

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { DIGITS = 16 }; /* of a fingerprint */
+enum { DIGITS = 16, SOURCE_PART = 2 * (DIGITS + 1) }; /* of a fingerprint, and of a key */
 
 /* ---- Keys ---- */
 
@@ -84,7 +84,7 @@ struct source_key key_of_source(struct arena *arena, const struct program *progr
 /* A key is OWN-OTHERS-NUMBER. Files that are compiled apart do not see the others. */
 static bool has_same_source(const char *first, const char *second) {
   static const char NONE[] = "0000000000000000";
-  if (strlen(first) < 2 * DIGITS + 2 || strncmp(first, second, DIGITS + 1) != 0)
+  if (strlen(first) < SOURCE_PART || strncmp(first, second, DIGITS + 1) != 0)
     return false;
   first += DIGITS + 1, second += DIGITS + 1;
   return starts_with(first, NONE) || starts_with(second, NONE) || !strncmp(first, second, DIGITS);
@@ -96,7 +96,7 @@ const struct profiled_network *find_profiled(const struct profile *profile,
     return NULL;
   EACH (each, profile->networks)
     if (each->key ? has_same_source(each->key, network->key) &&
-                        equal(each->key + 2 * DIGITS + 2, network->key + 2 * DIGITS + 2)
+                        equal(each->key + SOURCE_PART, network->key + SOURCE_PART)
                   : network->name && equal(each->name, network->name))
       return each;
   return NULL;

@@ -8,6 +8,10 @@
 
 /* "12.3 ms", "410 uJ": three digits, in the unit that suits them. */
 const char *quantity_text(struct arena *arena, double amount, const char *unit);
+const char *core_name(struct arena *arena, const struct prediction *prediction, int index);
+/* Its kind, what it is, and a phrase with both. */
+const char *bottleneck_word(const struct prediction *prediction);
+const char *bottleneck_name(struct arena *arena, const struct prediction *prediction);
 const char *describe_bottleneck(struct arena *arena, const struct prediction *prediction);
 /* Who waits for whom, if the forecast has a deadlock. */
 const char *describe_deadlock(struct arena *arena, const struct network *network,

@@ -1,39 +1,16 @@
 /* Estimates work without doing it. Each loop is walked once, with its counter half way, and counts
  * for all its trips; both arms of a branch that is not known count half. No result depends on this,
  * so it does not follow stores to anything but variables. */
-#include "analyzer/effects/library.h"
-#include "analyzer/ir/arithmetic.h"
-#include "analyzer/network/machine/machine.h"
+#include "analyzer/network/machine/weigh/scales.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { BINDING_LIMIT = 256, ARGUMENT_LIMIT = 16, DEPTH_LIMIT = 12, NODE_LIMIT = 20000, GUESSED_TRIPS = 32 };
+enum { ARGUMENT_LIMIT = 16, DEPTH_LIMIT = 12, NODE_LIMIT = 20000, GUESSED_TRIPS = 32 };
 enum { DIVISION_WORK = 12, LIBRARY_WORK = 60, SYSTEM_WORK = 500, BYTES_OF_WORK = 4 };
-
-struct binding {
-  const struct variable *variable;
-  struct datum datum; /* of a struct, its address */
-  uint32_t sources;
-};
-
-struct scales {
-  struct machine *machine;
-  struct effort effort;
-  double times;       /* that the code at hand runs */
-  int loops, guesses; /* around it */
-  int depth, nodes;
-  bool has_returned;
-  struct datum result;
-  struct grounds *grounds;
-  uint32_t sources; /* a bit for each of those that the value at hand may come from */
-  int binding_count;
-  struct binding bindings[BINDING_LIMIT];
-};
 
 static const struct datum UNKNOWN = {.kind = DATUM_UNKNOWN};
 
-static struct datum weigh(struct scales *scales, const struct expression *expression);
 static void weigh_statement(struct scales *scales, const struct statement *statement);
 
 static void add_work(struct scales *scales, double work) {
@@ -44,10 +21,13 @@ static void rely_on_sources(const struct scales *scales) {
   scales->grounds->relied_on |= scales->sources;
 }
 
-static struct datum load_ground(struct scales *scales, struct datum address, const struct type *type) {
+static struct datum load_ground(struct scales *scales, struct datum address,
+                                const struct type *type) {
   struct grounds *grounds = scales->grounds;
   int index = 0;
-  while (index < grounds->count && (grounds->items[index].type != type || memcmp(&grounds->items[index].address, &address, sizeof address) != 0))
+  while (index < grounds->count &&
+         (grounds->items[index].type != type ||
+          memcmp(&grounds->items[index].address, &address, sizeof address) != 0))
     index++;
   scales->sources |= 1U << index;
   if (index < grounds->count)
@@ -60,18 +40,17 @@ static struct datum load_ground(struct scales *scales, struct datum address, con
 
 /* ---- Variables ---- */
 
-static void bind(struct scales *scales, const struct variable *variable, struct datum datum) {
+void bind_variable(struct scales *scales, const struct variable *variable, struct datum datum) {
   if (scales->binding_count < BINDING_LIMIT)
     scales->bindings[scales->binding_count++] = (struct binding){variable, datum, scales->sources};
 }
 
-static const struct binding *binding_of(struct scales *scales,
-                                        const struct variable *variable) {
+static const struct binding *binding_of(struct scales *scales, const struct variable *variable) {
   for (int index = scales->binding_count; index--;)
     if (scales->bindings[index].variable == variable) {
       scales->sources |= scales->bindings[index].sources;
       return &scales->bindings[index];
-}
+    }
   return NULL;
 }
 
@@ -127,7 +106,7 @@ static struct datum weigh_assignment(struct scales *scales, const struct express
   const struct expression *target = operand(assignment, 0);
   const struct datum datum = weigh_operation(scales, assignment);
   if (target->kind == EXPRESSION_VARIABLE && target->type->kind != TYPE_REAL)
-    bind(scales, target->variable, datum);
+    bind_variable(scales, target->variable, datum);
   return datum;
 }
 
@@ -170,7 +149,7 @@ static struct datum weigh_body(struct scales *scales, const struct function *fun
   const int first = scales->binding_count;
   for (size_t index = 0; index < function->parameters.count && index < count; index++) {
     scales->sources = arguments[index].sources;
-    bind(scales, function->parameters.items[index], arguments[index].datum);
+    bind_variable(scales, function->parameters.items[index], arguments[index].datum);
   }
   scales->depth++;
   scales->guesses += scales->depth > DEPTH_LIMIT;
@@ -181,7 +160,7 @@ static struct datum weigh_body(struct scales *scales, const struct function *fun
   scales->depth--;
   scales->has_returned = false;
   scales->binding_count = first;
-  
+
   return result;
 }
 
@@ -199,7 +178,7 @@ static void weigh_library_call(struct scales *scales, const struct system_functi
 }
 
 static struct datum weigh_any_call(struct scales *scales, const struct expression *call) {
-  
+
   const struct program *program = scales->machine->world->conducts->bounder.effects->program;
   const struct function *definition =
       callee(call) ? function_definition(program, callee(call)) : NULL;
@@ -211,14 +190,15 @@ static struct datum weigh_any_call(struct scales *scales, const struct expressio
     arguments[count].datum = weigh(scales, operand(call, count + 1));
     arguments[count].sources = scales->sources;
   }
-  const struct datum result = definition ? weigh_body(scales, definition, arguments, count) : UNKNOWN;
+  const struct datum result =
+      definition ? weigh_body(scales, definition, arguments, count) : UNKNOWN;
   if (!definition)
     weigh_library_call(scales, find_system_function(program, callee(call)), arguments, count);
   scales->sources |= earlier;
   return result;
 }
 
-static struct datum weigh(struct scales *scales, const struct expression *expression) {
+struct datum weigh(struct scales *scales, const struct expression *expression) {
   struct world *world = scales->machine->world;
   scales->nodes++;
   switch (expression->kind) {
@@ -236,7 +216,8 @@ static struct datum weigh(struct scales *scales, const struct expression *expres
   case EXPRESSION_NEGATE:
   case EXPRESSION_NOT: {
     const struct datum datum = weigh(scales, operand(expression, 0));
-    const int64_t bits = expression->kind == EXPRESSION_NOT ? !datum.bits : -(uint64_t)datum.bits;
+    const int64_t bits =
+        expression->kind == EXPRESSION_NOT ? !datum.bits : (int64_t)-(uint64_t)datum.bits;
     return datum.kind == DATUM_NUMBER ? known_number(bits) : UNKNOWN;
   }
   case EXPRESSION_BINARY:
@@ -261,96 +242,6 @@ static struct datum weigh(struct scales *scales, const struct expression *expres
 
 /* ---- Loops ---- */
 
-struct counting {
-  double trips; /* negative if they are not known */
-  const struct variable *counter;
-  struct datum start;
-  int64_t stride;
-  int doubt;
-};
-
-static struct datum peek(struct scales *scales, const struct expression *expression) {
-  const struct effort effort = scales->effort;
-  const int count = scales->binding_count;
-  const struct datum datum = weigh(scales, expression);
-  scales->effort = effort;
-  scales->binding_count = count;
-  return datum;
-}
-
-static bool is_counted(struct datum datum) {
-  return datum.kind == DATUM_NUMBER || datum.kind == DATUM_POINTER;
-}
-
-static void move_counter(struct scales *scales, const struct counting *counting, double trips) {
-  struct datum datum = counting->start;
-  datum.bits += (int64_t)((uint64_t)counting->stride * (uint64_t)trips);
-  bind(scales, counting->counter, datum);
-}
-
-/* The left side of a comparison, less the right; or the value that is tested. NAN if unknown. */
-static double gap_in(struct scales *scales, const struct expression *test,
-                     struct counting *counting) {
-  const bool compares = test->kind == EXPRESSION_BINARY && is_comparison(test->operator_kind);
-  const struct datum left = peek(scales, compares ? operand(test, 0) : test);
-  const struct datum right = compares ? peek(scales, operand(test, 1)) : known_number(0);
-  if (is_counted(left) && left.kind == right.kind && left.tag == right.tag)
-    return (double)left.bits - (double)right.bits;
-  counting->doubt = doubt_in(is_counted(left) ? right : left);
-  return NAN;
-}
-
-/* The gap is taken to be linear in the counter. */
-static void count_by_test(struct scales *scales, const struct expression *test,
-                          struct counting *counting) {
-  const double gap = gap_in(scales, test, counting);
-  const int count = scales->binding_count;
-  move_counter(scales, counting, 1);
-  const double slope = gap_in(scales, test, counting) - gap, trips = -gap / slope;
-  scales->binding_count = count;
-  const bool includes_end =
-      test->kind == EXPRESSION_BINARY &&
-      (test->operator_kind == OPERATOR_AT_MOST || test->operator_kind == OPERATOR_AT_LEAST);
-  if (isfinite(trips) && trips < 0x1p62)
-    counting->trips = fmax(includes_end ? floor(trips) + 1 : ceil(trips), 0);
-}
-
-struct step_search {
-  struct scales *scales;
-  const struct expression *test;
-  struct counting counting;
-};
-
-static bool try_step(const struct expression *step, void *context) {
-  struct step_search *search = context;
-  struct counting *counting = &search->counting;
-  if (step->kind != EXPRESSION_ASSIGN || operand(step, 0)->kind != EXPRESSION_VARIABLE ||
-      (step->operator_kind != OPERATOR_ADD && step->operator_kind != OPERATOR_SUBTRACT) ||
-      !expression_mentions(search->test, operand(step, 0)->variable))
-    return false;
-  counting->counter = operand(step, 0)->variable;
-  counting->start = peek(search->scales, operand(step, 0));
-  const struct datum next = peek(search->scales, step);
-  counting->stride = (int64_t)((uint64_t)next.bits - (uint64_t)counting->start.bits);
-  counting->doubt = doubt_in(next);
-  if (is_counted(next))
-    count_by_test(search->scales, search->test, counting);
-  return true;
-}
-
-/* Of `a && b`, those that either allows. */
-static struct counting count_trips(struct scales *scales, const struct statement *loop,
-                                   const struct expression *test) {
-  struct step_search search = {scales, test, {-1, .doubt = NO_DOUBT}};
-  if (test && test->kind == EXPRESSION_AND) {
-    const struct counting first = count_trips(scales, loop, operand(test, 0));
-    return first.trips >= 0 ? first : count_trips(scales, loop, operand(test, 1));
-  }
-  if (test && !(loop->loop.step && any_subexpression(loop->loop.step, try_step, &search)))
-    any_expression(loop, try_step, &search);
-  return search.counting;
-}
-
 static bool may_end_early(const struct statement *loop, const struct statement *inner) {
   if (inner->kind == STATEMENT_RETURN ||
       (inner->kind == STATEMENT_GOTO && inner->jump.kind != JUMP_CONTINUE &&
@@ -366,7 +257,7 @@ static struct counting begin_loop(struct scales *scales, const struct statement 
   if (loop->children.count == 2)
     weigh_statement(scales, loop->children.items[0]);
   scales->sources = 0;
-  const struct counting counting = count_trips(scales, loop, loop->expression);
+  const struct counting counting = reckon_trips(scales, loop, loop->expression);
   rely_on_sources(scales);
   return counting;
 }
@@ -376,7 +267,8 @@ static void weigh_loop(struct scales *scales, const struct statement *loop) {
   const bool is_known = counting.trips >= 0;
   const bool is_sure = is_known && loop->expression->kind != EXPRESSION_AND;
   const bool runs_once = !loop->loop.tests_first &&
-                         peek(scales, loop->expression).kind == DATUM_NUMBER && !counting.counter;
+                         peek_at(scales, loop->expression).kind == DATUM_NUMBER &&
+                         !counting.counter;
   const double times = scales->times;
   const int first = scales->binding_count;
   if (is_known)
@@ -423,8 +315,8 @@ static void weigh_declaration(struct scales *scales, const struct statement *dec
     const struct variable *variable = *each;
     scales->sources = 0;
     if (is_local(variable))
-      bind(scales, variable,
-           variable->initializer ? weigh(scales, variable->initializer) : UNKNOWN);
+      bind_variable(scales, variable,
+                    variable->initializer ? weigh(scales, variable->initializer) : UNKNOWN);
   }
 }
 
@@ -471,7 +363,8 @@ static bool still_holds(struct machine *machine, const struct grounds *grounds) 
   return grounds->is_known && !(grounds->relied_on >> GROUND_LIMIT);
 }
 
-struct effort weigh_passage(struct machine *machine, const struct passage *passage, struct grounds *grounds) {
+struct effort weigh_passage(struct machine *machine, const struct passage *passage,
+                            struct grounds *grounds) {
   if (still_holds(machine, grounds))
     return grounds->effort;
   struct scales scales;
@@ -484,7 +377,8 @@ struct effort weigh_passage(struct machine *machine, const struct passage *passa
   return grounds->effort = scales.effort;
 }
 
-struct effort weigh_call(struct machine *machine, const struct function *function, const struct data *arguments) {
+struct effort weigh_call(struct machine *machine, const struct function *function,
+                         const struct data *arguments) {
   struct scales scales;
   struct grounds grounds;
   struct binding given[ARGUMENT_LIMIT];
