@@ -39,28 +39,29 @@ static void choose_candidates(void *subject) {
       member_of(job, *unit)->is_relied_on |= (*each)->chosen.count > 0;
 }
 
+/* What is found keeps pointing into the job. */
 static void translate_files(struct arena *arena, struct translations *translations,
                             const struct request *request) {
-  struct job job = {.arena = arena, .request = request};
+  struct job *job = NEW(arena, struct job, .arena = arena, .request = request);
   EACH (translation, *translations) {
     translation->regions = NEW(arena, struct region_plans, 0);
     translation->is_tried = is_dol_path(translation->file->path); /* so it is not parsed as C */
   }
-  gather_members(&job, translations);
+  gather_members(job, translations);
   translate_dol(translations, request);
-  for_members(&job, "analysing", find_candidates);
-  for_job(&job, "choosing", choose_candidates);
+  for_members(job, "analysing", find_candidates);
+  for_job(job, "choosing", choose_candidates);
   if (request->images.agent_cores)
-    for_members(&job, "forming agents", find_agents);
-  for_job(&job, "finding tasks", find_tasks_of_job);
-  for_job(&job, "finding networks", find_networks);
-  for_job(&job, "finding pipelines", find_pipelines);
+    for_members(job, "forming agents", find_agents);
+  for_job(job, "finding tasks", find_tasks_of_job);
+  for_job(job, "finding networks", find_networks);
+  for_job(job, "finding pipelines", find_pipelines);
   if (request->tasks.instruments || request->tasks.profile)
-    for_job(&job, "profiling networks", profile_networks);
+    for_job(job, "profiling networks", profile_networks);
   if (request->placement)
-    for_job(&job, "placing networks", place_networks);
-  for_members(&job, "testing flags", configure);
-  for_members(&job, "generating", emit_file);
+    for_job(job, "placing networks", place_networks);
+  for_members(job, "testing flags", configure);
+  for_members(job, "generating", emit_file);
 }
 
 void translate(struct arena *arena, struct translations *translations,

@@ -1,6 +1,7 @@
 /* The processes take turns. A writer is held back once a few of its writes wait, so that a run that
  * is cut short has taken all of them about equally far. */
 #include "analyzer/network/rehearsal/troupe.h"
+#include "analyzer/network/stopping.h"
 
 #include <math.h>
 
@@ -88,25 +89,19 @@ static void stop_role(struct director *director, int process) {
     end_role(director, process);
 }
 
-/* As libweft does: all but those with effects, and those that they read from. */
-static void stop_unneeded(struct director *director) {
-  struct role *roles = director->troupe.roles;
-  const int count = (int)director->troupe.network->processes.count, mark = ++director->marks;
-  struct process_numbers needed = {0};
-  for (int process = 0; process < count; process++)
-    if (!has_ended(director, process) && has_effects(director, process))
-      APPEND(director->troupe.props, &needed, process), roles[process].mark = mark;
-  while (needed.count) {
-    const struct role *reader = &roles[needed.items[--needed.count]];
-    EACH (channel, reader->inputs) {
-      const int writer = channel_at(director, *channel)->writer;
-      if (!has_ended(director, writer) && roles[writer].mark != mark)
-        APPEND(director->troupe.props, &needed, writer), roles[writer].mark = mark;
-    }
-  }
-  for (int process = 0; process < count; process++)
-    if (roles[process].mark != mark)
-      stop_role(director, process);
+/* False if there is none. */
+static bool stop_unneeded(struct director *director) {
+  const struct troupe *troupe = &director->troupe;
+  struct arena scratch = {0};
+  bool *is_live = NEW_ARRAY(&scratch, bool, troupe->network->processes.count);
+  for (int process = 0; process < (int)troupe->network->processes.count; process++)
+    is_live[process] = !has_ended(director, process);
+  const struct process_numbers unneeded =
+      find_unneeded(&scratch, troupe->network, troupe->result.courses, is_live);
+  EACH (process, unneeded)
+    stop_role(director, *process);
+  arena_free(&scratch);
+  return unneeded.count;
 }
 
 /* ---- Transfers. Each is false if the process must wait. ---- */
@@ -241,7 +236,7 @@ static int awaited_by(const struct director *director, int process) {
 }
 
 /* All wait. On a circle of waits, a writer that is held gets more room; with none it is a deadlock,
- * whose reads stay in the courses for a simulation to meet. */
+ * which a simulation is to meet. */
 static bool resolve_stall(struct director *director) {
   struct troupe *troupe = &director->troupe;
   const int mark = ++director->marks;
@@ -260,9 +255,14 @@ static bool resolve_stall(struct director *director) {
       return true;
     }
   } while ((process = awaited_by(director, process)) != member);
-  do
-    add_beat(troupe, process, settled_read(director, &troupe->roles[process]));
-  while ((process = awaited_by(director, process)) != member);
+  if (stop_unneeded(director))
+    return true;
+  for (process = 0; process < (int)troupe->network->processes.count; process++) {
+    const struct role *role = &troupe->roles[process];
+    if (!has_ended(director, process))
+      add_beat(troupe, process,
+               role->state == ROLE_READS ? settled_read(director, role) : role->cue);
+  }
   return false;
 }
 
@@ -331,19 +331,22 @@ static double calls_in_profile(const struct profiled_network *profile) {
   return calls;
 }
 
-/* By the busiest process whose calls can be counted; or by a loop over the input, or the profile.
- */
+/* By a loop over the input; or by the bounded loop that is nearest its end, as far as that was
+ * right for the profiled run. */
 static double scale_of(const struct troupe *troupe) {
-  double scale = troupe->progress > 0 ? 1 / troupe->progress : 0;
-  size_t most = troupe->result.beat_count / (100 * troupe->network->processes.count);
+  const size_t fewest = troupe->result.beat_count / (100 * troupe->network->processes.count);
+  double scale = INFINITY;
   for (size_t process = 0; process < troupe->network->processes.count; process++) {
     const struct role *role = &troupe->roles[process];
     const size_t done = troupe->result.courses[process].count;
-    if (role->state != ROLE_ENDED && role->expected_calls > (double)done && done > most)
-      scale = role->expected_calls / (double)done, most = done;
+    if (role->state != ROLE_ENDED && role->expected_calls > (double)done && done > fewest)
+      scale = fmin(scale, role->expected_calls / (double)done);
   }
-  if (scale > 0)
-    return fmax(scale, 1);
+  if (troupe->profile && troupe->profile->expected_calls > 0)
+    scale *= calls_in_profile(troupe->profile) / troupe->profile->expected_calls;
+  scale = troupe->progress > 0 ? fmin(scale, 1 / troupe->progress) : scale;
+  if (isfinite(scale))
+    return scale;
   const double calls = calls_in_profile(troupe->profile);
   return calls > (double)PATIENCE * BEAT_LIMIT ? calls / (double)troupe->result.beat_count : 0;
 }

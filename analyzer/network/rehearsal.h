@@ -37,6 +37,7 @@ struct rehearsal {
   long beat_count;
   bool is_whole;           /* a long run is cut short, */
   double scale;            /* and is this many times what was rehearsed; 0 if that is not known */
+  bool ends_on_data;       /* some loop does */
   struct obscurity choice; /* the first that depends on data */
 };
 

@@ -83,11 +83,28 @@ static struct reckoning reckon_deadline(struct arena *arena, const struct worklo
   return reckon_share(met / SHAPE_SLICES / (double)times.count, (double)times.count);
 }
 
+/* The microseconds that a longer run would not repeat: of its start, and of the steps that are
+ * taken once. */
+static double time_spent_once(const struct workload *workload, const struct layout *layout,
+                              uint64_t seed, double whole) {
+  struct arena scratch = {0};
+  struct workload steady = *workload;
+  const size_t count = workload->rehearsal.stretches.count;
+  steady.delays = arena_copy(&scratch, workload->delays, count * sizeof *workload->delays);
+  for (size_t index = 0; index < count; index++)
+    if (workload->rehearsal.stretches.items[index].count == 1)
+      steady.delays[index] = (struct delay){0};
+  const struct engine *engine = run_engine(&scratch, &steady, layout, seed, 0);
+  const double once = fmax(whole - engine->now, 0) + engine->start;
+  arena_free(&scratch);
+  return once;
+}
+
 /* What was cut short goes on alike. Its chances add up as the square root. */
-static void extrapolate(struct run_times times, double start, double scale) {
+static void extrapolate(struct run_times times, double once, double scale) {
   const double mean = mean_of(times);
   EACH (time, times)
-    *time = (start + (mean - start) * scale + (*time - mean) * sqrt(scale)) / MICROSECONDS;
+    *time = (once + fmax(mean - once, 0) * scale + (*time - mean) * sqrt(scale)) / MICROSECONDS;
 }
 
 /* ---- One run ---- */
@@ -144,13 +161,12 @@ struct forecast simulate(struct arena *arena, const struct workload *workload,
                          const struct layout *layout, struct trial trial) {
   struct forecast forecast = {.runs = count_runs(workload, trial)};
   struct run_times times = {0};
-  double start = 0, first = 0;
+  double first = 0;
   for (int run = 0; run < forecast.runs && !forecast.deadlock.count; run++) {
     struct arena scratch = {0};
     const struct engine *engine =
         run_engine(&scratch, workload, layout, seed_of_run(trial.seed, run), 0);
     APPEND(arena, &times, engine->now);
-    start = engine->start;
     first = run ? first : engine->now;
     for (size_t number = 0; !run && number < workload->network->channels.count; number++)
       forecast.fifo_bytes += engine->pipes[number].capacity;
@@ -160,7 +176,7 @@ struct forecast simulate(struct arena *arena, const struct workload *workload,
   }
   if (forecast.deadlock.count)
     return forecast;
-  const double scale = fmax(workload->rehearsal.scale, 1);
+  const double scale = workload->rehearsal.scale ? workload->rehearsal.scale : 1;
   if (!trial.is_brief) {
     const uint64_t seed = seed_of_run(trial.seed, 0);
     const struct engine *engine =
@@ -168,7 +184,11 @@ struct forecast simulate(struct arena *arena, const struct workload *workload,
     add_details(arena, engine, scale, &forecast);
     forecast.bottleneck = find_bottleneck(engine, seed);
   }
-  extrapolate(times, start, scale);
+  extrapolate(times,
+              scale != 1
+                  ? time_spent_once(workload, layout, seed_of_run(trial.seed, 0), mean_of(times))
+                  : 0,
+              scale);
   forecast.seconds = reckon_mean(times);
   if (trial.deadline)
     forecast.chance = reckon_deadline(arena, workload, times, trial.deadline);

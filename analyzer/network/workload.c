@@ -7,6 +7,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+static const double LEAST_WORK = 1e-3;
+
 struct profiled_processes {
   LIST(const struct profiled_process *);
 };
@@ -80,7 +82,7 @@ static void add_rate(struct rate *rate, const struct profiled_network *profile,
     rate->work += process->pixel_work * profile->frame.width * profile->frame.height;
   }
   EACH (step, process->steps)
-    if (step->work > 0 && step->microseconds >= 0) {
+    if (step->work >= LEAST_WORK && step->microseconds >= 0) {
       rate->microseconds += step->count * step->microseconds;
       rate->work += step->count * step->work;
     }
@@ -161,7 +163,7 @@ static struct profiled_steps like_steps(struct arena *arena, struct profiled_pro
 static struct delay delay_from(struct arena *arena, struct profiled_steps steps,
                                const struct stretch *stretch, double timing) {
   struct histogram histogram = {0};
-  double count = 0, microseconds = 0, blocked = 0, work = 0;
+  double count = 0, microseconds = 0, blocked = 0, sleeps = 0, work = 0;
   bool has_work = stretch->work > 0;
   EACH (each, steps) {
     const struct profiled_step *step = *each;
@@ -169,16 +171,18 @@ static struct delay delay_from(struct arena *arena, struct profiled_steps steps,
     count += weight;
     microseconds += weight * step->microseconds;
     blocked += weight * step->blocked;
+    sleeps += step->blocked > 0 ? weight / step->blocks_every : 0;
     work += weight * step->work;
-    has_work &= step->work > 0;
+    has_work &= step->work >= LEAST_WORK;
     EACH (bin, step->histogram)
       APPEND(arena, &histogram, (struct bin){bin->microseconds, weight * bin->weight / bin_weight});
   }
   microseconds = fmax(microseconds - count * timing, 0);
   if (!has_work)
-    return (struct delay){microseconds / count, 0, blocked / count, spread_of(arena, histogram, 0)};
+    return (struct delay){microseconds / count, 0, sleeps > 0 ? blocked / sleeps : 0,
+                          sleeps / count, spread_of(arena, histogram, 0)};
   const double explained = stretch->squared_work * stretch->count / pow(stretch->work, 2) - 1;
-  return (struct delay){0, microseconds / work, blocked / count,
+  return (struct delay){0, microseconds / work, sleeps > 0 ? blocked / sleeps : 0, sleeps / count,
                         spread_of(arena, histogram, fmax(explained, 0))};
 }
 

@@ -14,8 +14,8 @@ struct spread {
 /* Of a beat, in microseconds. */
 struct delay {
   double fixed, per_work;
-  double blocked;              /* off its core, afterwards */
-  const struct spread *spread; /* NULL: it is always the same */
+  double blocked, blocking_chance; /* off its core afterwards, if it is */
+  const struct spread *spread;     /* NULL: it is always the same */
 };
 
 struct workload {

@@ -22,6 +22,10 @@ struct domain {
   double watts, core_watts; /* while it is on: its own, and those of each core */
 };
 
+static inline double speed_of(const struct domain *domain) {
+  return domain->speed ? domain->speed : 1;
+}
+
 struct memory_bank {
   int level;
   int64_t size; /* 0: no limit */

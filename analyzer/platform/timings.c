@@ -110,18 +110,20 @@ static double mean_of(struct histogram histogram) {
 
 static struct profiled_process read_process(const struct sheet *sheet) {
   const struct strings *fields =
-      WORDS("from", "to", "count", "microseconds", "blocked", "work", "histogram");
+      WORDS("from", "to", "count", "microseconds", "blocked", "blocks_every", "work", "histogram");
   struct profiled_process process = {read_name(sheet), .has_thread = read_flag(sheet, "has_thread"),
                                      .pixel_work = read_real(sheet, "pixel_work", 0, 0)};
   process.stem = stem_of(sheet->arena, process.name);
   for (struct sheet step; list_item(sheet, "steps", process.steps.count, fields, &step);) {
     const struct histogram histogram = read_histogram(&step);
     APPEND(sheet->arena, &process.steps,
-           (struct profiled_step){read_landmark(&step, "from"), read_landmark(&step, "to"),
-                                  read_real(&step, "count", 0, 0),
-                                  read_real(&step, "microseconds", 0, mean_of(histogram)),
-                                  read_real(&step, "blocked", 0, 0), read_real(&step, "work", 0, 0),
-                                  histogram});
+           (struct profiled_step){
+               read_landmark(&step, "from"), read_landmark(&step, "to"),
+               read_real(&step, "count", 0, 0),
+               read_real(&step, "microseconds", 0,
+                         histogram.count || !field_of(&step, "blocked") ? mean_of(histogram) : 0),
+               read_real(&step, "blocked", 0, 0), read_real(&step, "blocks_every", 1, 1),
+               read_real(&step, "work", 0, 0), histogram});
   }
   return process;
 }
@@ -144,6 +146,10 @@ static struct profiled_network read_network_timings(const struct sheet *sheet, c
                                      read_histogram(sheet),
                                      read_real(sheet, "microseconds", 0, 0),
                                      (int)read_whole(sheet, "cores", 1, SIDE_LIMIT, 0),
+                                     read_real(sheet, "block", 0, 0),
+                                     read_real(sheet, "expected_calls", 0, 0),
+                                     read_flag(sheet, "has_block_waited"),
+                                     read_flag(sheet, "has_mixed_shapes"),
                                      .frame = read_frame(sheet)};
   memcpy(network.costs, host, sizeof network.costs);
   network.costs[WEFT_COPY] = read_real(sheet, "copy", 0, host[WEFT_COPY]);
@@ -154,18 +160,23 @@ static struct profiled_network read_network_timings(const struct sheet *sheet, c
     APPEND(sheet->arena, &network.processes, read_process(&item));
   while (list_item(sheet, "channels", network.channels.count,
                    WORDS("name", "bytes", "writes", "capacity", "writer", "reader"), &item))
-    APPEND(sheet->arena, &network.channels,
-           (struct profiled_channel){
-               read_name(&item), read_real(&item, "bytes", 0, 0), read_real(&item, "writes", 0, 0),
-               read_whole(&item, "capacity", 0, INT64_C(1) << 50, 0),
-               read_holder(&item, "writer", &network), read_holder(&item, "reader", &network)});
+    APPEND(
+        sheet->arena, &network.channels,
+        (struct profiled_channel){
+            json_is_string(field_of(&item, "name")) && !json_string_length(field_of(&item, "name"))
+                ? ""
+                : read_name(&item),
+            read_real(&item, "bytes", 0, 0), read_real(&item, "writes", 0, 0),
+            read_whole(&item, "capacity", 0, INT64_C(1) << 50, 0),
+            read_holder(&item, "writer", &network), read_holder(&item, "reader", &network)});
   return network;
 }
 
 struct timings read_timings(const struct sheet *profile) {
   const struct strings *costs = WORDS(WEFT_HOST_COST_WORDS);
-  const struct strings *fields = WORDS("name", "key", "runs", "cores", "microseconds", "histogram",
-                                       "copy", "far_copy", "frame", "processes", "channels");
+  const struct strings *fields = WORDS(
+      "name", "key", "runs", "cores", "microseconds", "histogram", "block", "expected_calls",
+      "has_block_waited", "has_mixed_shapes", "copy", "far_copy", "frame", "processes", "channels");
   const struct sheet host = inner_sheet(profile, "host", costs);
   struct timings timings = {0};
   double measured[WEFT_HOST_COSTS];

@@ -29,7 +29,8 @@ struct profiled_step {
   struct landmark from, to;
   double count;        /* 0 if it is not given: the step then stands alone for all that it fits */
   double microseconds; /* on a core; negative if none was timed */
-  double blocked;      /* asleep in a system call */
+  double blocked;      /* asleep in a system call, */
+  double blocks_every; /* which one in so many is */
   double work;         /* as Weft estimated it for that build, or 0 */
   struct histogram histogram;
 };
@@ -58,8 +59,11 @@ struct frame_size {
 struct profiled_network {
   const char *name, *key; /* one without a key fits any source */
   struct histogram runs;
-  double microseconds;           /* their mean, */
-  int cores;                     /* on so many; 0 if these are not given */
+  double microseconds;   /* their mean, */
+  int cores;             /* on so many; 0 if these are not given */
+  double block;          /* before its processes start */
+  double expected_calls; /* as Weft reckoned them for that build, or 0 */
+  bool has_block_waited, has_mixed_shapes;
   double costs[WEFT_HOST_COSTS]; /* the host's, with its own large copies' */
   struct frame_size frame;
   struct {

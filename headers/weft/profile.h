@@ -14,6 +14,7 @@ struct weft_estimate {
 
 struct weft_instruments {
   const char *weft_name, *weft_key;
+  double weft_expected_calls; /* in a long run, by the bounds of its loops; else 0 */
   int weft_estimate_count;
   const struct weft_estimate *weft_estimates; /* in the order of their processes */
 };
@@ -27,13 +28,13 @@ enum weft_landmark_kind { WEFT_AT_READ, WEFT_AT_WRITE, WEFT_AT_START, WEFT_AT_EN
 /* In microseconds. A copy is of 1024 bytes, and what is far has its channel's other end on another
  * core. */
 enum weft_host_cost {
-  WEFT_QUICK_CALL,    /* a channel call that knows of its bytes, or of room, from an earlier one */
-  WEFT_HAND_OFF,      /* one that has to look, but need not wait */
+  WEFT_QUICK_CALL, /* a channel call that knows of its bytes, or of room, from an earlier one */
+  WEFT_HAND_OFF,   /* one that has to look, but need not wait */
   WEFT_COPY,
   WEFT_FAR_HAND_OFF,
   WEFT_FAR_COPY,
   WEFT_SWITCH,        /* from a process that must wait to another */
-  WEFT_FAR_SWITCH, /* what that costs more if the other was woken from another core */
+  WEFT_FAR_SWITCH,    /* what that costs more if the other was woken from another core */
   WEFT_THREAD_SWITCH, /* between two threads on one core */
   WEFT_CROSSING,      /* until a core that spins sees what another has written */
   WEFT_WAKE_UP,       /* until a thread that sleeps on another core runs */
@@ -42,7 +43,9 @@ enum weft_host_cost {
   WEFT_TIMING,        /* what a step with no code in it is timed at */
   WEFT_HOST_COSTS
 };
-#define WEFT_HOST_COST_WORDS "quick_call", "hand_off", "copy", "far_hand_off", "far_copy", "switch", "far_switch", "thread_switch", "crossing", "wake_up", "start", "thread_start", "timing"
+#define WEFT_HOST_COST_WORDS                                                                       \
+  "quick_call", "hand_off", "copy", "far_hand_off", "far_copy", "switch", "far_switch",            \
+      "thread_switch", "crossing", "wake_up", "start", "thread_start", "timing"
 
 /* Leaves the stem of a name, which its namesakes share: "worker_2_to_sum_0" gives "worker_to_sum".
  */

@@ -7,6 +7,7 @@
 #include "runtime/channels/stopping.h"
 #include "runtime/channels/table.h"
 #include "runtime/channels/waiting.h"
+#include "runtime/profile/recorder.h"
 
 #include <errno.h>
 
@@ -45,11 +46,14 @@ struct weft_call weft_begin_call(struct weft_process *self, struct weft_channel 
     place = self->place;
   if (!is_within_reach(self, channel))
     refuse(self, channel, direction, place);
-  if (++self->slow_calls % WEFT_CALLS_BETWEEN_YIELDS == 0)
+  struct weft_end *const end = &channel->ends[direction];
+  if (++self->slow_calls % WEFT_CALLS_BETWEEN_YIELDS == 0) {
+    weft_record_pause(self, end);
     weft_yield(self);
+    weft_record_resumption(self);
+  }
   if (self->is_stopping)
     weft_end_process(self);
-  struct weft_end *const end = &channel->ends[direction];
   if (end->user != self)
     weft_claim_end(end, self, place);
   return (struct weft_call){self, end, size, place};
@@ -83,7 +87,9 @@ bool weft_await_run(const struct weft_call *call) {
       weft_end_process(self);
     if (is_alone)
       return false;
+    weft_record_pause(self, end);
     weft_wait_at(self, end, call->size, call->place);
+    weft_record_resumption(self);
     if (end->user != self) /* a block's ends are free while its processes run */
       weft_claim_end(end, self, call->place);
   }

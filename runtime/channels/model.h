@@ -37,8 +37,8 @@ struct weft_candidates {
 struct weft_repeats {
   struct weft_landmark *from, *to;
   size_t size;
-  uint32_t count; /* every sample hands it over */
-  int countdown;  /* to the next sample */
+  _Atomic uint32_t count; /* every sample hands it over */
+  int countdown;          /* to the next sample */
   struct weft_step *step;
   uint64_t calls; /* before those */
 };
@@ -131,7 +131,7 @@ struct weft_process {
   struct weft_seat *seat;         /* NULL on a thread of its own */
   struct weft_recorder *recorder; /* NULL unless it is profiled; then also: */
   struct weft_landmark *landmark; /* its last, unless the step from there is being timed */
-  long long stamp; /* about when that step began */
+
   enum weft_pause pause;
   unsigned slow_calls, vain_spins;
   size_t awaited_size;

@@ -130,6 +130,8 @@ void weft_complete_network(struct weft_network *network) {
 void weft_finish_network(struct weft_network *network) {
   if (network->departure)
     network->departure->depart(network);
+  if (network->record)
+    weft_record_block(network);
   weft_complete_network(network);
   weft_await_processes(network);
   for (int index = 0; index < network->process_count; index++)

@@ -86,7 +86,8 @@ __attribute__((noinline)) static bool read_slowly(struct weft_channel *channel, 
   const bool is_whole =
       queue ? weft_read_plain(queue, data, size)
             : read_in_parts(weft_begin_call(self, channel, WEFT_READING, size, place), data);
-  weft_record_slow_return(self, !is_whole);
+  if (!is_whole)
+    weft_record_end_of_stream(self);
   weft_set_errno(saved_errno);
   return is_whole;
 }
@@ -101,7 +102,7 @@ __attribute__((noinline)) static void write_slowly(struct weft_channel *channel,
     weft_write_plain(queue, data, size, place);
   else
     write_in_parts(weft_begin_call(self, channel, WEFT_WRITING, size, place), data);
-  weft_record_slow_return(self, false);
+
   weft_set_errno(saved_errno);
 }
 
@@ -157,8 +158,9 @@ __attribute__((noinline)) static void write_on_record(weft_channel *channel, con
   weft_record_return(self, end);
 }
 
-static inline bool needs_recording(weft_channel *channel, enum weft_direction direction, size_t size) {
-  return __builtin_expect(atomic_load_explicit(&weft_recording_clock, memory_order_relaxed) != 0, false) &&
+static inline bool needs_recording(weft_channel *channel, enum weft_direction direction,
+                                   size_t size) {
+  return __builtin_expect(atomic_load_explicit(&weft_is_recording, memory_order_relaxed), false) &&
          !weft_record_repeat(weft_current, channel, direction, size);
 }
 

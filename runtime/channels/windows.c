@@ -14,8 +14,10 @@ static bool test(struct weft_channel *channel, enum weft_direction direction, si
   const bool answer = is_dropped || weft_available(end) >= size;
   if (!answer && weft_has_overslept(weft_opposite(end)))
     weft_wake_opposite(end);
-  if (!answer)
+  if (!answer) {
     weft_let_others_run(self);
+    weft_record_resumption(self);
+  }
   weft_set_errno(saved_errno);
   return answer;
 }

@@ -14,8 +14,11 @@
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct weft_network_record *records;
 
+static void cut_runs_short(void);
+
 static void print_networks(FILE *file) {
   pthread_mutex_lock(&lock);
+  cut_runs_short();
   weft_print_host_costs(file);
   fputs(",\n \"networks\": [", file);
   for (const struct weft_network_record *record = records; record; record = record->next) {
@@ -39,7 +42,8 @@ static struct weft_instruments copy_instruments(const struct weft_instruments *g
     estimates[index].weft_to = copy_of(estimates[index].weft_to);
   }
   return (struct weft_instruments){copy_of(given->weft_name), copy_of(given->weft_key),
-                                   given->weft_estimate_count, estimates};
+                                   given->weft_expected_calls, given->weft_estimate_count,
+                                   estimates};
 }
 
 static struct weft_network_record *record_for(const struct weft_instruments *instruments) {
@@ -62,13 +66,15 @@ struct weft_network *weft_profile_network(struct weft_network *network,
   const int saved_errno = weft_get_errno();
   pthread_mutex_lock(&lock);
   struct weft_network_record *const record = record_for(instruments);
-  if (!record->is_taken) {
-    record->is_taken = true;
+  if (!record->running) {
+    record->running = network;
+    record->is_built = false;
     record->runs++;
     record->frames.width += frame.width;
     record->frames.height += frame.height;
     record->frames.bits += frame.bits;
-    weft_recording_clock = record->began = weft_nanoseconds();
+    weft_is_recording = true;
+    record->began = weft_nanoseconds();
     network->record = record;
   }
   pthread_mutex_unlock(&lock);
@@ -98,6 +104,7 @@ void weft_give_recorder(struct weft_network *network, struct weft_process *proce
     member->has_thread = process->has_thread;
   }
   process->recorder = member ? member->recorder : NULL;
+  network->record->has_mixed_shapes |= !member;
   pthread_mutex_unlock(&lock);
 }
 
@@ -111,27 +118,59 @@ void weft_record_name(const struct weft_process *process) {
   pthread_mutex_unlock(&lock);
 }
 
-long long weft_record_run(struct weft_network *network) {
-  struct weft_network_record *const record = network->record;
-  const long long length = weft_nanoseconds() - record->began;
-  pthread_mutex_lock(&lock);
-  weft_add_sample(&record->times, length, 1);
-  for (int index = 0; index < network->channel_count; index++) {
-    struct weft_channel *const channel = network->channels[index];
-    weft_settle_repeats(&channel->ends[WEFT_READING]);
-    weft_settle_repeats(&channel->ends[WEFT_WRITING]);
-    struct weft_member_record *const member = member_at(&record->channels, index, channel->name);
-    if (!member)
-      continue;
-    member->bytes += channel->ends[WEFT_WRITING].moved;
-    member->writes += channel->ends[WEFT_WRITING].repeats.calls;
-    member->capacity = channel->capacity;
-    for (enum weft_direction direction = 0; direction < WEFT_DIRECTIONS; direction++) {
-      const struct weft_process *const owner = channel->ends[direction].owner;
-      member->holders[direction] = owner && owner->network == network ? owner->index : -1;
-    }
+static void add_channel(struct weft_member_record *member, struct weft_channel *channel) {
+  weft_settle_repeats(&channel->ends[WEFT_READING]);
+  const uint64_t writes = weft_settle_repeats(&channel->ends[WEFT_WRITING]);
+  if (!member)
+    return;
+  member->bytes += channel->ends[WEFT_WRITING].position;
+  member->writes += writes;
+  member->capacity = channel->capacity;
+  for (enum weft_direction direction = 0; direction < WEFT_DIRECTIONS; direction++) {
+    const struct weft_process *user = channel->ends[direction].user;
+    member->holders[direction] = user && user->network == channel->network ? user->index : -1;
   }
-  record->is_taken = false;
+}
+
+static long long end_run(struct weft_network_record *record) {
+  const struct weft_network *const network = record->running;
+  const long long length = weft_nanoseconds() - record->began;
+  weft_add_sample(&record->times, length, 1);
+  record->has_mixed_shapes |=
+      record->runs > 1 && (network->channel_count != record->channels.count ||
+                           network->process_count != record->last_process_count);
+  record->last_process_count = network->process_count;
+  for (int index = 0; index < network->channel_count; index++)
+    add_channel(member_at(&record->channels, index, network->channels[index]->name),
+                network->channels[index]);
+  record->running = NULL;
+  return length;
+}
+
+/* At exit(), which a process may call. A block that still runs may be adding channels. */
+static void cut_runs_short(void) {
+  struct weft_process *const self = weft_current;
+  if (self && self->recorder && !self->awaited)
+    weft_record_end(self);
+  for (struct weft_network_record *record = records; record; record = record->next)
+    if (record->running && record->is_built)
+      end_run(record);
+}
+
+void weft_record_block(struct weft_network *network) {
+  struct weft_network_record *const record = network->record;
+  pthread_mutex_lock(&lock);
+  record->is_built = true;
+  if (network->housed_count)
+    record->has_block_waited = true;
+  else
+    record->building += (double)(weft_nanoseconds() - record->began);
+  pthread_mutex_unlock(&lock);
+}
+
+long long weft_record_run(struct weft_network *network) {
+  pthread_mutex_lock(&lock);
+  const long long length = network->record->running == network ? end_run(network->record) : 0;
   pthread_mutex_unlock(&lock);
   return length;
 }

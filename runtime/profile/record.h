@@ -24,7 +24,10 @@ struct weft_member_records {
 struct weft_network_record {
   struct weft_network_record *next;
   struct weft_instruments instruments;
-  bool is_taken; /* by a run; another at the same time is not recorded */
+  struct weft_network *running; /* another run at the same time is not recorded */
+  bool is_built, has_block_waited, has_mixed_shapes;
+  int last_process_count;
+  double building; /* the nanoseconds of blocks that did not wait */
   long long began;
   unsigned long long runs;
   struct weft_frame_size frames; /* sums */

@@ -4,7 +4,6 @@
 #include "runtime/channels/failure.h"
 #include "runtime/channels/ring.h"
 #include "runtime/profile/stopwatch.h"
-#include "runtime/threads/wait.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -14,17 +13,16 @@ enum { LANDMARK_LIMIT = 128, STEP_LIMIT = 256 };
 enum { FIRST_SAMPLES = 4, RARE_STEP = 4, LONGEST_GAP = 1024, LARGE_COPY = 1024 };
 /* Nanoseconds of steps for each sample, which costs a hundredth of that. */
 enum { SHORT_SPACING = 30000, LONG_SPACING = 200000 };
-enum { CLOCK_TICK = 200000, NOTABLE_STEP = 5 * CLOCK_TICK };
+enum { NOTABLE_STEP = 1000000, FEW_WAITS = 4 };
 
 struct weft_stem {
   struct weft_stem *next;
   char text[];
 };
 
-alignas(WEFT_APART) atomic_llong weft_recording_clock;
+atomic_bool weft_is_recording;
 
-/* ---- Landmarks and steps. The profile may be printed meanwhile, so each is whole when it is
- * linked. ---- */
+/* ---- Landmarks and steps ---- */
 
 static const char *stem_for(struct weft_recorder *recorder, const char *name) {
   struct weft_stem *const made = weft_or_die(malloc(sizeof *made + strlen(name) + 1));
@@ -67,9 +65,11 @@ static struct weft_step *step_towards(const struct weft_landmark *from,
   return step;
 }
 
-static struct weft_step *find_step(struct weft_recorder *recorder, struct weft_landmark *from, struct weft_landmark *wanted) {
+static struct weft_step *find_step(struct weft_recorder *recorder, struct weft_landmark *from,
+                                   struct weft_landmark *wanted) {
   struct weft_step *step = step_towards(from, wanted);
-  if (!step && wanted->stem && (recorder->landmark_count >= LANDMARK_LIMIT || recorder->step_count >= STEP_LIMIT)) {
+  if (!step && wanted->stem &&
+      (recorder->landmark_count >= LANDMARK_LIMIT || recorder->step_count >= STEP_LIMIT)) {
     wanted->size = WEFT_ANY_SIZE;
     step = step_towards(from, wanted);
   }
@@ -87,6 +87,7 @@ struct weft_recorder *weft_make_recorder(void) {
   struct weft_recorder *const recorder = weft_or_die(calloc(1, sizeof *recorder));
   recorder->start = landmark_like(recorder, &(struct weft_landmark){.kind = WEFT_AT_START});
   recorder->random = (unsigned)((uintptr_t)recorder >> 4);
+  pthread_mutex_init(&recorder->lock, NULL);
   return recorder;
 }
 
@@ -105,89 +106,150 @@ static bool is_long(const struct weft_landmark *landmark) {
 static void learn_from(struct weft_landmark *landmark, long long nanoseconds) {
   landmark->samples++;
   landmark->nanoseconds += (double)nanoseconds;
-  const double affordable = (is_long(landmark) ? LONG_SPACING : SHORT_SPACING) * landmark->samples / (landmark->nanoseconds + 1);
+  const double affordable = (is_long(landmark) ? LONG_SPACING : SHORT_SPACING) * landmark->samples /
+                            (landmark->nanoseconds + 1);
   const double prudent = landmark->samples * landmark->samples / FIRST_SAMPLES;
   const double gap = affordable < prudent ? affordable : prudent;
   landmark->gap = gap < LONGEST_GAP ? (int)gap + 1 : LONGEST_GAP;
 }
 
-/* All threads read the clock, so it is seldom written. */
-static void advance_clock(long long now) {
-  if (now - atomic_load_explicit(&weft_recording_clock, memory_order_relaxed) > CLOCK_TICK)
-    atomic_store_explicit(&weft_recording_clock, now, memory_order_relaxed);
+static void add_lap(struct weft_step *step, struct weft_lap lap, double weight) {
+  weft_add_sample(&step->times, lap.running, weight);
+  step->blocked += weight * (double)lap.blocked;
+  step->sleeps += lap.blocked ? weight : 0;
 }
+
+/* ---- The watch ---- */
+
+static long long notable_length(const struct weft_recorder *recorder) {
+  return recorder->is_watched_finely ? NOTABLE_STEP : WEFT_COARSE_TICK * 3 / 2;
+}
+
+/* The step that was taken last gets the blame. */
+static void check_watch(const struct weft_process *self, struct weft_step *step) {
+  struct weft_recorder *const recorder = self->recorder;
+  if (!step ||
+      weft_glance(recorder->is_watched_finely) - recorder->watched_since < notable_length(recorder))
+    return;
+  const struct weft_lap lap = weft_end_lap(recorder->watched_since, self->has_thread);
+  recorder->watched_since = lap.end;
+  pthread_mutex_lock(&recorder->lock);
+  if (lap.running + lap.blocked > NOTABLE_STEP / 2)
+    add_lap(step, lap, 1);
+  pthread_mutex_unlock(&recorder->lock);
+}
+
+void weft_record_pause(struct weft_process *self, struct weft_end *end) {
+  if (self->recorder && self->landmark && end->user == self)
+    check_watch(self, end->repeats.step);
+}
+
+void weft_record_resumption(struct weft_process *self) {
+  struct weft_recorder *const recorder = self->recorder;
+  if (!recorder)
+    return;
+  recorder->waits++;
+  recorder->watched_since = weft_start_watch(recorder->is_watched_finely, self->has_thread);
+}
+
+/* ---- Laps ---- */
 
 /* The gaps are random, so that they do not keep in step with the program. */
 void weft_start_sample(struct weft_process *self, struct weft_end *end) {
   struct weft_recorder *const recorder = self->recorder;
   struct weft_landmark *const from = recorder->from = self->landmark;
+  if (end) {
+    check_watch(self, end->repeats.step);
+    end->repeats.countdown = random_up_to(recorder, 2 * from->gap - 1);
+  }
   recorder->weight = end ? from->gap : 1;
   recorder->slow_calls = self->slow_calls;
   atomic_store_explicit(&recorder->core, sched_getcpu(), memory_order_relaxed);
   self->landmark = NULL; /* so that the next call is no repeat */
-  if (end)
-    end->repeats.countdown = random_up_to(recorder, 2 * from->gap - 1);
   weft_start_lap(&recorder->started, is_long(from), self->has_thread);
 }
 
-/* A step that was not to be timed still is if it is rare and took long, as a last one may. */
-static struct weft_step *take_step(struct weft_process *self, struct weft_lap lap, struct weft_landmark *wanted) {
+static struct weft_lap end_sample(const struct weft_process *self) {
+  struct weft_recorder *const recorder = self->recorder;
+  if (self->landmark || recorder->slow_calls != self->slow_calls)
+    return (struct weft_lap){.running = -1};
+  const struct weft_lap lap = weft_end_lap(recorder->started, self->has_thread);
+  if (lap.end - recorder->started >= notable_length(recorder))
+    recorder->weight = 1;
+  recorder->watched_since = lap.end;
+  recorder->is_watched_finely = self->has_thread || recorder->waits <= FEW_WAITS;
+  recorder->waits = 0;
+  return lap;
+}
+
+/* The caller holds the lock. */
+static struct weft_step *take_step(struct weft_process *self, struct weft_lap lap,
+                                   struct weft_landmark *wanted) {
   struct weft_recorder *const recorder = self->recorder;
   struct weft_landmark *const from = self->landmark ? self->landmark : recorder->from;
   struct weft_step *const step = find_step(recorder, from, wanted);
-  double weight = recorder->weight;
   if (lap.running >= 0) {
     learn_from(from, lap.running);
-  } else if (self->landmark && step->count < RARE_STEP) {
-    lap.end = weft_nanoseconds();
-    lap.running = lap.end - self->stamp > NOTABLE_STEP ? lap.end - self->stamp - CLOCK_TICK / 2 : -1;
-    weight = 1;
+    add_lap(step, lap, recorder->weight);
   }
-  if (lap.running >= 0) {
-    weft_add_sample(&step->times, lap.running, weight);
-    step->blocked += weight * (double)lap.blocked;
-  }
-  advance_clock(lap.end);
   step->count++;
   self->landmark = step->to;
   return step;
 }
 
-static struct weft_lap end_sample(const struct weft_process *self) {
-  const struct weft_recorder *const recorder = self->recorder;
-  if (self->landmark || recorder->slow_calls != self->slow_calls)
-    return (struct weft_lap){.running = -1};
-  return weft_end_lap(recorder->started, self->has_thread);
-}
-
 /* ---- Calls ---- */
 
-void weft_settle_repeats(struct weft_end *end) {
-  if (end->repeats.step)
-    end->repeats.step->count += end->repeats.count;
-  end->repeats.calls += end->repeats.count;
-  end->repeats.count = 0;
+static void hand_over_repeats(struct weft_repeats *repeats) {
+  const uint32_t count = atomic_load_explicit(&repeats->count, memory_order_relaxed);
+  atomic_store_explicit(&repeats->count, 0, memory_order_relaxed);
+  if (repeats->step)
+    repeats->step->count += count;
+  repeats->calls += count;
+}
+
+uint64_t weft_settle_repeats(struct weft_end *end) {
+  const struct weft_process *const user = end->user;
+  if (!user || !user->recorder || user->network != end->channel->network)
+    return 0;
+  pthread_mutex_lock(&user->recorder->lock);
+  hand_over_repeats(&end->repeats);
+  const uint64_t calls = end->repeats.calls;
+  pthread_mutex_unlock(&user->recorder->lock);
+  return calls;
+}
+
+/* Returns how often it has been taken. */
+static unsigned long long take_step_to(struct weft_process *self, struct weft_lap lap,
+                                       struct weft_end *end, size_t size) {
+  struct weft_recorder *const recorder = self->recorder;
+  struct weft_repeats *const repeats = &end->repeats;
+  pthread_mutex_lock(&recorder->lock);
+  struct weft_landmark wanted = {
+      repeats->to ? repeats->to->stem : stem_for(recorder, end->channel->name), size,
+      .kind = weft_is_write_end(end) ? WEFT_AT_WRITE : WEFT_AT_READ};
+  hand_over_repeats(repeats);
+  repeats->from = self->landmark ? self->landmark : recorder->from;
+  repeats->step = take_step(self, lap, &wanted);
+  if (repeats->to != self->landmark)
+    repeats->countdown = random_up_to(recorder, self->landmark->gap);
+  repeats->to = self->landmark;
+  repeats->size = size;
+  repeats->calls++;
+  const unsigned long long count = repeats->step->count;
+  pthread_mutex_unlock(&recorder->lock);
+  return count;
 }
 
 struct weft_end *weft_record_call(struct weft_process *self, struct weft_channel *channel,
-                                      enum weft_direction direction, size_t size) {
+                                  enum weft_direction direction, size_t size) {
   if (!self || !self->recorder || !weft_points_into(&weft_channel_table, channel))
     return NULL;
   const struct weft_lap lap = end_sample(self);
   struct weft_end *const end = &channel->ends[direction];
-  struct weft_repeats *const repeats = &end->repeats;
   if (channel->network != self->network || (end->user && end->user != self && end->user->network))
     return self->slow_calls++, NULL;
-  struct weft_landmark wanted = {repeats->to ? repeats->to->stem : stem_for(self->recorder, channel->name), size,
-                                 .kind = (enum weft_landmark_kind)direction};
-  weft_settle_repeats(end);
-  repeats->from = self->landmark ? self->landmark : self->recorder->from;
-  repeats->step = take_step(self, lap, &wanted);
-  if (repeats->to != self->landmark)
-    repeats->countdown = random_up_to(self->recorder, self->landmark->gap);
-  repeats->to = self->landmark;
-  repeats->size = size;
-  repeats->calls++;
+  if (take_step_to(self, lap, end, size) <= RARE_STEP)
+    check_watch(self, end->repeats.step);
   if (size >= LARGE_COPY && lap.running >= 0 && weft_available(end) >= size) {
     self->recorder->slow_calls = self->slow_calls;
     weft_start_lap(&self->recorder->copy_started, false, self->has_thread);
@@ -198,14 +260,20 @@ struct weft_end *weft_record_call(struct weft_process *self, struct weft_channel
 static void end_copy(const struct weft_process *self, const struct weft_end *end) {
   struct weft_recorder *const recorder = self->recorder;
   const struct weft_process *const other = weft_opposite(end)->user;
-  const bool has_yielded = self->slow_calls != recorder->slow_calls && self->slow_calls % WEFT_CALLS_BETWEEN_YIELDS == 0;
-  const struct weft_lap lap = has_yielded ? (struct weft_lap){.running = -1} : weft_end_lap(recorder->copy_started, self->has_thread);
+  const bool has_yielded =
+      self->slow_calls != recorder->slow_calls && self->slow_calls % WEFT_CALLS_BETWEEN_YIELDS == 0;
+  const struct weft_lap lap = has_yielded ? (struct weft_lap){.running = -1}
+                                          : weft_end_lap(recorder->copy_started, self->has_thread);
   recorder->copy_started = 0;
   if (lap.running < 0 || !other || !other->recorder)
     return;
-  struct weft_copies *const copies = &recorder->copies[atomic_load_explicit(&other->recorder->core, memory_order_relaxed) != recorder->core];
+  struct weft_copies *const copies =
+      &recorder->copies[atomic_load_explicit(&other->recorder->core, memory_order_relaxed) !=
+                        recorder->core];
+  pthread_mutex_lock(&recorder->lock);
   copies->nanoseconds += recorder->weight * (double)lap.running;
   copies->bytes += recorder->weight * (double)end->repeats.size;
+  pthread_mutex_unlock(&recorder->lock);
 }
 
 void weft_record_return(struct weft_process *self, struct weft_end *end) {
@@ -213,16 +281,21 @@ void weft_record_return(struct weft_process *self, struct weft_end *end) {
     return;
   if (self->recorder->copy_started)
     end_copy(self, end);
-  weft_stamp(self);
+
   if (--end->repeats.countdown <= 0 && self->landmark)
     weft_start_sample(self, end);
 }
 
 void weft_record_start(struct weft_process *self) {
   self->landmark = self->recorder->start;
+  self->recorder->is_watched_finely = true;
   weft_start_sample(self, NULL);
 }
 
 void weft_record_end(struct weft_process *self) {
-  take_step(self, end_sample(self), &(struct weft_landmark){.kind = WEFT_AT_END});
+  const struct weft_lap lap = end_sample(self);
+  pthread_mutex_lock(&self->recorder->lock);
+  struct weft_step *const step = take_step(self, lap, &(struct weft_landmark){.kind = WEFT_AT_END});
+  pthread_mutex_unlock(&self->recorder->lock);
+  check_watch(self, step);
 }

@@ -62,26 +62,30 @@ static void print_step(FILE *file, const struct weft_landmark *origin, const str
   for (const struct weft_estimate *each = estimates.first; each < estimates.end; each++)
     if (each->weft_from && !strcmp(each->weft_from, from) && !strcmp(each->weft_to, to))
       weft_print_field(file, "work", each->weft_work);
-  if (step->blocked > 0)
+  if (step->blocked > 0) {
     weft_print_field(file, "blocked", step->blocked / step->times.weight / 1000);
+    weft_print_field(file, "blocks_every", step->times.weight / step->sleeps);
+  }
   weft_print_histogram(file, &step->times);
   fputc('}', file);
   free(from);
   free(to);
 }
 
-static void print_process(FILE *file, const struct weft_recorder *recorder,
-                          struct estimates estimates, double runs) {
+static void print_process(FILE *file, struct weft_recorder *recorder, struct estimates estimates,
+                          double runs) {
   const char *separator = "";
   if (estimates.first < estimates.end && !estimates.first->weft_from)
     weft_print_field(file, "pixel_work", estimates.first->weft_work);
   fputs(", \"steps\": [", file);
+  pthread_mutex_lock(&recorder->lock);
   for (const struct weft_landmark *from = recorder->landmarks; from; from = from->next)
     for (const struct weft_step *step = from->steps; step; step = step->next) {
       fputs(separator, file);
       print_step(file, from, step, estimates, runs);
       separator = ",";
     }
+  pthread_mutex_unlock(&recorder->lock);
   fputs("]}", file);
 }
 
@@ -122,8 +126,11 @@ static void print_copies(FILE *file, const struct weft_network_record *record) {
   for (int is_far = 0; is_far < 2; is_far++) {
     struct weft_copies all = {0};
     for (int index = 0; index < record->processes.count; index++) {
-      all.nanoseconds += record->processes.items[index].recorder->copies[is_far].nanoseconds;
-      all.bytes += record->processes.items[index].recorder->copies[is_far].bytes;
+      struct weft_recorder *const recorder = record->processes.items[index].recorder;
+      pthread_mutex_lock(&recorder->lock);
+      all.nanoseconds += recorder->copies[is_far].nanoseconds;
+      all.bytes += recorder->copies[is_far].bytes;
+      pthread_mutex_unlock(&recorder->lock);
     }
     if (all.bytes >= FEWEST_BYTES)
       weft_print_field(file, is_far ? "far_copy" : "copy",
@@ -140,6 +147,11 @@ void weft_print_network_record(FILE *file, const struct weft_network_record *rec
   weft_print_string(file, record->instruments.weft_key);
   fprintf(file, ", \"runs\": %llu, \"cores\": %d", record->runs, weft_thread_count()->threads);
   weft_print_histogram(file, &record->times);
+  weft_print_field(file, "block", record->building / runs / 1000);
+  if (record->instruments.weft_expected_calls > 0)
+    weft_print_field(file, "expected_calls", record->instruments.weft_expected_calls);
+  fputs(record->has_block_waited ? ", \"has_block_waited\": true" : "", file);
+  fputs(record->has_mixed_shapes ? ", \"has_mixed_shapes\": true" : "", file);
   print_copies(file, record);
   if (frames.width >= runs && frames.height >= runs)
     fprintf(file, ", \"frame\": {\"width\": %.0f, \"height\": %.0f, \"bits\": %.0f}",

@@ -17,10 +17,14 @@ struct anchor {
 static _Thread_local struct anchor anchor;
 static _Thread_local long long clock_cost;
 
-static long long thread_nanoseconds(void) {
+static long long read_clock(clockid_t clock) {
   struct timespec time;
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  clock_gettime(clock, &time);
   return time.tv_sec * 1000000000LL + time.tv_nsec;
+}
+
+long long weft_glance(bool is_fine) {
+  return is_fine ? weft_nanoseconds() : read_clock(CLOCK_MONOTONIC_COARSE) + WEFT_COARSE_TICK / 2;
 }
 
 /* The clock may tick in steps as long as it takes to read, so this is a mean. */
@@ -42,7 +46,7 @@ static void drop_anchor(bool may_block) {
     getrusage(RUSAGE_THREAD, &usage);
   if (!anchor.wall)
     clock_cost = measure_clock();
-  anchor = (struct anchor){.running = thread_nanoseconds(),
+  anchor = (struct anchor){.running = read_clock(CLOCK_THREAD_CPUTIME_ID),
                            .sleeps = usage.ru_nvcsw,
                            .preemptions = usage.ru_nivcsw};
   anchor.wall = weft_nanoseconds();
@@ -56,6 +60,13 @@ void weft_start_lap(long long *start, bool is_long, bool may_block) {
   }
 }
 
+long long weft_start_watch(bool is_fine, bool may_block) {
+  const long long now = weft_glance(is_fine);
+  if (now - anchor.wall >= (is_fine ? ANCHOR_LIFE : WEFT_COARSE_TICK))
+    drop_anchor(may_block);
+  return now;
+}
+
 struct weft_lap weft_end_lap(long long start, bool may_block) {
   const long long end = weft_nanoseconds(), length = end - start - clock_cost;
   if (length < WEFT_LONG_LAP)
@@ -65,10 +76,12 @@ struct weft_lap weft_end_lap(long long start, bool may_block) {
   const long long lost = anchor.wall - old.wall - (anchor.running - old.running);
   if (lost < length / 32)
     return (struct weft_lap){length, 0, end};
-  if (start - old.wall > length / 8) /* the loss may be from before the lap */
+  const long long lead = start > old.wall ? start - old.wall : 0; /* the loss may lie in that */
+  if (lead > length / 8 && length < ANCHOR_LIFE)
     return (struct weft_lap){-1, 0, end};
   const long sleeps = anchor.sleeps - old.sleeps,
              preemptions = anchor.preemptions - old.preemptions;
-  return (struct weft_lap){length > lost ? length - lost : 0,
-                           sleeps ? lost / (sleeps + preemptions) * sleeps : 0, end};
+  return (struct weft_lap){
+      length > lost ? length - lost : 0,
+      sleeps && lost > lead ? (lost - lead) / (sleeps + preemptions) * sleeps : 0, end};
 }

@@ -195,7 +195,9 @@ static void quitter(weft_channel *in) {
     network = profiled(
         program('weft_channel *a = weft_open("a", 8); source(&a, 1); quitter(a);', quitter)
     )
-    assert 100 < steps_of(network, "quitter")["read a 8", "read a 8"]["count"] <= 150
+    steps = steps_of(network, "quitter")
+    assert steps["read a 8", "read a 8"]["count"] == 150 and steps["read a 8", "end"]["count"] == 1
+    assert network["channels"][0]["bytes"] >= 151 * 8
 
 
 def test_a_pipeline(profiled, project):
@@ -254,3 +256,44 @@ def test_other_targets_say_that_they_record_nothing(project):
     project.write("app.c", CHAIN)
     result = project.weft("diff", "--instrument", "--to=mcapi", "app.c")
     assert "this network is not instrumented" in result.stderr
+
+
+def test_rare_long_steps_count_once(profiled, project):
+    rare = """
+#pragma weft process
+static void flusher(weft_channel *in) {
+  for (long item; weft_read(in, &item, sizeof item);)
+    if (item % 5000 == 4000)
+      spin(10000);
+}"""
+    block = 'weft_channel *a = weft_open("a", 4096); source(&a, 1); flusher(a);'
+    network = profiled(program(block, SPINNER + rare), ITEMS=50_000)
+    step = steps_of(network, "flusher")["read a 8", "read a 8"]
+    assert step["count"] * step["microseconds"] == pytest.approx(100_000, rel=0.3)
+    assert sum(count for time, count in step["histogram"] if time > 5000) == 10
+
+
+def test_a_macro_that_picks_another_function_is_an_edit(profiled, project):
+    source = CHAIN.replace("*sum += item", "*sum += PICK(item)").replace(
+        "#ifndef ITEMS",
+        "long one(long x) { return x; }\nlong other(long x) { return -x; }\n#ifndef ITEMS",
+    )
+    profiled(source, PICK="one")
+    assert simulate(project, USE, PICK="one")["basis"] == "profile"
+    assert simulate(project, USE, PICK="other")["basis"] == "source"
+
+
+def test_runs_of_different_shapes_are_not_replayed(profiled, project):
+    source = CHAIN.replace("int main(int argc, char **argv) {", "static void go(int count) {")
+    source = (
+        source.replace("<= WIDTH", "<= count")
+        .replace("< WIDTH", "< count")
+        .replace("+ WIDTH", "+ count")
+    )
+    assert profiled(source + "int main(void) { go(1); go(3); }")["has_mixed_shapes"]
+    assert "cannot be simulated" in project.weft("simulate", USE, "app.c", status=2).stderr
+
+
+def test_a_channel_without_a_name(profiled, project):
+    profiled(CHAIN.replace('"link"', '""'), WIDTH=0)
+    assert simulate(project, USE, WIDTH=0)["basis"] == "profile"

@@ -232,6 +232,19 @@ static void echo(weft_channel *in, weft_channel *out) {
     assert "waits to read from the empty" in simulate(project, status=1)["deadlock"]
 
 
+def test_a_deadlock_holds_up_those_that_wait_for_it(project):
+    tap = """
+#pragma weft process
+static void tap(weft_channel *in, weft_channel *out, weft_channel *copy) {
+  for (long item; weft_read(in, &item, sizeof item); weft_write(copy, &item, sizeof item))
+    weft_write(out, &item, sizeof item);
+}"""
+    block = """weft_channel *a = weft_open("a", 8), *b = weft_open("b", 8), *c = weft_open("c", 8);
+               tap(a, b, c); stage(b, a); sink(&c, 1, &sum);"""
+    project.write("app.c", program(block, tap))
+    assert "tap waits to read" in simulate(project, status=1)["deadlock"]
+
+
 WORKERS = """
 #pragma weft process
 static void endless(weft_channel *out) {
@@ -259,6 +272,46 @@ def test_without_a_profile_the_work_follows_the_source(project):
     assert heavy["seconds"] == pytest.approx(3 * light["seconds"], rel=0.01)
     assert light["is_estimate"] and light["basis"] == "source"
     assert light["bottleneck"]["name"] == "grind"
+
+
+def test_a_long_run_ends_with_its_shortest_loop_and_starts_once(timed, project):
+    few = """
+#pragma weft process
+static void few(weft_channel *in, long *sum) {
+  for (long item, count = 0; count < 1000000; count++)
+    *sum += weft_read(in, &item, sizeof item);
+}"""
+    block = 'weft_channel *a = weft_open("a", 8); source(&a, 1); few(a, &sum);'
+    timed(program(block, few), {"source": 2, "few": 0})
+    profile = json.loads((project / "times.json").read_text())
+    profile["networks"][0]["processes"][0]["steps"].insert(
+        0, {"from": "start", "microseconds": 5e5}
+    )
+    project.write("times.json", json.dumps(profile))
+    network = simulate(project, "--use-profile=times.json", "--cores=2", ITEMS=10**9)
+    assert network["seconds"] == pytest.approx(0.5 + 2, rel=0.01)
+
+
+def test_a_pipeline_in_a_file_that_is_not_a_whole_program(project):
+    project.write("app.c", """long twice(long x) { return 2 * x; }
+long total(int count) {
+  long sum = 0, value;
+#pragma weft pipeline
+  for (int item = 0; item < count; item++) {
+    value = twice(item);
+#pragma weft stage
+    sum += value;
+  }
+  return sum;
+}""")  # fmt: skip
+    assert simulate(project, "--items=40")["fifos"][0]["bytes"] == 41
+
+
+def test_the_faster_domain_gets_the_work(timed, project):
+    domains = [{"name": "slow", "cores": 4, "speed": 0.01}, {"name": "fast", "cores": 5}]
+    project.write("board.json", json.dumps({"domains": domains, "memories": [{"name": "m"}]}))
+    network = timed(CHAIN, chain_times([1, 2, 7, 3, 4]), "--platform=./board.json")
+    assert {each["domain"] for each in network["placement"]["processes"]} == {"fast"}
 
 
 def test_items_bound_a_loop_over_input(project):

@@ -79,6 +79,12 @@ class Outcome:
         self.expect(word in allowed, f"weft check says {word}, not {allowed[0]}")
         self.tally[word] += 1
 
+    def judge_simulation(self, simulation: Verdict) -> None:
+        if not self.network.has("route"):
+            is_stuck = "deadlock" in simulation
+            self.expect(is_stuck == (interpret(self.network) is None), "weft simulate disagrees")
+            self.tally["simulated deadlock" if is_stuck else "simulated"] += 1
+
     def try_smallest(self, program: Path, verdict: Verdict) -> None:
         smallest = [each["smallest"] for each in verdict["channels"]]
         is_fixed = not self.network.has("route")
@@ -136,7 +142,7 @@ class NetworkCampaign(BatchedCampaign[Summary]):
         plain = [*TARGETS["native"].compiler, *FLAGS, f"-I{self.tree}/include"]
         call(*plain, folder / "batch.c", library, "-lm", "-o", folder / "plain")
         if self.tsan_tree:
-            call(self.weft, "rewrite", "-o", folder / "output", folder / "batch.c")
+            call(self.weft, "rewrite", "--instrument", "-o", folder / "output", folder / "batch.c")
             compiler = [*TARGETS["tsan"].compiler, *FLAGS, f"-I{self.tree}/include"]
             parts = [*(folder / "output").glob("*.c"), self.tsan_tree / "lib/libweft.a"]
             call(*compiler, *parts, "-lm", "-o", folder / "tsan")
@@ -158,7 +164,7 @@ class NetworkCampaign(BatchedCampaign[Summary]):
         if not network.has_feedback and not network.has("endless") and interpret(network):
             outcome.run(folder / "plain", [])
         if self.tsan_tree and network.seed % 2:
-            outcome.run(folder / "tsan", [], WEFT_THREADS=3)
+            outcome.run(folder / "tsan", [], WEFT_THREADS=3, WEFT_PROFILE=folder / "profile.json")
         outcome.judge(verdict)
         for program in ("cpu", "tunable mcapi"):
             outcome.try_smallest(folder / program, verdict)
@@ -173,11 +179,20 @@ class NetworkCampaign(BatchedCampaign[Summary]):
             folder = Path(name)
             (folder / "batch.c").write_text(file_source(networks))
             self.build(networks, folder)
-            report = call(self.weft, "check", "--format=json", folder / "batch.c", statuses=(0, 1))
-            for network, verdict in zip(networks, json.loads(report)["networks"], strict=True):
+            verdicts, simulations = (
+                json.loads(call(self.weft, *command, folder / "batch.c", statuses=(0, 1)))[
+                    "networks"
+                ]
+                for command in (
+                    ["check", "--format=json"],
+                    ["simulate", "--format=json", "--runs=2"],
+                )
+            )
+            for network, verdict, simulation in zip(networks, verdicts, simulations, strict=True):
                 outcome = Outcome(network)
                 try:
                     self.compare(outcome, verdict, folder)
+                    outcome.judge_simulation(simulation)
                 except (DisagreementError, BuildError, subprocess.TimeoutExpired) as error:
                     outcome.fault = str(error)
                 yield outcome

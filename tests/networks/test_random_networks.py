@@ -21,6 +21,7 @@ def test_random_networks_agree_with_the_interpreter(build, runtime_tree, tmp_pat
     summary = NetworkCampaign(build, tmp_path, runtime_tree("tsan"), spin_period=3).run(range(40))
     assert summary.failures == []
     compared = {"proved", "deadlock", "a byte less", "Spin's proved", "Spin's deadlock"}
+    compared |= {"simulated", "simulated deadlock"}
     assert set(summary.tally) >= compared | {"cpu runs", "mcapi runs", "plain runs", "tsan runs"}
 
 

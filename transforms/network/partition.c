@@ -1,7 +1,10 @@
 /* Gives a core to each process that the mapping leaves free. The cost is the sum of the cores'
- * squared loads, which is least when they are even, and of the traffic between cores. */
+ * squared loads over their speeds, which is least when they take equally long, and of the traffic
+ * between cores. */
 #include "transforms/network/placement.h"
 #include "transforms/schedule/anneal.h"
+
+#include <math.h>
 
 enum { STEPS_FOR_EACH_PROCESS = 2000, STEP_LIMIT = 1000000 };
 static const double ACROSS_CORES = 0.1, ACROSS_DOMAINS = 0.5;
@@ -14,7 +17,8 @@ struct partition {
   const struct network *network;
   struct network_placement *placement;
   const struct board *board;
-  double **loads, mean_load;        /* by domain and core; and of a process */
+  double **loads, mean_load; /* by domain and core; and of a process */
+  double top_speed;
   struct process_numbers *channels; /* of each process */
   struct domain_choice domains[2];  /* for the processes without I/O, and with it */
 };
@@ -44,7 +48,11 @@ static void choose_core(const struct partition *partition, int number, struct di
 /* What a process adds to the cost, while its core's load leaves it out. */
 static double cost_of(const struct partition *partition, int number) {
   const struct placed_process *all = partition->placement->processes, *process = &all[number];
-  double cost = 2 * process->load * *load_of(partition, process) / partition->mean_load;
+  const double slowness =
+      partition->top_speed / speed_of(&partition->board->domains.items[process->domain]);
+  double cost = process->load *
+                (slowness * 2 * *load_of(partition, process) + (slowness - 1) * process->load) /
+                partition->mean_load;
   EACH (each, partition->channels[number]) {
     const struct channel *channel = &partition->network->channels.items[*each];
     const struct placed_process *writer = &all[channel->writer], *reader = &all[channel->reader];
@@ -82,7 +90,10 @@ void partition_network(struct arena *arena, const struct network *network,
     struct domain_choice *choice = &partition.domains[board->domains.items[domain].does_io];
     if (!is_closed || !is_closed[domain])
       choice->items[choice->count++] = domain;
+    if (!board->domains.items[domain].does_io)
+      partition.top_speed = fmax(partition.top_speed, speed_of(&board->domains.items[domain]));
   }
+  partition.top_speed = partition.top_speed ? partition.top_speed : 1;
   EACH (channel, network->channels)
     if (channel->writer >= 0 && channel->reader >= 0) {
       APPEND(arena, &partition.channels[channel->writer], (int)(channel - network->channels.items));

@@ -1,5 +1,6 @@
 #include "transforms/network/prediction.h"
 
+#include "analyzer/network/check.h"
 #include "analyzer/network/effort.h"
 #include "analyzer/network/mobility.h"
 #include "analyzer/platform/platform.h"
@@ -148,7 +149,13 @@ static void add_caveats(struct arena *arena, struct prediction *prediction,
     APPEND(arena, caveats,
            format(arena, "the profile lacks the steps that take %.0f%% of the time",
                   100 * workload->guessed_share));
-  if (!board->is_this_machine)
+  if (workload->profile && may_hide_edits(workload->profile, network))
+    APPEND(arena, caveats,
+           "the profiled build had its files compiled apart, so edits to the others would go "
+           "unnoticed");
+  if (workload->profile && workload->profile->has_block_waited)
+    APPEND(arena, caveats, "the block waits on a channel, and its own work is left out");
+  if (!board->is_this_machine || board->call || board->domains.items[0].speed)
     APPEND(arena, caveats, format(arena, "nothing was measured on %s", board->name));
   else if (wishes->host_cores > available_cores())
     APPEND(arena, caveats,
@@ -162,22 +169,47 @@ static void add_caveats(struct arena *arena, struct prediction *prediction,
                   workload->rehearsal.beat_count));
 }
 
+/* A typed profile may have a name wrong. */
+static void note_strangers(struct arena *arena, struct prediction *prediction) {
+  struct strings names = {0};
+  EACH (process, prediction->network->processes) {
+    add_string(arena, &names, stem_of(arena, process->name));
+    APPEND(arena, &names, process->name);
+  }
+  EACH (process, prediction->workload.profile->processes)
+    if (!has_string(&names, process->stem))
+      APPEND(arena, &prediction->notes,
+             format(arena, "in the profile, %s",
+                    describe_unknown(arena, "process", process->name, &names)));
+}
+
 static void add_notes(struct arena *arena, struct prediction *prediction,
                       const struct prediction_wishes *wishes) {
   const struct workload *workload = &prediction->workload;
   const struct network *network = prediction->network;
   const struct obscurity choice = workload->rehearsal.choice;
-  const char *source = wishes->items       ? format(arena, "%ld items", wishes->items)
-                       : workload->profile ? "the profile's counts"
-                                           : format(arena, "%d items", USUAL_ITEMS);
+  const bool is_open =
+      network->pipeline &&
+      trips_of_loop(arena, network->pipeline->program, network->pipeline->pipeline->loop.loop) < 0;
+  const bool takes_items = is_open || workload->rehearsal.ends_on_data;
+  const char *source =
+      takes_items && (wishes->items || !workload->profile)
+          ? counted(arena, wishes->items ? (int)wishes->items : USUAL_ITEMS, "item")
+      : workload->profile ? "the profile's counts"
+                          : "each way in turn";
+  if (wishes->items && !takes_items)
+    APPEND(arena, &prediction->notes,
+           "--items changes nothing here, since no loop is known to end on its input");
+  if ((wishes->frame.width || wishes->frame.height) && !network->subgraph)
+    APPEND(arena, &prediction->notes,
+           "--width and --height change nothing here, since these are no agents");
   if (network->subgraph) {
     const struct frame_size frame = frame_for(network, workload->profile, wishes->frame);
     APPEND(arena, &prediction->notes,
            format(arena, "images have %dx%d pixels of %d bits", frame.width, frame.height,
                   frame.bits));
   }
-  if (network->pipeline &&
-      trips_of_loop(arena, network->pipeline->program, network->pipeline->pipeline->loop.loop) < 0)
+  if (is_open)
     APPEND(arena, &prediction->notes,
            format(arena, "the loop's length depends on data, and is taken from %s", source));
   if (choice.subject && choice.place.file)
@@ -189,6 +221,8 @@ static void add_notes(struct arena *arena, struct prediction *prediction,
            format(arena, "the profiled runs took %.3g ms on %s",
                   workload->profile->microseconds / 1000,
                   counted(arena, workload->profile->cores, "core")));
+  if (workload->profile && !workload->profile->key)
+    note_strangers(arena, prediction);
   if (workload->rehearsal.scale > 1)
     APPEND(arena, &prediction->notes,
            format(arena, "the first %.2g%% of the run stands for all of it",
@@ -207,7 +241,8 @@ static struct network *retrace_profile(struct arena *arena, struct prediction *p
   prediction->workload = workload_of(arena, twin, wishes);
   APPEND(arena, &prediction->caveats,
          format(arena,
-                "it replays the profiled run, whatever the -D flags, since %s:%zu depends on %s",
+                "it replays the profiled run, whatever the -D flags and without any inner network, "
+                "since %s:%zu depends on %s",
                 network->place.file->path,
                 line_number(failure.place.file == network->place.file ? failure.place
                                                                       : network->place),
@@ -221,7 +256,7 @@ struct prediction predict(struct arena *arena, struct network *network,
                                   .trial = wishes->trial};
   const struct obscurity failure = prediction.workload.rehearsal.failure;
   const struct profiled_network *profile = prediction.workload.profile;
-  if (failure.subject && !(profile && profile->key))
+  if (failure.subject && !(profile && profile->key && !profile->has_mixed_shapes))
     return prediction;
   if (failure.subject)
     network = retrace_profile(arena, &prediction, wishes);
@@ -229,6 +264,11 @@ struct prediction predict(struct arena *arena, struct network *network,
   prediction.forecast = simulate(arena, &prediction.workload, &prediction.layout, wishes->trial);
   if (prediction.forecast.deadlock.count && failure.subject) /* the guessed order may be to blame */
     prediction.workload.rehearsal.failure = failure;
+  if (!prediction.workload.rehearsal.is_whole && network->block &&
+      !prediction.forecast.deadlock.count &&
+      check_as_given(arena, network).verdict == NETWORK_DEADLOCKS)
+    APPEND(arena, &prediction.caveats,
+           "it deadlocks after the part that was simulated; see `weft check`");
   add_caveats(arena, &prediction, wishes);
   add_notes(arena, &prediction, wishes);
   return prediction;

@@ -10,6 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+static const char NONE[] = "0000000000000000";
 enum { DIGITS = 16, SOURCE_PART = 2 * (DIGITS + 1) }; /* of a fingerprint, and of a key */
 
 /* ---- Keys ---- */
@@ -52,7 +53,13 @@ static void survey_function(struct survey *survey, const struct function *functi
   any_expression(function->body, survey_expression, survey);
 }
 
-/* The kinds of its statements show which way its conditionals went. Sums take any order. */
+static bool add_function_name(const struct expression *expression, void *shape) {
+  if (expression->kind == EXPRESSION_FUNCTION && !expression->function->is_from_system)
+    text_print(shape, " %s", expression->function->name);
+  return false;
+}
+
+/* Its statements and its callees show what its macros chose. Sums take any order. */
 static uint64_t hash_of_unit(struct arena *arena, const struct unit *unit) {
   uint64_t hash = hash_of_file(arena, unit->file);
   struct text shape = {.arena = arena};
@@ -60,8 +67,10 @@ static uint64_t hash_of_unit(struct arena *arena, const struct unit *unit) {
     hash += ends_with(*path, ".weft.h") ? 0 : hash_of_file(arena, read_file(arena, *path));
   EACH (function, unit->functions)
     if (!(*function)->is_from_system)
-      EACH (statement, (*function)->statements)
+      EACH (statement, (*function)->statements) {
         text_print(&shape, "%x", (*statement)->kind);
+        any_own_expression(*statement, add_function_name, &shape);
+      }
   return hash + fingerprint(text_string(&shape), shape.length);
 }
 
@@ -83,7 +92,7 @@ struct source_key key_of_source(struct arena *arena, const struct program *progr
 
 /* A key is OWN-OTHERS-NUMBER. Files that are compiled apart do not see the others. */
 static bool has_same_source(const char *first, const char *second) {
-  static const char NONE[] = "0000000000000000";
+
   if (strlen(first) < SOURCE_PART || strncmp(first, second, DIGITS + 1) != 0)
     return false;
   first += DIGITS + 1, second += DIGITS + 1;
@@ -100,6 +109,11 @@ const struct profiled_network *find_profiled(const struct profile *profile,
                   : network->name && equal(each->name, network->name))
       return each;
   return NULL;
+}
+
+bool may_hide_edits(const struct profiled_network *profile, const struct network *network) {
+  return profile->key && starts_with(profile->key + DIGITS + 1, NONE) &&
+         !starts_with(network->key + DIGITS + 1, NONE);
 }
 
 static bool is_stale(const struct profile *profile, const struct network *network) {
@@ -131,6 +145,8 @@ static struct estimates estimates_of(struct arena *arena, struct network *networ
              (struct weft_estimate){stretch->process, landmark_text(arena, stretch->from),
                                     landmark_text(arena, stretch->to),
                                     stretch->work / stretch->count});
+  if (network->block && !workload.rehearsal.is_whole && !workload.rehearsal.ends_on_data)
+    estimates.expected_calls = workload.rehearsal.scale * (double)workload.rehearsal.beat_count;
   if (estimates.count)
     qsort(estimates.items, estimates.count, sizeof *estimates.items, compare_estimates);
   return estimates;

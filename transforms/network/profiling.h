@@ -7,6 +7,7 @@
 
 struct estimates {
   LIST(struct weft_estimate);
+  double expected_calls;
 };
 
 /* It changes with a file's code and its headers', but not with comments, spacing or the values of
@@ -28,5 +29,8 @@ void prepare_profiling(struct diagnostics *diagnostics, const struct networks *n
 /* NULL if the profile is, or has no times that fit. */
 const struct profiled_network *find_profiled(const struct profile *profile,
                                              const struct network *network);
+
+/* Whether its build saw none of the other files that hold the network's code. */
+bool may_hide_edits(const struct profiled_network *profile, const struct network *network);
 
 #endif

@@ -6,8 +6,7 @@
 
 void find_networks(void *subject) {
   struct job *job = subject;
-  /* The networks outlive the job. */
-  const struct program *program = arena_copy(job->arena, &job->program, sizeof job->program);
+  const struct program *program = &job->program;
   struct conducts *conducts = NEW(
       job->arena, struct conducts,
       .bounder.effects = NEW(job->arena, struct effects, .arena = job->arena, .program = program));

@@ -201,6 +201,7 @@ static const struct way *pick_by_items(struct troupe *troupe, struct fork *fork,
   const long items = troupe->items ? troupe->items : USUAL_ITEMS;
   const bool ends_loop = fork->bottom && !fork->has_other_end && next_in_turn(ways, true, 0);
   const bool leaves = !next_in_turn(ways, false, 0) || (ends_loop && fork->trips >= items);
+  troupe->result.ends_on_data |= ends_loop;
   if (ends_loop && !fork->was_left)
     troupe->progress = (double)fork->trips / (double)items;
   const struct way *way = least_served(ways, !leaves, leaves);

@@ -3,7 +3,13 @@
 #include "analyzer/network/rehearsal/troupe.h"
 #include "analyzer/network/script.h"
 
-enum { AFFORDABLE_WORK = 400, SILENT_STEPS = 8 << 20, WORK_OF_A_CALL = 10, GROUND_SETS = 256 };
+enum {
+  AFFORDABLE_WORK = 400,
+  EXIT_WORK = 4000,
+  SILENT_STEPS = 8 << 20,
+  WORK_OF_A_CALL = 10,
+  GROUND_SETS = 256
+};
 static const double WORK_OF_A_STEP = 0.25;
 
 static const struct cue NO_CUE = {.kind = WEFT_ANYWHERE};
@@ -31,7 +37,9 @@ bool try_to_sharpen(struct troupe *troupe, int doubt) {
 /* They are large, so in a large network processes share them. */
 static struct grounds *grounds_for(const struct player *player, const struct passage *passage) {
   struct troupe *troupe = player->troupe;
-  const intptr_t key[] = {(intptr_t)passage->statement, (intptr_t)passage->expression, (intptr_t)player->machine.frames.count, player->machine.process % GROUND_SETS};
+  const intptr_t key[] = {(intptr_t)passage->statement, (intptr_t)passage->expression,
+                          (intptr_t)player->machine.frames.count,
+                          player->machine.process % GROUND_SETS};
   void **slot = map_slot(troupe->scratch, &troupe->grounds, key, sizeof key);
   return *slot ? *slot : (*slot = NEW(troupe->scratch, struct grounds, 0));
 }
@@ -39,13 +47,15 @@ static struct grounds *grounds_for(const struct player *player, const struct pas
 static bool weigh_skipped(struct machine *machine, const struct passage *passage, int doubt,
                           bool must) {
   struct player *player = (struct player *)machine;
+  if (passage && passage->statement && passage->statement->kind == STATEMENT_IF && !must)
+    return false; /* its arms are passages too */
   const struct program *program = machine->world->conducts->bounder.effects->program;
   const struct data arguments = passage ? (struct data){0} : arguments_of_call(machine);
   const struct effort effort =
       passage ? weigh_passage(machine, passage, grounds_for(player, passage))
               : weigh_call(machine, function_definition(program, machine->callee), &arguments);
   const bool is_heavy = effort.work > AFFORDABLE_WORK;
-  if (passage && passage->may_exit && !is_heavy && !must)
+  if (passage && passage->may_exit && effort.work <= EXIT_WORK && !must)
     return false;
   if (is_heavy && doubt != NO_DOUBT)
     *heaviness_of(player->troupe, doubt) = player->troupe->arena;

@@ -237,8 +237,9 @@ static void compute(struct engine *engine, struct core *core) {
   struct actor *actor = core->actor;
   if (engine->now >= core->slice_end)
     core->slice_end = engine->now + fmax(TIME_SLICE, actor->left / LONGEST_SLICES);
-  const double length =
-      core->district->has_threads ? fmin(actor->left, core->slice_end - engine->now) : actor->left;
+  const double length = core->district->has_threads && core->slice_end > engine->now
+                            ? fmin(actor->left, core->slice_end - engine->now)
+                            : actor->left;
   if (core->slices)
     trace_work(engine, core, length);
   actor->left -= length;

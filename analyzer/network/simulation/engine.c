@@ -1,5 +1,6 @@
 /* Sets a run up, and takes its events in order. */
 #include "analyzer/network/simulation/engine.h"
+#include "analyzer/network/stopping.h"
 
 enum { FIRST_BUDGET = 1 << 20, LEAST_FIRST_CAPACITY = 256, GREATEST_FIRST_CAPACITY = 64 << 10 };
 
@@ -22,9 +23,8 @@ static void build_platform(struct engine *engine) {
   struct district *district = engine->districts =
       NEW_ARRAY(engine->arena, struct district, board->domains.count);
   EACH (domain, board->domains) {
-    *district =
-        (struct district){core, domain->cores, .slowness = domain->speed ? 1 / domain->speed : 1,
-                          .link.carrier = domain->link};
+    *district = (struct district){core, domain->cores, .slowness = 1 / speed_of(domain),
+                                  .link.carrier = domain->link};
     set_costs(engine, district);
     for (int number = 0; number < domain->cores; number++)
       core++->district = district;
@@ -101,6 +101,21 @@ struct actor *awaited_actor(const struct engine *engine, const struct actor *act
   return is_writing(engine, actor) ? pipe->reader : pipe->writer;
 }
 
+/* A course ends where its process was stopped in the rehearsal, which had more room. */
+static bool stop_unneeded(struct engine *engine) {
+  const struct network *network = engine->workload->network;
+  bool *is_live = NEW_ARRAY(engine->arena, bool, network->processes.count);
+  for (size_t number = 0; number < network->processes.count; number++)
+    is_live[number] = engine->actors[number].state != ACTOR_ENDED;
+  const struct process_numbers unneeded =
+      find_unneeded(engine->arena, network, engine->workload->rehearsal.courses, is_live);
+  EACH (process, unneeded)
+    engine->actors[*process].state = ACTOR_ENDED;
+  EACH (process, unneeded)
+    end_actor(engine, &engine->actors[*process]);
+  return unneeded.count;
+}
+
 /* All wait. Of the full FIFOs on a circle of waits that may grow, the smallest doubles. */
 static void resolve_stall(struct engine *engine) {
   struct actor *member = engine->actors;
@@ -153,12 +168,12 @@ struct engine *run_engine(struct arena *arena, const struct workload *workload,
   build_network(engine);
   if (slice_length > 0)
     prepare_traces(engine);
-  engine->now = engine->start;
+  engine->now = engine->start += workload->profile ? workload->profile->block : 0;
   seat_actors(engine);
   while (engine->live_with_effects && !engine->stuck)
     if (engine->events.count)
       take_event(engine, next_event(engine));
-    else
+    else if (!stop_unneeded(engine))
       resolve_stall(engine);
   for (size_t number = 0; number < workload->network->channels.count; number++)
     trace_fill(engine, &engine->pipes[number]);

@@ -119,6 +119,7 @@ void begin_beat(struct engine *engine, struct actor *actor);
 bool perform(struct engine *engine, struct actor *actor);
 void deliver_bytes(struct engine *engine, struct pipe *pipe, int64_t bytes, struct actor *waker);
 void free_bytes(struct engine *engine, struct pipe *pipe, int64_t bytes, struct actor *waker);
+void end_actor(struct engine *engine, struct actor *actor);
 bool is_writing(const struct engine *engine, const struct actor *actor);
 
 /* traces.c */

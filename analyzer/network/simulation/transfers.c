@@ -4,6 +4,8 @@
 #include <math.h>
 
 enum { COPY_UNIT = 1024 };
+static const double LONGEST_BEAT =
+    1e12; /* 11 days; far beyond, a slice of time would be lost in rounding */
 
 static const struct landmark *goal_of(const struct engine *engine, const struct actor *actor) {
   return &engine->workload->rehearsal.stretches.items[actor->beat->stretch].to;
@@ -20,9 +22,12 @@ static bool has_ended(const struct actor *actor) {
 void begin_beat(struct engine *engine, struct actor *actor) {
   const struct delay *delay = &engine->workload->delays[actor->beat->stretch];
   const double luck = delay->spread ? delay->spread->slices[roll(&engine->dice, SHAPE_SLICES)] : 1;
-  actor->left +=
-      (delay->fixed + delay->per_work * actor->beat->work) * luck * actor->core->district->slowness;
-  actor->blocked = delay->blocked;
+  actor->left += fmin((delay->fixed + delay->per_work * actor->beat->work) * luck *
+                          actor->core->district->slowness,
+                      LONGEST_BEAT);
+  actor->blocked = delay->blocked > 0 && roll_chance(&engine->dice) <= delay->blocking_chance
+                       ? delay->blocked
+                       : 0;
   actor->remaining = goal_of(engine, actor)->size;
 }
 
@@ -118,7 +123,7 @@ static int64_t read_some(struct engine *engine, struct actor *actor, struct pipe
 
 /* ---- Beats ---- */
 
-static void end_actor(struct engine *engine, struct actor *actor) {
+void end_actor(struct engine *engine, struct actor *actor) {
   actor->state = ACTOR_ENDED;
   engine->live_with_effects -= actor->has_effects;
   const struct process_numbers *channels = &engine->channels_of[actor - engine->actors];

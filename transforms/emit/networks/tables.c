@@ -110,9 +110,11 @@ static const char *print_instruments(struct text *text, const struct network *ne
               estimate->weft_work);
   text_line(text, "{0}");
   text_line(text, "};");
-  text_line(text,
-            "static const struct weft_instruments instruments = {%s, \"%s\", %zu, estimates};",
-            c_literal(arena, network->name), network->key, network->estimates->count);
+  text_line(
+      text,
+      "static const struct weft_instruments instruments = {%s, \"%s\", %.6g, %zu, estimates};",
+      c_literal(arena, network->name), network->key, network->estimates->expected_calls,
+      network->estimates->count);
   return "&instruments";
 }
 
