@@ -119,6 +119,17 @@ static void note_deadlock(struct arena *arena, const struct engine *engine,
   while ((actor = awaited_actor(engine, actor)) != engine->stuck);
 }
 
+/* Nothing reads while the block writes, until it has added a process. */
+static void check_priming(struct arena *arena, const struct network *network,
+                          const struct layout *layout, struct forecast *forecast) {
+  for (int number = 0; number < (int)network->channels.count && !forecast->deadlock.count;
+       number++) {
+    const int64_t capacity = layout->fifos[number].capacity;
+    if (capacity != CAPACITY_GROWS && network->channels.items[number].primed_early > capacity)
+      APPEND(arena, &forecast->deadlock, (struct stuck_process){THE_BLOCK, number, true});
+  }
+}
+
 static void add_details(struct arena *arena, const struct engine *engine, double scale,
                         struct forecast *forecast) {
   const struct network *network = engine->workload->network;
@@ -162,6 +173,7 @@ struct forecast simulate(struct arena *arena, const struct workload *workload,
   struct forecast forecast = {.runs = count_runs(workload, trial)};
   struct run_times times = {0};
   double first = 0;
+  check_priming(arena, workload->network, layout, &forecast);
   for (int run = 0; run < forecast.runs && !forecast.deadlock.count; run++) {
     struct arena scratch = {0};
     const struct engine *engine =

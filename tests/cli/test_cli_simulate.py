@@ -232,6 +232,13 @@ static void echo(weft_channel *in, weft_channel *out) {
     assert "waits to read from the empty" in simulate(project, status=1)["deadlock"]
 
 
+def test_a_block_can_overfill_a_channel(project):
+    block = """weft_channel *a = weft_open("a", 4);
+               weft_write(a, &sum, sizeof sum); sink(&a, 1, &sum);"""
+    project.write("app.c", program(block))
+    assert "block waits to write to the full 'a'" in simulate(project, status=1)["deadlock"]
+
+
 def test_a_deadlock_holds_up_those_that_wait_for_it(project):
     tap = """
 #pragma weft process

@@ -1,5 +1,6 @@
 #include "transforms/report/predictions.h"
 
+#include "transforms/report/network_graphs.h"
 #include "transforms/report/placements.h"
 
 #include <math.h>
@@ -74,7 +75,7 @@ const char *describe_deadlock(struct arena *arena, const struct network *network
                               const struct forecast *forecast) {
   struct text text = {.arena = arena};
   EACH (stuck, forecast->deadlock)
-    text_join(&text, "; ", "%s waits to %s '%s'", network->processes.items[stuck->process].name,
+    text_join(&text, "; ", "%s waits to %s '%s'", holder_name(network, stuck->process),
               stuck->writes ? "write to the full" : "read from the empty",
               network->channels.items[stuck->channel].name);
   return text_string(&text);
