@@ -128,9 +128,10 @@ struct weft_process {
   unsigned traits;
 
   /* These belong to the thread that runs it. */
-  struct weft_seat *seat;         /* NULL on a thread of its own */
-  struct weft_recorder *recorder; /* NULL unless it is profiled; then also: */
-  struct weft_landmark *landmark; /* its last, unless the step from there is being timed */
+  struct weft_seat *seat;            /* NULL on a thread of its own */
+  struct weft_recorder *recorder;    /* NULL unless it is profiled; then also: */
+  struct weft_landmark *landmark;    /* its last, unless the step from there is being timed */
+  int watch_weight, watch_countdown; /* the first is 0 while it is not watched */
 
   enum weft_pause pause;
   unsigned slow_calls, vain_spins;

@@ -4,6 +4,7 @@
 #include "runtime/channels/failure.h"
 #include "runtime/channels/ring.h"
 #include "runtime/profile/stopwatch.h"
+#include "runtime/threads/wait.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,8 +13,8 @@
 enum { LANDMARK_LIMIT = 128, STEP_LIMIT = 256 };
 enum { FIRST_SAMPLES = 4, RARE_STEP = 4, LONGEST_GAP = 1024, LARGE_COPY = 1024 };
 /* Nanoseconds of steps for each sample, which costs a hundredth of that. */
-enum { SHORT_SPACING = 30000, LONG_SPACING = 200000 };
-enum { NOTABLE_STEP = 1000000, FEW_WAITS = 4 };
+enum { SHORT_SPACING = 50000, LONG_SPACING = 200000 };
+enum { NOTABLE_STEP = 1000000, WATCH_SPACING = 20000, LONGEST_STRIDE = 32 };
 
 struct weft_stem {
   struct weft_stem *next;
@@ -87,6 +88,7 @@ struct weft_recorder *weft_make_recorder(void) {
   struct weft_recorder *const recorder = weft_or_die(calloc(1, sizeof *recorder));
   recorder->start = landmark_like(recorder, &(struct weft_landmark){.kind = WEFT_AT_START});
   recorder->random = (unsigned)((uintptr_t)recorder >> 4);
+  recorder->watch_stride = 1;
   pthread_mutex_init(&recorder->lock, NULL);
   return recorder;
 }
@@ -121,35 +123,34 @@ static void add_lap(struct weft_step *step, struct weft_lap lap, double weight) 
 
 /* ---- The watch ---- */
 
-static long long notable_length(const struct weft_recorder *recorder) {
-  return recorder->is_watched_finely ? NOTABLE_STEP : WEFT_COARSE_TICK * 3 / 2;
-}
-
 /* The step that was taken last gets the blame. */
-static void check_watch(const struct weft_process *self, struct weft_step *step) {
+void weft_check_watch(struct weft_process *self, struct weft_step *step) {
   struct weft_recorder *const recorder = self->recorder;
-  if (!step ||
-      weft_glance(recorder->is_watched_finely) - recorder->watched_since < notable_length(recorder))
+  if (!step || !self->watch_weight || weft_nanoseconds() - recorder->watched_since < NOTABLE_STEP)
     return;
   const struct weft_lap lap = weft_end_lap(recorder->watched_since, self->has_thread);
   recorder->watched_since = lap.end;
   pthread_mutex_lock(&recorder->lock);
   if (lap.running + lap.blocked > NOTABLE_STEP / 2)
-    add_lap(step, lap, 1);
+    add_lap(step, lap, self->watch_weight);
   pthread_mutex_unlock(&recorder->lock);
 }
 
-void weft_record_pause(struct weft_process *self, struct weft_end *end) {
-  if (self->recorder && self->landmark && end->user == self)
-    check_watch(self, end->repeats.step);
+void weft_start_watch(struct weft_process *self) {
+  struct weft_recorder *const recorder = self->recorder;
+  self->watch_weight = recorder->watch_stride;
+  self->watch_countdown = random_up_to(recorder, 2 * recorder->watch_stride - 1);
+  weft_start_lap(&recorder->watched_since, false, self->has_thread);
 }
 
-void weft_record_resumption(struct weft_process *self) {
+static void pace_watch(const struct weft_process *self, struct weft_lap lap) {
   struct weft_recorder *const recorder = self->recorder;
-  if (!recorder)
-    return;
-  recorder->waits++;
-  recorder->watched_since = weft_start_watch(recorder->is_watched_finely, self->has_thread);
+  recorder->waits += self->waits - recorder->waits_at_sample;
+  recorder->waits_at_sample = self->waits;
+  recorder->nanoseconds += lap.running > 0 ? recorder->weight * (double)lap.running : 0;
+  const double stride =
+      self->has_thread ? 0 : recorder->waits * WATCH_SPACING / (recorder->nanoseconds + 1);
+  recorder->watch_stride = stride < LONGEST_STRIDE ? (int)stride + 1 : LONGEST_STRIDE;
 }
 
 /* ---- Laps ---- */
@@ -159,7 +160,7 @@ void weft_start_sample(struct weft_process *self, struct weft_end *end) {
   struct weft_recorder *const recorder = self->recorder;
   struct weft_landmark *const from = recorder->from = self->landmark;
   if (end) {
-    check_watch(self, end->repeats.step);
+    weft_check_watch(self, end->repeats.step);
     end->repeats.countdown = random_up_to(recorder, 2 * from->gap - 1);
   }
   recorder->weight = end ? from->gap : 1;
@@ -174,11 +175,10 @@ static struct weft_lap end_sample(const struct weft_process *self) {
   if (self->landmark || recorder->slow_calls != self->slow_calls)
     return (struct weft_lap){.running = -1};
   const struct weft_lap lap = weft_end_lap(recorder->started, self->has_thread);
-  if (lap.end - recorder->started >= notable_length(recorder))
+  if (lap.end - recorder->started >= NOTABLE_STEP)
     recorder->weight = 1;
   recorder->watched_since = lap.end;
-  recorder->is_watched_finely = self->has_thread || recorder->waits <= FEW_WAITS;
-  recorder->waits = 0;
+  pace_watch(self, lap);
   return lap;
 }
 
@@ -249,7 +249,7 @@ struct weft_end *weft_record_call(struct weft_process *self, struct weft_channel
   if (channel->network != self->network || (end->user && end->user != self && end->user->network))
     return self->slow_calls++, NULL;
   if (take_step_to(self, lap, end, size) <= RARE_STEP)
-    check_watch(self, end->repeats.step);
+    weft_check_watch(self, end->repeats.step);
   if (size >= LARGE_COPY && lap.running >= 0 && weft_available(end) >= size) {
     self->recorder->slow_calls = self->slow_calls;
     weft_start_lap(&self->recorder->copy_started, false, self->has_thread);
@@ -288,7 +288,8 @@ void weft_record_return(struct weft_process *self, struct weft_end *end) {
 
 void weft_record_start(struct weft_process *self) {
   self->landmark = self->recorder->start;
-  self->recorder->is_watched_finely = true;
+  self->watch_weight = 1;
+  self->recorder->waits_at_sample = 0;
   weft_start_sample(self, NULL);
 }
 
@@ -297,5 +298,5 @@ void weft_record_end(struct weft_process *self) {
   pthread_mutex_lock(&self->recorder->lock);
   struct weft_step *const step = take_step(self, lap, &(struct weft_landmark){.kind = WEFT_AT_END});
   pthread_mutex_unlock(&self->recorder->lock);
-  check_watch(self, step);
+  weft_check_watch(self, step);
 }

@@ -44,8 +44,9 @@ struct weft_copies {
 
 struct weft_recorder {
   long long watched_since;
-  int waits;              /* since the last sample */
-  bool is_watched_finely; /* otherwise by the coarse clock, since it waits too often */
+  int watch_stride; /* one that waits very often is watched after only one in so many waits */
+  unsigned waits_at_sample;
+  double waits, nanoseconds; /* in all its runs */
   /* Of the step that is being timed: */
   struct weft_landmark *from;
   long long started;
@@ -71,9 +72,8 @@ void weft_record_start(struct weft_process *self);
 void weft_record_end(struct weft_process *self);
 /* Hands over the end's count, once its run is over. Returns all its calls. */
 uint64_t weft_settle_repeats(struct weft_end *end);
-/* Around the time in which others may run. */
-void weft_record_pause(struct weft_process *self, struct weft_end *end);
-void weft_record_resumption(struct weft_process *self);
+void weft_check_watch(struct weft_process *self, struct weft_step *step);
+void weft_start_watch(struct weft_process *self);
 
 /* Around a call that is no mere repeat. The process may be NULL, and the channel anything. */
 struct weft_end *weft_record_call(struct weft_process *self, struct weft_channel *channel,
@@ -103,6 +103,18 @@ static inline bool weft_record_repeat(struct weft_process *self, struct weft_cha
 static inline void weft_record_end_of_stream(struct weft_process *self) {
   if (self && self->recorder && self->landmark)
     weft_start_sample(self, NULL);
+}
+
+/* Around the time in which others may run. */
+static inline void weft_record_pause(struct weft_process *self, struct weft_end *end) {
+  if (self->watch_weight && self->landmark && end->user == self)
+    weft_check_watch(self, end->repeats.step);
+}
+
+static inline void weft_record_resumption(struct weft_process *self) {
+  self->watch_weight = 0;
+  if (self->recorder && --self->watch_countdown <= 0)
+    weft_start_watch(self);
 }
 
 #endif

@@ -17,14 +17,10 @@ struct anchor {
 static _Thread_local struct anchor anchor;
 static _Thread_local long long clock_cost;
 
-static long long read_clock(clockid_t clock) {
+static long long thread_nanoseconds(void) {
   struct timespec time;
-  clock_gettime(clock, &time);
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
   return time.tv_sec * 1000000000LL + time.tv_nsec;
-}
-
-long long weft_glance(bool is_fine) {
-  return is_fine ? weft_nanoseconds() : read_clock(CLOCK_MONOTONIC_COARSE) + WEFT_COARSE_TICK / 2;
 }
 
 /* The clock may tick in steps as long as it takes to read, so this is a mean. */
@@ -46,9 +42,8 @@ static void drop_anchor(bool may_block) {
     getrusage(RUSAGE_THREAD, &usage);
   if (!anchor.wall)
     clock_cost = measure_clock();
-  anchor = (struct anchor){.running = read_clock(CLOCK_THREAD_CPUTIME_ID),
-                           .sleeps = usage.ru_nvcsw,
-                           .preemptions = usage.ru_nivcsw};
+  anchor = (struct anchor){
+      .running = thread_nanoseconds(), .sleeps = usage.ru_nvcsw, .preemptions = usage.ru_nivcsw};
   anchor.wall = weft_nanoseconds();
 }
 
@@ -58,13 +53,6 @@ void weft_start_lap(long long *start, bool is_long, bool may_block) {
     drop_anchor(may_block);
     *start = anchor.wall;
   }
-}
-
-long long weft_start_watch(bool is_fine, bool may_block) {
-  const long long now = weft_glance(is_fine);
-  if (now - anchor.wall >= (is_fine ? ANCHOR_LIFE : WEFT_COARSE_TICK))
-    drop_anchor(may_block);
-  return now;
 }
 
 struct weft_lap weft_end_lap(long long start, bool may_block) {

@@ -16,10 +16,4 @@ struct weft_lap {
 void weft_start_lap(long long *start, bool is_long, bool may_block);
 struct weft_lap weft_end_lap(long long start, bool may_block);
 
-/* The coarse clock is quicker to read, and off by up to half a tick. */
-enum { WEFT_COARSE_TICK = 4000000 };
-long long weft_glance(bool is_fine);
-/* A start for weft_end_lap(), should the lap turn out to be long. */
-long long weft_start_watch(bool is_fine, bool may_block);
-
 #endif
