@@ -19,6 +19,7 @@ from pinning import keep_to_two_cores
 ROOT = Path(__file__).resolve().parents[2]
 HERE = Path(__file__).with_suffix("")
 HMAX = ROOT / "samples/networks/hmax"
+LONGER = 8  # so many times the runs tell a few per cent apart
 
 
 @dataclass(frozen=True)
@@ -120,16 +121,17 @@ class Build:
         )
         return self
 
-    def seconds(self, profile: Path) -> float:
+    def seconds(self, profile: Path, times: int = 1) -> float:
+        runs = self.program.runs * times
         cores = sorted(os.sched_getaffinity(0))[: self.setting.cores]
         environment = {key: text for key, text in os.environ.items() if not key.startswith("WEFT_")}
         result = subprocess.run(
-            [self.path, str(self.program.runs), *map(str, self.setting.frame)],
+            [self.path, str(runs), *map(str, self.setting.frame)],
             env=environment | {"WEFT_STATS": "1", "WEFT_PROFILE": str(profile)},
             preexec_fn=lambda: os.sched_setaffinity(0, cores),
             capture_output=True, text=True, check=True,
         )  # fmt: skip
-        assert f"ran {self.program.runs}, fell back 0" in result.stderr, result.stderr
+        assert f"ran {runs}, fell back 0" in result.stderr, result.stderr
         return float(result.stderr.split()[0]) / 1000
 
 
@@ -155,9 +157,13 @@ def compare(program: Program, weft: Path, folder: Path, rounds: int) -> list[Poi
     plain = build(1, program.profiled).compile()
     others = [build(2 + number, each).compile() for number, each in enumerate(program.others)]
     profiles = [folder / f"{program.name}{turn}.json" for turn in range(rounds)]
-    table = [[each.seconds(profile) for each in (instrumented, plain, *others)] for profile in profiles]
-    with_profile, without, *measured = zip(*table, strict=True)
-    cost = statistics.median(one / other for one, other in zip(with_profile, without, strict=True))
+    table = [[each.seconds(profile) for each in (instrumented, *others)] for profile in profiles]
+    with_profile, *measured = zip(*table, strict=True)
+    longer = [
+        [each.seconds(folder / "unused.json", LONGER) for each in (instrumented, plain)]
+        for _ in range(rounds)
+    ]
+    cost = statistics.median(one / other for one, other in longer)
     print(f"{program.name}: --instrument costs {cost - 1:.1%}")
     profile = profiles[with_profile.index(statistics.median_low(with_profile))]
     return [
