@@ -1,0 +1,1 @@
+cp "$EXAMPLES/freia/edges.c" app.c

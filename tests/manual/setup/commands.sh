@@ -1,0 +1,3 @@
+mkdir src include
+cp "$EXAMPLES/freia/edges.c" app.c
+cp app.c src

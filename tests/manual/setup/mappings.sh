@@ -1,0 +1,1 @@
+cp "$EXAMPLES/formats/farm.json" samples/networks/farm

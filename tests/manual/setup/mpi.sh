@@ -1,0 +1,1 @@
+cp "$EXAMPLES/networks/app.c" .
