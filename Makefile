@@ -140,9 +140,10 @@ clean:
 
 ABSOLUTE_PREFIX = $(if $(filter /%,$(firstword $(PREFIX)/)),,$(CURDIR)/)$(PREFIX)
 TREE = "$(DESTDIR)$(ABSOLUTE_PREFIX)"
+COMPLETIONS := share/bash-completion/completions
 INSTALLED := bin/weft bin/weft-cc libexec/weft-translate $(HEADERS:$(BUILD)/%=%) lib/libweft.a \
   lib/$(SHARED_LIBRARY) lib/$(SONAME) lib/libweft.so lib/pkgconfig/weft.pc share/man/man1/weft.1 \
-  $(PLATFORMS:$(BUILD)/%=%) $(PAGE:$(BUILD)/%=%)
+  $(COMPLETIONS)/weft $(COMPLETIONS)/weft-cc $(PLATFORMS:$(BUILD)/%=%) $(PAGE:$(BUILD)/%=%)
 
 install: all
 	umask 022 && mkdir -p $(addprefix $(TREE)/,$(sort $(dir $(INSTALLED))))
@@ -157,6 +158,8 @@ install: all
 	.packaging/print-pc "$(ABSOLUTE_PREFIX)" $(VERSION) >$(TREE)/lib/pkgconfig/weft.pc
 	chmod 644 $(TREE)/lib/pkgconfig/weft.pc
 	install -m 644 doc/weft.1 $(TREE)/share/man/man1
+	install -m 644 transforms/cli/weft.bash $(TREE)/$(COMPLETIONS)/weft
+	ln -sf weft $(TREE)/$(COMPLETIONS)/weft-cc
 
 uninstall:
 	cd $(TREE) && rm -f $(INSTALLED)
@@ -319,7 +322,7 @@ lint: $(LINTED:%.c=$(BUILD)/lint/%.checked) $(BUILD)/python/lint/ready
 	@clang-format-$(LLVM_VERSION) --dry-run --Werror $(FORMATTED)
 	$(BUILD)/python/lint/bin/ruff check -q .
 	$(BUILD)/python/lint/bin/ruff format -q --check .
-	shellcheck $(SCRIPTS)
+	shellcheck $(SCRIPTS) transforms/cli/weft.bash
 	tsc --project transforms/report/page/script
 	$(PYTHON) tests/lint/check_includes.py
 

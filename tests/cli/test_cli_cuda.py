@@ -101,7 +101,7 @@ def run_app(project, program="app", **variables):
 # ---- Options ----
 
 
-@pytest.mark.parametrize("command", ["cc -E", "diff", "rewrite -i", "graph"])
+@pytest.mark.parametrize("command", ["cc -E", "diff", "rewrite -i"])
 @pytest.mark.parametrize(
     ("options", "message"),
     [
@@ -136,7 +136,7 @@ def test_the_kernels_come_and_go_with_the_rewrite(project):
 
     project.write("app.weft.cu", (project / "app.weft.cu").read_text() + "\n")
     report = project.weft("rewrite", "--check", *CUDA, "app.c", status=1).stderr
-    assert "app.weft.cu is stale" in report and "`weft rewrite -i --to cuda`" in report
+    assert "app.weft.cu is stale" in report and "`weft rewrite -i --to cuda app.c`" in report
 
     assert not project.weft("rewrite", "--undo", "app.c").stderr
     assert project.files() == before

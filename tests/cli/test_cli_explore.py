@@ -459,7 +459,7 @@ def test_progress_shows_only_on_a_terminal(farm):
     os.close(theirs)
     bars = re.findall(rb"\rweft: exploring (\d)/3 \[(#*) *\]", shown)
     assert sorted((int(done), len(bar)) for done, bar in bars) == [(n, 10 * n) for n in range(4)]
-    assert shown.endswith(b"\r\033[K")
+    assert shown.endswith(b" \r") and b"\033" not in shown
 
 
 # ---- --measure ----

@@ -233,7 +233,7 @@ def test_progress_shows_on_a_terminal(tree):
     shown = os.read(ours, 1 << 16)
     os.close(ours)
     os.close(theirs)
-    assert re.search(rb"\rweft: parsing \d/3", shown) and shown.endswith(b"\r\033[K")
+    assert re.search(rb"\rweft: parsing \d/3", shown) and shown.endswith(b" \r")
 
 
 def compile_apart(tree, name, *extra):

@@ -109,6 +109,7 @@ def test_the_package_works_where_it_is_unpacked(
 
     run("dpkg-deb", "-x", package, tmp_path)
     assert "MIT License" in (tmp_path / "usr/share/doc/weft/copyright").read_text()
+    assert (tmp_path / "usr/share/bash-completion/completions/weft-cc").is_file()
     assert "rpath" not in (tmp_path / "usr/lib/pkgconfig/weft.pc").read_text()
     installation_at(tmp_path / "usr").weft("cc", "toggle.c", "-o", "toggle", cwd=work)
     assert is_rewritten(run_sample())

@@ -6,10 +6,11 @@
 #include "transforms/rewrite/files.h"
 
 bool load_bare_graph(struct invocation *invocation, struct bare_graph *bare) {
-  const char *misplaced = first_given(
-      invocation, WITH(TASKS) | WITH(GRAIN) | WITH(INSTRUMENT) | WITH(PROFILE) | WITH(UNROLL) |
-                      WITH(WIDTH) | WITH(BUILD_FOLDER) | WITH(RUN_ON) | WITH(HEIGHT) | WITH(ITEMS) |
-                      WITH(DEADLINE) | WITH(RUNS) | WITH(SEED) | WITH(VARY) | WITH(BUDGET));
+  const option_set for_processors = WITH(CORES) | WITH(GPUS) | WITH(TO);
+  const option_set for_networks = WITH(PLATFORM) | WITH(MAPPING);
+  const char *misplaced =
+      first_given(invocation, (SHAPING_OPTIONS & ~(for_processors | for_networks)) | TRIAL_OPTIONS |
+                                  WITH(VARY) | WITH(BUDGET));
   *bare = (struct bare_graph){.platform.cores = available_cores()};
   if (invocation->files.count != 1)
     return reject(invocation, "name one task graph in JSON, or some C files");
@@ -17,6 +18,9 @@ bool load_bare_graph(struct invocation *invocation, struct bare_graph *bare) {
   if (misplaced || invocation->compiler_arguments.count)
     return reject(invocation, "%s is for C files, and %s is not one", misplaced ? misplaced : "--",
                   path);
+  const char *idle = first_given(invocation, for_networks);
+  if (idle)
+    warn_of_idle(invocation, idle, "on a task graph, which takes --cores and --gpus");
   bare->file = read_file(invocation->arena, path);
   if (!bare->file)
     return file_error(&invocation->diagnostics, "read", path);

@@ -1,8 +1,8 @@
 #include "transforms/cli/deployment.h"
 
+#include "transforms/cli/platforms.h"
 #include "transforms/rewrite/files.h"
 
-#include <dirent.h>
 #include <string.h>
 
 static bool is_xml(const struct file *file) {
@@ -10,28 +10,14 @@ static bool is_xml(const struct file *file) {
   return start[strspn(start, " \t\r\n")] == '<' || ends_with(file->path, ".xml");
 }
 
-static struct strings platforms_in(struct arena *arena, const char *path) {
-  struct strings names = {0};
-  DIR *folder = opendir(path);
-  if (!folder)
-    return names;
-  for (const struct dirent *entry = readdir(folder); entry; entry = readdir(folder))
-    if (ends_with(entry->d_name, ".json"))
-      APPEND(arena, &names, without_suffix(arena, format(arena, "%s", entry->d_name)));
-  closedir(folder);
-  sort_strings(&names);
-  return names;
-}
-
 /* A word with no dot or slash names an installed one. */
 static const struct file *find_platform(struct invocation *invocation, const char *word) {
   struct arena *arena = invocation->arena;
-  const char *folder = format(arena, "%s/../share/weft/platforms", invocation->include_folder);
-  const struct strings names = platforms_in(arena, folder);
+  const struct strings names = installed_platforms(invocation);
   const char *path = strpbrk(word, "./") ? word : NULL;
   EACH (name, names)
     if (!strcasecmp(*name, word))
-      path = format(arena, "%s/%s.json", folder, *name);
+      path = format(arena, "%s/%s.json", platform_folder(invocation), *name);
   const struct file *file = path ? read_file(arena, path) : NULL;
   if (!path)
     reject(invocation, "--platform: %s", describe_unknown(arena, "platform", word, &names));

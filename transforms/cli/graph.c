@@ -2,11 +2,10 @@
 #include "transforms/report/graph.h"
 #include "transforms/cli/inputs.h"
 #include "transforms/cli/output.h"
+#include "transforms/cli/simulation.h"
 #include "transforms/report/agents.h"
 #include "transforms/report/network_export.h"
 #include "transforms/report/network_graphs.h"
-
-#include <stdlib.h>
 
 static bool export_networks(struct invocation *invocation, const struct inputs *inputs,
                             enum graph_format chosen, FILE *stream) {
@@ -39,10 +38,13 @@ static bool export_agents(struct invocation *invocation, const struct inputs *in
   return true;
 }
 
-static bool draw(struct invocation *invocation, const struct inputs *inputs, FILE *stream) {
+static bool draw(struct invocation *invocation, const void *subject, FILE *stream) {
+  const struct inputs *inputs = subject;
   const struct setting *style = &invocation->options[OPTION_FORMAT];
   const struct setting *passes = &invocation->options[OPTION_PASSES];
   const enum graph_format chosen = style->given ? (enum graph_format)style->choice : GRAPH_TEXT;
+  if (passes->given && (chosen == GRAPH_SIGMAC || chosen == GRAPH_BIP || chosen == GRAPH_PROMELA))
+    warn_of_idle(invocation, "--passes", format(invocation->arena, "on --format %s", style->value));
   if (chosen == GRAPH_SIGMAC)
     return export_agents(invocation, inputs, stream);
   if (chosen == GRAPH_BIP || chosen == GRAPH_PROMELA)
@@ -58,16 +60,8 @@ int run_graph(struct invocation *invocation) {
   struct inputs inputs = {0};
   if (invocation->options[OPTION_FORMAT].choice == GRAPH_SIGMAC &&
       !invocation->options[OPTION_TO].given)
-    invocation->options[OPTION_TO].choice = TARGET_AGENTS;
-  if (!load_inputs(invocation, &inputs) ||
-      !translate_inputs(invocation, &inputs, available_cores()))
-    return STATUS_ERROR;
-  char *bytes = NULL;
-  size_t size = 0;
-  FILE *memory = open_memstream(&bytes, &size);
-  const bool drawn = memory && draw(invocation, &inputs, memory);
-  const bool kept = (memory && fclose(memory) == 0) || reject(invocation, "out of memory");
-  const bool delivered = drawn && kept && deliver(invocation, bytes, size);
-  free(bytes);
-  return delivered ? STATUS_FINE : STATUS_ERROR;
+    imply_agents(invocation);
+  return translate_for_models(invocation, &inputs) && deliver_printed(invocation, draw, &inputs)
+             ? STATUS_FINE
+             : STATUS_ERROR;
 }

@@ -5,6 +5,7 @@
 #include "transforms/cli/compiler/identity.h"
 #include "transforms/cli/compiler/words.h"
 #include "transforms/cli/deployment.h"
+#include "transforms/cli/options.h"
 #include "transforms/report/leftovers.h"
 #include "transforms/rewrite/files.h"
 #include "transforms/rewrite/plan.h"
@@ -87,6 +88,13 @@ static void load_named(struct invocation *invocation, struct inputs *inputs,
   }
   if (is_generated(stored))
     return;
+  if (ends_with(path, ".json")) {
+    reject(invocation,
+           "%s is not C; a task graph is for weft map or weft report, and a compilation database "
+           "for -p",
+           path);
+    return;
+  }
   const struct entry *entry = entry_for(database, path);
   if (entry || !database->path)
     add_input(invocation, inputs, stored,
@@ -106,7 +114,8 @@ bool load_inputs(struct invocation *invocation, struct inputs *inputs) {
   inputs->is_whole_project = !invocation->files.count;
   if (inputs->is_whole_project && !database.count)
     return where ? reject(invocation, "%s lists no C files", database.path)
-                 : reject(invocation, "no input files; name some, or a project with -p");
+                 : reject(invocation, "no input files; name some%s, or a project with -p",
+                          invocation->compiler_arguments.count ? " before --" : "");
   const struct arguments arguments = read_arguments(arena, "", invocation->compiler_arguments);
   EACH (path, invocation->files)
     if (is_new(arena, inputs, *path))
@@ -130,6 +139,9 @@ bool make_request(struct invocation *invocation, int usual_cores, struct request
     return false;
   request->placement = wishes->board ? wishes : NULL;
   request->images = image_wishes_of(invocation, request);
+  const char *idle = first_given(invocation, WITH(WIDTH) | WITH(HEIGHT));
+  if (idle && !wants_agents(invocation))
+    warn_of_idle(invocation, idle, "without --to agents");
   return true;
 }
 
@@ -208,7 +220,7 @@ static void warn_of_lost_kernels(struct invocation *invocation, const struct cha
   if (invocation->options[OPTION_TO].given || invocation->options[OPTION_UNDO].given)
     return;
   EACH (change, *changes)
-    if (change->generated && ends_with(change->path, ".weft.cu"))
+    if (change->generated && !change->after && ends_with(change->path, ".weft.cu"))
       diagnose(
           &invocation->diagnostics, SEVERITY_WARNING, (struct place){0},
           "this rewrite has no %s; give --to cuda to keep the kernels, or --to cpu to drop them",

@@ -12,6 +12,11 @@ bool reject(struct invocation *invocation, const char *pattern, ...) {
   return false;
 }
 
+void warn_of_idle(struct invocation *invocation, const char *option, const char *when) {
+  diagnose(&invocation->diagnostics, SEVERITY_WARNING, (struct place){0}, "%s has no effect %s",
+           option, when);
+}
+
 void report(struct invocation *invocation, struct diagnostic diagnostic) {
   if (diagnostic.severity == SEVERITY_UNMET && invocation->options[OPTION_REQUIRE_REGIONS].given)
     diagnostic.severity = SEVERITY_ERROR;

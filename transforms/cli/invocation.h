@@ -15,6 +15,7 @@ enum option {
   OPTION_FORMAT,
   OPTION_PASSES,
   OPTION_CHART_FORMAT,
+  OPTION_PAGE_FORMAT,
   OPTION_MODEL,
   OPTION_OUTPUT,
   OPTION_CHOICE,
@@ -46,10 +47,11 @@ enum option {
   OPTION_EXPLAIN,
   OPTION_REQUIRE_REGIONS,
   OPTION_HELP,
+  OPTION_VERSION,
   OPTION_COUNT
 };
 
-enum report_format { REPORT_TEXT, REPORT_JSON, REPORT_SVG };
+enum report_format { REPORT_TEXT, REPORT_JSON, REPORT_SVG, REPORT_HTML };
 
 struct setting {
   bool given;
@@ -72,6 +74,9 @@ struct invocation {
 
 /* Adds an error that has no place in a source, and returns false. */
 PRINTF_LIKE(2) bool reject(struct invocation *invocation, const char *pattern, ...);
+
+/* Warns that the user gave an option which changes nothing, and says when that is. */
+void warn_of_idle(struct invocation *invocation, const char *option, const char *when);
 
 /* Passes on a message. Under --require-regions, what Weft could not honour is an error. */
 void report(struct invocation *invocation, struct diagnostic diagnostic);

@@ -7,6 +7,7 @@
 #include "transforms/report/agents.h"
 #include "transforms/report/gantt.h"
 #include "transforms/report/task_graphs.h"
+#include "transforms/rewrite/dol.h"
 #include "transforms/rewrite/files.h"
 
 #include <string.h>
@@ -35,7 +36,8 @@ static bool chart_graph(struct invocation *invocation, struct charts *charts) {
 
 static bool names_sources(const struct invocation *invocation) {
   EACH (path, invocation->files)
-    if (!ends_with(*path, ".c") && !ends_with(*path, ".weft.cu") && !is_cpp_source(*path, "none"))
+    if (!ends_with(*path, ".c") && !ends_with(*path, ".weft.cu") && !is_cpp_source(*path, "none") &&
+        !is_dol_path(*path))
       return false;
   return invocation->files.count || invocation->options[OPTION_BUILD_FOLDER].given;
 }
@@ -43,8 +45,8 @@ static bool names_sources(const struct invocation *invocation) {
 /* Either a platform or the target says that agents are meant. */
 static void ask_for_placed_agents(struct invocation *invocation) {
   struct setting *options = invocation->options;
-  if (options[OPTION_PLATFORM].given && !options[OPTION_TO].given)
-    options[OPTION_TO].choice = TARGET_AGENTS;
+  if (may_imply_agents(invocation))
+    imply_agents(invocation);
   if (wants_agents(invocation) && !options[OPTION_PLATFORM].given)
     options[OPTION_PLATFORM].value = "host";
 }

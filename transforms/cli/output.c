@@ -4,6 +4,7 @@
 #include "transforms/rewrite/files.h"
 
 #include <errno.h>
+#include <stdlib.h>
 
 bool spares(struct invocation *invocation, const char *path, struct strings inputs) {
   EACH (input, inputs)
@@ -33,4 +34,18 @@ bool deliver(struct invocation *invocation, const char *bytes, size_t size) {
            save_output(invocation, make_file(invocation->arena, path, bytes, size));
   fwrite(bytes, 1, size, stdout); /* main() reports a failure */
   return true;
+}
+
+bool deliver_printed(struct invocation *invocation,
+                     bool (*print)(struct invocation *invocation, const void *subject,
+                                   FILE *stream),
+                     const void *subject) {
+  char *bytes = NULL;
+  size_t size = 0;
+  FILE *memory = open_memstream(&bytes, &size);
+  const bool printed = memory && print(invocation, subject, memory);
+  const bool kept = (memory && fclose(memory) == 0) || reject(invocation, "out of memory");
+  const bool delivered = printed && kept && deliver(invocation, bytes, size);
+  free(bytes);
+  return delivered;
 }

@@ -11,5 +11,10 @@ bool may_write(struct invocation *invocation, const char *path);
 bool save_output(struct invocation *invocation, const struct file *report);
 /* To the file of -o, or to standard output. */
 bool deliver(struct invocation *invocation, const char *bytes, size_t size);
+/* The same for what a function prints, unless that returns false. */
+bool deliver_printed(struct invocation *invocation,
+                     bool (*print)(struct invocation *invocation, const void *subject,
+                                   FILE *stream),
+                     const void *subject);
 
 #endif

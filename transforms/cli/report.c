@@ -1,4 +1,5 @@
 /* weft report: what the other commands find, on one page. */
+#include "analyzer/base/json.h"
 #include "analyzer/network/dol/ports.h"
 #include "transforms/cli/bare_graph.h"
 #include "transforms/cli/exploration.h"
@@ -32,8 +33,7 @@ static bool translate_fully(struct invocation *invocation, struct inputs *inputs
   struct setting *options = invocation->options;
   const bool explains = options[OPTION_EXPLAIN].given;
   options[OPTION_EXPLAIN].given = true;
-  const bool is_translated =
-      load_inputs(invocation, inputs) && translate_inputs(invocation, inputs, available_cores());
+  const bool is_translated = translate_for_models(invocation, inputs);
   options[OPTION_EXPLAIN].given = explains;
   return is_translated;
 }
@@ -107,22 +107,36 @@ static bool spares_sources(struct invocation *invocation, const struct page *pag
                    spares(invocation, path, options[OPTION_MAPPING].values));
 }
 
-int run_report(struct invocation *invocation) {
-  struct arena *arena = invocation->arena;
-  const char *path = format(arena, "%s/../share/weft/report.html", invocation->include_folder);
-  const struct file *blank = read_file(arena, path);
+/* Takes the findings. NULL after an error. */
+static const char *page_as_html(struct invocation *invocation, struct page *page) {
+  const char *path =
+      format(invocation->arena, "%s/../share/weft/report.html", invocation->include_folder);
+  const struct file *blank = read_file(invocation->arena, path);
   if (!blank) {
     file_error(&invocation->diagnostics, "read", path);
-    return STATUS_ERROR;
+    json_decref(page->findings);
+    return NULL;
   }
-  struct page page = open_page(arena, invocation->command);
+  const char *html = close_page(page, blank);
+  if (!html)
+    reject(invocation, "%s is damaged; install Weft again", path);
+  return html;
+}
+
+static const char *page_as_json(struct page *page) {
+  json_object_set_new(page->findings, "version", json_integer(1));
+  return json_as_text(page->arena, page->findings);
+}
+
+int run_report(struct invocation *invocation) {
+  struct page page = open_page(invocation->arena, invocation->command);
   const enum exit_status status =
       (names_bare_graph(invocation) ? report_bare_graph : report_sources)(invocation, &page);
   add_messages(&page, &invocation->diagnostics);
-  const char *html = close_page(&page, blank);
-  if (!html)
-    reject(invocation, "%s is damaged; install Weft again", path);
-  if (!html || status == STATUS_ERROR || !spares_sources(invocation, &page))
+  const char *text = invocation->options[OPTION_PAGE_FORMAT].choice == REPORT_JSON
+                         ? page_as_json(&page)
+                         : page_as_html(invocation, &page);
+  if (!text || status == STATUS_ERROR || !spares_sources(invocation, &page))
     return STATUS_ERROR;
-  return deliver(invocation, html, strlen(html)) ? (int)status : STATUS_ERROR;
+  return deliver(invocation, text, strlen(text)) ? (int)status : STATUS_ERROR;
 }

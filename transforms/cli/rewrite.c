@@ -1,30 +1,72 @@
 /* weft rewrite: writes the rewrite, checks it or undoes it. */
+#include "analyzer/base/json.h"
+#include "transforms/cli/compiler/words.h"
 #include "transforms/cli/deployment.h"
+#include "transforms/cli/options.h"
+#include "transforms/report/shell.h"
+#include "transforms/report/unicode.h"
 
 static bool has_one_mode(struct invocation *invocation) {
   static const enum option modes[] = {OPTION_FOLDER, OPTION_IN_PLACE, OPTION_CHECK, OPTION_UNDO};
   int given = 0;
   for (size_t index = 0; index < COUNT(modes); index++)
     given += invocation->options[modes[index]].given;
+  if (invocation->options[OPTION_REPORT_FORMAT].given && !invocation->options[OPTION_CHECK].given)
+    return reject(invocation, "--format needs --check");
   return given == 1 || reject(invocation, "choose one of -o DIR (write copies), -i (rewrite in "
                                           "place), --check and --undo");
 }
 
-static int report_stale(struct invocation *invocation, struct changes changes) {
-  EACH (change, changes) {
-    const char *state = !change->before ? "missing" : change->after ? "stale" : "no longer needed";
-    diagnose(&invocation->diagnostics, SEVERITY_WARNING, (struct place){0}, "%s is %s",
-             change->path, state);
-  }
-  if (!changes.count)
-    return STATUS_FINE;
-  diagnose(&invocation->diagnostics, SEVERITY_NOTE, (struct place){0},
-           "`weft rewrite -i%s` brings the rewrite up to date",
-           invocation->options[OPTION_TO].choice == TARGET_CPU
-               ? ""
-               : format(invocation->arena, " --to %s", invocation->options[OPTION_TO].value));
-  return STATUS_FINDING;
+/* ---- --check ---- */
+
+static const char *state_of(const struct change *change) {
+  return !change->before ? "missing" : change->after ? "stale" : "no longer needed";
 }
+
+/* The command that makes the rewrite which this one has looked for. */
+static struct strings remedy(const struct invocation *invocation) {
+  struct arena *arena = invocation->arena;
+  const struct strings *flags = &invocation->compiler_arguments;
+  struct strings words = {0};
+  ADD_WORDS(arena, &words, "weft", "rewrite", "-i");
+  repeat_options(invocation, SHAPING_OPTIONS, &words);
+  add_words(arena, &words, invocation->files.items, invocation->files.count);
+  if (flags->count)
+    ADD_WORDS(arena, &words, "--");
+  add_words(arena, &words, flags->items, flags->count);
+  return words;
+}
+
+static void warn_of_stale(struct invocation *invocation, struct changes changes) {
+  EACH (change, changes)
+    diagnose(&invocation->diagnostics, SEVERITY_WARNING, (struct place){0}, "%s is %s",
+             change->path, state_of(change));
+  if (changes.count)
+    diagnose(&invocation->diagnostics, SEVERITY_NOTE, (struct place){0},
+             "`%s` brings the rewrite up to date; if it was made with other options, give those to "
+             "--check",
+             command_text(invocation->arena, remedy(invocation)));
+}
+
+static void print_stale_as_json(struct arena *arena, struct changes changes) {
+  json_t *files = json_array();
+  EACH (change, changes)
+    json_array_append_new(files, json_pack("{ss ss}", "file", as_unicode(arena, change->path),
+                                           "state", state_of(change)));
+  fputs(json_as_text(arena, json_pack("{si sb so}", "version", 1, "is_up_to_date", !changes.count,
+                                      "files", files)),
+        stdout);
+}
+
+static int report_stale(struct invocation *invocation, struct changes changes) {
+  if (invocation->options[OPTION_REPORT_FORMAT].choice == REPORT_JSON)
+    print_stale_as_json(invocation->arena, changes);
+  else
+    warn_of_stale(invocation, changes);
+  return changes.count ? STATUS_FINDING : STATUS_FINE;
+}
+
+/* ---- The command ---- */
 
 int run_rewrite(struct invocation *invocation) {
   const struct setting *options = invocation->options;

@@ -6,9 +6,24 @@
 
 struct predictions {
   LIST(struct prediction);
-  double seconds; /* of one run of each */
+  double seconds;          /* of one run of each */
+  double deadline, chance; /* that one run of each meets it in all; the former is 0 if unknown */
   bool has_deadlock, has_misfit;
 };
+
+/* As in weft explore, each network has its share of the deadline. So this is a lower bound. */
+static double chance_in_all(struct arena *arena, const struct predictions *all) {
+  if (all->count == 1)
+    return all->items[0].forecast.chance.mean;
+  double chance = 1;
+  EACH (prediction, *all) {
+    struct trial trial = prediction->trial;
+    trial.deadline = all->deadline * prediction->forecast.seconds.mean / all->seconds;
+    if (trial.deadline > 0)
+      chance *= simulate(arena, &prediction->workload, &prediction->layout, trial).chance.mean;
+  }
+  return chance;
+}
 
 static struct predictions predict_all(struct invocation *invocation, struct networks networks,
                                       const struct prediction_wishes *wishes) {
@@ -30,6 +45,10 @@ static struct predictions predict_all(struct invocation *invocation, struct netw
     all.has_deadlock |= prediction.forecast.deadlock.count > 0;
     all.has_misfit |= (*network)->placement && (*network)->placement->misfits.count;
   }
+  if (wishes->trial.deadline && !all.has_deadlock) {
+    all.deadline = wishes->trial.deadline;
+    all.chance = chance_in_all(invocation->arena, &all);
+  }
   return all;
 }
 
@@ -38,15 +57,21 @@ static void print_as_text(struct text *text, const struct predictions *all) {
     print_prediction(text, prediction);
   if (all->count > 1 && !all->has_deadlock)
     text_print(text, "one run of each: %s\n", quantity_text(text->arena, all->seconds, "s"));
+  if (all->count > 1 && all->deadline)
+    text_print(text, "  in all, they meet the deadline with probability %.3f or more\n",
+               all->chance);
 }
 
 static void print_as_json(struct text *text, const struct predictions *all) {
   json_t *networks = json_array();
   EACH (prediction, *all)
     json_array_append_new(networks, prediction_as_json(text->arena, prediction, false));
-  json_t *root =
-      json_pack("{si so so}", "version", 1, "seconds",
-                all->has_deadlock ? json_null() : json_real(all->seconds), "networks", networks);
+  json_t *deadline =
+      all->deadline ? json_pack("{sf sf}", "seconds", all->deadline, "probability", all->chance)
+                    : NULL;
+  json_t *root = json_pack("{si so so* so}", "version", 1, "seconds",
+                           all->has_deadlock ? json_null() : json_real(all->seconds), "deadline",
+                           deadline, "networks", networks);
   text_print(text, "%s", json_as_text(text->arena, root));
 }
 

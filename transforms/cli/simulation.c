@@ -6,9 +6,25 @@
 #include <math.h>
 #include <stdlib.h>
 
+static bool translate_afresh(struct invocation *invocation, struct inputs *inputs) {
+  *inputs = (struct inputs){0};
+  return load_inputs(invocation, inputs) && translate_inputs(invocation, inputs, available_cores());
+}
+
+bool translate_for_models(struct invocation *invocation, struct inputs *inputs) {
+  const size_t said = invocation->diagnostics.count;
+  if (!translate_afresh(invocation, inputs))
+    return false;
+  if (!may_imply_agents(invocation) || all_networks(invocation->arena, &inputs->translations).count)
+    return true;
+  invocation->diagnostics.count = said;
+  imply_agents(invocation);
+  return translate_afresh(invocation, inputs);
+}
+
 bool translate_networks(struct invocation *invocation, struct inputs *inputs,
                         struct networks *networks) {
-  if (!load_inputs(invocation, inputs) || !translate_inputs(invocation, inputs, available_cores()))
+  if (!translate_for_models(invocation, inputs))
     return false;
   *networks = all_networks(invocation->arena, &inputs->translations);
   return networks->count ||

@@ -5,7 +5,10 @@
 #include "transforms/cli/inputs.h"
 #include "transforms/network/prediction.h"
 
-/* Translates the FILE operands. It is an error if they have no network. */
+/* Translates the FILE operands for a command that makes no code. If they have no network to put on
+ * a --platform, their image calls become agents. */
+bool translate_for_models(struct invocation *invocation, struct inputs *inputs);
+/* The same, but it is an error if they have no network. */
 bool load_networks(struct invocation *invocation, struct networks *networks);
 /* The same, for a caller that wants the files too. */
 bool translate_networks(struct invocation *invocation, struct inputs *inputs,

@@ -67,6 +67,16 @@ bool wants_agents(const struct invocation *invocation) {
   return target == TARGET_AGENTS || target == TARGET_MCAPI;
 }
 
+void imply_agents(struct invocation *invocation) {
+  struct setting *target = &invocation->options[OPTION_TO];
+  *target = (struct setting){true, "agents", .choice = TARGET_AGENTS};
+  APPEND(invocation->arena, &target->values, target->value);
+}
+
+bool may_imply_agents(const struct invocation *invocation) {
+  return invocation->options[OPTION_PLATFORM].given && !invocation->options[OPTION_TO].given;
+}
+
 /* Those of the domains that are not kept for I/O; if all are, of those. */
 static int computing_cores(const struct board *board) {
   int cores[2] = {0};

@@ -10,6 +10,10 @@ enum { PORTABLE_CORES = 4 };
 
 bool wants_cuda(const struct invocation *invocation);
 bool wants_agents(const struct invocation *invocation);
+/* As if the user had given --to agents. */
+void imply_agents(struct invocation *invocation);
+/* Whether there is a --platform, and no --to that says what is to run on it. */
+bool may_imply_agents(const struct invocation *invocation);
 
 /* `usual`, but for what --cores and --gpus say. */
 struct platform chosen_platform(const struct invocation *invocation, struct platform usual);

@@ -2,6 +2,7 @@
 
 #include "analyzer/base/map.h"
 #include "transforms/report/predictions.h"
+#include "transforms/report/shell.h"
 #include "transforms/report/unicode.h"
 
 #include <string.h>
@@ -28,21 +29,6 @@ static const char *settings_text(struct arena *arena, const struct search *searc
   struct text text = {.arena = arena};
   EACH (axis, search->space)
     text_join(&text, " ", "%s=%s", axis->name, level_of(search, design, axis)->text);
-  return text_string(&text);
-}
-
-/* As one would type it into a shell. */
-static const char *command_text(struct arena *arena, struct strings words) {
-  static const char PLAIN[] =
-      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=/.,:@%";
-  struct text text = {.arena = arena};
-  EACH (word, words) {
-    const char *quote = **word && !(*word)[strspn(*word, PLAIN)] ? "" : "'";
-    text_join(&text, " ", "%s", quote);
-    for (const char *at = *word; *at; at++)
-      text_append(&text, *at == '\'' ? "'\\''" : at, *at == '\'' ? 4 : 1);
-    text_print(&text, "%s", quote);
-  }
   return text_string(&text);
 }
 

@@ -42,12 +42,20 @@ static enum context keep_code(char *line, enum context context) {
   return context;
 }
 
+static bool is_blank(char byte) {
+  return !byte || isspace((unsigned char)byte);
+}
+
+/* A NUL becomes a space, as it does for a compiler. It would hide the rest of the line. */
 static char *trimmed(struct arena *arena, const char *start, const char *end) {
-  while (start < end && isspace((unsigned char)*start))
+  while (start < end && is_blank(*start))
     start++;
-  while (start < end && isspace((unsigned char)end[-1]))
+  while (start < end && is_blank(end[-1]))
     end--;
-  return arena_string(arena, start, (size_t)(end - start));
+  char *text = NEW_ARRAY(arena, char, (size_t)(end - start) + 1);
+  for (const char *at = start; at < end; at++)
+    text[at - start] = (char)(*at ? *at : ' ');
+  return text;
 }
 
 size_t byte_order_mark_size(const struct file *file) {

@@ -12,6 +12,7 @@ static struct invocation invocation_for(const struct explorer *explorer, struct 
   own.places_networks_itself = true;
   own.diagnostics = (struct diagnostics){.arena = arena};
   own.options[OPTION_MAPPING] = (struct setting){0};
+  own.options[OPTION_TO].given = true; /* no design changes the target */
   if (!own.options[OPTION_PLATFORM].given)
     own.options[OPTION_PLATFORM].value = "host";
   const int cores = planned_cores(explorer, design);

@@ -65,11 +65,22 @@ static bool read_space(struct explorer *explorer) {
   return true;
 }
 
+/* The axes and every design depend on the target, so it is settled first. */
+static void settle_target(struct invocation *invocation) {
+  struct invocation probe = *invocation;
+  probe.places_networks_itself = true;
+  probe.diagnostics = (struct diagnostics){.arena = invocation->arena};
+  probe.options[OPTION_MAPPING] = (struct setting){0};
+  if (may_imply_agents(invocation) && translate_for_models(&probe, &(struct inputs){0}))
+    invocation->options[OPTION_TO] = probe.options[OPTION_TO];
+}
+
 bool open_explorer(struct explorer *explorer, struct invocation *invocation) {
   const struct setting *options = invocation->options;
   struct prediction_wishes wishes;
   if (!read_prediction_wishes(invocation, &wishes))
     return false;
+  settle_target(invocation);
   *explorer = (struct explorer){
       invocation,
       {invocation->arena, .board = wishes.host, .deadline = wishes.trial.deadline,
@@ -107,16 +118,11 @@ int planned_cores(const struct explorer *explorer, const struct design *design) 
 
 struct strings build_arguments(const struct explorer *explorer, const struct design *design,
                                const char *mapping) {
-  static const enum option passed_on[] = {OPTION_TO,     OPTION_PLATFORM, OPTION_PROFILE,
-                                          OPTION_UNROLL, OPTION_WIDTH,    OPTION_BUILD_FOLDER};
   const struct invocation *invocation = explorer->invocation;
   struct arena *arena = invocation->arena;
   struct strings words = {0};
   ADD_WORDS(arena, &words, "cc");
-  for (size_t index = 0; index < COUNT(passed_on); index++)
-    if (invocation->options[passed_on[index]].given)
-      ADD_WORDS(arena, &words, first_given(invocation, (option_set)1 << passed_on[index]),
-                invocation->options[passed_on[index]].value);
+  repeat_options(invocation, SHAPING_OPTIONS & ~(WITH(CORES) | WITH(MAPPING)), &words);
   if (planned_cores(explorer, design))
     ADD_WORDS(arena, &words, "--cores", format(arena, "%d", planned_cores(explorer, design)));
   if (mapping)
