@@ -13,7 +13,7 @@ void bar_statement(struct sequence *sequence, size_t index, const char *reason,
       (struct refusal){index, sequence->statements[index]->place, reason, true, advice};
 }
 
-void split_before(struct sequence *sequence, size_t index, const char *reason) {
+static void split_before(struct sequence *sequence, size_t index, const char *reason) {
   sequence->splits[index] =
       (struct refusal){index, sequence->statements[index]->place, reason, false, NULL};
 }

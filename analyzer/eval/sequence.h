@@ -20,7 +20,6 @@ struct stretch {
 /* With the barriers and splits that every guard must respect. */
 struct sequence open_sequence(struct arena *arena, struct run all);
 void bar_statement(struct sequence *sequence, size_t index, const char *reason, const char *advice);
-void split_before(struct sequence *sequence, size_t index, const char *reason);
 /* From a statement up to the next barrier or split. */
 struct stretch free_stretch(const struct sequence *sequence, size_t begin);
 /* Widens a stretch, within limits, to where a guard can go. If it is false, there is a new barrier

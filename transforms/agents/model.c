@@ -6,6 +6,7 @@
 #include "analyzer/network/script.h"
 #include "transforms/agents/subgraph.h"
 #include "transforms/image/passes.h"
+#include "analyzer/base/numbers.h"
 
 #include <weft/vector/packing.h>
 
@@ -31,14 +32,6 @@ struct modeller {
   int *first_channels; /* by stream */
   int64_t *ring_rows;  /* by agent */
 };
-
-static int64_t greater(int64_t first, int64_t second) {
-  return first > second ? first : second;
-}
-
-static int64_t lesser(int64_t first, int64_t second) {
-  return first < second ? first : second;
-}
 
 static bool is_endless(const struct modeller *modeller) {
   return modeller->height == INT64_MAX;

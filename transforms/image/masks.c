@@ -5,6 +5,7 @@
  * and sups that lead to it. A tree of such operations is packed at its leaves, and unpacked at its
  * root. */
 #include "transforms/image/passes.h"
+#include "analyzer/base/numbers.h"
 
 /* Rough times for a row, in one unit. */
 enum { PACK_COST = 5, PACKED_WINDOW_COST = 2, TREE_COST = 9, WINDOW_COST = 3, REACH_LIMIT = 96 };
@@ -26,10 +27,6 @@ struct tree {
   const struct node *root;
   struct node *reach, *area;
 };
-
-static int64_t larger(int64_t first, int64_t second) {
-  return first > second ? first : second;
-}
 
 static bool is_binarizing(const struct node *node) {
   return is_operator(node, "threshold") && is_integer(input(node, 3), 1);
@@ -95,7 +92,7 @@ static struct estimate estimate(const struct tree *tree, const struct node *node
     const struct estimate first = estimate(tree, input(node, 0)),
                           second = estimate(tree, input(node, 1));
     return (struct estimate){first.spent + second.spent, first.saved + second.saved,
-                             larger(first.reach, second.reach)};
+                             greater(first.reach, second.reach)};
   }
   if (!has_form(node, FORM_WINDOW))
     return leaf;
@@ -105,7 +102,7 @@ static struct estimate estimate(const struct tree *tree, const struct node *node
   const struct estimate below = estimate(tree, input(node, 0));
   return (struct estimate){below.spent + PACKED_WINDOW_COST,
                            below.saved + cost_of_side(left + right + 1) + cost_of_side(height),
-                           below.reach + larger(left, right)};
+                           below.reach + greater(left, right)};
 }
 
 /* ---- The packed tree ---- */

@@ -1,5 +1,6 @@
 /* A group of operations as a kernel over tiles: its statements in order, and what it is given. */
 #include "transforms/image/tiles.h"
+#include "analyzer/base/numbers.h"
 
 enum { RADIX = 3 }; /* of a window's ladder */
 
@@ -66,10 +67,6 @@ static int value_of(struct builder *builder, struct node *image) {
   return *(int *)*slot;
 }
 
-static int64_t smaller(int64_t first, int64_t second) {
-  return first < second ? first : second;
-}
-
 /* Each rung joins copies of a shorter window into one up to RADIX times as long. The border is put
  * in once. A tile goes on beyond the image, so the rungs above are right out there too. */
 static int add_window(struct builder *builder, const struct node *node) {
@@ -80,11 +77,11 @@ static int add_window(struct builder *builder, const struct node *node) {
   int64_t back = is_upright ? reach.up : reach.left, ahead = is_upright ? reach.down : reach.right;
   int value = value_of(builder, input(node, 0));
   for (int64_t length = 1; back + ahead > 0;) {
-    const int64_t growth = smaller((RADIX - 1) * length, back + ahead);
-    const int64_t forward = smaller(ahead, growth - smaller(back, growth / 2));
+    const int64_t growth = lesser((RADIX - 1) * length, back + ahead);
+    const int64_t forward = lesser(ahead, growth - lesser(back, growth / 2));
     struct tile_statement rung = {TILE_EXTREME, operator_of(node), .has_border = length == 1};
     for (int64_t step = forward - growth; step < forward + length; step += length) {
-      const int64_t shift = smaller(step, forward);
+      const int64_t shift = lesser(step, forward);
       APPEND(builder->arena, &rung.offsets,
              (struct offset){shift * direction.x, shift * direction.y});
     }

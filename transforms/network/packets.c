@@ -3,6 +3,7 @@
 #include "analyzer/network/check.h"
 #include "analyzer/network/workload.h"
 #include "transforms/network/placement.h"
+#include "analyzer/base/numbers.h"
 
 enum {
   PORTABLE_PACKET = 1024,
@@ -11,14 +12,6 @@ enum {
   PROVED_CAPACITY = 256,
   GENEROUS_CAPACITY = 1 << 16,
 };
-
-static int64_t lesser(int64_t first, int64_t second) {
-  return first < second ? first : second;
-}
-
-static int64_t greater(int64_t first, int64_t second) {
-  return first > second ? first : second;
-}
 
 static void note_transfer(struct network_placement *placement, int process, int channel,
                           int64_t size, bool writes) {

@@ -5,10 +5,6 @@
 
 static const double TOLERANCE = 1e-9; /* for sums of the same costs in another order */
 
-static double larger(double first, double second) {
-  return first > second ? first : second;
-}
-
 static bool is_whole(double cost) {
   return cost == floor(cost);
 }
@@ -44,7 +40,7 @@ static double least_lead(const struct problem *problem, int task, const struct e
   EACH (edge, *edges) {
     const int first = edge->from + edge->to - task;
     const double through = beyond[first] + problem->least[first];
-    lead = larger(lead, through);
+    lead = fmax(lead, through);
     for (const struct edge *other = edges->items; other < edge && other < edges->items + PAIR_LIMIT;
          other++) {
       const int second = other->from + other->to - task;
@@ -54,7 +50,7 @@ static double least_lead(const struct problem *problem, int task, const struct e
       const double in_turn =
           fmin(beyond[first], beyond[second]) + problem->least[first] + problem->least[second];
       if (first != second)
-        lead = larger(lead, fmin(apart, in_turn));
+        lead = fmax(lead, fmin(apart, in_turn));
     }
   }
   return lead;
@@ -70,11 +66,11 @@ static void find_bounds(struct problem *problem) {
   }
   double work = 0, core_work = 0, bound = 0;
   for (int task = 0; task < graph->task_count; task++) {
-    bound = larger(bound, problem->head[task] + problem->least[task] + problem->tail[task]);
+    bound = fmax(bound, problem->head[task] + problem->least[task] + problem->tail[task]);
     work += problem->least[task];
     core_work += isfinite(graph->tasks[task].on_gpu) ? 0 : problem->least[task];
   }
-  bound = larger(bound, larger(work / processor_count(problem->platform),
+  bound = fmax(bound, fmax(work / processor_count(problem->platform),
                                core_work / problem->platform.cores));
   problem->lower_bound = problem->is_integral ? ceil(bound) : bound;
 }
@@ -126,7 +122,7 @@ void time_schedule(const struct problem *problem, struct schedule *schedule, dou
     double start = problem->free_at[processor];
     EACH (edge, task->inputs)
       start =
-          larger(start, schedule->finish[edge->from] +
+          fmax(start, schedule->finish[edge->from] +
                             edge_cost(edge, platform, schedule->processor[edge->from], processor));
     const double finish = start + task_cost(task, platform, processor);
     if (finish + problem->tail[number] > limit) {
@@ -135,7 +131,7 @@ void time_schedule(const struct problem *problem, struct schedule *schedule, dou
     }
     schedule->start[number] = start;
     schedule->finish[number] = problem->free_at[processor] = finish;
-    makespan = larger(makespan, finish);
+    makespan = fmax(makespan, finish);
   }
   schedule->makespan = makespan;
 }

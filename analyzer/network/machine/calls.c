@@ -25,7 +25,7 @@ const char *text_at(const struct world *world, struct datum pointer) {
                                                         : NULL;
 }
 
-void enter_function(struct machine *machine, const struct function *function,
+static void enter_function(struct machine *machine, const struct function *function,
                     const struct data *arguments) {
   const struct place place = function->place;
   if (machine->frames.count > CALL_DEPTH_LIMIT)

@@ -152,8 +152,6 @@ struct datum storable(const struct machine *machine, struct datum pointer, struc
 void forget_numbers(struct machine *machine, enum reach_of_alias reach, int doubt);
 
 /* calls.c */
-void enter_function(struct machine *machine, const struct function *function,
-                    const struct data *arguments);
 /* Starts the one whose number it has. */
 void enter_process(struct machine *machine);
 void make_call(struct machine *machine);

@@ -27,7 +27,8 @@ static void **heaviness_of(struct troupe *troupe, int doubt) {
   return map_slot(troupe->arena, troupe->heavy_doubts, &doubt, sizeof doubt);
 }
 
-bool try_to_sharpen(struct troupe *troupe, int doubt) {
+/* True if the rehearsal must then start again. */
+static bool try_to_sharpen(struct troupe *troupe, int doubt) {
   struct world *world = troupe->network->world;
   if (can_sharpen(world, doubt) && !*heaviness_of(troupe, doubt))
     troupe->must_restart |= sharpen(world, doubt);

@@ -83,8 +83,6 @@ void finish_cue(struct troupe *troupe, int process, const struct pieces_of_memor
 /* Runs on to a transfer, an end or a fork; at a fork the cue is WEFT_AT_START. */
 struct cue run_player(struct player *player);
 struct player copy_player(struct arena *arena, const struct player *player);
-/* True if the rehearsal must then start again. */
-bool try_to_sharpen(struct troupe *troupe, int doubt);
 struct landmark landmark_of(const struct troupe *troupe, struct cue cue);
 
 /* choices.c */

@@ -1,5 +1,6 @@
 /* What a process does on its core: it computes, and then moves what bytes it can. */
 #include "analyzer/network/simulation/engine.h"
+#include "analyzer/base/numbers.h"
 
 #include <math.h>
 
@@ -81,10 +82,6 @@ static double pay_for(struct engine *engine, struct actor *actor, struct pipe *p
   if (!is_far || other->core->district == district)
     return stall;
   return stall + carry(&district->link, engine->now + stall, writes ? bytes : 0);
-}
-
-static int64_t lesser(int64_t first, int64_t second) {
-  return first < second ? first : second;
 }
 
 /* Each returns the bytes that it has moved. */

@@ -16,7 +16,7 @@ const struct snapshot_entry *find_entry(const struct snapshot *snapshot, const c
   return map_find_name(&snapshot->by_path, path);
 }
 
-bool same_kind(const struct snapshot_entry *first, const struct snapshot_entry *second) {
+static bool same_kind(const struct snapshot_entry *first, const struct snapshot_entry *second) {
   return first && second && (first->status.st_mode & S_IFMT) == (second->status.st_mode & S_IFMT);
 }
 

@@ -44,6 +44,6 @@ bool restore_snapshot(struct diagnostics *diagnostics, const struct watched *wat
 const struct snapshot_entry *find_entry(const struct snapshot *snapshot, const char *path);
 /* Whether the path is now a link to something that the snapshot lacks. */
 bool leads_out_of_sight(struct arena *arena, const struct snapshot *snapshot, const char *path);
-bool same_kind(const struct snapshot_entry *first, const struct snapshot_entry *second);
+
 
 #endif
