@@ -95,7 +95,7 @@ $(BUILD)/libexec/weft-translate: $(filter-out $(FRONT),$(TOOL_OBJECTS))
 $(BUILD)/bin/weft: $(FRONT) $(BUILD)/objects/tool.a | $(BUILD)/libexec/weft-translate $(PLATFORMS) \
   $(PAGE)
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(INSTRUMENT) $(LDFLAGS) -pthread $^ -o $@ -ljansson
+	$(CC) $(CFLAGS) $(INSTRUMENT) $(LDFLAGS) -pthread $^ -o $@ -ljansson -lm
 
 $(BUILD)/bin/weft-cc: | $(BUILD)/bin/weft
 	ln -sf weft $@
