@@ -122,7 +122,7 @@ struct network {
   const struct pipeline_plan *pipeline;
   const char *key;                   /* of its source, if there is a profile to write or to use */
   const struct estimates *estimates; /* under --instrument */
-  const struct workload *workload; /* under the profile, if its placement has needed that */
+  const struct workload *workload;   /* under the profile, if its placement has needed that */
 };
 
 struct networks {

@@ -3,10 +3,10 @@
  *
  * The model's image has no last row. The run on any real one is that run without the transfers of
  * the rows beyond, which can only leave more room. So a proof holds for every height. */
+#include "analyzer/base/numbers.h"
 #include "analyzer/network/script.h"
 #include "transforms/agents/subgraph.h"
 #include "transforms/image/passes.h"
-#include "analyzer/base/numbers.h"
 
 #include <weft/vector/packing.h>
 

@@ -4,8 +4,8 @@
  * bound depends only on which pixels reach it, so a threshold can be taken before the windows, infs
  * and sups that lead to it. A tree of such operations is packed at its leaves, and unpacked at its
  * root. */
-#include "transforms/image/passes.h"
 #include "analyzer/base/numbers.h"
+#include "transforms/image/passes.h"
 
 /* Rough times for a row, in one unit. */
 enum { PACK_COST = 5, PACKED_WINDOW_COST = 2, TREE_COST = 9, WINDOW_COST = 3, REACH_LIMIT = 96 };

@@ -1,6 +1,6 @@
 /* A group of operations as a kernel over tiles: its statements in order, and what it is given. */
-#include "transforms/image/tiles.h"
 #include "analyzer/base/numbers.h"
+#include "transforms/image/tiles.h"
 
 enum { RADIX = 3 }; /* of a window's ladder */
 

@@ -1,9 +1,9 @@
 /* Loads, traffic, and how each FIFO is cut into buffers: all from the processes' automata. */
+#include "analyzer/base/numbers.h"
 #include "analyzer/ir/arithmetic.h"
 #include "analyzer/network/check.h"
 #include "analyzer/network/workload.h"
 #include "transforms/network/placement.h"
-#include "analyzer/base/numbers.h"
 
 enum {
   PORTABLE_PACKET = 1024,

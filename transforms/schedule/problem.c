@@ -70,8 +70,8 @@ static void find_bounds(struct problem *problem) {
     work += problem->least[task];
     core_work += isfinite(graph->tasks[task].on_gpu) ? 0 : problem->least[task];
   }
-  bound = fmax(bound, fmax(work / processor_count(problem->platform),
-                               core_work / problem->platform.cores));
+  bound = fmax(
+      bound, fmax(work / processor_count(problem->platform), core_work / problem->platform.cores));
   problem->lower_bound = problem->is_integral ? ceil(bound) : bound;
 }
 
@@ -123,7 +123,7 @@ void time_schedule(const struct problem *problem, struct schedule *schedule, dou
     EACH (edge, task->inputs)
       start =
           fmax(start, schedule->finish[edge->from] +
-                            edge_cost(edge, platform, schedule->processor[edge->from], processor));
+                          edge_cost(edge, platform, schedule->processor[edge->from], processor));
     const double finish = start + task_cost(task, platform, processor);
     if (finish + problem->tail[number] > limit) {
       schedule->makespan = INFINITY;

@@ -125,7 +125,7 @@ static bool try_fusing(struct task_plan *plan, struct cluster *cluster, struct p
   join_cluster(plan, cluster, piece);
   close_precedence(plan, cluster->number);
   tell_fate(&plan->remarks, FATE_REWRITTEN, SEVERITY_NOTE, piece->place,
-           "this loop is fused with the one at line %zu", line_number(sharer->place));
+            "this loop is fused with the one at line %zu", line_number(sharer->place));
   return true;
 }
 

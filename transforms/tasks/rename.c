@@ -57,7 +57,7 @@ static bool rename_array(struct task_plan *plan, struct memory_accesses accesses
         .kind = GIVEN_SCRATCH, .name = start->memory.name, .bytes = whole};
     move_accesses(plan, use.accesses, add_given(plan->code, address_type, scratch));
     tell_fate(&plan->remarks, FATE_REWRITTEN, SEVERITY_NOTE, start->place,
-             "'%s' is renamed for the use that starts here", scratch.name);
+              "'%s' is renamed for the use that starts here", scratch.name);
     has_changed = true;
     later = use;
   }

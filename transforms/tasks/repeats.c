@@ -213,7 +213,7 @@ static bool try_merging(struct task_plan *plan, struct piece *earlier, struct pi
     return false;
   drop_later(&matching);
   tell_fate(&plan->remarks, FATE_REWRITTEN, SEVERITY_NOTE, later->place,
-           "this repeats line %zu, and is computed once", line_number(earlier->place));
+            "this repeats line %zu, and is computed once", line_number(earlier->place));
   return true;
 }
 

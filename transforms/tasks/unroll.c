@@ -73,7 +73,7 @@ static void find_short_loops(struct task_plan *plan, const struct steps *steps,
     const bool has_planes = loop && steps == &plan->code->steps && runs_over_planes(plan, loop);
     if (has_planes)
       tell_fate(&plan->remarks, FATE_REWRITTEN, SEVERITY_NOTE, (*step)->place,
-               "this loop is split over the cores by way of the loops in it");
+                "this loop is split over the cores by way of the loops in it");
     if (has_planes || (loop && runs_over_taps(plan, loop))) {
       *map_address_slot(plan->arena, chosen, *step) = (void *)loop;
     } else {

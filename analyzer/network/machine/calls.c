@@ -26,7 +26,7 @@ const char *text_at(const struct world *world, struct datum pointer) {
 }
 
 static void enter_function(struct machine *machine, const struct function *function,
-                    const struct data *arguments) {
+                           const struct data *arguments) {
   const struct place place = function->place;
   if (machine->frames.count > CALL_DEPTH_LIMIT)
     stop_at_doubt(machine, final_doubt(machine->world, place, "the depth of this recursion"));

@@ -177,7 +177,8 @@ struct grounds {
     const struct type *type;
   } items[GROUND_LIMIT];
 };
-struct effort weigh_passage(struct machine *machine, const struct passage *passage, struct grounds *grounds);
+struct effort weigh_passage(struct machine *machine, const struct passage *passage,
+                            struct grounds *grounds);
 struct effort weigh_call(struct machine *machine, const struct function *function,
                          const struct data *arguments);
 

@@ -24,7 +24,7 @@ static struct bottleneck busiest_part(const struct engine *engine) {
   for (size_t number = 0; number < board->memories.count; number++)
     consider(&worst, LIMITED_BY_MEMORY, number, engine->memories[number].busy / engine->now);
   if (worst.share >= SATURATED)
- return worst;
+    return worst;
   for (size_t number = 0; number < board->domains.count; number++) {
     const struct district *district = &engine->districts[number];
     double busy = 0;
@@ -63,7 +63,8 @@ struct bottleneck find_bottleneck(const struct engine *engine, uint64_t seed) {
   const struct bottleneck process = busiest_process(engine), part = busiest_part(engine);
   const bool are_all_busy = part.kind == LIMITED_BY_CORES && part.share >= SATURATED &&
                             engine->districts[part.subject].core_count > 1;
-  const bool is_stalled = part.kind == LIMITED_BY_MEMORY && part.share >= SATURATED; /* that counts as busy */
+  const bool is_stalled =
+      part.kind == LIMITED_BY_MEMORY && part.share >= SATURATED; /* that counts as busy */
   if (process.share >= SATURATED && !is_stalled && !(are_all_busy && part.share > process.share))
     return process;
   if (part.share >= SATURATED && part.kind != LIMITED_BY_CORE)

@@ -1,6 +1,6 @@
 /* What a process does on its core: it computes, and then moves what bytes it can. */
-#include "analyzer/network/simulation/engine.h"
 #include "analyzer/base/numbers.h"
+#include "analyzer/network/simulation/engine.h"
 
 #include <math.h>
 

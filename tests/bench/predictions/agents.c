@@ -5,7 +5,8 @@
 
 static freia_data2d *in, *out, *left, *right;
 
-static void filter(freia_data2d *result, const freia_data2d *image, freia_data2d *one, freia_data2d *other) {
+static void filter(freia_data2d *result, const freia_data2d *image, freia_data2d *one,
+                   freia_data2d *other) {
   static const int32_t weights[] = {1, 2, 1, 2, 4, 2, 1, 2, 1};
   freia_aipo_convolution(one, image, weights, 3, 3);
   freia_cipo_open(other, one, 8, 3);

@@ -45,5 +45,4 @@ const struct snapshot_entry *find_entry(const struct snapshot *snapshot, const c
 /* Whether the path is now a link to something that the snapshot lacks. */
 bool leads_out_of_sight(struct arena *arena, const struct snapshot *snapshot, const char *path);
 
-
 #endif
