@@ -1,6 +1,11 @@
 """Networks with known shapes, typed profiles with fixed times, and `weft simulate` on them."""
 
 import json
+from subprocess import CompletedProcess
+from typing import Any, Protocol
+
+Fields = dict[str, Any]
+Time = float | list[list[float]]  # fixed, or a histogram
 
 COSTS = ["quick_call", "hand_off", "copy", "far_hand_off", "far_copy", "switch", "far_switch"]
 COSTS += ["thread_switch", "crossing", "wake_up", "start", "thread_start"]
@@ -40,7 +45,11 @@ static void sink(weft_channel *in[], int count, long *sum) {
 """
 
 
-def program(block, processes=""):
+class Project(Protocol):
+    def weft(self, *arguments: object, status: int) -> CompletedProcess[str]: ...
+
+
+def program(block: str, processes: str = "") -> str:
     return f"""{PRELUDE}{processes}
 int main(int argc, char **argv) {{
   long sum = 0;
@@ -74,10 +83,10 @@ FARM = program("""
     sink(results, WIDTH, &sum);""")
 
 
-def typed_profile(times, **costs):
+def typed_profile(times: dict[str, Time], **costs: float) -> str:
     """A sink spends its microseconds after each read, and the others before each write."""
 
-    def steps(name, time):
+    def steps(name: str, time: Time) -> list[Fields]:
         when = {"from": "read", "to": "read"} if name == "sink" else {"to": "write"}
         timed = {"histogram": time} if isinstance(time, list) else {"microseconds": time}
         return [when | timed, {"microseconds": 0}]
@@ -87,11 +96,13 @@ def typed_profile(times, **costs):
     return json.dumps({"host": dict.fromkeys(COSTS, 0) | costs, "networks": networks})
 
 
-def defines(macros):
+def defines(macros: dict[str, object]) -> list[str]:
     return [f"-D{name}={value}" for name, value in macros.items()]
 
 
-def simulate(project, *options, source="app.c", status=0, **macros):
+def simulate(
+    project: Project, *options: object, source: object = "app.c", status: int = 0, **macros: object
+) -> Fields:
     """The one network's JSON, with what went to stderr."""
     command = ["simulate", "--format=json", *map(str, options), source, "--", *defines(macros)]
     result = project.weft(*command, status=status)
@@ -101,5 +112,5 @@ def simulate(project, *options, source="app.c", status=0, **macros):
     return network | {"stderr": result.stderr}
 
 
-def named(items):
+def named(items: list[Fields]) -> dict[str, Fields]:
     return {item["name"]: item for item in items}
