@@ -1,5 +1,6 @@
 #include "analyzer/base/text.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -95,6 +96,13 @@ bool starts_with(const char *string, const char *prefix) {
 bool ends_with(const char *string, const char *suffix) {
   const size_t length = strlen(string), suffix_length = strlen(suffix);
   return length >= suffix_length && equal(string + length - suffix_length, suffix);
+}
+
+bool is_identifier(const char *name) {
+  const char *at = name;
+  while (isalnum((unsigned char)*at) || *at == '_')
+    at++;
+  return *name && !*at && !isdigit((unsigned char)*name);
 }
 
 bool has_string(const struct strings *strings, const char *wanted) {

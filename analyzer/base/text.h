@@ -52,6 +52,7 @@ const char *counted(struct arena *arena, int count, const char *noun);
 bool equal(const char *first, const char *second);
 bool starts_with(const char *string, const char *prefix);
 bool ends_with(const char *string, const char *suffix);
+bool is_identifier(const char *name);
 bool has_string(const struct strings *strings, const char *wanted);
 /* Unless it is there already. */
 void add_string(struct arena *arena, struct strings *strings, const char *string);

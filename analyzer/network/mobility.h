@@ -35,6 +35,10 @@ struct mobility {
   double weight;
 };
 
+static inline bool must_stay(const struct process *process) {
+  return !process->mobility || process->mobility->obstacle;
+}
+
 /* `networks` are those in which it may run. For DOL, the luggage leaves out the arguments. */
 struct mobility *judge_mobility(struct conducts *conducts, const struct process_kind *kind,
                                 const struct networks *networks);

@@ -1,4 +1,5 @@
 /* Many runs, and what they say together. */
+#include "analyzer/base/numbers.h"
 #include "analyzer/network/simulation/engine.h"
 
 #include <math.h>
@@ -17,9 +18,7 @@ static int count_runs(const struct workload *workload, struct trial trial) {
   const long beats = workload->rehearsal.beat_count + 1;
   const long runs = (trial.deadline ? DEADLINE_BUDGET : USUAL_BUDGET) / beats;
   const long most = trial.deadline ? DEADLINE_RUNS : MOST_RUNS;
-  return trial.runs           ? trial.runs
-         : runs < FEWEST_RUNS ? FEWEST_RUNS
-                              : (int)(runs < most ? runs : most);
+  return trial.runs ? trial.runs : (int)greater(lesser(runs, most), FEWEST_RUNS);
 }
 
 static uint64_t seed_of_run(uint64_t seed, int run) {
@@ -206,4 +205,10 @@ struct forecast simulate(struct arena *arena, const struct workload *workload,
     forecast.chance = reckon_deadline(arena, workload, times, trial.deadline);
   add_energy(workload, layout, &forecast);
   return forecast;
+}
+
+double chance_in_time(struct arena *arena, const struct workload *workload,
+                      const struct layout *layout, struct trial trial) {
+  trial.is_brief = true;
+  return trial.deadline > 0 ? simulate(arena, workload, layout, trial).chance.mean : 1;
 }

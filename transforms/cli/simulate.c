@@ -19,8 +19,7 @@ static double chance_in_all(struct arena *arena, const struct predictions *all) 
   EACH (prediction, *all) {
     struct trial trial = prediction->trial;
     trial.deadline = all->deadline * prediction->forecast.seconds.mean / all->seconds;
-    if (trial.deadline > 0)
-      chance *= simulate(arena, &prediction->workload, &prediction->layout, trial).chance.mean;
+    chance *= chance_in_time(arena, &prediction->workload, &prediction->layout, trial);
   }
   return chance;
 }

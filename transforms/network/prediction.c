@@ -76,7 +76,7 @@ static const struct board *with_cores(struct arena *arena, const struct board *b
 static void gather_at_home(const struct network *network, struct post *posts) {
   int home = UNASSIGNED;
   EACH (process, network->processes)
-    if (!process->mobility || process->mobility->obstacle) {
+    if (must_stay(process)) {
       struct post *post = &posts[process - network->processes.items];
       post->domain = home = home == UNASSIGNED ? post->domain : home;
     }

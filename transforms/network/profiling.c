@@ -1,5 +1,6 @@
 #include "transforms/network/profiling.h"
 
+#include "transforms/agents/subgraph.h"
 #include "transforms/network/placement.h"
 #include "transforms/network/prediction.h"
 #include "transforms/rewrite/files.h"
@@ -92,7 +93,6 @@ struct source_key key_of_source(struct arena *arena, const struct program *progr
 
 /* A key is OWN-OTHERS-NUMBER. Files that are compiled apart do not see the others. */
 static bool has_same_source(const char *first, const char *second) {
-
   if (strlen(first) < SOURCE_PART || strncmp(first, second, DIGITS + 1) != 0)
     return false;
   first += DIGITS + 1, second += DIGITS + 1;
@@ -130,16 +130,25 @@ static int compare_estimates(const void *first, const void *second) {
          ((const struct weft_estimate *)second)->weft_process;
 }
 
+/* A pixel's work is the same in an image of any size. */
+static struct estimates estimates_of_agents(struct arena *arena, const struct network *network) {
+  const struct network *twin =
+      model_frame(arena, network->subgraph, (struct frame_size){network->line_width, 1, 16});
+  struct estimates estimates = {0};
+  EACH (process, twin->processes)
+    APPEND(
+        arena, &estimates,
+        (struct weft_estimate){(int)(process - twin->processes.items), .weft_work = process->load});
+  return estimates;
+}
+
 static struct estimates estimates_of(struct arena *arena, struct network *network) {
+  if (network->subgraph)
+    return estimates_of_agents(arena, network);
   struct estimates estimates = {0};
   const struct workload workload = workload_of(arena, network, &(struct prediction_wishes){0});
-  if (network->subgraph)
-    EACH (process, workload.network->processes)
-      APPEND(arena, &estimates,
-             (struct weft_estimate){(int)(process - workload.network->processes.items),
-                                    .weft_work = process->load});
-  else if (!workload.rehearsal.failure.subject &&
-           !(network->pipeline && workload.rehearsal.beat_count <= (long)network->processes.count))
+  if (!workload.rehearsal.failure.subject &&
+      !(network->pipeline && workload.rehearsal.beat_count <= (long)network->processes.count))
     EACH (stretch, workload.rehearsal.stretches)
       APPEND(arena, &estimates,
              (struct weft_estimate){stretch->process, landmark_text(arena, stretch->from),

@@ -86,10 +86,6 @@ void prepare_dol_kind(struct conducts *conducts, struct network *network,
 
 /* ---- Mappings ---- */
 
-static bool stays(const struct process *process) {
-  return !process->mobility || process->mobility->obstacle;
-}
-
 /* On a platform of one domain, a mapping can tell processes apart only by their cores. */
 static int domain_of(const struct network *network, size_t process) {
   const struct network_placement *placement = network->placement;
@@ -103,7 +99,7 @@ static int domain_of(const struct network *network, size_t process) {
 /* That of the first process that must stay; or else the one that is kept for I/O. */
 static int domain_of_rank_0(const struct network *network) {
   for (size_t number = 0; number < network->processes.count; number++)
-    if (stays(&network->processes.items[number]) && domain_of(network, number) != UNASSIGNED)
+    if (must_stay(&network->processes.items[number]) && domain_of(network, number) != UNASSIGNED)
       return domain_of(network, number);
   const struct board *board = network->placement ? network->placement->wishes.board : NULL;
   for (size_t domain = 0; board && domain < board->domains.count; domain++)
@@ -157,7 +153,7 @@ void explain_ranks(struct diagnostics *diagnostics, const struct network *networ
           channel->name);
   const int *ranks = ranks_of_mapping(diagnostics->arena, network);
   EACH (process, network->processes)
-    if (process->mobility && stays(process) && ranks[process - network->processes.items] > 0)
+    if (process->mobility && must_stay(process) && ranks[process - network->processes.items] > 0)
       diagnose(diagnostics, SEVERITY_WARNING, process->mobility->place,
                "'%s' stays on rank 0 against the mapping, since %s", process->name,
                process->mobility->obstacle);

@@ -4,7 +4,6 @@
 #include "analyzer/network/dol/flatten.h"
 #include "analyzer/network/dol/vocabulary.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -105,20 +104,13 @@ static struct dol_source *declare_source(struct reading *reading, const struct e
   return source;
 }
 
-static bool is_identifier(const char *name) {
-  const char *at = name;
-  while (isalnum((unsigned char)*at) || *at == '_')
-    at++;
-  return !*at && !isdigit((unsigned char)*name);
-}
-
 static bool declare_process(struct reading *reading, const struct element *element) {
   struct dol_application *application = reading->application;
   const char *basename = element->basename;
   struct dol_source *source = declare_source(reading, find_child(element, "source"));
   if (!source || !declare_owner(reading, element, reading->network->processes.count))
     return false;
-  if (!is_identifier(basename))
+  if (*basename && !is_identifier(basename))
     return fail(reading, element->place, "'%s_fire' cannot be the name of a function", basename);
   void **slot = map_name_slot(reading->arena, &reading->kinds, basename);
   if (!*slot) {

@@ -96,7 +96,7 @@ static int64_t write_some(struct engine *engine, struct actor *actor, struct pip
   pipe->occupied += bytes;
   pipe->under_way += bytes;
   pipe->bytes += (double)bytes;
-  pipe->peak = pipe->occupied > pipe->peak ? pipe->occupied : pipe->peak;
+  pipe->peak = greater(pipe->peak, pipe->occupied);
   const double delay = pay_for(engine, actor, pipe, bytes);
   if (delay > 0)
     schedule_event(engine, (struct timed_event){engine->now + delay, EVENT_DELIVER, pipe, bytes});

@@ -1,6 +1,7 @@
 /* One design: its mapping is put together, and then it is placed, checked and simulated just as
  * `weft check` and `weft simulate` would do with that mapping. */
 #include "analyzer/base/map.h"
+#include "analyzer/base/numbers.h"
 #include "analyzer/network/check.h"
 #include "transforms/network/exploration/designs.h"
 #include "transforms/report/predictions.h"
@@ -50,9 +51,8 @@ static const int64_t *find_units(struct arena *arena, struct network *network) {
   int64_t *units = NEW_ARRAY(arena, int64_t, network->channels.count);
   for (size_t number = 0; number < network->channels.count; number++) {
     const int64_t write = network->placement->fifos[number].largest_write;
-    units[number] = !smallest                  ? network->channels.items[number].capacity
-                    : smallest[number] > write ? smallest[number]
-                                               : write;
+    units[number] =
+        smallest ? greater(smallest[number], write) : network->channels.items[number].capacity;
   }
   return units;
 }
@@ -277,9 +277,8 @@ static double chance_of_deadline(const struct evaluator *evaluator, const struct
     struct trial trial = evaluator->wishes.trial;
     trial.deadline = evaluator->search->deadline * subject->forecast.seconds.mean / design->seconds;
     trial.runs = trial.runs ? trial.runs : (int)fmax(subject->forecast.runs, DEADLINE_RUNS);
-    if (trial.deadline > 0)
-      chance *= simulate(evaluator->scratch, &subject->prediction.workload, &subject->layout, trial)
-                    .chance.mean;
+    chance *=
+        chance_in_time(evaluator->scratch, &subject->prediction.workload, &subject->layout, trial);
   }
   return chance;
 }

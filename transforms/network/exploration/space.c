@@ -4,7 +4,6 @@
 #include "analyzer/platform/platform.h"
 #include "analyzer/platform/timings.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -136,13 +135,6 @@ static bool add_value(struct reader *reader, const char *word) {
 }
 
 /* ---- Axes ---- */
-
-static bool is_identifier(const char *name) {
-  const char *at = name;
-  while (isalnum((unsigned char)*at) || *at == '_')
-    at++;
-  return *name && !*at && !isdigit((unsigned char)*name);
-}
 
 static bool name_axis(struct reader *reader, const char *name) {
   const enum axis_kind kind = equal(name, "cores")             ? AXIS_CORES
