@@ -3,6 +3,7 @@
 #ifndef TRANSFORMS_TRANSLATE_H
 #define TRANSFORMS_TRANSLATE_H
 
+#include "transforms/emit/target.h"
 #include "transforms/image/wishes.h"
 #include "transforms/project/workers.h"
 #include "transforms/tasks/model.h"
@@ -69,10 +70,8 @@ struct translations {
   LIST(struct translation);
 };
 
-enum target { TARGET_CPU, TARGET_CUDA, TARGET_MCAPI, TARGET_AGENTS, TARGET_MPI };
-
 struct request {
-  enum target target;
+  const struct target *target;
   const char *include_folder; /* holds freia.h and weft/ */
   bool is_out_of_sight;       /* only the compiler will see the rewrite */
   /* Each file that is not named is rewritten by another command, which sees the same project. */

@@ -197,8 +197,6 @@ static bool choose_replacements(struct build *build) {
 
 int run_cc(struct invocation *invocation) {
   struct build build = {.invocation = invocation,
-                        .wants_cuda = wants_cuda(invocation),
-                        .wants_mpi = invocation->options[OPTION_TO].choice == TARGET_MPI,
                         .compiler = compiler_words(invocation->arena),
                         .arguments =
                             read_arguments(invocation->arena, "", invocation->compiler_arguments)};

@@ -36,8 +36,9 @@ static void offer_options(struct offer *offer, option_set accepted, bool only_lo
 }
 
 static void offer_values(struct offer *offer, const struct option_form *form) {
-  offer->otherwise = form->referent;
-  for (const struct listed_value *choice = form->choices; choice && choice->name; choice++)
+  offer->otherwise = form->referent == REFERENT_TARGET ? REFERENT_NONE : form->referent;
+  for (const struct listed_value *choice = choices_of(offer->invocation->arena, form);
+       choice && choice->name; choice++)
     offer_word(offer, choice->name);
   if (form->referent != REFERENT_PLATFORM)
     return;

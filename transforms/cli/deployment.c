@@ -48,8 +48,7 @@ bool read_placement_wishes(struct invocation *invocation, int cores,
                            struct placement_wishes *wishes) {
   const char *platform = invocation->options[OPTION_PLATFORM].value;
   const char *path = invocation->options[OPTION_MAPPING].value;
-  *wishes = (struct placement_wishes){.is_for_mcapi =
-                                          invocation->options[OPTION_TO].choice == TARGET_MCAPI,
+  *wishes = (struct placement_wishes){.is_for_mcapi = chosen_target(invocation)->has_nodes,
                                       .is_put_off = invocation->places_networks_itself};
   if (!platform && !path && !wishes->is_for_mcapi)
     return true;

@@ -1,21 +1,17 @@
-/* --platform, --mapping, and the folder that --to mcapi writes. Each is false after an error. */
+/* --platform and --mapping. */
 #ifndef TRANSFORMS_CLI_DEPLOYMENT_H
 #define TRANSFORMS_CLI_DEPLOYMENT_H
 
 #include "transforms/cli/inputs.h"
 #include "transforms/network/placement.h"
 
-/* deployment.c */
 /* That of --platform, or else this machine with so many cores; NULL after an error. */
 const struct board *read_platform(struct invocation *invocation, int cores);
 /* In JSON or in DOL's XML; NULL after an error. */
 const struct mapping *load_mapping(struct diagnostics *diagnostics, const char *path,
                                    const struct board *board);
+/* False after an error. */
 bool read_placement_wishes(struct invocation *invocation, int cores,
                            struct placement_wishes *wishes);
-
-/* mcapi_folder.c. Under --to mcapi with -o, adds a Makefile and the headers that it needs. */
-bool plan_mcapi_folder(struct invocation *invocation, const struct inputs *inputs,
-                       struct changes *changes);
 
 #endif

@@ -2,6 +2,7 @@
  * the parts that need large libraries, and hands the whole command to libexec/weft-translate then.
  */
 #include "transforms/cli/deployment.h"
+#include "transforms/emit/emitter.h"
 #include "transforms/rewrite/files.h"
 
 #include <errno.h>
@@ -22,6 +23,10 @@ void translate(struct arena *arena, struct translations *translations,
   (void)translations;
   hand_over(arena, request->crew.command);
 }
+
+/* Nothing is printed without a translation. */
+#define EMPTY_EMITTER(name) const struct emitter name##_emitter = {0};
+EACH_TARGET(EMPTY_EMITTER)
 
 /* The translation that follows reads them. */
 bool read_placement_wishes(struct invocation *invocation, int cores,

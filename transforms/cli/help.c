@@ -44,10 +44,12 @@ static void describe_option(struct arena *arena, const struct command *command,
   text_join(&usage, ", ", "%s", form->name);
   if (form->value)
     text_print(&usage, " %s", form->value);
+  const struct listed_value *choices = choices_of(arena, form);
   print_row(text_string(&usage),
-            form->choices
-                ? format(arena, "%s: %s", list_choices(arena, form->choices), form->purpose)
-                : form->purpose);
+            choices ? format(arena, "%s: %s", list_choices(arena, choices), form->purpose)
+                    : form->purpose);
+  for (size_t index = 0; form->referent == REFERENT_TARGET && targets[index]; index++)
+    print_row(format(arena, "    %s", targets[index]->name), targets[index]->purpose);
 }
 
 void describe_command(struct arena *arena, const struct command *command) {

@@ -133,14 +133,14 @@ bool make_request(struct invocation *invocation, int usual_cores, struct request
                               .crew.command = invocation->command};
   if (!read_wishes(invocation, usual_cores, &request->tasks))
     return false;
-  request->target = (enum target)invocation->options[OPTION_TO].choice;
+  request->target = target_for(invocation, request->tasks.platform);
   struct placement_wishes *wishes = NEW(invocation->arena, struct placement_wishes, 0);
   if (!read_placement_wishes(invocation, request->tasks.platform.cores, wishes))
     return false;
   request->placement = wishes->board ? wishes : NULL;
   request->images = image_wishes_of(invocation, request);
   const char *idle = first_given(invocation, WITH(WIDTH) | WITH(HEIGHT));
-  if (idle && !wants_agents(invocation))
+  if (idle && !chosen_target(invocation)->forms_agents)
     warn_of_idle(invocation, idle, "without --to agents");
   return true;
 }

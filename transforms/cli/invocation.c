@@ -3,6 +3,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+const struct target *chosen_target(const struct invocation *invocation) {
+  return targets[invocation->options[OPTION_TO].choice];
+}
+
 bool reject(struct invocation *invocation, const char *pattern, ...) {
   va_list arguments;
   va_start(arguments, pattern);

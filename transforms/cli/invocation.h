@@ -3,6 +3,7 @@
 #define TRANSFORMS_CLI_INVOCATION_H
 
 #include "analyzer/base/diagnostic.h"
+#include "transforms/emit/target.h"
 
 enum exit_status { STATUS_FINE, STATUS_FINDING, STATUS_ERROR };
 
@@ -71,6 +72,9 @@ struct invocation {
   bool places_networks_itself;
   struct diagnostics diagnostics; /* not yet printed */
 };
+
+/* That of --to, or the usual one. */
+const struct target *chosen_target(const struct invocation *invocation);
 
 /* Adds an error that has no place in a source, and returns false. */
 PRINTF_LIKE(2) bool reject(struct invocation *invocation, const char *pattern, ...);

@@ -47,7 +47,7 @@ static void ask_for_placed_agents(struct invocation *invocation) {
   struct setting *options = invocation->options;
   if (may_imply_agents(invocation))
     imply_agents(invocation);
-  if (wants_agents(invocation) && !options[OPTION_PLATFORM].given)
+  if (chosen_target(invocation)->forms_agents && !options[OPTION_PLATFORM].given)
     options[OPTION_PLATFORM].value = "host";
 }
 
@@ -73,7 +73,7 @@ static bool chart_sources(struct invocation *invocation, struct charts *charts,
     return true;
   if (agents->count)
     return reject(invocation, "--lp and --format svg are for task graphs; weft graph draws agents");
-  if (wants_agents(invocation))
+  if (chosen_target(invocation)->forms_agents)
     return reject(invocation, "there is no task graph in these files, and no image calls became "
                               "agents; --explain says what was found");
   return reject(invocation, "there is no task graph in these files; put '#pragma weft tasks' "

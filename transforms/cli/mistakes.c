@@ -65,13 +65,14 @@ bool reject_choice(struct invocation *invocation, const struct option_form *form
                    const char *word) {
   struct arena *arena = invocation->arena;
   struct lexicon lexicon = {.arena = arena};
-  for (const struct listed_value *choice = form->choices; choice->name; choice++) {
+  const struct listed_value *choices = choices_of(arena, form);
+  for (const struct listed_value *choice = choices; choice->name; choice++) {
     add_spelling(&lexicon, choice->name, choice->name);
     add_spelling(&lexicon, choice->guess, choice->name);
   }
   const char *meant = meaning_of(&lexicon, word);
-  return reject(invocation, "%s takes %s, not '%s'%s", form->name,
-                list_choices(arena, form->choices), word, meant ? question(arena, meant) : "");
+  return reject(invocation, "%s takes %s, not '%s'%s", form->name, list_choices(arena, choices),
+                word, meant ? question(arena, meant) : "");
 }
 
 /* ---- Options ---- */

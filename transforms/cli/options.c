@@ -2,7 +2,6 @@
 
 #include "analyzer/platform/platform.h"
 #include "transforms/report/graph.h"
-#include "transforms/translate.h"
 
 #include <limits.h>
 #include <string.h>
@@ -15,10 +14,6 @@ enum {
   BUDGET_LIMIT = 10000
 };
 
-static const struct listed_value targets[] = {
-    {"cpu", .meaning = TARGET_CPU},        {"agents", .meaning = TARGET_AGENTS},
-    {"cuda", TARGET_CUDA, .guess = "gpu"}, {"mcapi", .meaning = TARGET_MCAPI},
-    {"mpi", .meaning = TARGET_MPI},        {0}};
 static const struct listed_value formats[] = {
     {"text", .meaning = GRAPH_TEXT},     {"json", .meaning = GRAPH_JSON},
     {"dot", .meaning = GRAPH_DOT},       {"svg", .meaning = GRAPH_SVG},
@@ -87,8 +82,8 @@ const struct option_form option_forms[OPTION_COUNT] = {
     [OPTION_BUILD_FOLDER] = {"--build-dir",
                              "take files, flags and helpers from DIR/compile_commands.json", "DIR",
                              .short_name = "-p", .referent = REFERENT_FOLDER},
-    [OPTION_TO] = {"--to", "what to generate code for (default: cpu)", "TARGET", .choices = targets,
-                   .guess = "--target"},
+    [OPTION_TO] = {"--to", "what to generate code for (default: cpu)", "TARGET",
+                   .referent = REFERENT_TARGET, .guess = "--target"},
     [OPTION_PLATFORM] = {"--platform",
                          "where networks run: host (default), sthorm, mppa256, or a file",
                          .value = "PLATFORM", .referent = REFERENT_PLATFORM},
@@ -153,6 +148,19 @@ const struct option_form *find_option(const char *word, option_set accepted,
     return form;
   }
   return NULL;
+}
+
+const struct listed_value *choices_of(struct arena *arena, const struct option_form *form) {
+  if (form->referent != REFERENT_TARGET)
+    return form->choices;
+  struct {
+    LIST(struct listed_value);
+  } choices = {0};
+  for (int index = 0; targets[index]; index++)
+    APPEND(arena, &choices,
+           (struct listed_value){targets[index]->name, index, targets[index]->guess});
+  APPEND(arena, &choices, (struct listed_value){0});
+  return choices.items;
 }
 
 const char *list_choices(struct arena *arena, const struct listed_value *choices) {

@@ -26,16 +26,16 @@ struct listed_value {
   const char *guess; /* what a newcomer may type for it, or NULL */
 };
 
-enum referent { REFERENT_NONE, REFERENT_FILE, REFERENT_FOLDER, REFERENT_PLATFORM };
+enum referent { REFERENT_NONE, REFERENT_FILE, REFERENT_FOLDER, REFERENT_PLATFORM, REFERENT_TARGET };
 
 struct option_form {
   const char *name, *purpose;
-  const char *value;      /* what the help calls it; NULL if the option takes none */
-  const char *short_name; /* NULL if it has no second name */
-  const char *guess;      /* what a newcomer may type for it, or NULL */
-  const struct listed_value *choices;
-  enum referent referent; /* what the value names */
-  int least, most;        /* of a number */
+  const char *value;                  /* what the help calls it; NULL if the option takes none */
+  const char *short_name;             /* NULL if it has no second name */
+  const char *guess;                  /* what a newcomer may type for it, or NULL */
+  const struct listed_value *choices; /* see choices_of() */
+  enum referent referent;             /* what the value names */
+  int least, most;                    /* of a number */
 };
 
 extern const struct option_form option_forms[OPTION_COUNT];
@@ -46,7 +46,9 @@ bool is_long_option(const char *word);
 /* The option that a word starts, or NULL. `*attached` is its value if the word holds that too. */
 const struct option_form *find_option(const char *word, option_set accepted, const char **attached);
 
-/* "cpu|agents|cuda". */
+/* The values that it takes, or NULL if there is no list of them. */
+const struct listed_value *choices_of(struct arena *arena, const struct option_form *form);
+/* "text|json". */
 const char *list_choices(struct arena *arena, const struct listed_value *choices);
 
 /* The name of one of these options that the user gave, or NULL. */

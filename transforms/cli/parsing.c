@@ -17,17 +17,18 @@ static bool set_number(struct invocation *invocation, const struct option_form *
 static bool set_option(struct invocation *invocation, const struct option_form *form,
                        const char *value) {
   struct setting *setting = &invocation->options[form - option_forms];
+  const struct listed_value *choices = choices_of(invocation->arena, form);
   setting->given = true;
   setting->value = value;
   if (!form->value)
     return !value || reject(invocation, "%s takes no value", form->name);
   if (!value || !*value)
     return reject(invocation, "%s needs a value: %s %s", form->name, form->name,
-                  form->choices ? list_choices(invocation->arena, form->choices) : form->value);
+                  choices ? list_choices(invocation->arena, choices) : form->value);
   APPEND(invocation->arena, &setting->values, value);
-  if (!form->choices)
+  if (!choices)
     return !form->most || set_number(invocation, form, setting);
-  for (const struct listed_value *choice = form->choices; choice->name; choice++)
+  for (const struct listed_value *choice = choices; choice->name; choice++)
     if (equal(choice->name, value)) {
       setting->choice = choice->meaning;
       return true;

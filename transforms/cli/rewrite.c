@@ -1,8 +1,9 @@
 /* weft rewrite: writes the rewrite, checks it or undoes it. */
 #include "analyzer/base/json.h"
 #include "transforms/cli/compiler/words.h"
-#include "transforms/cli/deployment.h"
+#include "transforms/cli/inputs.h"
 #include "transforms/cli/options.h"
+#include "transforms/emit/emitter.h"
 #include "transforms/report/shell.h"
 #include "transforms/report/unicode.h"
 
@@ -68,6 +69,19 @@ static int report_stale(struct invocation *invocation, struct changes changes) {
 
 /* ---- The command ---- */
 
+/* A whole project has a build of its own. */
+static bool complete_folder(struct invocation *invocation, const struct inputs *inputs,
+                            struct changes *changes) {
+  const struct emitter *emitter = chosen_target(invocation)->emitter;
+  const struct output_folder folder = {invocation->options[OPTION_FOLDER].value,
+                                       &inputs->translations, invocation->include_folder,
+                                       invocation->library};
+  if (emitter->complete_folder && folder.path && !inputs->is_whole_project &&
+      inputs->translations.count)
+    emitter->complete_folder(&invocation->diagnostics, &folder, changes);
+  return !has_errors(&invocation->diagnostics);
+}
+
 int run_rewrite(struct invocation *invocation) {
   const struct setting *options = invocation->options;
   struct inputs inputs = {0};
@@ -78,7 +92,7 @@ int run_rewrite(struct invocation *invocation) {
     return STATUS_ERROR;
   struct changes changes;
   if (!plan_inputs(invocation, &inputs, options[OPTION_FOLDER].value, &changes) ||
-      !plan_mcapi_folder(invocation, &inputs, &changes))
+      !complete_folder(invocation, &inputs, &changes))
     return STATUS_ERROR;
   if (options[OPTION_CHECK].given)
     return report_stale(invocation, changes);

@@ -30,7 +30,7 @@ bool translate_networks(struct invocation *invocation, struct inputs *inputs,
   return networks->count ||
          reject(invocation,
                 "there is no network in these files; put '#pragma weft network' before a block%s",
-                wants_agents(invocation)
+                chosen_target(invocation)->forms_agents
                     ? ". No image calls became agents either; --explain says why"
                     : ", or give --to agents for image calls");
 }

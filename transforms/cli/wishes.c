@@ -7,20 +7,15 @@
 #include "transforms/rewrite/files.h"
 
 #include <string.h>
-#include <weft/cuda/module.h>
 
 enum { USUAL_LINE_WIDTH = 1920 };
-
-bool wants_cuda(const struct invocation *invocation) {
-  return invocation->options[OPTION_TO].choice == TARGET_CUDA;
-}
 
 static int number_or(const struct setting *setting, int usual) {
   return setting->given ? setting->choice : usual;
 }
 
 struct platform chosen_platform(const struct invocation *invocation, struct platform usual) {
-  if (!usual.gpus && wants_cuda(invocation))
+  if (!usual.gpus && chosen_target(invocation)->most_gpus)
     usual.gpus = 1;
   return (struct platform){number_or(&invocation->options[OPTION_CORES], usual.cores),
                            number_or(&invocation->options[OPTION_GPUS], usual.gpus)};
@@ -35,13 +30,27 @@ bool check_wishes(struct invocation *invocation) {
   return true;
 }
 
+static const struct target *first_with_gpus(void) {
+  const struct target *const *target = targets;
+  while (!(*target)->most_gpus)
+    target++;
+  return *target;
+}
+
 bool check_gpus(struct invocation *invocation, bool only_plans) {
+  const struct target *target = chosen_target(invocation);
   const int gpus = chosen_platform(invocation, (struct platform){0}).gpus;
-  if (!wants_cuda(invocation))
-    return !gpus || only_plans || reject(invocation, "--gpus %d needs --to cuda", gpus);
-  return (gpus >= 1 && gpus <= WEFT_GPU_LIMIT) ||
-         reject(invocation, "under --to cuda, --gpus takes a number from 1 to %d, not '%d'",
-                WEFT_GPU_LIMIT, gpus);
+  if (!target->most_gpus)
+    return !gpus || only_plans ||
+           reject(invocation, "--gpus %d needs --to %s", gpus, first_with_gpus()->name);
+  return (gpus >= 1 && gpus <= target->most_gpus) ||
+         reject(invocation, "under --to %s, --gpus takes a number from 1 to %d, not '%d'",
+                target->name, target->most_gpus, gpus);
+}
+
+const struct target *target_for(const struct invocation *invocation, struct platform platform) {
+  const struct target *target = chosen_target(invocation);
+  return platform.gpus && target == targets[0] ? first_with_gpus() : target;
 }
 
 bool read_wishes(struct invocation *invocation, int usual_cores, struct task_wishes *wishes) {
@@ -62,15 +71,13 @@ bool read_wishes(struct invocation *invocation, int usual_cores, struct task_wis
   return wishes->profile;
 }
 
-bool wants_agents(const struct invocation *invocation) {
-  const enum target target = (enum target)invocation->options[OPTION_TO].choice;
-  return target == TARGET_AGENTS || target == TARGET_MCAPI;
-}
-
 void imply_agents(struct invocation *invocation) {
-  struct setting *target = &invocation->options[OPTION_TO];
-  *target = (struct setting){true, "agents", .choice = TARGET_AGENTS};
-  APPEND(invocation->arena, &target->values, target->value);
+  int index = 0;
+  while (!targets[index]->forms_agents)
+    index++;
+  struct setting *setting = &invocation->options[OPTION_TO];
+  *setting = (struct setting){true, targets[index]->name, .choice = index};
+  APPEND(invocation->arena, &setting->values, setting->value);
 }
 
 bool may_imply_agents(const struct invocation *invocation) {
@@ -97,7 +104,8 @@ struct image_wishes image_wishes_of(const struct invocation *invocation,
                                     const struct request *request) {
   return (struct image_wishes){
       .gpu_count = request->tasks.platform.gpus,
-      .agent_cores = wants_agents(invocation) ? cores_for_agents(invocation, request) : 0,
+      .agent_cores =
+          chosen_target(invocation)->forms_agents ? cores_for_agents(invocation, request) : 0,
       .line_width = number_or(&invocation->options[OPTION_WIDTH], USUAL_LINE_WIDTH),
       .round_steps = number_or(&invocation->options[OPTION_UNROLL], 0)};
 }

@@ -8,8 +8,8 @@
 /* What a rewrite that may be committed plans for, so that it is the same on every machine. */
 enum { PORTABLE_CORES = 4 };
 
-bool wants_cuda(const struct invocation *invocation);
-bool wants_agents(const struct invocation *invocation);
+/* The chosen one; but a command that only plans may give GPUs to the usual one, which has none. */
+const struct target *target_for(const struct invocation *invocation, struct platform platform);
 /* As if the user had given --to agents. */
 void imply_agents(struct invocation *invocation);
 /* Whether there is a --platform, and no --to that says what is to run on it. */

@@ -4,9 +4,6 @@
 
 #include <string.h>
 
-static const char BANNER_LINE[] =
-    GENERATED_BANNER ". Do not edit: change the source, and rewrite it. */\n";
-
 void declare_fingerprints(struct text *text, const struct strings *names) {
   EACH (name, *names)
     text_line(text, "__attribute__((__weak__)) int %s(void);\n", *name);
@@ -69,7 +66,7 @@ const char *emit_code_file(struct arena *arena, const char *stem,
                            const struct region_codes *codes) {
   struct text text = {.arena = arena}, kernels = {.arena = arena};
   struct text functions = {.arena = arena}, tasks = {.arena = arena}, networks = {.arena = arena};
-  text_print(&text, "%s", BANNER_LINE);
+  text_line(&text, BANNER_LINE);
   EACH (code, *codes) {
     text_print(&text, "\n/* %s */\n", code->description);
     text_print(&kernels, "%s", code->kernels ? code->kernels : "");
@@ -93,12 +90,12 @@ const char *emit_code_file(struct arena *arena, const char *stem,
   return text_string(&text);
 }
 
-const char *emit_device_file(struct arena *arena, const struct region_codes *codes) {
+const char *emit_device_file(struct arena *arena, const char *opening,
+                             const struct region_codes *codes) {
   struct text regions = {.arena = arena};
   EACH (code, *codes)
     if (code->device_code)
       text_print(&regions, "\n/* ---- %s ---- */\n\n%s", code->guard.name, code->device_code);
-  return regions.length ? format(arena, "%s\n#include <weft/cuda/module.cuh>\n%s", BANNER_LINE,
-                                 text_string(&regions))
+  return regions.length ? format(arena, BANNER_LINE "\n\n%s%s", opening, text_string(&regions))
                         : NULL;
 }

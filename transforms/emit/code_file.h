@@ -32,6 +32,7 @@ void finish_region_code(struct region_code *code, struct text *functions,
 
 const char *emit_code_file(struct arena *arena, const char *stem, const struct region_codes *codes);
 /* NULL if no region has device code. */
-const char *emit_device_file(struct arena *arena, const struct region_codes *codes);
+const char *emit_device_file(struct arena *arena, const char *opening,
+                             const struct region_codes *codes);
 
 #endif

@@ -18,8 +18,6 @@ const char *builtin_name(const struct type *type) {
   return type->is_bool ? "_Bool" : integers[type->size][type->is_signed];
 }
 
-/* ---- The guard ---- */
-
 const char *result_text(struct arena *arena, const struct unit *unit, const struct variable *target,
                         const struct type *type, size_t number) {
   const char *value = format(arena, "weft_%s(%zu)", result_member(type), number);
@@ -31,8 +29,7 @@ const char *result_text(struct arena *arena, const struct unit *unit, const stru
                 value); /* for C89 */
 }
 
-/* Whether other flags may take away a variable or a label that the continuation names. */
-static bool names_conditional_text(const struct guard *guard) {
+bool names_conditional_text(const struct guard *guard) {
   const struct function *function = guard->run.function;
   return *guard->continuation &&
          has_conditional(function->unit,
@@ -44,6 +41,15 @@ static const char *call_text(struct arena *arena, const struct guard *guard) {
   EACH (argument, guard->arguments)
     text_join(&arguments, ", ", "%s", argument->text);
   return format(arena, "%s(%s)", guard->name, text_string(&arguments));
+}
+
+void insert_line(struct arena *arena, struct insertions *insertions, struct insertion line,
+                 bool is_early) {
+  APPEND(arena, insertions, line);
+  size_t index = insertions->count - 1;
+  for (; index && insertions->items[index - 1].offset + is_early > line.offset; index--)
+    insertions->items[index] = insertions->items[index - 1];
+  insertions->items[index] = line;
 }
 
 void emit_guard(struct arena *arena, const struct guard *guard, struct insertions *insertions) {
@@ -64,173 +70,12 @@ void emit_guard(struct arena *arena, const struct guard *guard, struct insertion
   }
   const char *line = run.function->unit->file->bytes + first->before.offset;
   const int indentation = (int)strspn(line, " \t");
-  APPEND(arena, insertions,
-         (struct insertion){first->before.offset,
-                            format(arena, "%.*s%s " GUARD_MARK, indentation, line, opener)});
-  APPEND(arena, insertions,
-         (struct insertion){last->after.offset,
-                            format(arena, "%.*s%s " GUARD_MARK, indentation, line, closer)});
-}
-
-/* ---- The header ---- */
-
-const char *fingerprint_name(struct arena *arena, const struct configuration *configuration) {
-  return format(arena, "weft_source_%016lx", configuration->fingerprint);
-}
-
-static const char *differs(struct arena *arena, const char *what) {
-  return c_literal(arena, format(arena, "rewritten under other flags: %s", what));
-}
-
-static void print_spellings(struct text *text, const struct configuration *configuration) {
-  print_suspension(text, &configuration->suspended);
-  EACH (spelling, configuration->spellings)
-    text_line(text, "if (!weft_same_tokens(weft_spell((%s)), %s)) return %s;", spelling->use,
-              c_literal(text->arena, spelling->expansion), differs(text->arena, spelling->use));
-  print_restoration(text, &configuration->suspended);
-}
-
-/* The tests that the preprocessor cannot make. */
-static void print_test_function(struct text *text, const struct header *header) {
-  const struct configuration *configuration = header->configuration;
-  if (configuration->spellings.count) {
-    text_line(text,
-              "#define weft_quote(weft_1) #weft_1\n#define weft_spell(weft_1) weft_quote(weft_1)");
-    text_line(text, "int weft_same_tokens(const char *, const char *);");
-  }
-  EACH (name, header->linked_helpers)
-    text_line(text, "__attribute__((__weakref__(\"__wrap_%s\"))) static void weft_wrap_%s(void);",
-              *name, *name);
-  text_line(text, "static __inline__ const char *weft_obstacle(void) {");
-  print_spellings(text, configuration);
-  EACH (constant, configuration->constants)
-    text_line(text, "if ((long)(%s) != %ld) return %s;", constant->expression, constant->value,
-              differs(text->arena, constant->subject));
-  EACH (name, header->linked_helpers)
-    text_line(text, "if (weft_wrap_%s) return \"the link wraps %s\";", *name, *name);
-  text_line(text, "return 0;");
-  text_line(text, "}");
-}
-
-/* Defines weft_obstacle as why the regions must not run, or as null. */
-static void print_tests(struct text *text, const struct header *header) {
-  const struct configuration *configuration = header->configuration;
-  struct arena *arena = text->arena;
-  text_line(text, "#if __SIZEOF_LONG__ != 8 || __SIZEOF_POINTER__ != 8");
-  text_line(text, "#define weft_obstacle() \"rewritten for a 64-bit target\"");
-  EACH (condition, configuration->conditions) {
-    text_line(text, condition->holds ? "#elif !(%s)" : "#elif %s", condition->text);
-    text_line(text, "#define weft_obstacle() %s", differs(arena, condition->subject));
-  }
-  text_line(text, "#else\n#define weft_same_conditions");
-  if (configuration->spellings.count || configuration->constants.count ||
-      header->linked_helpers.count)
-    print_test_function(text, header);
-  else
-    text_line(text, "#define weft_obstacle() ((const char *)0)");
-  text_line(text, "#endif");
-}
-
-/* Under other conditions the arguments may not even be declared, so they are dropped. The call is
- * then plainly false, or the compiler would warn of what the guard skips. */
-static void print_region(struct text *text, const struct guard *guard) {
-  struct text types = {.arena = text->arena}, names = {.arena = text->arena};
-  struct text values = {.arena = text->arena}, zeros = {.arena = text->arena};
-  for (size_t index = 0; index < guard->arguments.count; index++) {
-    const struct type *own = guard->arguments.items[index].type;
-    const char *type =
-        own->is_bool && guard->run.function->unit->is_cpp ? "bool" : builtin_name(own);
-    text_print(&types, ", %s", type);
-    text_join(&names, ", ", "weft_%zu", index + 1);
-    /* A plain cast of a pointer to const would draw -Wcast-qual. */
-    text_print(&values, ", (%s)%s(weft_%zu)", type, ends_with(type, "*") ? "(unsigned long)" : "",
-               index + 1);
-    text_print(&zeros, ", 0");
-  }
-  const char *start =
-      format(text->arena, "#define %s(%s) \\\n  (%s(__FILE__, __LINE__, weft_obstacle()",
-             guard->name, text_string(&names), guard->symbol);
-  if (guard->starter) {
-    text_line(text, "\nstruct weft_network *%s(const char *, int, const char *);", guard->starter);
-    text_line(text,
-              "#ifdef weft_same_conditions\nstatic int %s(const char *, int, const char *%s);",
-              guard->symbol, text_string(&types));
-    text_line(
-        text,
-        "%s%s))\n#else\n#define %s(%s) (%s(__FILE__, __LINE__, weft_obstacle()) && 0)\n#endif",
-        start, text_string(&values), guard->name, text_string(&names), guard->starter);
-    return;
-  }
-  text_line(text, "\nint %s(const char *, int, const char *%s);", guard->symbol,
-            text_string(&types));
-  text_line(text, "#ifdef weft_same_conditions\n%s%s))\n#else\n%s%s) && 0)\n#endif", start,
-            text_string(&values), start, text_string(&zeros));
-}
-
-static void print_continuation_macro(struct text *text, const struct guards *guards) {
-  EACH (guard, *guards)
-    if (names_conditional_text(guard)) {
-      text_line(text, "#ifdef weft_same_conditions\n#define weft_then(weft_1) weft_1");
-      text_line(text, "#else\n#define weft_then(weft_1) ;\n#endif");
-      return;
-    }
-}
-
-/* Two of gcc's optional warnings object to guards, which under -Werror would stop the build. */
-static void print_exemptions(struct text *text, const struct guards *guards) {
-  struct strings warnings = {0};
-  EACH (guard, *guards) {
-    if (keeps_scope(guard->run))
-      add_string(text->arena, &warnings, "jump-misses-init");
-    if (guard->hands_back_pointer)
-      add_string(text->arena, &warnings, "c++-compat");
-  }
-  EACH (warning, warnings)
-    text_line(text, "#ifndef __clang__\n#pragma GCC diagnostic ignored \"-W%s\"\n#endif", *warning);
-}
-
-/* A pipeline's stages need what the file declares before them, so the header is included again
- * there. Under the same conditions, it is reached as often as Weft has seen. */
-static void print_inclusions(struct text *text, const struct strings *inclusions) {
-  text_line(text, "\n#ifdef weft_same_conditions\n#pragma GCC system_header");
-  text_line(text, "#include <weft/pipeline.h>\n#define weft_source_file __BASE_FILE__");
-  EACH (code, *inclusions) {
-    const long number = code - inclusions->items + 1;
-    text_line(text, "#%s !defined weft_inclusion_%ld\n#define weft_inclusion_%ld",
-              number > 1 ? "elif" : "if", number, number);
-    text_print(text, "%s", *code);
-  }
-  text_line(text, "#endif\n#endif");
-}
-
-const char *emit_header(struct arena *arena, const struct header *header) {
-  struct text text = {.arena = arena};
-  text_line(&text, GENERATED_BANNER ". Do not edit: change the source, and rewrite it. */");
-  text_line(&text, "#ifndef weft_header_included\n#define weft_header_included");
-  text_line(&text, "#pragma GCC system_header\n");
-  if (header->is_cpp)
-    text_line(&text, "#ifdef __cplusplus\nextern \"C\" {\n#endif");
-  text_line(&text,
-            "/* Under other flags the source may mean something else, and runs as it is. */");
-  print_tests(&text, header);
-  if (header->is_relied_on) {
-    const char *name = fingerprint_name(arena, header->configuration);
-    text_line(&text, "\n/* Regions in other files have this file's helpers in them. */");
-    text_line(&text, "__attribute__((__weak__, __visibility__(\"default\"))) int %s(void);", name);
-    text_line(&text, "int %s(void) { return !weft_obstacle(); }", name);
-  }
-  if (header->guards.count)
-    text_line(&text, "\nlong weft_integer(int);\ndouble weft_real(int);\nvoid *weft_pointer(int);");
-  print_exemptions(&text, &header->guards);
-  print_continuation_macro(&text, &header->guards);
-  EACH (guard, header->guards)
-    print_region(&text, guard);
-  text_print(&text, "%s", header->networks ? header->networks : "");
-  text_print(&text, "%s", header->loans ? header->loans : "");
-  if (header->is_cpp)
-    text_line(&text, "#ifdef __cplusplus\n}\n#endif");
-  text_line(&text, "\n#endif");
-  if (header->inclusions.count)
-    print_inclusions(&text, &header->inclusions);
-  return text_string(&text);
+  insert_line(arena, insertions,
+              (struct insertion){first->before.offset,
+                                 format(arena, "%.*s%s " GUARD_MARK, indentation, line, opener)},
+              false);
+  insert_line(arena, insertions,
+              (struct insertion){last->after.offset,
+                                 format(arena, "%.*s%s " GUARD_MARK, indentation, line, closer)},
+              false);
 }

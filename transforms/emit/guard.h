@@ -1,10 +1,11 @@
-/* What the user's file sees of a region, whatever the target: its guard, and NAME.weft.h. */
+/* What the user's file sees of a region, whatever the target: its guard. */
 #ifndef TRANSFORMS_EMIT_GUARD_H
 #define TRANSFORMS_EMIT_GUARD_H
 
 #include "analyzer/eval/evaluate.h"
-#include "analyzer/source/configuration.h"
 #include "transforms/translate.h"
+
+#define BANNER_LINE GENERATED_BANNER ". Do not edit: change the source, and rewrite it. */"
 
 struct guard {
   const char *name;
@@ -31,21 +32,13 @@ const char *builtin_name(const struct type *type);
  */
 const char *result_text(struct arena *arena, const struct unit *unit, const struct variable *target,
                         const struct type *type, size_t number);
+/* Whether other flags may take away a variable or a label that the continuation names. */
+bool names_conditional_text(const struct guard *guard);
+
+/* Keeps the insertions in order. A line goes after the others at its offset, unless it is early. */
+void insert_line(struct arena *arena, struct insertions *insertions, struct insertion line,
+                 bool is_early);
 /* Adds the line before the region's statements and the line after them. */
 void emit_guard(struct arena *arena, const struct guard *guard, struct insertions *insertions);
-
-struct header {
-  const struct configuration *configuration;
-  struct guards guards;
-  const char *networks, *loans; /* the parts for those, or NULL */
-  struct strings inclusions;    /* the code of pipelines that each inclusion, in turn, compiles */
-  bool is_cpp;
-  struct strings linked_helpers; /* inlined, though the linker's --wrap could divert their calls */
-  bool is_relied_on;             /* other files' regions hold its helpers */
-};
-
-const char *emit_header(struct arena *arena, const struct header *header);
-/* The function by which a file vouches that it is the one that Weft read. */
-const char *fingerprint_name(struct arena *arena, const struct configuration *configuration);
 
 #endif

@@ -222,7 +222,7 @@ static bool load_application(struct loading *loading) {
     describe_kind(loading, conducts, *kind);
   if (!has_errors(loading->diagnostics))
     complete_dol_network(conducts, loading->diagnostics, loading->application.network);
-  if (!has_errors(loading->diagnostics) && loading->request->target == TARGET_MPI)
+  if (!has_errors(loading->diagnostics) && loading->request->target->has_ranks)
     EACH (kind, loading->application.kinds)
       prepare_dol_kind(conducts, loading->application.network, &(*kind)->kind);
   return !has_errors(loading->diagnostics);
@@ -254,7 +254,7 @@ static void translate_application(void *subject) {
   explain_ranks(loading->diagnostics, loading->application.network);
   EACH (kind, loading->application.kinds)
     explain_mobility(loading->diagnostics, &(*kind)->kind);
-  emit_dol(loading->arena, &loading->application, translation);
+  emit_dol(loading->arena, loading->request->target->emitter, &loading->application, translation);
 }
 
 void translate_dol(const struct translations *translations, const struct request *request) {

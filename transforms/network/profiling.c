@@ -179,7 +179,7 @@ void prepare_profiling(struct diagnostics *diagnostics, const struct networks *n
                        struct source_key key, const struct request *request) {
   struct arena *arena = diagnostics->arena;
   const struct profile *profile = request->tasks.profile;
-  const bool can_record = request->target != TARGET_MCAPI && request->target != TARGET_MPI;
+  const bool can_record = request->target->can_profile_networks;
   EACH (each, *networks) {
     struct network *network = *each;
     network->key = format(arena, "%016lx-%016lx-%td", key.own, key.others, each - networks->items);

@@ -84,6 +84,10 @@ void prepare_dol_kind(struct conducts *conducts, struct network *network,
       process->mobility = mobility;
 }
 
+bool can_move(const struct process_kind *kind) {
+  return kind->mobility && !kind->mobility->obstacle;
+}
+
 /* ---- Mappings ---- */
 
 /* On a platform of one domain, a mapping can tell processes apart only by their cores. */

@@ -1,5 +1,5 @@
-/* What --to mpi decides before a run: which kinds of process may leave rank 0, how the code that
- * starts them finds their globals, and the ranks that a mapping asks for. */
+/* What a target with ranks decides before a run: which kinds of process may leave rank 0, how the
+ * code that starts them finds their globals, and the ranks that a mapping asks for. */
 #ifndef TRANSFORMS_NETWORK_RANKS_H
 #define TRANSFORMS_NETWORK_RANKS_H
 
@@ -24,6 +24,9 @@ void prepare_for_ranks(struct conducts *conducts, struct job *job);
 /* The same for a kind of a DOL network. Its wrapper sees only that source's globals. */
 void prepare_dol_kind(struct conducts *conducts, struct network *network,
                       struct process_kind *kind);
+
+/* Whether it may leave rank 0; never, unless it has been prepared. */
+bool can_move(const struct process_kind *kind);
 
 /* For each process; negative if the mapping leaves it open. */
 int *ranks_of_mapping(struct arena *arena, const struct network *network);

@@ -46,6 +46,18 @@ bool may_overflow(enum operator_kind kind) {
   return kind <= OPERATOR_MULTIPLY || kind == OPERATOR_SHIFT_LEFT;
 }
 
+const char *bool_text(bool value) {
+  return value ? "true" : "false";
+}
+
+const char *bits_text(struct arena *arena, unsigned bits, const char *const *names, size_t count) {
+  struct text text = {.arena = arena};
+  for (size_t bit = 0; bit < count; bit++)
+    if (bits & 1U << bit)
+      text_join(&text, " | ", "%s", names[bit]);
+  return text.length ? text_string(&text) : "0";
+}
+
 const char *result_member(const struct type *type) {
   return type->kind == TYPE_POINTER ? "pointer" : type->kind == TYPE_REAL ? "real" : "integer";
 }

@@ -22,7 +22,7 @@ void find_networks(void *subject) {
       EACH (unit, site->relied_on)
         member_of(job, *unit)->is_relied_on = true;
   }
-  if (job->request->target == TARGET_MPI)
+  if (job->request->target->has_ranks)
     prepare_for_ranks(conducts, job);
 }
 

@@ -1,6 +1,7 @@
 #include "transforms/project/printing.h"
 
 #include "transforms/agents/subgraph.h"
+#include "transforms/emit/header.h"
 #include "transforms/emit/images/images.h"
 #include "transforms/emit/networks/networks.h"
 #include "transforms/emit/pipelines/pipelines.h"
@@ -14,6 +15,10 @@
 #include "transforms/report/verdicts.h"
 
 #include <stdlib.h>
+
+static const struct emitter *emitter_of(const struct member *member) {
+  return member->job->request->target->emitter;
+}
 
 /* Returns the fingerprints of the other files that a function's regions hold parts of. */
 static struct strings rely_on_files(struct member *member, const struct units *relied_on) {
@@ -79,7 +84,8 @@ static void emit_images(struct member *member, const struct candidates *function
     name_subgraphs(member->arena, plan);
     EACH (subgraph, plan->subgraphs)
       APPEND(member->arena, &translation->networks, (*subgraph)->network);
-    APPEND(member->arena, codes, emit_region(member->arena, plan, &fingerprints));
+    APPEND(member->arena, codes,
+           emit_image_region(member->arena, emitter_of(member), plan, &fingerprints));
     APPEND(member->arena, translation->regions, plan);
     warn_of_contraction(&translation->diagnostics, first_real_product(plan), &translation->flags);
     explain_region(&translation->diagnostics, plan);
@@ -106,7 +112,8 @@ static void emit_tasks(struct member *member, const struct task_findings *findin
         is_region ? next_name(member, codes, findings->function) : findings->function->name;
     APPEND(member->arena, &translation->task_models, finish_tasks(plan, name));
     if (is_region) {
-      APPEND(member->arena, codes, emit_task_region(member->arena, plan, &fingerprints));
+      APPEND(member->arena, codes,
+             emit_task_region(member->arena, emitter_of(member), plan, &fingerprints));
       explain_task_region(translation, plan);
     }
   }
@@ -137,7 +144,8 @@ static void emit_site(struct member *member, const struct site *site, struct nam
   if (site->network) {
     const struct strings fingerprints = rely_on_files(member, &site->relied_on);
     site->network->name = named.name = next_name(member, codes, site->function);
-    APPEND(member->arena, codes, emit_network_entry(member->arena, &named, &fingerprints));
+    APPEND(member->arena, codes,
+           emit_network_entry(member->arena, emitter_of(member), &named, &fingerprints));
     APPEND(member->arena, &translation->networks, site->network);
     explain_network(&translation->diagnostics, site->network);
     explain_ranks(&translation->diagnostics, site->network);
@@ -161,7 +169,8 @@ static void emit_pipeline(struct member *member, struct pipeline_plan *plan,
   }
   const struct strings fingerprints = rely_on_files(member, &plan->relied_on);
   plan->network->name = plan->name = next_name(member, codes, loop->function);
-  APPEND(member->arena, codes, emit_pipeline_entry(member->arena, plan, &fingerprints));
+  APPEND(member->arena, codes,
+         emit_pipeline_entry(member->arena, emitter_of(member), plan, &fingerprints));
   APPEND(member->arena, &translation->networks, plan->network);
   warn_of_contraction(&translation->diagnostics, first_product_in_stages(plan),
                       &translation->flags);
@@ -204,21 +213,47 @@ static int compare_guards(const void *first, const void *second) {
   return (a > b) - (a < b);
 }
 
-/* A pipeline's guard has others inside it. Lines at one offset keep their order. */
 static void add_insertions(const struct member *member, const struct guards *guards) {
   struct insertions *insertions = &member->translation->insertions;
   const char *line = format(member->arena, "#include \"%s.weft.h\"", member->translation->stem);
   EACH (include, member->includes)
-    APPEND(member->arena, insertions, (struct insertion){include->offset, line});
+    insert_line(member->arena, insertions, (struct insertion){include->offset, line}, false);
   EACH (guard, *guards)
     emit_guard(member->arena, guard, insertions);
-  EACH (insertion, *insertions)
-    for (struct insertion *at = insertion; at > insertions->items && at[-1].offset > at->offset;
-         at--) {
-      const struct insertion later = at[-1];
-      at[-1] = *at;
-      *at = later;
-    }
+}
+
+/* Also adds the lines to the user's file. */
+static const char *emit_own_header(struct member *member, const struct region_codes *codes,
+                                   const struct named_sites *sites) {
+  struct arena *arena = member->arena;
+  struct insertions *insertions = &member->translation->insertions;
+  const struct emitter *emitter = emitter_of(member);
+  struct header header = {.configuration = &member->configuration,
+                          .is_cpp = member->unit->is_cpp,
+                          .linked_helpers = linked_helpers(member),
+                          .is_relied_on = member->is_relied_on};
+  EACH (code, *codes)
+    if (code->guard.symbol)
+      APPEND(arena, &header.guards, code->guard);
+  if (header.guards.items)
+    qsort(header.guards.items, header.guards.count, sizeof(struct guard), compare_guards);
+  header.inclusions = include_pipelines(member, &header.guards);
+  add_insertions(member, &header.guards);
+  const struct cut include = member->includes.items[0];
+  if (sites->count)
+    header.networks = emit_sites(arena, emitter, sites, include.offset, insertions);
+  if (member->loans.count)
+    header.loans = emitter->packer->emit_loans(arena, &member->loans, include, insertions);
+  return emit_header(arena, &header);
+}
+
+static void emit_code_files(const struct member *member, const struct region_codes *codes) {
+  struct translation *translation = member->translation;
+  const struct emitter *emitter = emitter_of(member);
+  translation->code =
+      format(member->arena, "%s%s", emit_code_file(member->arena, translation->stem, codes),
+             emitter->code_ending ? emitter->code_ending : "");
+  translation->device_code = emit_device_file(member->arena, emitter->device_opening, codes);
 }
 
 void emit_file(void *subject) {
@@ -238,26 +273,7 @@ void emit_file(void *subject) {
   if (member->configuration.reason || translation->has_faulty_network ||
       (!codes.count && !sites.count && !member->is_relied_on))
     return;
-  struct header header = {.configuration = &member->configuration,
-                          .is_cpp = member->unit->is_cpp,
-                          .linked_helpers = linked_helpers(member),
-                          .is_relied_on = member->is_relied_on};
-  EACH (code, codes)
-    if (code->guard.symbol)
-      APPEND(member->arena, &header.guards, code->guard);
-  if (header.guards.items)
-    qsort(header.guards.items, header.guards.count, sizeof(struct guard), compare_guards);
-  header.inclusions = include_pipelines(member, &header.guards);
-  add_insertions(member, &header.guards);
-  if (sites.count)
-    header.networks = emit_sites(member->arena, &sites, member->includes.items[0].offset,
-                                 &translation->insertions);
-  if (member->loans.count)
-    header.loans = emit_loans(member->arena, &member->loans, member->includes.items[0],
-                              &translation->insertions);
-  translation->header = emit_header(member->arena, &header);
-  translation->code = codes.count ? emit_code_file(member->arena, translation->stem, &codes) : NULL;
-  if (translation->code && member->job->request->target == TARGET_MPI)
-    translation->code = format(member->arena, "%s" MPI_BINDING, translation->code);
-  translation->device_code = emit_device_file(member->arena, &codes);
+  translation->header = emit_own_header(member, &codes, &sites);
+  if (codes.count)
+    emit_code_files(member, &codes);
 }

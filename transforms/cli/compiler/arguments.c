@@ -111,8 +111,8 @@ static void add_flag(struct arena *arena, struct arguments *arguments, const str
     add_parser_flag(arena, arguments, flag, words, count);
   if (flag->traits & FOR_GENERATED)
     add_words(arena, &arguments->for_generated, words, count);
-  if (flag->traits & FOR_NVCC)
-    add_words(arena, &arguments->for_nvcc, words, count);
+  if (flag->traits & FOR_DEVICE_FILE)
+    add_words(arena, &arguments->for_device_file, words, count);
   if (flag->traits & FOR_JOIN)
     add_words(arena, &arguments->for_join, words, count);
   if (flag->traits & NAMES_OUTPUT)

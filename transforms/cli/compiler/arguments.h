@@ -16,7 +16,7 @@ struct arguments {
   unsigned traits;        /* of all its flags together */
   bool preprocesses, has_link_input, has_standard_input;
   const char *output, *dependency_file; /* NULL unless named */
-  struct strings for_parser, for_generated, for_nvcc, for_join;
+  struct strings for_parser, for_generated, for_device_file, for_join;
 };
 
 /* The paths in `for_parser` are as seen from here. */

@@ -6,10 +6,9 @@
 
 #include "transforms/cli/compiler/dependencies.h"
 #include "transforms/cli/compiler/mirror.h"
-#include "transforms/cli/compiler/nvcc.h"
-#include "transforms/cli/compiler/open_mpi.h"
 #include "transforms/cli/compiler/prefixes.h"
 #include "transforms/cli/compiler/words.h"
+#include "transforms/emit/toolkit.h"
 #include "transforms/rewrite/files.h"
 #include "transforms/rewrite/splice.h"
 
@@ -35,8 +34,8 @@ struct job {
   const struct arguments *arguments;
   struct arena *arena;
   struct workspace workspace;
-  struct nvcc nvcc;    /* found only if it is needed */
-  struct open_mpi mpi; /* likewise */
+  struct strings compile_flags, link_flags; /* of the toolkits that it needs */
+  struct tools tools;                       /* of the chosen target's, if that is among them */
   struct {
     LIST(struct unit);
   } units;
@@ -51,27 +50,42 @@ static bool links_fully(const struct arguments *arguments) {
   return links(arguments) && !(arguments->traits & LINKS_PARTLY);
 }
 
-/* A makefile may well give --to only to its compilations, so a link looks into its objects. */
-static bool links_for_target(const struct build *build, bool is_asked,
-                             bool (*shows_target)(const char *path)) {
-  if (!links_fully(&build->arguments))
-    return false;
-  EACH (word, build->arguments.words)
-    if (is_asked || (*word != build->arguments.output && shows_target(*word)))
+/* ---- Toolkits ---- */
+
+static bool compiles_with(const struct build *build, const struct toolkit *toolkit) {
+  EACH (replacement, build->replacements)
+    if (!toolkit->compile_device_file || replacement->translation->device_code)
       return true;
   return false;
 }
 
-static bool needs_nvcc(const struct build *build) {
-  EACH (replacement, build->replacements)
-    if (replacement->translation->device_code)
+/* A makefile may well give --to only to its compilations, so a link looks into its objects. */
+static bool needs_toolkit(const struct build *build, const struct target *target) {
+  const bool is_link = links_fully(&build->arguments);
+  if (target == chosen_target(build->invocation))
+    return is_link || compiles_with(build, target->toolkit);
+  EACH (word, build->arguments.words)
+    if (is_link && *word != build->arguments.output && object_names(*word, target->toolkit->symbol))
       return true;
-  return links_for_target(build, build->wants_cuda, holds_kernels);
+  return false;
 }
 
-static bool needs_mpi(const struct build *build) {
-  return (build->wants_mpi && build->replacements.count) ||
-         links_for_target(build, build->wants_mpi, holds_ranks);
+static bool find_toolkits(struct job *job) {
+  struct invocation *invocation = job->build->invocation;
+  for (const struct target *const *each = targets; *each; each++) {
+    const struct target *target = *each;
+    struct tools tools = {0};
+    if (!target->toolkit || !needs_toolkit(job->build, target))
+      continue;
+    if (!target->toolkit->find(&invocation->diagnostics, links_fully(job->arguments), &tools))
+      return false;
+    add_words(job->arena, &job->compile_flags, tools.compile_flags.items,
+              tools.compile_flags.count);
+    add_words(job->arena, &job->link_flags, tools.link_flags.items, tools.link_flags.count);
+    if (target == chosen_target(invocation))
+      job->tools = tools;
+  }
+  return true;
 }
 
 /* ---- Commands ---- */
@@ -128,21 +142,19 @@ static void add_installation(const struct job *job, struct strings *command) {
   if (build->arguments.preprocesses)
     add_headers(build->invocation, command);
   if (build->arguments.preprocesses) /* a DOL application's main() is among the sources */
-    add_words(job->arena, command, job->mpi.compile_flags.items, job->mpi.compile_flags.count);
+    add_words(job->arena, command, job->compile_flags.items, job->compile_flags.count);
   if (build->has_pragmas)
     ADD_WORDS(build->invocation->arena, command, "-Wno-unknown-pragmas");
-  if (job->nvcc.words.count && links_fully(job->arguments))
-    add_cuda_runtime(job->arena, &job->nvcc, command);
+  if (links_fully(job->arguments))
+    add_words(job->arena, command, job->link_flags.items, job->link_flags.count);
   if (wants_libraries(build))
     add_libraries(build, command);
-  if (links_fully(job->arguments))
-    add_words(job->arena, command, job->mpi.link_flags.items, job->mpi.link_flags.count);
 }
 
 static struct strings generated_command(const struct job *job, const struct unit *unit) {
   struct strings command = start_command(job->build, job->arguments->for_generated);
   add_headers(job->build->invocation, &command);
-  add_words(job->arena, &command, job->mpi.compile_flags.items, job->mpi.compile_flags.count);
+  add_words(job->arena, &command, job->compile_flags.items, job->compile_flags.count);
   add_renaming_flags(job->arena, &command, unit->alias, &job->arguments->words);
   ADD_WORDS(job->arena, &command, "-O2", "-ffp-contract=off", "-c", "-xc", unit->code, "-o",
             unit->code_object);
@@ -242,8 +254,12 @@ static int compile_generated(struct job *job, const struct unit *unit) {
   const struct translation *translation = unit->replacement->translation;
   const char *path = format(job->arena, "%s%s.weft.cu", unit->alias.original, translation->stem);
   const char *code = translation->device_code;
-  return compile_kernels(&job->workspace, &job->nvcc,
-                         make_file(job->arena, path, code, strlen(code)), unit->device_object);
+  const struct invocation *invocation = job->build->invocation;
+  const struct device_file file = {make_file(job->arena, path, code, strlen(code)),
+                                   unit->device_object, invocation->include_folder,
+                                   job->arguments->for_device_file};
+  return chosen_target(invocation)
+      ->toolkit->compile_device_file(&job->workspace, &job->tools, &file);
 }
 
 static int prepare_units(struct job *job) {
@@ -330,14 +346,8 @@ static int compile_units(const struct job *job) {
 
 int run_build(const struct build *build) {
   struct invocation *invocation = build->invocation;
-  struct job job = {.build = build,
-                    .arguments = &build->arguments,
-                    .arena = invocation->arena,
-                    .nvcc = {.include_folder = invocation->include_folder,
-                             .host_flags = build->arguments.for_nvcc}};
-  if (needs_nvcc(build) && !find_nvcc(&invocation->diagnostics, &job.nvcc))
-    return STATUS_ERROR;
-  if (needs_mpi(build) && !find_open_mpi(&invocation->diagnostics, &job.mpi))
+  struct job job = {.build = build, .arguments = &build->arguments, .arena = invocation->arena};
+  if (!find_toolkits(&job))
     return STATUS_ERROR;
   if (!build->replacements.count) {
     struct strings command = start_command(build, invocation->compiler_arguments);

@@ -19,7 +19,6 @@ struct build {
   struct {
     LIST(struct replacement);
   } replacements;
-  bool wants_cuda, wants_mpi;
   bool has_pragmas; /* of Weft's, which the compiler does not know */
 };
 

@@ -12,9 +12,9 @@ enum flag_shape {
 enum flag_trait {
   /* Who else gets it: */
   FOR_PARSER = 1 << 0,
-  FOR_GENERATED = 1 << 1, /* the compilation of NAME.weft.c */
-  FOR_JOIN = 1 << 2,      /* the link that joins two objects into one */
-  FOR_NVCC = 1 << 3,      /* the host side of NAME.weft.cu; any gcc or clang must know the flag */
+  FOR_GENERATED = 1 << 1,   /* the compilation of NAME.weft.c */
+  FOR_JOIN = 1 << 2,        /* the link that joins two objects into one */
+  FOR_DEVICE_FILE = 1 << 3, /* the host side of NAME.weft.cu; any gcc or clang must know the flag */
 
   /* What it tells of the command: */
   MAKES_TEXT = 1 << 4,      /* it only preprocesses, or asks about the compiler */

@@ -35,7 +35,7 @@ bool can_measure(const struct explorer *explorer) {
   if (!explorer->search.board->is_this_machine)
     return reject(invocation, "--measure runs designs on this machine, which %s is not",
                   explorer->search.board->name);
-  if (invocation->options[OPTION_TO].choice == TARGET_MPI)
+  if (chosen_target(invocation)->has_ranks)
     return reject(invocation, "--measure does not start ranks; measure under --to cpu");
   return invocation->files.count ||
          reject(invocation, "--measure builds the FILE operands, so name all of the program's");
@@ -226,9 +226,9 @@ static void pick_contenders(struct contest *contest) {
 
 bool measure_best(struct explorer *explorer) {
   struct invocation *invocation = explorer->invocation;
-  struct contest contest = {
-      explorer, invocation->arena, &invocation->diagnostics, .input = examine_input(),
-      .times_networks = invocation->options[OPTION_TO].choice != TARGET_MCAPI};
+  struct contest contest = {explorer, invocation->arena, &invocation->diagnostics,
+                            .input = examine_input(),
+                            .times_networks = chosen_target(invocation)->can_profile_networks};
   pick_contenders(&contest);
   if (!contest.count)
     return reject(invocation, "--measure: every point needs more than this machine's %s",

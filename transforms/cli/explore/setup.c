@@ -17,7 +17,8 @@ static struct strings usual_axes(const struct explorer *explorer) {
   struct strings axes = {0};
   if (explorer->search.board->is_this_machine)
     APPEND(arena, &axes, format(arena, "cores=%s%d", text_string(&cores), explorer->cores));
-  if (explorer->invocation->options[OPTION_TO].choice != TARGET_AGENTS)
+  const struct target *target = chosen_target(explorer->invocation);
+  if (!target->forms_agents || target->has_nodes) /* or else a run sizes the agents' FIFOs */
     APPEND(arena, &axes, "fifo:*=given,1x..256x*4");
   APPEND(arena, &axes, "mapping=given,auto");
   return axes;
@@ -37,7 +38,8 @@ static bool is_defined_by_flags(const struct invocation *invocation, const char 
 static bool complete_axis(struct explorer *explorer, struct axis *axis) {
   struct invocation *invocation = explorer->invocation;
   const struct board *board = explorer->search.board;
-  if (axis->kind == AXIS_CORES && !board->is_this_machine && !wants_agents(invocation))
+  if (axis->kind == AXIS_CORES && !board->is_this_machine &&
+      !chosen_target(invocation)->forms_agents)
     return reject(invocation,
                   "--vary cores: %s states its own; --vary mapping=auto tries fewer of its domains",
                   board->name);

@@ -1,23 +1,15 @@
-/* The cpu target: an image region's kernels, and the function that runs its plan. */
+/* The cpu target's parts, on which the other targets build. */
 #ifndef TRANSFORMS_EMIT_CPU_CPU_H
 #define TRANSFORMS_EMIT_CPU_CPU_H
 
-#include "transforms/emit/images/printer.h"
+#include "transforms/emit/emitter.h"
 
-/* stages.c: adds the function NAME_suffix, and returns the kernels. */
+image_printer print_images_for_cores;
+task_call_printer print_call_of_pool;
+network_start_printer print_start_on_pool;
+
+/* Adds an image region's function NAME_suffix, and returns its kernels. */
 const char *print_for_cores(struct text *functions, const struct region_plan *plan,
                             const struct signature *signature, const char *suffix);
-/* The same for any target that runs these kernels, and the pieces for its passes. */
-const char *print_rows(struct text *functions, const struct region_plan *plan,
-                       const struct dialect *dialect, const struct signature *signature,
-                       const char *suffix);
-void print_stage_steps(struct printer *printer, const struct stage *stage);
-void print_frame_stores(struct printer *printer, const struct item *pass);
-
-/* kernels.c */
-const char *kernel_name(struct arena *arena, const struct region_plan *plan,
-                        const struct kernel *kernel);
-void print_kernel(struct text *text, const char *name, const struct kernel *kernel);
-void print_kernel_table(struct text *text, const char *name, const struct kernel *kernel);
 
 #endif

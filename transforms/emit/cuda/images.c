@@ -1,7 +1,8 @@
 /* The GPU version of an image region: its passes as launches, and the kernels that those need. */
-#include "transforms/emit/cuda/images.h"
-
+#include "transforms/emit/cuda/tiles.h"
 #include "transforms/emit/cuda/module.h"
+#include "transforms/emit/cpu/cpu.h"
+#include "transforms/emit/cuda/cuda.h"
 
 #define BY_DEPTH(kernel) {kernel "<8>", kernel "<16>"}
 
@@ -129,7 +130,8 @@ static void print_plan(struct printer *printer, struct strings *entries) {
             places.length ? text_string(&places) : "0");
 }
 
-const char *print_for_gpus(struct text *host, struct text *device, const struct region_plan *plan,
+/* Adds NAME_plan and NAME_on_gpus to `host`, and returns an expression for their module. */
+static const char *print_for_gpus(struct text *host, struct text *device, const struct region_plan *plan,
                            const struct signature *signature) {
   struct printer printer = {.arena = host->arena,
                             .plan = plan,
@@ -146,3 +148,31 @@ const char *print_for_gpus(struct text *host, struct text *device, const struct 
   text_print(host, "%s", text_string(&printer.text));
   return module;
 }
+
+/* The cores take over if the GPUs fail, but not if the region itself gives up. */
+static void print_choice(struct text *text, const char *name, const struct signature *signature,
+                         const char *module) {
+  text_line(text, "static bool %s_body(struct weft_run *run%s) {", name, signature->parameters);
+  text_line(text, "struct weft_device *const device = weft_device_enter(run,");
+  text_line(text, "    %s,", module);
+  text_line(text, "    &%s_plan);", name);
+  text_line(text, "const bool ran = device && %s_on_gpus(run, device%s);", name,
+            signature->arguments);
+  text_line(text, "if (device && weft_device_leave(device, ran)) return ran;");
+  text_line(text, "return %s_on_cores(run%s);", name, signature->arguments);
+  text_line(text, "}\n");
+}
+
+void print_images_for_gpus(struct region_code *code, struct text *functions,
+                         const struct region_plan *plan, const struct signature *signature) {
+  if (!plan->for_gpus) {
+    print_images_for_cores(code, functions, plan, signature);
+    return;
+  }
+  code->kernels = print_for_cores(functions, plan, signature, "on_cores");
+  struct text device = {.arena = functions->arena};
+  const char *module = print_for_gpus(functions, &device, plan, signature);
+  print_choice(functions, plan->name, signature, module);
+  code->device_code = text_string(&device);
+}
+

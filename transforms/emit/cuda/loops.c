@@ -1,4 +1,3 @@
-/* The kernel of a split loop. */
 #include "transforms/emit/cuda/loops.h"
 
 struct kernel_printer {
@@ -16,7 +15,7 @@ bool has_worker_state(const struct piece *piece) {
 
 static const char *access_type(struct arena *arena, const struct type *type,
                                const struct gpu_access *access) {
-  return format(arena, "<%s, %s>", type_name(type), access->is_aligned ? "true" : "false");
+  return format(arena, "<%s, %s>", type_name(type), bool_text(access->is_aligned));
 }
 
 static const char *place_text(struct kernel_printer *printer, const struct step *step,

@@ -1,5 +1,5 @@
 /* Fused image kernels, over weft/cuda/tile.cuh and the operators of headers/weft/vector. */
-#include "transforms/emit/cuda/images.h"
+#include "transforms/emit/cuda/tiles.h"
 
 static const char *const TOTAL_NAMES[] = {[WEFT_SUM] = "WEFT_SUM",
                                           [WEFT_LEAST] = "WEFT_LEAST",

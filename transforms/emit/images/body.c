@@ -69,7 +69,7 @@ static void print_declarations(struct printer *printer) {
     if (node->kind == NODE_CLAIM && number_of(printer, &printer->uses, node->memory, 0) > known)
       text_line(text, "static const struct weft_memory_use %s = {%s, %s};",
                 use_name(printer, node->memory), c_literal(printer->arena, node->memory->name),
-                node->memory->is_written ? "true" : "false");
+                bool_text(node->memory->is_written));
   }
   for (int number = 1; number <= printer->sizes.count; number++)
     text_line(text, "struct weft_size size_%d = {0, 0};", number);

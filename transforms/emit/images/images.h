@@ -1,11 +1,13 @@
-/* An image region's code: its version for the cores, and that for GPUs if it has one. */
+/* An image region's code. */
 #ifndef TRANSFORMS_EMIT_IMAGES_IMAGES_H
 #define TRANSFORMS_EMIT_IMAGES_IMAGES_H
 
-#include "transforms/emit/code_file.h"
+#include "transforms/emit/emitter.h"
 #include "transforms/image/rewriting.h"
 
 /* `fingerprints` names a function for each other file whose helpers must be the ones linked. */
-struct region_code emit_region(struct arena *arena, const struct region_plan *plan,
-                               const struct strings *fingerprints);
+struct region_code emit_image_region(struct arena *arena, const struct emitter *emitter,
+                                     const struct region_plan *plan,
+                                     const struct strings *fingerprints);
+
 #endif

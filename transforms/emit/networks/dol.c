@@ -8,21 +8,21 @@
 /* ---- Wrappers ---- */
 
 /* Returns the function's name, or a null pointer if the kind stays on rank 0. */
-static const char *print_packer(struct text *text, const struct process_kind *kind,
-                                const char *state_type) {
+static const char *print_packer(struct text *text, const struct packer *packer,
+                                const struct process_kind *kind, const char *state_type) {
   if (!can_move(kind))
     return "0";
   const char *name = format(text->arena, "weft_packer_of_%s", kind->name);
-  text_line(text, "\n#include <weft/ranks.h>");
+  text_print(text, "\n%s", packer->include);
   text_line(text, "static void %s(struct weft_process *weft_instance) {", name);
-  print_packing(text, kind);
-  text_line(text, "weft_pack_dol_state(weft_instance, sizeof(%s), %.3g);", state_type,
-            kind->mobility->weight);
+  packer->print_packing(text, kind);
+  packer->print_state_packing(text, kind, state_type);
   text_line(text, "}");
   return name;
 }
 
-static const char *code_of_kinds(struct arena *arena, const struct dol_application *application,
+static const char *code_of_kinds(struct arena *arena, const struct emitter *emitter,
+                                 const struct dol_application *application,
                                  const struct dol_source *source) {
   struct text text = {.arena = arena};
   text_line(&text, "#include <weft/dol_tables.h>");
@@ -31,7 +31,7 @@ static const char *code_of_kinds(struct arena *arena, const struct dol_applicati
     const char *type = (*each)->state_type ? (*each)->state_type : "char";
     if ((*each)->source != source)
       continue;
-    const char *packer = print_packer(&text, &(*each)->kind, type);
+    const char *packer = print_packer(&text, emitter->packer, &(*each)->kind, type);
     text_line(&text, "\nextern const struct weft_dol_code weft_code_of_%s;", name);
     text_line(&text, "const struct weft_dol_code weft_code_of_%s = {", name);
     text_line(&text, "%s_init, %s_fire, sizeof(%s), __alignof__(%s), %s", name, name, type, type,
@@ -53,7 +53,8 @@ static struct translation *untranslated(struct arena *arena, const struct dol_so
 }
 
 /* Each is named after the first kind in it, since sources may share a base name. */
-static void add_wrappers(struct arena *arena, const struct dol_application *application,
+static void add_wrappers(struct arena *arena, const struct emitter *emitter,
+                         const struct dol_application *application,
                          struct translation *translation) {
   struct map wrapped = {0};
   EACH (kind, application->kinds) {
@@ -63,7 +64,7 @@ static void add_wrappers(struct arena *arena, const struct dol_application *appl
     if (!*slot)
       APPEND(arena, &translation->wrappers,
              (struct wrapper){format(arena, "%s.weft.%s", stem, source->is_cpp ? "cc" : "c"),
-                              source->location, code_of_kinds(arena, application, source),
+                              source->location, code_of_kinds(arena, emitter, application, source),
                               untranslated(arena, source, &translation->flags, stem)});
     *slot = arena;
   }
@@ -114,16 +115,14 @@ static void print_processes(struct text *text, const struct network *network) {
 }
 
 static void print_connections(struct text *text, const struct network *network) {
-  static const char *const ends[] = {"0", "WEFT_READ_END", "WEFT_WRITE_END",
-                                     "WEFT_READ_END | WEFT_WRITE_END"};
   text_line(text, "static const struct weft_dol_connection weft_connections[] = {");
   EACH (process, network->processes)
     EACH (port, process->ports) {
       const struct channel *channel = &network->channels.items[port->channel];
       const long number = process - network->processes.items;
       text_line(text, "{%s, %d, %s},", c_literal(text->arena, port->name), port->channel,
-                ends[(channel->reader == number ? WEFT_READ_END : 0) |
-                     (channel->writer == number ? WEFT_WRITE_END : 0)]);
+                ends_text(text->arena, (channel->reader == number ? WEFT_READ_END : 0) |
+                                           (channel->writer == number ? WEFT_WRITE_END : 0)));
     }
   text_line(text, "{0, 0, 0}");
   text_line(text, "};");
@@ -154,11 +153,11 @@ static void print_main(struct text *text, const struct dol_application *applicat
   text_line(text, "}");
 }
 
-void emit_dol(struct arena *arena, const struct dol_application *application,
-              struct translation *translation) {
+void emit_dol(struct arena *arena, const struct emitter *emitter,
+              const struct dol_application *application, struct translation *translation) {
   struct network *network = application->network;
   struct named_site site = {&(struct site){.network = network}, .name = "weft_main_1"};
-  struct region_code code = emit_network_entry(arena, &site, &(struct strings){0});
+  struct region_code code = emit_network_entry(arena, emitter, &site, &(struct strings){0});
   struct text text = {.arena = arena};
   text_line(&text, "%s\n#include <weft/dol_tables.h>\n", code.functions);
   print_kinds(&text, application);
@@ -167,10 +166,10 @@ void emit_dol(struct arena *arena, const struct dol_application *application,
   print_connections(&text, network);
   print_indices(&text, network);
   print_main(&text, application, site.symbol);
-  text_print(&text, "%s", network->is_for_mpi ? MPI_BINDING : "");
+  text_print(&text, "%s", emitter->code_ending ? emitter->code_ending : "");
   code.functions = text_string(&text);
   struct region_codes codes = {0};
   APPEND(arena, &codes, code);
   translation->code = emit_code_file(arena, translation->stem, &codes);
-  add_wrappers(arena, application, translation);
+  add_wrappers(arena, emitter, application, translation);
 }

@@ -4,6 +4,7 @@
  * A macro cannot define another, so the header stacks each definition with push_macro, and the two
  * lines pop it into force and out again. */
 #include "transforms/emit/networks/networks.h"
+#include "transforms/outline/spelling.h"
 
 #include <string.h>
 
@@ -30,12 +31,9 @@ static const char *bound_text(struct arena *arena, const struct bound *bound) {
   return format(arena, "(%s %c %s)", left, "+-*"[bound->operation - OPERATOR_ADD], right);
 }
 
-static const char *ends_text(unsigned ends) {
-  static const char *const names[] = {[WEFT_READ_END] = "WEFT_READ_END",
-                                      [WEFT_WRITE_END] = "WEFT_WRITE_END",
-                                      [WEFT_READ_END | WEFT_WRITE_END] =
-                                          "WEFT_READ_END | WEFT_WRITE_END"};
-  return names[ends];
+const char *ends_text(struct arena *arena, unsigned ends) {
+  static const char *const names[] = {"WEFT_READ_END", "WEFT_WRITE_END"};
+  return bits_text(arena, ends, names, COUNT(names));
 }
 
 static void print_port_set(struct text *text, const struct process_kind *kind,
@@ -47,7 +45,7 @@ static void print_port_set(struct text *text, const struct process_kind *kind,
             set->is_direct || is_aggregate(type) ? "&" : "", set->parameter + 1,
             set->is_direct ? "0" : bound_text(text->arena, set->bytes.low),
             set->is_direct ? "sizeof(void *) - 1" : bound_text(text->arena, set->bytes.high),
-            ends_text(set->ends));
+            ends_text(text->arena, set->ends));
 }
 
 static void print_reach(struct text *text, const struct process_kind *kind,
@@ -62,24 +60,23 @@ static void print_reach(struct text *text, const struct process_kind *kind,
   text_line(text, "weft_give_bytes(weft_instance, %s%s, %s, %s, %s | WEFT_AS_STRAY);",
             is_whole ? "&" : "",
             set->global ? set->global->name : format(arena, "weft_%d", set->parameter + 1),
-            bound_text(arena, set->bytes.low), bound_text(arena, set->bytes.high), ends_text(ends));
+            bound_text(arena, set->bytes.low), bound_text(arena, set->bytes.high),
+            ends_text(arena, ends));
 }
 
 const char *traits_text(struct arena *arena, unsigned traits) {
   static const char *const names[] = {"WEFT_OWN_THREAD", "WEFT_NO_EFFECTS", "WEFT_PRINTS",
                                       "WEFT_ENDS_WHEN_STARVED"};
-  struct text text = {.arena = arena};
-  for (size_t bit = 0; bit < COUNT(names); bit++)
-    if (traits & 1U << bit)
-      text_join(&text, " | ", "%s", names[bit]);
-  return text.length ? text_string(&text) : "0";
+  return bits_text(arena, traits, names, COUNT(names));
 }
 
-static void print_starter(struct text *text, const struct process_kind *kind) {
+static void print_starter(struct text *text, const struct packer *packer,
+                          const struct process_kind *kind) {
   struct arena *arena = text->arena;
   const char *name = kind->name;
   struct text parameters = {.arena = arena}, values = {.arena = arena}, uses = {.arena = arena};
-  declare_lenders(text, kind);
+  if (can_move(kind))
+    packer->declare_lenders(text, kind);
   text_line(text, "struct weft_arguments_of_%s {", name);
   EACH (formal, kind->declaration->formals) {
     const long number = formal - kind->declaration->formals.items + 1;
@@ -115,7 +112,8 @@ static void print_starter(struct text *text, const struct process_kind *kind) {
     print_port_set(text, kind, set);
   EACH (set, kind->reach)
     print_reach(text, kind, set);
-  print_packing(text, kind);
+  if (can_move(kind))
+    packer->print_packing(text, kind);
   text_line(text, "}");
 }
 
@@ -127,15 +125,6 @@ static void print_continued(struct text *text, const char *head, const char *lin
 }
 
 /* ---- Lines ---- */
-
-void insert_line(struct arena *arena, struct insertions *insertions, struct insertion line,
-                 bool is_early) {
-  APPEND(arena, insertions, line);
-  size_t index = insertions->count - 1;
-  for (; index && insertions->items[index - 1].offset + is_early > line.offset; index--)
-    insertions->items[index] = insertions->items[index - 1];
-  insertions->items[index] = line;
-}
 
 static void insert_site(struct arena *arena, const struct named_site *named,
                         struct insertions *insertions) {
@@ -164,6 +153,7 @@ struct site_printer {
   struct map started;
   size_t include;
   struct insertions *insertions;
+  const struct packer *packer;
 };
 
 /* An argument with braces may have commas, but C89 has neither those nor variadic macros. */
@@ -189,7 +179,8 @@ static void print_starters(struct site_printer *printer, const struct named_site
   EACH (kind, named->site->kinds) {
     void **slot = map_address_slot(printer->arena, &printer->started, *kind);
     if (!*slot)
-      print_starter(function->before.offset == printer->include ? &printer->early : &late, *kind);
+      print_starter(function->before.offset == printer->include ? &printer->early : &late,
+                    printer->packer, *kind);
     *slot = printer;
   }
   if (!late.length)
@@ -241,14 +232,16 @@ static bool has_traveller(const struct named_sites *sites) {
   return false;
 }
 
-const char *emit_sites(struct arena *arena, const struct named_sites *sites, size_t include,
+const char *emit_sites(struct arena *arena, const struct emitter *emitter,
+                       const struct named_sites *sites, size_t include,
                        struct insertions *insertions) {
   const struct text empty = {.arena = arena};
-  struct site_printer printer = {arena, empty, empty, empty, {0}, include, insertions};
+  struct site_printer printer = {arena, empty,   empty,      empty,
+                                 {0},   include, insertions, emitter->packer};
   struct text text = empty;
   text_line(&text, "\n#include <weft/processes.h>");
   if (has_traveller(sites))
-    text_line(&text, "#include <weft/ranks.h>");
+    text_print(&text, "%s", emitter->packer->include);
   EACH (named, *sites) {
     if (named->symbol)
       text_line(&text, "struct weft_network *%s(const char *, int, const char *);", named->symbol);

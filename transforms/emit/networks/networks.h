@@ -2,7 +2,7 @@
 #ifndef TRANSFORMS_EMIT_NETWORKS_NETWORKS_H
 #define TRANSFORMS_EMIT_NETWORKS_NETWORKS_H
 
-#include "transforms/emit/code_file.h"
+#include "transforms/emit/emitter.h"
 #include "transforms/network/ranks.h"
 
 /* A site, with what its file calls it. */
@@ -17,38 +17,26 @@ struct named_sites {
 };
 
 /* entry.c. Sets the site's symbol. */
-struct region_code emit_network_entry(struct arena *arena, struct named_site *site,
-                                      const struct strings *fingerprints);
+struct region_code emit_network_entry(struct arena *arena, const struct emitter *emitter,
+                                      struct named_site *site, const struct strings *fingerprints);
 
-/* tables.c. Ends the body of a function that has `file`, `line` and `obstacle`, and begins the
- * network as it is placed. Returns the #include lines that this needs. */
-const char *print_network_start(struct text *body, const struct network *network);
+/* tables.c */
+/* Prints the network's mapping, and returns the call that begins it on the pool. If its shape is
+ * known, the table `holders` can be asked for. */
+const char *print_beginning(struct text *body, const struct network *network, bool wants_holders);
+/* The #include lines for that, with others among them. */
+const char *includes_of_beginning(struct arena *arena, const char *others);
+/* A table of ints, which ends with -1. */
+void print_numbers(struct text *text, const char *name, const int *numbers, size_t count);
 
-/* macros.c. `include` is the offset at which the header is first included. Adds the sites' lines to
- * the insertions, and returns the header's part. */
-const char *emit_sites(struct arena *arena, const struct named_sites *sites, size_t include,
+/* macros.c */
+/* `include` is the offset at which the header is first included. Adds the sites' lines to the
+ * insertions, and returns the header's part. */
+const char *emit_sites(struct arena *arena, const struct emitter *emitter,
+                       const struct named_sites *sites, size_t include,
                        struct insertions *insertions);
-/* The bits of enum weft_process_trait, as C. */
+/* The bits of enum weft_process_trait, and those for the ends of a channel, as C. */
 const char *traits_text(struct arena *arena, unsigned traits);
-/* One that is early goes before any other line at its offset. */
-void insert_line(struct arena *arena, struct insertions *insertions, struct insertion line,
-                 bool is_early);
-
-/* ranks.c */
-bool can_move(const struct process_kind *kind);
-/* If it can, these print what its starter needs before it, and the statement that packs
- * `weft_instance`. */
-void declare_lenders(struct text *text, const struct process_kind *kind);
-void print_packing(struct text *text, const struct process_kind *kind);
-/* The table `holders`, of a network whose shape is known. */
-void print_holders(struct text *body, const struct network *network);
-/* Returns the argument for weft_spread_network(). It needs `holders`. */
-const char *print_rank_plan(struct text *body, const struct network *network);
-/* Adds their lines to the insertions, and returns the header's part. */
-const char *emit_loans(struct arena *arena, const struct loans *loans, struct cut include,
-                       struct insertions *insertions);
-
-/* It ends NAME.weft.c. */
-#define MPI_BINDING "\n#include <weft/open_mpi.h>\n"
+const char *ends_text(struct arena *arena, unsigned ends);
 
 #endif

@@ -3,8 +3,6 @@
 
 #include "transforms/emit/networks/networks.h"
 
-#include <string.h>
-
 static const char *exit_text(struct arena *arena, const struct function *function,
                              const struct statement *jump) {
   if (jump->kind == STATEMENT_GOTO)
@@ -35,11 +33,12 @@ static struct guard guard_of_pipeline(struct arena *arena, const struct pipeline
   return guard;
 }
 
-struct region_code emit_pipeline_entry(struct arena *arena, const struct pipeline_plan *plan,
+struct region_code emit_pipeline_entry(struct arena *arena, const struct emitter *emitter,
+                                       const struct pipeline_plan *plan,
                                        const struct strings *fingerprints) {
   const struct site site = {.function = plan->pipeline->loop.function, .network = plan->network};
   struct named_site named = {&site, plan->name, NULL};
-  struct region_code code = emit_network_entry(arena, &named, fingerprints);
+  struct region_code code = emit_network_entry(arena, emitter, &named, fingerprints);
   code.guard = guard_of_pipeline(arena, plan);
   code.guard.starter = named.symbol;
   code.description = format(arena, "%s: a pipeline", plan->name);

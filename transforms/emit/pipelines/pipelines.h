@@ -3,11 +3,12 @@
 #ifndef TRANSFORMS_EMIT_PIPELINES_PIPELINES_H
 #define TRANSFORMS_EMIT_PIPELINES_PIPELINES_H
 
-#include "transforms/emit/code_file.h"
+#include "transforms/emit/emitter.h"
 #include "transforms/pipeline/plan.h"
 
 /* entry.c. The plan has its name. */
-struct region_code emit_pipeline_entry(struct arena *arena, const struct pipeline_plan *plan,
+struct region_code emit_pipeline_entry(struct arena *arena, const struct emitter *emitter,
+                                       const struct pipeline_plan *plan,
                                        const struct strings *fingerprints);
 /* The code that is compiled at the plan's home. `guards` are all the file's. */
 void print_pipeline(struct text *text, const struct pipeline_plan *plan,

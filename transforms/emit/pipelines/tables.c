@@ -77,11 +77,7 @@ static const char *traits_of(struct arena *arena, unsigned traits) {
   static const char *const names[] = {"WEFT_IS_WRITTEN", "WEFT_HAS_VERSIONS", "WEFT_IS_REQUIRED",
                                       "WEFT_IS_WHOLE",   "WEFT_IS_ALLOCATED", "WEFT_IS_PIXELS",
                                       "WEFT_IS_LINE",    "WEFT_IS_STREAM",    "WEFT_IS_DESCRIPTOR"};
-  struct text text = {.arena = arena};
-  for (size_t bit = 0; bit < COUNT(names); bit++)
-    if (traits & 1U << bit)
-      text_join(&text, " | ", "%s", names[bit]);
-  return text.length ? text_string(&text) : "0";
+  return bits_text(arena, traits, names, COUNT(names));
 }
 
 /* The number of the guard's argument that has a variable's address, or 0. Any size follows it. */

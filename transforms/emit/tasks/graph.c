@@ -40,7 +40,7 @@ static void print_tasks(struct task_printer *printer) {
     EACH (piece, (*cluster)->pieces)
       APPEND(arena, &pieces, (*piece)->number);
     text_line(&printer->functions, "{%s, %s, %s},", numbers_text(arena, &pieces),
-              numbers_text(arena, &(*cluster)->followers), (*cluster)->is_split ? "true" : "false");
+              numbers_text(arena, &(*cluster)->followers), bool_text((*cluster)->is_split));
   }
   text_line(&printer->functions, "};");
 }

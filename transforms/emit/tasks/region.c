@@ -1,5 +1,5 @@
 /* The function that runs a task region, and what its guard passes and takes back. */
-#include "transforms/emit/cuda/loops.h"
+#include "transforms/emit/tasks/printer.h"
 
 #include "transforms/report/tasks.h"
 
@@ -139,7 +139,8 @@ static struct strings add_arguments(const struct task_printer *printer, struct o
   return names;
 }
 
-struct region_code emit_task_region(struct arena *arena, const struct task_plan *plan,
+struct region_code emit_task_region(struct arena *arena, const struct emitter *emitter,
+                                    const struct task_plan *plan,
                                     const struct strings *fingerprints) {
   struct task_printer printer = {arena,
                                  plan,
@@ -151,11 +152,7 @@ struct region_code emit_task_region(struct arena *arena, const struct task_plan 
   EACH (piece, plan->pieces)
     print_piece(&printer, *piece);
   print_graph(&printer);
-  struct text device = {.arena = arena};
-  const char *call =
-      plan->offload ? print_offload(&printer, &device)
-                    : format(arena, "weft_run_tasks(run, &%s_graph, loads, context)", printer.name);
-  code.device_code = plan->offload ? text_string(&device) : NULL;
+  const char *call = emitter->print_task_call(&code, &printer);
 
   /* A call with little work should cost little, so that is tested first if it can be. */
   struct checks early = {.outline = start_outline(arena, plan->code)};

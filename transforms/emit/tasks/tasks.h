@@ -2,11 +2,12 @@
 #ifndef TRANSFORMS_EMIT_TASKS_TASKS_H
 #define TRANSFORMS_EMIT_TASKS_TASKS_H
 
-#include "transforms/emit/code_file.h"
+#include "transforms/emit/emitter.h"
 #include "transforms/tasks/find.h"
 
 /* `fingerprints` names a function for each other file whose helpers must be the ones linked. */
-struct region_code emit_task_region(struct arena *arena, const struct task_plan *plan,
+struct region_code emit_task_region(struct arena *arena, const struct emitter *emitter,
+                                    const struct task_plan *plan,
                                     const struct strings *fingerprints);
 
 #endif

@@ -147,8 +147,7 @@ static const char *extent_text(struct checks *checks, const struct task_plan *pl
     group++;
   const char *bytes = range_text(checks, extent->bytes);
   return format(arena, "{%s, %d, %s, %s, %s}", c_literal(arena, extent->name), group,
-                extent->is_written ? "true" : "false", term_text(&checks->outline, extent->base),
-                bytes);
+                bool_text(extent->is_written), term_text(&checks->outline, extent->base), bytes);
 }
 
 static void print_array(struct text *text, const char *declaration, const struct strings *items) {

@@ -1,6 +1,6 @@
 /* Linker scripts that gather shared objects into one section for each memory. */
-#ifndef TRANSFORMS_EMIT_NETWORKS_SECTIONS_H
-#define TRANSFORMS_EMIT_NETWORKS_SECTIONS_H
+#ifndef TRANSFORMS_EMIT_MCAPI_SECTIONS_H
+#define TRANSFORMS_EMIT_MCAPI_SECTIONS_H
 
 #include "transforms/network/placement.h"
 

@@ -1,5 +1,10 @@
-/* What --to mpi adds: each process's luggage, a network's plan, and the loans of a file. */
+/* What ranks need: each process's luggage, a network's plan, and the loans of a file. */
+#include "transforms/emit/cpu/cpu.h"
 #include "transforms/emit/networks/networks.h"
+
+#define RANKS_INCLUDE "#include <weft/ranks.h>\n"
+
+/* ---- Luggage ---- */
 
 static const char *real_bound_text(struct arena *arena, const struct bound *bound) {
   if (bound->kind != BOUND_OPERATION)
@@ -46,19 +51,14 @@ static void declare_lender(struct text *text, const char *name) {
   text_line(text, "__attribute__((__weak__)) const volatile void *%s(void);", name);
 }
 
-bool can_move(const struct process_kind *kind) {
-  return kind->mobility && !kind->mobility->obstacle;
+static void declare_lenders(struct text *text, const struct process_kind *kind) {
+  EACH (item, kind->mobility->luggage)
+    if (item->lender)
+      declare_lender(text, item->lender);
 }
 
-void declare_lenders(struct text *text, const struct process_kind *kind) {
-  if (can_move(kind))
-    EACH (item, kind->mobility->luggage)
-      if (item->lender)
-        declare_lender(text, item->lender);
-}
-
-void print_packing(struct text *text, const struct process_kind *kind) {
-  if (!can_move(kind) || !kind->mobility->luggage.count)
+static void print_packing(struct text *text, const struct process_kind *kind) {
+  if (!kind->mobility->luggage.count)
     return;
   text_line(text, "{");
   text_line(text, "__extension__ const struct weft_luggage weft_items[] = {");
@@ -70,26 +70,16 @@ void print_packing(struct text *text, const struct process_kind *kind) {
   text_line(text, "}");
 }
 
+static void print_state_packing(struct text *text, const struct process_kind *kind,
+                                const char *type) {
+  text_line(text, "weft_pack_dol_state(weft_instance, sizeof(%s), %.3g);", type,
+            kind->mobility->weight);
+}
+
 /* ---- Plans ---- */
 
-static void print_numbers(struct text *text, const char *name, const int *numbers, size_t count) {
-  struct text items = {.arena = text->arena};
-  for (size_t index = 0; index < count; index++)
-    text_flow(&items, ", ", "\n    ", format(text->arena, "%d", numbers[index]));
-  text_flow(&items, ", ", "\n    ", "-1");
-  text_line(text, "static const int %s[] = {%s};", name, text_string(&items));
-}
-
-void print_holders(struct text *body, const struct network *network) {
-  struct process_numbers holders = {0};
-  EACH (channel, network->channels) {
-    APPEND(body->arena, &holders, channel->reader);
-    APPEND(body->arena, &holders, channel->writer);
-  }
-  print_numbers(body, "holders", holders.items, holders.count);
-}
-
-const char *print_rank_plan(struct text *body, const struct network *network) {
+/* Returns the argument for weft_spread_network(). */
+static const char *print_rank_plan(struct text *body, const struct network *network) {
   if (network->shape.subject)
     return "NULL";
   print_numbers(body, "ranks", ranks_of_mapping(body->arena, network), network->processes.count);
@@ -98,10 +88,20 @@ const char *print_rank_plan(struct text *body, const struct network *network) {
   return "&plan";
 }
 
+/* The stages of a pipeline share memory, so they stay together. */
+static const char *print_network_start(struct text *body, const struct network *network) {
+  if (!network->is_for_mpi)
+    return print_start_on_pool(body, network);
+  const char *begin = print_beginning(body, network, !network->shape.subject);
+  const char *plan = print_rank_plan(body, network);
+  text_line(body, "return weft_spread_network(%s, %s);", begin, plan);
+  return includes_of_beginning(body->arena, RANKS_INCLUDE);
+}
+
 /* ---- Loans. Each is a macro, since its variable may be declared after the header. ---- */
 
-const char *emit_loans(struct arena *arena, const struct loans *loans, struct cut include,
-                       struct insertions *insertions) {
+static const char *emit_loans(struct arena *arena, const struct loans *loans, struct cut include,
+                              struct insertions *insertions) {
   struct text text = {.arena = arena};
   for (size_t index = 0; index < loans->count && !include.arm; index++) {
     const struct loan *loan = &loans->items[index];
@@ -118,3 +118,14 @@ const char *emit_loans(struct arena *arena, const struct loans *loans, struct cu
   }
   return text_string(&text);
 }
+
+static const struct packer PACKER = {RANKS_INCLUDE, declare_lenders, print_packing,
+                                     print_state_packing, emit_loans};
+
+const struct emitter mpi_emitter = {
+    .print_images = print_images_for_cores,
+    .print_task_call = print_call_of_pool,
+    .print_network_start = print_network_start,
+    .packer = &PACKER,
+    .code_ending = "\n#include <weft/open_mpi.h>\n",
+};

@@ -1,6 +1,6 @@
 /* The sources are not edited. The compiler gives each variable a section of its own name, and the
  * scripts pick those out. */
-#include "transforms/emit/networks/sections.h"
+#include "transforms/emit/mcapi/sections.h"
 
 #include "transforms/rewrite/files.h"
 

@@ -1,8 +1,6 @@
-#include "transforms/cli/compiler/open_mpi.h"
+#include "transforms/emit/mpi/toolkit.h"
 
 #include "transforms/cli/compiler/words.h"
-#include "transforms/cli/workspace.h"
-#include "transforms/rewrite/files.h"
 
 #include <stdlib.h>
 
@@ -13,7 +11,8 @@ static struct strings ask(struct arena *arena, struct strings wrapper, const cha
   return split_words(arena, output_of_program(arena, command));
 }
 
-bool find_open_mpi(struct diagnostics *diagnostics, struct open_mpi *mpi) {
+static bool find_open_mpi(struct diagnostics *diagnostics, bool links, struct tools *mpi) {
+  (void)links; /* those flags also show which MPI it is */
   struct arena *arena = diagnostics->arena;
   const char *chosen = getenv("WEFT_MPICC");
   struct strings wrapper = split_words(arena, chosen ? chosen : "");
@@ -34,6 +33,7 @@ bool find_open_mpi(struct diagnostics *diagnostics, struct open_mpi *mpi) {
   return false;
 }
 
-bool holds_ranks(const char *path) {
-  return object_names(path, "weft_mpi_join"); /* from weft/open_mpi.h */
-}
+const struct toolkit open_mpi_toolkit = {
+    .symbol = "weft_mpi_join", /* from weft/open_mpi.h */
+    .find = find_open_mpi,
+};

@@ -1,7 +1,7 @@
 /* nvcc pastes its arguments, its source's real path and $TMPDIR into commands for a shell, and
  * splits some at commas. So it is shown only names that Weft chose, in a folder with a plain name.
  */
-#include "transforms/cli/compiler/nvcc.h"
+#include "transforms/emit/cuda/toolkit.h"
 
 #include "transforms/cli/compiler/words.h"
 #include "transforms/cli/invocation.h"
@@ -42,36 +42,37 @@ static bool can_start(struct arena *arena, const char *name) {
   return false;
 }
 
+/* One that nvcc would misread, or could not use. */
 static void give_up_odd_folder(struct arena *arena) {
   const char *folder = variable_or("TMPDIR", "/tmp");
   if (!is_plain(folder) || !is_plain(real_path(arena, folder)) || access(folder, W_OK | X_OK) != 0)
     unsetenv("TMPDIR");
 }
 
-bool find_nvcc(struct diagnostics *diagnostics, struct nvcc *nvcc) {
+static bool find_nvcc(struct diagnostics *diagnostics, struct tools *nvcc) {
   struct arena *arena = diagnostics->arena;
   give_up_odd_folder(arena);
   const char *home = variable_or("CUDA_HOME", "/usr/local/cuda");
-  nvcc->words = split_words(arena, variable_or("WEFT_NVCC", ""));
-  const bool is_chosen = nvcc->words.count;
+  nvcc->command = split_words(arena, variable_or("WEFT_NVCC", ""));
+  const bool is_chosen = nvcc->command.count;
   if (!is_chosen)
-    ADD_WORDS(arena, &nvcc->words,
+    ADD_WORDS(arena, &nvcc->command,
               can_start(arena, "nvcc") ? "nvcc" : format(arena, "%s/bin/nvcc", home));
-  if (can_start(arena, nvcc->words.items[0]))
+  if (can_start(arena, nvcc->command.items[0]))
     return true;
   diagnose(diagnostics, SEVERITY_ERROR, (struct place){0}, "--to cuda needs nvcc, %s",
-           is_chosen
-               ? format(arena, "but WEFT_NVCC names %s, which cannot be run", nvcc->words.items[0])
-               : format(arena, "which is neither on PATH nor in %s/bin", home));
+           is_chosen ? format(arena, "but WEFT_NVCC names %s, which cannot be run",
+                              nvcc->command.items[0])
+                     : format(arena, "which is neither on PATH nor in %s/bin", home));
   diagnose(diagnostics, SEVERITY_NOTE, (struct place){0},
            "install the CUDA toolkit (Debian's nvidia-cuda-toolkit, or NVIDIA's own), or set "
            "WEFT_NVCC to its nvcc; --to cpu needs none");
   return false;
 }
 
-static struct strings start_command(struct arena *arena, const struct nvcc *nvcc) {
+static struct strings start_command(struct arena *arena, const struct tools *nvcc) {
   struct strings command = {0};
-  add_words(arena, &command, nvcc->words.items, nvcc->words.count);
+  add_words(arena, &command, nvcc->command.items, nvcc->command.count);
   return command;
 }
 
@@ -100,42 +101,39 @@ static int run_inside(const struct workspace *workspace, struct strings command)
 }
 
 /* -fPIC suits every link, whatever the two compilers' defaults are. */
-static void add_flags(const struct workspace *workspace, const struct nvcc *nvcc,
+static void add_flags(const struct workspace *workspace, const struct device_file *file,
                       struct strings *command) {
   struct arena *arena = workspace->diagnostics->arena;
   struct text host = {.arena = arena};
   text_print(&host, "-ffp-contract=off,-fPIC");
-  EACH (flag, nvcc->host_flags)
+  EACH (flag, file->host_flags)
     if (is_plain(*flag))
       text_print(&host, ",%s", *flag);
   text_print(&host, ",-ffile-prefix-map=%s=.", workspace->root);
   ADD_WORDS(arena, command, "-std=c++17", "-O2", "--fmad=false", "-Xcompiler", text_string(&host));
 }
 
-int compile_kernels(struct workspace *workspace, const struct nvcc *nvcc, const struct file *code,
-                    const char *object) {
+static int compile_kernels(struct workspace *workspace, const struct tools *nvcc,
+                           const struct device_file *file) {
+  const struct file *code = file->code;
   struct arena *arena = workspace->diagnostics->arena;
-  const char *source = format(arena, "%s.cu", without_suffix(arena, object));
-  const char *headers = link_headers(workspace, nvcc->include_folder);
+  const char *source = format(arena, "%s.cu", without_suffix(arena, file->object));
+  const char *headers = link_headers(workspace, file->include_folder);
   if (!headers || !write_file(make_file(arena, source, code->bytes, code->size), "wx")) {
     file_error(workspace->diagnostics, "write in", workspace->root);
     return STATUS_ERROR;
   }
   APPEND(arena, &workspace->aliases, (struct alias){source, code->path});
   struct strings command = start_command(arena, nvcc);
-  add_flags(workspace, nvcc, &command);
-  ADD_WORDS(arena, &command, format(arena, "-I%s", headers), "-c", source, "-o", object);
+  add_flags(workspace, file, &command);
+  ADD_WORDS(arena, &command, format(arena, "-I%s", headers), "-c", source, "-o", file->object);
   return run_inside(workspace, command);
 }
 
 /* ---- Linking ---- */
 
-bool holds_kernels(const char *path) {
-  return object_names(path, "weft_known_gpus"); /* from weft/cuda/module.cuh */
-}
-
 /* The -L flags of nvcc's own links. */
-static struct strings library_flags(struct arena *arena, const struct nvcc *nvcc) {
+static struct strings library_flags(struct arena *arena, const struct tools *nvcc) {
   static const char start[] = "#$ LIBRARIES=";
   struct strings question = start_command(arena, nvcc), flags = {0};
   ADD_WORDS(arena, &question, "--dryrun", "-c", "weft.cu");
@@ -147,7 +145,7 @@ static struct strings library_flags(struct arena *arena, const struct nvcc *nvcc
 }
 
 /* By its path, since a -L would also change where the user's libraries are found. */
-static const char *runtime_library(struct arena *arena, const struct nvcc *nvcc) {
+static const char *runtime_library(struct arena *arena, const struct tools *nvcc) {
   const struct strings flags = library_flags(arena, nvcc);
   EACH (flag, flags) {
     if (!starts_with(*flag, "-L"))
@@ -159,8 +157,19 @@ static const char *runtime_library(struct arena *arena, const struct nvcc *nvcc)
   return "-lcudart_static";
 }
 
-void add_cuda_runtime(struct arena *arena, const struct nvcc *nvcc, struct strings *command) {
-  ADD_WORDS(arena, command, "-Xlinker", runtime_library(arena, nvcc),
-            "-Wl,--push-state,--as-needed", "-lstdc++", "-ldl", "-lrt", "-lpthread",
-            "-Wl,--pop-state");
+static bool find_toolkit(struct diagnostics *diagnostics, bool links, struct tools *nvcc) {
+  struct arena *arena = diagnostics->arena;
+  if (!find_nvcc(diagnostics, nvcc))
+    return false;
+  if (links)
+    ADD_WORDS(arena, &nvcc->link_flags, "-Xlinker", runtime_library(arena, nvcc),
+              "-Wl,--push-state,--as-needed", "-lstdc++", "-ldl", "-lrt", "-lpthread",
+              "-Wl,--pop-state");
+  return true;
 }
+
+const struct toolkit cuda_toolkit = {
+    .symbol = "weft_known_gpus", /* from weft/cuda/module.cuh */
+    .find = find_toolkit,
+    .compile_device_file = compile_kernels,
+};

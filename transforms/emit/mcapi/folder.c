@@ -1,6 +1,6 @@
-/* What makes a folder of rewritten files build by itself, on libweft's MCAPI or a vendor's. */
-#include "transforms/cli/deployment.h"
-#include "transforms/emit/networks/sections.h"
+#include "transforms/emit/mcapi/folder.h"
+
+#include "transforms/emit/mcapi/sections.h"
 #include "transforms/rewrite/files.h"
 
 #include <string.h>
@@ -15,7 +15,8 @@ static const char *const HEADERS[] = {"journal.h",       "network.h",          "
 static const char *const DOL_HEADERS[] = {"dol.h", "weft/dol_calls.h", "weft/dol_tables.h"};
 
 struct folder {
-  struct invocation *invocation;
+  const struct output_folder *output;
+  struct diagnostics *diagnostics;
   struct arena *arena;
   struct changes *changes;
   struct strings added;
@@ -29,7 +30,8 @@ static const char *quoted(const struct folder *folder, const char *word) {
   if (*word && !word[strspn(word, PLAIN)])
     return word;
   if (strpbrk(word, "\r\n"))
-    reject(folder->invocation, "a Makefile cannot hold %s", c_literal(folder->arena, word));
+    diagnose(folder->diagnostics, SEVERITY_ERROR, (struct place){0}, "a Makefile cannot hold %s",
+             c_literal(folder->arena, word));
   struct text text = {.arena = folder->arena};
   for (; *word; word++) {
     const char *escape = *word == '\''  ? "'\\''"
@@ -42,7 +44,7 @@ static const char *quoted(const struct folder *folder, const char *word) {
 }
 
 static const char *path_in(const struct folder *folder, const char *name) {
-  return format(folder->arena, "%s/%s", folder->invocation->options[OPTION_FOLDER].value, name);
+  return format(folder->arena, "%s/%s", folder->output->path, name);
 }
 
 static void add_file(struct folder *folder, const char *name, const char *bytes, size_t size) {
@@ -59,12 +61,12 @@ static void copy_file(struct folder *folder, const char *name, const char *sourc
   if (file)
     add_file(folder, name, file->bytes, file->size);
   else
-    file_error(&folder->invocation->diagnostics, "read", source);
+    file_error(folder->diagnostics, "read", source);
 }
 
 static void copy_installed_header(struct folder *folder, const char *name) {
   copy_file(folder, format(folder->arena, "include/%s", name),
-            format(folder->arena, "%s/%s", folder->invocation->include_folder, name));
+            format(folder->arena, "%s/%s", folder->output->include_folder, name));
 }
 
 /* The headers beside a source, or below it, go with it. Others are found where they are. */
@@ -73,7 +75,7 @@ static void copy_own_headers(struct folder *folder, const struct translation *tr
   EACH (dependency, translation->dependencies) {
     const char *path = real_path(folder->arena, *dependency);
     if (starts_with(path, home) && ends_with(path, ".h") && !ends_with(path, ".weft.h") &&
-        !starts_with(path, folder->invocation->include_folder))
+        !starts_with(path, folder->output->include_folder))
       copy_file(folder, path + strlen(home), path);
   }
 }
@@ -136,14 +138,14 @@ static void add_source(struct folder *folder, const struct translation *translat
     add_rule(folder, format(arena, "%s.weft.c", translation->stem), " -O2 -ffp-contract=off");
 }
 
-static void add_linker_scripts(struct folder *folder, const struct inputs *inputs) {
+static void add_linker_scripts(struct folder *folder) {
   struct networks networks = {0};
-  EACH (translation, inputs->translations)
+  EACH (translation, *folder->output->translations)
     EACH (network, translation->networks)
       if ((*network)->placement)
         APPEND(folder->arena, &networks, *network);
   const struct linker_scripts scripts =
-      emit_linker_scripts(&folder->invocation->diagnostics, &networks, &folder->object_files);
+      emit_linker_scripts(folder->diagnostics, &networks, &folder->object_files);
   EACH (script, scripts)
     add_file(folder, script->path, script->text, strlen(script->text));
   folder->places_objects = scripts.count > 0;
@@ -159,8 +161,8 @@ static void print_placing(struct text *text) {
 
 static const char *makefile_text(const struct folder *folder, const char *stem,
                                  bool needs_library) {
-  const char *include = quoted(folder, folder->invocation->include_folder);
-  const char *library = quoted(folder, folder->invocation->library);
+  const char *include = quoted(folder, folder->output->include_folder);
+  const char *library = quoted(folder, folder->output->library);
   struct text text = {.arena = folder->arena};
   text_print(&text, "%s. For another MCAPI runtime, set MCAPI_CFLAGS and MCAPI_LIBS.\n", BANNER);
   text_print(&text, "hash := \\#\nPROGRAM ?= %s\nCFLAGS ?= -O2\n",
@@ -183,27 +185,25 @@ static const char *makefile_text(const struct folder *folder, const char *stem,
   return text_string(&text);
 }
 
-bool plan_mcapi_folder(struct invocation *invocation, const struct inputs *inputs,
-                       struct changes *changes) {
-  if (invocation->options[OPTION_TO].choice != TARGET_MCAPI ||
-      !invocation->options[OPTION_FOLDER].given || inputs->is_whole_project ||
-      !inputs->translations.count)
-    return true;
-  struct arena *arena = invocation->arena;
-  struct folder folder = {invocation, arena, changes, .objects.arena = arena, .rules.arena = arena};
+void complete_mcapi_folder(struct diagnostics *diagnostics, const struct output_folder *output,
+                           struct changes *changes) {
+  struct arena *arena = diagnostics->arena;
+  struct folder folder = {
+      output, diagnostics, arena, changes, .objects.arena = arena, .rules.arena = arena};
   const struct file *earlier = read_file(arena, path_in(&folder, "Makefile"));
-  if (earlier && !starts_with(earlier->bytes, BANNER))
-    return reject(invocation, "refusing to overwrite %s, which Weft did not generate",
-                  earlier->path);
+  if (earlier && !starts_with(earlier->bytes, BANNER)) {
+    diagnose(diagnostics, SEVERITY_ERROR, (struct place){0},
+             "refusing to overwrite %s, which Weft did not generate", earlier->path);
+    return;
+  }
   bool needs_library = false;
-  EACH (translation, inputs->translations) {
+  EACH (translation, *output->translations) {
     (translation->wrappers.count ? add_application : add_source)(&folder, translation);
     needs_library |= translation->share.operations || translation->task_models.count;
   }
   for (size_t index = 0; index < COUNT(HEADERS); index++)
     copy_installed_header(&folder, format(arena, "weft/%s", HEADERS[index]));
-  add_linker_scripts(&folder, inputs);
-  const char *text = makefile_text(&folder, inputs->translations.items[0].stem, needs_library);
+  add_linker_scripts(&folder);
+  const char *text = makefile_text(&folder, output->translations->items[0].stem, needs_library);
   add_file(&folder, "Makefile", text, strlen(text));
-  return !has_errors(&invocation->diagnostics);
 }

@@ -1,6 +1,5 @@
-/* A pass over the pixels, as the calls that describe its stages to the runtime. */
-
-#include "transforms/emit/cpu/cpu.h"
+/* A stage's steps, as the calls that describe them to the runtime. */
+#include "transforms/emit/images/rows.h"
 
 /* `stride` is that of the loop that the step is in; 0 outside one. */
 static const char *input_line(struct arena *arena, const struct step *step, size_t position,
@@ -99,28 +98,6 @@ void print_frame_stores(struct printer *printer, const struct item *pass) {
               scalar(printer, input(*store, 1)));
 }
 
-static void print_pass(struct printer *printer, const struct item *pass) {
-  EACH (stage, pass->stages) {
-    declare_measures(printer, stage);
-    text_line(&printer->text, "stage = weft_stage(run, %s);",
-              size_name(printer, stage->members.items[0]));
-    print_stage_steps(printer, stage);
-  }
-  print_frame_stores(printer, pass);
-  if (pass->block->may_settle)
-    print_attempt(printer, "weft_execute_round(run, %d)",
-                  number_of(printer, &printer->loops, pass->block, 0));
-  else
-    print_attempt(printer, "weft_execute(run)");
-}
-
-static const struct dialect DIALECT = {.prefix = "weft_",
-                                       .owner = "run",
-                                       .parameters = "struct weft_run *run",
-                                       .stage_locals = "struct weft_stage *stage;",
-                                       .remembers_rounds = true,
-                                       .print_pass = print_pass};
-
 const char *print_rows(struct text *functions, const struct region_plan *plan,
                        const struct dialect *dialect, const struct signature *signature,
                        const char *suffix) {
@@ -138,9 +115,4 @@ const char *print_rows(struct text *functions, const struct region_plan *plan,
   print_body(&printer, suffix, signature);
   text_print(functions, "%s", text_string(&printer.text));
   return text_string(&kernels);
-}
-
-const char *print_for_cores(struct text *functions, const struct region_plan *plan,
-                            const struct signature *signature, const char *suffix) {
-  return print_rows(functions, plan, &DIALECT, signature, suffix);
 }

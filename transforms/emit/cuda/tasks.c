@@ -1,10 +1,8 @@
 /* What libweft asks the host about a region's pieces, and the tables that it places them by. */
 #include "transforms/emit/cuda/loops.h"
 #include "transforms/emit/cuda/module.h"
-
-static const char *bool_text(bool value) {
-  return value ? "true" : "false";
-}
+#include "transforms/emit/cpu/cpu.h"
+#include "transforms/emit/cuda/cuda.h"
 
 /* ---- Touches ---- */
 
@@ -127,7 +125,8 @@ static void print_tables(struct task_printer *printer) {
             name, name, name, plan->offload->lanes.count, name, name, plan->offload->least_work);
 }
 
-const char *print_offload(struct task_printer *printer, struct text *device) {
+/* Returns the call that runs the tasks. */
+static const char *print_offload(struct task_printer *printer, struct text *device) {
   struct strings kernels = {0};
   APPEND(printer->arena, &kernels, "weft_pack_marks");
   text_line(&printer->functions, "#include <weft/cuda/tasks.h>\n");
@@ -145,3 +144,13 @@ const char *print_offload(struct task_printer *printer, struct text *device) {
   return format(printer->arena, "weft_offload_tasks(run, &%s_placement,\n      %s, loads, context)",
                 printer->name, print_module(device, &printer->functions, printer->name, &kernels));
 }
+
+const char *print_call_of_gpus(struct region_code *code, struct task_printer *printer) {
+  if (!printer->plan->offload)
+    return print_call_of_pool(code, printer);
+  struct text device = {.arena = printer->arena};
+  const char *call = print_offload(printer, &device);
+  code->device_code = text_string(&device);
+  return call;
+}
+

@@ -1,5 +1,5 @@
 /* Kernels, over the operators of headers/weft/vector. */
-#include "transforms/emit/cpu/cpu.h"
+#include "transforms/emit/images/rows.h"
 
 #include <stdlib.h>
 
@@ -143,11 +143,6 @@ void print_kernel(struct text *text, const char *name, const struct kernel *kern
   text_line(text, "}\n");
 }
 
-static const char *array_or_null(const char *type, const struct text *items) {
-  return items->length ? format(items->arena, "(const %s[]){%s}", type, text_string(items))
-                       : "NULL";
-}
-
 void print_kernel_table(struct text *text, const char *name, const struct kernel *kernel) {
   struct text taps = {.arena = text->arena}, measures = {.arena = text->arena};
   EACH (tap, kernel->taps)
@@ -159,7 +154,7 @@ void print_kernel_table(struct text *text, const char *name, const struct kernel
   text_line(text, "(weft_kernel_function *const[])WEFT_VARIANTS(%s), %d, %zu, %d, %zu, %zu,", name,
             kernel->input_count, kernel->taps.count, kernel->scalar_count, kernel->outputs.count,
             kernel->measures.count);
-  text_line(text, "%s, %s", array_or_null("struct weft_tap", &taps),
-            array_or_null("enum weft_measure", &measures));
+  text_line(text, "%s, %s", array_of("const struct weft_tap", &taps),
+            array_of("const enum weft_measure", &measures));
   text_line(text, "};\n");
 }
