@@ -59,6 +59,13 @@ bool list_contains(const void *items, size_t count, const void *wanted, size_t i
   list_contains((list).items, (list).count, (__typeof__(*(list).items)[]){wanted},                 \
                 sizeof *(list).items)
 
+/* Appends an item that the list does not contain yet. */
+#define APPEND_ONCE(arena, list, item)                                                             \
+  do {                                                                                             \
+    if (!CONTAINS(*(list), item))                                                                  \
+      APPEND(arena, list, item);                                                                   \
+  } while (0)
+
 struct strings {
   LIST(const char *);
 };

@@ -36,6 +36,10 @@ size_t line_number(struct place place) {
   return number;
 }
 
+const char *file_and_line(struct arena *arena, struct place place) {
+  return format(arena, "%s:%zu", place.file->path, line_number(place));
+}
+
 void diagnose(struct diagnostics *diagnostics, enum severity severity, struct place place,
               const char *pattern, ...) {
   const char *message = FORMATTED(diagnostics->arena, pattern);

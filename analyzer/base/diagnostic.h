@@ -53,6 +53,8 @@ size_t line_end(struct place place);
 size_t line_number(struct place place);
 /* Without the lines that Weft has inserted. */
 size_t original_line(struct place place);
+/* "FILE:LINE", of a place that has a file. */
+const char *file_and_line(struct arena *arena, struct place place);
 
 PRINTF_LIKE(4)
 void diagnose(struct diagnostics *diagnostics, enum severity severity, struct place place,

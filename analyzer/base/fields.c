@@ -1,24 +1,9 @@
 #include "analyzer/base/fields.h"
 
-#include "analyzer/base/suggestion.h"
-
 #include <math.h>
 
-enum { FORMAT_VERSION = 1, NAMES_SHOWN = 8 };
+enum { FORMAT_VERSION = 1 };
 static const double REAL_LIMIT = 1e15;
-
-const char *describe_unknown(struct arena *arena, const char *noun, const char *name,
-                             const struct strings *known) {
-  const char *meant = nearest_word(name, known);
-  struct text text = {.arena = arena};
-  text_print(&text, "there is no %s '%s'", noun, name);
-  if (meant)
-    text_print(&text, "; did you mean '%s'?", meant);
-  for (size_t index = 0; !meant && index < known->count && index <= NAMES_SHOWN; index++)
-    text_print(&text, "%s%s", index ? ", " : "; choose from ",
-               index < NAMES_SHOWN ? known->items[index] : "...");
-  return text_string(&text);
-}
 
 void fail_sheet(const struct sheet *sheet, const char *pattern, ...) {
   if (!*sheet->has_failed)

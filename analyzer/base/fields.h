@@ -4,10 +4,7 @@
 #define ANALYZER_BASE_FIELDS_H
 
 #include "analyzer/base/json.h"
-
-#define WORDS(...)                                                                                 \
-  (&(struct strings){.items = (const char *[]){__VA_ARGS__},                                       \
-                     .count = COUNT(((const char *[]){__VA_ARGS__}))})
+#include "analyzer/base/suggestion.h"
 
 struct sheet {
   struct diagnostics *diagnostics;
@@ -39,9 +36,5 @@ bool read_flag(const struct sheet *sheet, const char *field);
 const char *read_word(const struct sheet *sheet, const char *field);
 /* It is a fault if that is missing. */
 const char *read_name(const struct sheet *sheet);
-
-/* "there is no NOUN 'NAME'", with what may have been meant. */
-const char *describe_unknown(struct arena *arena, const char *noun, const char *name,
-                             const struct strings *known);
 
 #endif

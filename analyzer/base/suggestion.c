@@ -3,7 +3,7 @@
 #include <ctype.h>
 #include <string.h>
 
-enum { LENGTH_LIMIT = 128 };
+enum { LENGTH_LIMIT = 128, NAMES_SHOWN = 8 };
 
 static size_t least(size_t first, size_t second) {
   return first < second ? first : second;
@@ -44,4 +44,17 @@ const char *nearest_word(const char *typed, const struct strings *words) {
     }
   }
   return nearest;
+}
+
+const char *describe_unknown(struct arena *arena, const char *noun, const char *name,
+                             const struct strings *known) {
+  const char *meant = nearest_word(name, known);
+  struct text text = {.arena = arena};
+  text_print(&text, "there is no %s '%s'", noun, name);
+  if (meant)
+    text_print(&text, "; did you mean '%s'?", meant);
+  for (size_t index = 0; !meant && index < known->count && index <= NAMES_SHOWN; index++)
+    text_print(&text, "%s%s", index ? ", " : "; choose from ",
+               index < NAMES_SHOWN ? known->items[index] : "...");
+  return text_string(&text);
 }

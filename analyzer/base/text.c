@@ -105,6 +105,22 @@ bool is_identifier(const char *name) {
   return *name && !*at && !isdigit((unsigned char)*name);
 }
 
+static bool is_blank(char byte) {
+  return !byte || isspace((unsigned char)byte);
+}
+
+struct phrase trim(const char *begin, const char *end) {
+  while (begin < end && is_blank(*begin))
+    begin++;
+  while (begin < end && is_blank(end[-1]))
+    end--;
+  return (struct phrase){begin, end};
+}
+
+const char *phrase_string(struct arena *arena, struct phrase phrase) {
+  return arena_string(arena, phrase.begin, (size_t)(phrase.end - phrase.begin));
+}
+
 bool has_string(const struct strings *strings, const char *wanted) {
   EACH (string, *strings)
     if (equal(*string, wanted))
@@ -117,7 +133,6 @@ void add_string(struct arena *arena, struct strings *strings, const char *string
     APPEND(arena, strings, string);
 }
 
-/* 64-bit FNV-1a. */
 static int compare_strings(const void *first, const void *second) {
   return strcmp(*(const char *const *)first, *(const char *const *)second);
 }
@@ -127,6 +142,7 @@ void sort_strings(struct strings *strings) {
     qsort(strings->items, strings->count, sizeof *strings->items, compare_strings);
 }
 
+/* 64-bit FNV-1a. */
 uint64_t fingerprint(const char *bytes, size_t length) {
   uint64_t hash = 0xcbf29ce484222325;
   for (size_t index = 0; index < length; index++)

@@ -23,8 +23,7 @@ PRINTF_LIKE(2) void text_print(struct text *text, const char *pattern, ...);
 PRINTF_LIKE(2) void text_line(struct text *text, const char *pattern, ...);
 /* Prints `separator` first, unless the text is empty. */
 PRINTF_LIKE(3) void text_join(struct text *text, const char *separator, const char *pattern, ...);
-/* The same, but with `line_break` for the separator's last space if the line would grow too long.
- */
+/* The same, with `line_break` for the separator's last space where the line gets too long. */
 void text_flow(struct text *text, const char *separator, const char *line_break, const char *item);
 __attribute__((returns_nonnull)) const char *text_string(const struct text *text);
 
@@ -53,14 +52,26 @@ bool equal(const char *first, const char *second);
 bool starts_with(const char *string, const char *prefix);
 bool ends_with(const char *string, const char *suffix);
 bool is_identifier(const char *name);
+
+/* A part of a string. */
+struct phrase {
+  const char *begin, *end;
+};
+
+/* Without the white space and NULs at either end. */
+struct phrase trim(const char *begin, const char *end);
+const char *phrase_string(struct arena *arena, struct phrase phrase);
+
+/* An array of strings as a list; and such a list, written out. */
+#define STRINGS_OF(array)                                                                          \
+  (&(struct strings){.items = (const char **)(array), .count = COUNT(array)})
+#define WORDS(...) STRINGS_OF(((const char *[]){__VA_ARGS__}))
+#define IS_AMONG(word, array) has_string(STRINGS_OF(array), word)
+
 bool has_string(const struct strings *strings, const char *wanted);
 /* Unless it is there already. */
 void add_string(struct arena *arena, struct strings *strings, const char *string);
-
 void sort_strings(struct strings *strings);
-/* Whether the word is in an array of strings. */
-#define IS_AMONG(word, words)                                                                      \
-  has_string(&(struct strings){.items = (const char **)(words), .count = COUNT(words)}, word)
 
 /* The same on every machine. For telling versions apart, not for security. */
 uint64_t fingerprint(const char *bytes, size_t length);

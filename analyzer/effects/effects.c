@@ -25,7 +25,7 @@ static bool add_reach(const struct expression *expression, void *context) {
   const struct program *program = search->effects->program;
   const struct function *function = callee(expression);
   const struct library_function *known = function ? find_library_function(program, function) : NULL;
-  const struct function *definition = function ? function_definition(program, function) : NULL;
+  const struct function *definition = called_definition(program, expression);
   if (known)
     search->reach |= known->reach;
   else if (definition)

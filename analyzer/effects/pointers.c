@@ -216,8 +216,8 @@ static struct origin walk_library_call(struct walk *walk, const struct expressio
 
 static void rely_on(struct walk *walk, const struct unit *unit) {
   struct summary *summary = walk->summary;
-  if (unit != summary->function->unit && !unit->is_library && !CONTAINS(summary->relied_on, unit))
-    APPEND(walk->effects->arena, &summary->relied_on, unit);
+  if (unit != summary->function->unit && !unit->is_library)
+    APPEND_ONCE(walk->effects->arena, &summary->relied_on, unit);
 }
 
 /* To rely on a helper in another file costs that file a line, so only those that touch images are

@@ -1,6 +1,5 @@
 /* A run from start to exits. At each exit, what the program may still need is handed back. */
 #include "analyzer/eval/machine.h"
-#include "analyzer/source/parse.h"
 
 #include <weft/region.h>
 
@@ -115,16 +114,6 @@ static void write_back(struct evaluator *evaluator, struct leaving *leaving,
       write->field.name = part_name(evaluator->arena, object, cell->field);
     }
   }
-}
-
-bool is_named_after(struct run run, const struct variable *variable) {
-  const struct statement *last = run.statements[run.count - 1], *block = last->parent;
-  if (text_mentions(run.function->unit, (struct span){last->end, block->end}, variable->name))
-    return true;
-  EACH (sibling, block->children)
-    if ((*sibling)->number > last->number && mentions(*sibling, variable))
-      return true;
-  return false;
 }
 
 /* The guard jumps past the declarations of the run, and gives a value to those still needed. */

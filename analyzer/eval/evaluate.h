@@ -4,14 +4,8 @@
 #define ANALYZER_EVAL_EVALUATE_H
 
 #include "analyzer/effects/flow.h"
+#include "analyzer/eval/run.h"
 #include "analyzer/ir/residual.h"
-
-/* Consecutive statements of one block, or a single statement. */
-struct run {
-  const struct function *function;
-  const struct statement *const *statements;
-  size_t count;
-};
 
 enum object_kind {
   OBJECT_LOCAL,    /* a variable that begins its life in the run */
@@ -98,15 +92,6 @@ struct client {
   void (*leaves)(struct evaluator *, const struct point *next);
 };
 
-/* A statement of the run that the region cannot hold, and why. */
-struct refusal {
-  size_t statement;
-  struct place place;
-  const char *reason;
-  bool is_final;      /* it would be refused at the start of a run too */
-  const char *advice; /* the edit that would help, or NULL */
-};
-
 /* Advice that fits whatever a statement does besides its work. */
 #define ADVICE_TO_SEPARATE                                                                         \
   "do that in a statement of its own, and pass the result in a local variable"
@@ -128,9 +113,6 @@ struct evaluation {
 struct evaluation evaluate_run(struct arena *arena, struct effects *effects,
                                const struct flow *flow, struct run run,
                                const struct client *client);
-
-/* Whether a variable that the run declares is named after it, even in skipped text. */
-bool is_named_after(struct run run, const struct variable *variable);
 
 /* ---- For clients ---- */
 

@@ -28,9 +28,8 @@ static struct value compare_pointers(struct evaluator *evaluator, enum operator_
       left.node && right.node && !left.node->is_undefined && !right.node->is_undefined;
   if (are_usable && left.object == right.object)
     return plain(binary(residual, kind, left.node, right.node));
-  const bool is_equality = kind == OPERATOR_EQUAL || kind == OPERATOR_UNEQUAL;
   const struct value sides[] = {left, right};
-  for (size_t side = 0; side < COUNT(sides) && are_usable && is_equality; side++) {
+  for (size_t side = 0; side < COUNT(sides) && are_usable && is_equality(kind); side++) {
     const struct object *object = sides[side].object, *other = sides[!side].object;
     /* Nothing else points to what began in the run, and no variable or function is at null. */
     const bool is_new = object && (object->kind == OBJECT_LOCAL || object->kind == OBJECT_CLIENT);
@@ -68,7 +67,7 @@ struct value converted(struct evaluator *evaluator, struct value value, const st
 static struct value advance(struct evaluator *evaluator, enum operator_kind kind,
                             struct value pointer, const struct type *type, struct value count) {
   struct residual *residual = evaluator->residual;
-  const int64_t size = type->element->kind == TYPE_VOID ? 1 : type->element->size;
+  const int64_t size = element_size(type);
   if (size < 0 || !pointer.object || !pointer.node)
     refuse_advising(evaluator, ADVICE_TO_SEPARATE,
                     "a pointer is moved that is null, unknown or to a variable-length array");
@@ -87,12 +86,12 @@ static void require_defined(struct evaluator *evaluator, enum operator_kind kind
                             struct node *right) {
   struct residual *residual = evaluator->residual;
   const struct type *type = left->type;
-  if (kind == OPERATOR_SHIFT_LEFT || kind == OPERATOR_SHIFT_RIGHT)
+  if (is_shift(kind))
     assume(evaluator,
            binary(residual, OPERATOR_LESS, convert(residual, unsigned_long_type, right),
                   integer_constant(residual, unsigned_long_type, 8 * type->size)),
            "a shift is out of range");
-  if ((kind != OPERATOR_DIVIDE && kind != OPERATOR_REMAINDER) || type->kind != TYPE_INTEGER)
+  if (!is_division(kind) || type->kind != TYPE_INTEGER)
     return;
   assume(evaluator, truth(residual, right), "a divisor is 0");
   if (!type->is_signed)
@@ -122,9 +121,8 @@ static struct value operate(struct evaluator *evaluator, enum operator_kind kind
   if (left_points || right_points)
     return left_points ? advance(evaluator, kind, left, left_type, right)
                        : advance(evaluator, kind, right, right_type, left);
-  const bool is_shift = kind == OPERATOR_SHIFT_LEFT || kind == OPERATOR_SHIFT_RIGHT;
-  const struct type *promoted = left_type->size < int_type->size ? int_type : left_type;
-  struct node *first = number(evaluator, left, is_shift ? promoted : right_type);
+  struct node *first =
+      number(evaluator, left, is_shift(kind) ? promoted_type(left_type) : right_type);
   struct node *second = number(evaluator, right, right_type);
   require_defined(evaluator, kind, first, second);
   return derived(binary(evaluator->residual, kind, first, second), left, right);
@@ -256,23 +254,17 @@ static struct value evaluate_choice(struct evaluator *evaluator, const struct ex
   return join_paths(evaluator, &branching, first, evaluate_arm(evaluator, choice, false));
 }
 
-static bool ends_with_value(const struct statement *block) {
-  const struct statement *last = last_child(block);
-  return last && last->kind == STATEMENT_EXPRESSION && last->expression;
-}
-
 static struct outcome execute_before_value(struct evaluator *evaluator,
                                            const struct statement *block) {
   return execute_sequence(evaluator, block->children.items,
-                          block->children.count - ends_with_value(block));
+                          block->children.count - (block_value(block) != NULL));
 }
 
 static struct value evaluate_block(struct evaluator *evaluator, const struct statement *block) {
   if (!is_integer(join(evaluator, execute_before_value, block).code, JUMP_NONE))
     refuse_advising(evaluator, "write the macro as do { ... } while (0)",
                     "a statement expression is left by a jump");
-  return ends_with_value(block) ? evaluate(evaluator, last_child(block)->expression)
-                                : (struct value){0};
+  return block_value(block) ? evaluate(evaluator, block_value(block)) : (struct value){0};
 }
 
 struct value evaluate(struct evaluator *evaluator, const struct expression *expression) {
@@ -289,7 +281,7 @@ struct value evaluate(struct evaluator *evaluator, const struct expression *expr
   case EXPRESSION_LITERAL:
     return fetch(evaluator, locate(evaluator, expression, false));
   case EXPRESSION_ADDRESS:
-    if (operand(expression, 0)->kind == EXPRESSION_TEXT)
+    if (literal_text(expression))
       return (struct value){0}; /* it may be passed around, but not looked at */
     return moved(evaluator, locate(evaluator, operand(expression, 0), true));
   case EXPRESSION_CONVERT:

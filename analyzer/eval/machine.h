@@ -135,7 +135,6 @@ struct object *outside_object(struct evaluator *evaluator, struct node *address,
 void clear_object(struct evaluator *evaluator, struct object *object);
 void initialize(struct evaluator *evaluator, struct object *object,
                 const struct expression *initializer);
-bool is_declared_in(struct run run, const struct variable *variable);
 void note_unit(struct evaluator *evaluator, const struct unit *unit);
 const char *part_name(struct arena *arena, const struct object *object, struct field field);
 

@@ -18,10 +18,6 @@ static void check_bounds(struct evaluator *evaluator, const struct object *objec
     refuse(evaluator, "more than %d parts of one object are used", PART_LIMIT);
 }
 
-static bool overlap(struct field first, struct field second) {
-  return first.offset < second.offset + second.width && second.offset < first.offset + first.width;
-}
-
 static struct cell *cell_of(struct evaluator *evaluator, struct object *object,
                             struct field field) {
   const int64_t key[] = {(int64_t)object, field.offset, field.width, field.type->kind,
@@ -31,7 +27,7 @@ static struct cell *cell_of(struct evaluator *evaluator, struct object *object,
     return *slot;
   check_bounds(evaluator, object, field);
   EACH (other, object->cells)
-    if (overlap(field, (*other)->field))
+    if (fields_overlap(field, (*other)->field))
       refuse_advising(evaluator, ADVICE_TO_SEPARATE, "the same bytes are used as two types");
   evaluator->evaluation->steps += object->cells.count / 16;
   struct cell *cell = *slot = new_cell(evaluator, (struct value){0}, false);

@@ -73,9 +73,8 @@ struct object *function_object(struct evaluator *evaluator, const struct functio
 }
 
 void note_unit(struct evaluator *evaluator, const struct unit *unit) {
-  struct units *units = &evaluator->evaluation->inlined_units;
-  if (unit != evaluator->run.function->unit && !unit->is_library && !CONTAINS(*units, unit))
-    APPEND(evaluator->arena, units, unit);
+  if (unit != evaluator->run.function->unit && !unit->is_library)
+    APPEND_ONCE(evaluator->arena, &evaluator->evaluation->inlined_units, unit);
 }
 
 /* Its cells are set for good, since the path that first needs it may be undone. */
@@ -97,12 +96,6 @@ static struct object *constant_object(struct evaluator *evaluator,
   return object;
 }
 
-bool is_declared_in(struct run run, const struct variable *variable) {
-  return variable->declaration && variable->function == run.function &&
-         variable->declaration->number >= run.statements[0]->number &&
-         variable->declaration->number <= run.statements[run.count - 1]->last;
-}
-
 /* The declaration by which the guard can name a variable, or NULL. */
 static const struct variable *nameable(const struct evaluator *evaluator,
                                        const struct variable *variable) {
@@ -111,18 +104,9 @@ static const struct variable *nameable(const struct evaluator *evaluator,
     return evaluator->frame == evaluator->top_frame && !is_declared_in(evaluator->run, variable)
                ? variable
                : NULL;
-  const struct variable *global = map_find_name(&function->unit->globals, variable->name);
-  if (!global || is_macro(function->unit, global->name) ||
-      has_string(&function->other_names, global->name) ||
-      (global != variable &&
-       (global->storage != STORAGE_EXTERNAL || variable->storage != STORAGE_EXTERNAL)))
-    return NULL;
-  EACH (local, function->locals)
-    if (equal((*local)->name, global->name))
-      return NULL;
-  const bool comes_first =
-      global->place.file == function->place.file && global->place.offset < function->place.offset;
-  return global->is_declared_early || comes_first ? global : NULL;
+  const bool is_hidden =
+      is_macro(function->unit, variable->name) || declares_name(function, variable->name);
+  return is_hidden ? NULL : global_before(function, variable);
 }
 
 /* To read a variable that has no value yet would be undefined, and draw a warning. */

@@ -25,14 +25,6 @@ struct stretch free_stretch(const struct sequence *sequence, size_t begin) {
   return (struct stretch){begin, end};
 }
 
-bool declares_for_later(struct run run, const struct statement *statement) {
-  if (statement->kind == STATEMENT_DECLARATION)
-    EACH (variable, statement->declaration.variables)
-      if (is_named_after(run, *variable))
-        return true;
-  return false;
-}
-
 static bool can_end(const struct sequence *sequence, struct stretch stretch) {
   const struct cut after = sequence->statements[stretch.end - 1]->after;
   return after.exists && after.arm == sequence->statements[stretch.begin]->before.arm;
@@ -63,39 +55,6 @@ static bool fit_to_lines(struct sequence *sequence, struct stretch limits,
   return false;
 }
 
-bool lies_in(struct run run, const struct statement *statement) {
-  return run.statements[0]->number <= statement->number &&
-         statement->number <= run.statements[run.count - 1]->last;
-}
-
-/* A label in the run that a goto or a switch outside it leads to, past the guard; or NULL. */
-static const struct statement *side_entrance(struct run run) {
-  EACH (each, run.function->statements) {
-    const struct statement *source = *each;
-    if (source->kind == STATEMENT_GOTO && !lies_in(run, source) &&
-        lies_in(run, source->jump.target))
-      return source->jump.target;
-    if (source->kind == STATEMENT_SWITCH && !lies_in(run, source))
-      EACH (label, source->cases)
-        if (lies_in(run, *label))
-          return *label;
-  }
-  return NULL;
-}
-
-/* Text that other flags would compile may declare something for later, too. */
-bool keeps_scope(struct run run) {
-  const struct statement *last = run.statements[run.count - 1];
-  for (size_t index = 0; index < run.count; index++)
-    if (declares_for_later(run, run.statements[index]))
-      return true;
-  const struct unit *unit = run.function->unit;
-  return has_skipped_text(unit, (struct span){run.statements[0]->place.offset, last->end}) &&
-         has_skipped_text(unit, (struct span){last->end, last->parent->end}) &&
-         last->parent->kind == STATEMENT_BLOCK && !last->parent->is_unwritten &&
-         !(unit->is_c89 && run.statements[0]->kind == STATEMENT_DECLARATION);
-}
-
 static bool fit_to_scopes(struct sequence *sequence, struct stretch stretch) {
   const struct run run = run_of(sequence, stretch);
   const bool precedes_declaration =
@@ -108,6 +67,8 @@ static bool fit_to_scopes(struct sequence *sequence, struct stretch stretch) {
     return false;
   }
   const struct statement *label = side_entrance(run);
+  if (label && label->kind == STATEMENT_GOTO)
+    label = label->jump.target;
   for (size_t index = 0; label && index < run.count; index++)
     if (holds(run.statements[index], label))
       bar_statement(sequence, stretch.begin + index, "a jump leads into it from elsewhere", NULL);

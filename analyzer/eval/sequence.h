@@ -27,10 +27,6 @@ struct stretch free_stretch(const struct sequence *sequence, size_t begin);
 bool fit_guard(struct sequence *sequence, struct stretch limits, struct stretch *stretch);
 struct run run_of(const struct sequence *sequence, struct stretch stretch);
 
-bool lies_in(struct run run, const struct statement *statement);
-bool declares_for_later(struct run run, const struct statement *statement);
-/* Whether braces around the run would hide something that is named after it. */
-bool keeps_scope(struct run run);
 /* Whether it is a task with `in`, `out` or `inout` clauses; whether it is or holds one. */
 bool has_sections(const struct statement *statement);
 bool holds_sections(const struct function *function, const struct statement *statement);

@@ -53,8 +53,7 @@ static struct outcome join_outcomes(struct evaluator *evaluator, struct branchin
                                 possible_codes(evaluator, second)};
   for (size_t path = 0; path < COUNT(codes); path++)
     EACH (code, codes[path])
-      if (!CONTAINS(joined.possible, *code))
-        APPEND(evaluator->arena, &joined.possible, *code);
+      APPEND_ONCE(evaluator->arena, &joined.possible, *code);
   return joined;
 }
 

@@ -183,10 +183,10 @@ static struct value operate(struct evaluator *evaluator, const struct image_oper
 
 static struct node *described(struct evaluator *evaluator, struct value image,
                               const struct type *descriptor, const char *name) {
-  EACH (field, descriptor->fields)
-    if (equal(field->name, name))
-      return number(evaluator, load(evaluator, image, *field), unsigned_type);
-  refuse(evaluator, "an image has no field '%s'", name);
+  const struct field field = field_named(descriptor, name);
+  if (!field.type)
+    refuse(evaluator, "an image has no field '%s'", name);
+  return number(evaluator, load(evaluator, image, field), unsigned_type);
 }
 
 static struct node *fields_agree(struct evaluator *evaluator, const struct values *images,

@@ -100,8 +100,7 @@ static struct stretch useful_stretch(struct finder *finder, const struct sequenc
 
 static void rely_on(struct finder *finder, const struct units *units) {
   EACH (unit, *units)
-    if (!CONTAINS(finder->findings.relied_on, *unit))
-      APPEND(finder->arena, &finder->findings.relied_on, *unit);
+    APPEND_ONCE(finder->arena, &finder->findings.relied_on, *unit);
 }
 
 /* A statement that is refused part of the way in may still start a run of its own. */

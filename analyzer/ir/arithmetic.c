@@ -1,7 +1,32 @@
 #include "analyzer/ir/arithmetic.h"
+#include "analyzer/ir/comparisons.h"
 
 bool is_comparison(enum operator_kind kind) {
   return kind >= OPERATOR_EQUAL;
+}
+
+bool is_equality(enum operator_kind kind) {
+  return kind == OPERATOR_EQUAL || kind == OPERATOR_UNEQUAL;
+}
+
+bool is_division(enum operator_kind kind) {
+  return kind == OPERATOR_DIVIDE || kind == OPERATOR_REMAINDER;
+}
+
+bool is_shift(enum operator_kind kind) {
+  return kind == OPERATOR_SHIFT_LEFT || kind == OPERATOR_SHIFT_RIGHT;
+}
+
+enum operator_kind mirrored(enum operator_kind comparison) {
+  static const enum operator_kind mirrors[] = {
+      [OPERATOR_EQUAL] = OPERATOR_EQUAL,  [OPERATOR_UNEQUAL] = OPERATOR_UNEQUAL,
+      [OPERATOR_LESS] = OPERATOR_GREATER, [OPERATOR_AT_LEAST] = OPERATOR_AT_MOST,
+      [OPERATOR_GREATER] = OPERATOR_LESS, [OPERATOR_AT_MOST] = OPERATOR_AT_LEAST};
+  return mirrors[comparison];
+}
+
+enum operator_kind opposite(enum operator_kind comparison) {
+  return OPERATOR_EQUAL + ((comparison - OPERATOR_EQUAL) ^ 1);
 }
 
 int64_t converted_integer(int64_t value, const struct type *type) {

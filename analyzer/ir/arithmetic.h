@@ -5,6 +5,10 @@
 #include "analyzer/ir/tree.h"
 
 bool is_comparison(enum operator_kind kind);
+bool is_equality(enum operator_kind kind); /* == or != */
+bool is_division(enum operator_kind kind); /* / or % */
+bool is_shift(enum operator_kind kind);
+
 int64_t converted_integer(int64_t value, const struct type *type);
 /* In 64 bits. A division must not trap. */
 int64_t folded_integers(enum operator_kind kind, int64_t left, int64_t right, bool is_signed);

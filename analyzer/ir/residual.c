@@ -93,37 +93,21 @@ struct node *input(const struct node *node, size_t index) {
   return node->operands.items[index];
 }
 
-void visit_nodes(const struct block *block, node_visitor *visit, void *context) {
+static void gather_nodes(struct arena *arena, struct nodes *all, const struct block *block) {
   EACH (node, block->nodes) {
     for (size_t index = 0; index < block_count(*node); index++)
-      visit_nodes((*node)->blocks[index], visit, context);
-    visit(*node, context);
+      gather_nodes(arena, all, (*node)->blocks[index]);
+    APPEND(arena, all, *node);
   }
 }
 
-struct gathering {
-  struct arena *arena;
-  struct nodes nodes;
-};
-
-static void gather(struct node *node, void *context) {
-  struct gathering *gathering = context;
-  APPEND(gathering->arena, &gathering->nodes, node);
-}
-
 struct nodes all_nodes(struct arena *arena, const struct block *block) {
-  struct gathering gathering = {.arena = arena};
-  visit_nodes(block, gather, &gathering);
-  return gathering.nodes;
+  struct nodes all = {0};
+  gather_nodes(arena, &all, block);
+  return all;
 }
 
-static void forget_uses(struct node *node, void *context) {
-  (void)context;
-  node->uses = 0;
-}
-
-static void add_uses(struct node *node, void *context) {
-  (void)context;
+static void add_uses(const struct node *node) {
   EACH (each, node->operands)
     (*each)->uses++;
   for (size_t index = 0; index < block_count(node); index++)
@@ -132,6 +116,11 @@ static void add_uses(struct node *node, void *context) {
 }
 
 void count_uses(const struct residual *residual) {
-  visit_nodes(residual->top, forget_uses, NULL);
-  visit_nodes(residual->top, add_uses, NULL);
+  struct arena scratch = {0};
+  const struct nodes all = all_nodes(&scratch, residual->top);
+  EACH (node, all)
+    (*node)->uses = 0;
+  EACH (node, all)
+    add_uses(*node);
+  arena_free(&scratch);
 }

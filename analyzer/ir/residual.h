@@ -132,15 +132,11 @@ struct node *add_result(struct residual *residual, struct node *source, size_t i
 struct block *earliest_block(const struct residual *residual, struct nodes operands);
 struct node *input(const struct node *node, size_t index);
 
-/* Visits every node in order, those of a branch or a loop before the node itself. */
-typedef void node_visitor(struct node *node, void *context);
-void visit_nodes(const struct block *block, node_visitor *visit, void *context);
-/* All of them, in that order. */
+/* Every node in order, those of a branch or a loop before the node itself. */
 struct nodes all_nodes(struct arena *arena, const struct block *block);
 void count_uses(const struct residual *residual);
 
-/* ---- Scalars. These fold what they can, and put the rest as far out as its operands allow. ----
- */
+/* ---- Scalars, which are folded, or put as far out as their operands allow ---- */
 
 struct node *integer_constant(struct residual *residual, const struct type *type, int64_t value);
 struct node *real_constant(struct residual *residual, const struct type *type, double value);

@@ -2,6 +2,8 @@
  * result depends on the rounding mode of the running program, and it may trap. */
 #include "analyzer/ir/residual.h"
 
+#include "analyzer/ir/comparisons.h"
+
 #include <string.h>
 
 bool is_constant(const struct node *node) {
@@ -109,8 +111,7 @@ struct node *binary(struct residual *residual, enum operator_kind kind, struct n
     return integer_constant(residual, type, folded_integers(kind, 0, 0, false));
   if (!is_real && identity(kind, left, right))
     return identity(kind, left, right);
-  const bool may_trap = (kind == OPERATOR_DIVIDE || kind == OPERATOR_REMAINDER) &&
-                        (!is_constant(right) || right->integer <= 0);
+  const bool may_trap = is_division(kind) && (!is_constant(right) || right->integer <= 0);
   struct node *node = is_real || may_trap
                           ? add_node(residual, NODE_BINARY, type, OPERANDS(left, right))
                           : shared_node(residual, NODE_BINARY, type, kind, OPERANDS(left, right));
@@ -134,8 +135,7 @@ struct node *negation(struct residual *residual, struct node *value) {
     return binary(residual, OPERATOR_EQUAL, value, integer_constant(residual, int_type, 0));
   if (value->operator_kind == OPERATOR_EQUAL && is_integer(input(value, 1), 0))
     return truth(residual, input(value, 0));
-  const int opposite = OPERATOR_EQUAL + ((int)(value->operator_kind - OPERATOR_EQUAL) ^ 1);
-  return binary(residual, opposite, input(value, 0), input(value, 1));
+  return binary(residual, opposite(value->operator_kind), input(value, 0), input(value, 1));
 }
 
 struct node *selection(struct residual *residual, struct node *condition, struct node *if_true,

@@ -37,6 +37,24 @@ const struct variable *host_variable(const struct expression *lvalue) {
   }
 }
 
+const struct expression *literal_text(const struct expression *pointer) {
+  pointer = unconverted(pointer);
+  const bool is_text =
+      pointer->kind == EXPRESSION_ADDRESS && operand(pointer, 0)->kind == EXPRESSION_TEXT;
+  return is_text ? operand(pointer, 0) : NULL;
+}
+
+bool names_bit_field(const struct expression *lvalue) {
+  return lvalue->kind == EXPRESSION_MEMBER && is_scalar(lvalue->type) &&
+         !fills_whole_bytes(lvalue->member);
+}
+
+bool is_argument_list(const struct type *type) {
+  while (type->element)
+    type = type->element;
+  return type->tag && starts_with(type->tag, "__va_list");
+}
+
 bool holds(const struct statement *outer, const struct statement *inner) {
   return outer->number <= inner->number && inner->number <= outer->last;
 }
@@ -46,8 +64,32 @@ const struct statement *last_child(const struct statement *statement) {
   return count ? statement->children.items[count - 1] : NULL;
 }
 
+const struct expression *block_value(const struct statement *block) {
+  const struct statement *last = last_child(block);
+  return last && last->kind == STATEMENT_EXPRESSION ? last->expression : NULL;
+}
+
 bool is_local(const struct variable *variable) {
   return variable->storage == STORAGE_AUTOMATIC || variable->storage == STORAGE_PARAMETER;
+}
+
+const struct variable *global_before(const struct function *function,
+                                     const struct variable *variable) {
+  const struct variable *global = map_find_name(&function->unit->globals, variable->name);
+  if (!global || (global != variable &&
+                  (global->storage != STORAGE_EXTERNAL || variable->storage != STORAGE_EXTERNAL)))
+    return NULL;
+  const bool comes_first = global->place.file == function->place.file
+                               ? global->place.offset < function->place.offset
+                               : global->is_declared_early;
+  return comes_first ? global : NULL;
+}
+
+bool declares_name(const struct function *function, const char *name) {
+  EACH (local, function->locals)
+    if (equal((*local)->name, name))
+      return true;
+  return has_string(&function->other_names, name);
 }
 
 bool any_subexpression(const struct expression *expression, expression_visitor *visit,
@@ -92,7 +134,12 @@ bool any_in_unit(const struct unit *unit, expression_visitor *visit, void *conte
   return false;
 }
 
-static bool names_variable(const struct expression *expression, void *variable) {
+bool is_any_call(const struct expression *expression, void *unused) {
+  (void)unused;
+  return expression->kind == EXPRESSION_CALL;
+}
+
+bool names_variable(const struct expression *expression, void *variable) {
   return expression->kind == EXPRESSION_VARIABLE && expression->variable == variable;
 }
 
@@ -166,18 +213,7 @@ const struct variable *variable_definition(const struct program *program,
   return choose_definition(program, variable->name, exported_variable);
 }
 
-bool is_argument_list(const struct type *type) {
-  while (type->element)
-    type = type->element;
-  return type->tag && starts_with(type->tag, "__va_list");
-}
-
-bool names_bit_field(const struct expression *lvalue) {
-  return lvalue->kind == EXPRESSION_MEMBER && is_scalar(lvalue->type) &&
-         (lvalue->member.offset % 8 || lvalue->member.width != 8 * lvalue->type->size);
-}
-
-bool is_any_call(const struct expression *expression, void *unused) {
-  (void)unused;
-  return expression->kind == EXPRESSION_CALL;
+const struct function *called_definition(const struct program *program,
+                                         const struct expression *call) {
+  return callee(call) ? function_definition(program, callee(call)) : NULL;
 }

@@ -253,9 +253,22 @@ const struct function *callee(const struct expression *call);
 /* The variable that an lvalue is part of, or NULL if it is reached through a pointer. */
 const struct variable *host_variable(const struct expression *lvalue);
 
+/* The string that a pointer is made of on the spot, or NULL. */
+const struct expression *literal_text(const struct expression *pointer);
+bool names_bit_field(const struct expression *lvalue);
+bool is_argument_list(const struct type *type);
+
 bool holds(const struct statement *outer, const struct statement *inner);
 const struct statement *last_child(const struct statement *statement);
+/* What gives a statement expression its value, or NULL. */
+const struct expression *block_value(const struct statement *block);
+
 bool is_local(const struct variable *variable);
+/* The variable as a function's own file declares it ahead of that function; or NULL. */
+const struct variable *global_before(const struct function *function,
+                                     const struct variable *variable);
+/* Whether a function has a variable, a type or an enumerator of this name, in any scope. */
+bool declares_name(const struct function *function, const char *name);
 
 /* Visits expressions, parents first, and stops with true when the visitor answers true. */
 typedef bool expression_visitor(const struct expression *expression, void *context);
@@ -267,6 +280,9 @@ bool any_own_expression(const struct statement *statement, expression_visitor *v
 bool any_expression(const struct statement *statement, expression_visitor *visit, void *context);
 /* Those of every function and initializer. */
 bool any_in_unit(const struct unit *unit, expression_visitor *visit, void *context);
+/* Two visitors. */
+bool is_any_call(const struct expression *expression, void *unused);
+bool names_variable(const struct expression *expression, void *variable);
 bool expression_mentions(const struct expression *expression, const struct variable *variable);
 bool mentions(const struct statement *statement, const struct variable *variable);
 
@@ -279,8 +295,8 @@ const struct function *function_definition(const struct program *program,
                                            const struct function *function);
 const struct variable *variable_definition(const struct program *program,
                                            const struct variable *variable);
-bool is_argument_list(const struct type *type);
-bool names_bit_field(const struct expression *lvalue);
-bool is_any_call(const struct expression *expression, void *unused);
+/* That of the function which a call names. */
+const struct function *called_definition(const struct program *program,
+                                         const struct expression *call);
 
 #endif

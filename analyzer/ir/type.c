@@ -1,5 +1,7 @@
 #include "analyzer/ir/type.h"
 
+#include "analyzer/base/text.h"
+
 #define INTEGERS(bytes)                                                                            \
   [bytes] = {{.kind = TYPE_INTEGER, .size = (bytes)},                                              \
              {.kind = TYPE_INTEGER, .size = (bytes), .is_signed = true}}
@@ -22,7 +24,7 @@ const struct type *const void_type = &nothing;
 const struct type *plain_type(const struct type *type) {
   switch (type->kind) {
   case TYPE_INTEGER:
-    return type->is_bool ? bool_type : &integers[type->size][type->is_signed];
+    return type->is_bool ? bool_type : integer_type(type->size, type->is_signed);
   case TYPE_REAL:
     return &reals[type->size == 8];
   case TYPE_POINTER:
@@ -30,6 +32,18 @@ const struct type *plain_type(const struct type *type) {
   default:
     return type;
   }
+}
+
+const struct type *integer_type(int64_t size, bool is_signed) {
+  return &integers[size][is_signed];
+}
+
+const struct type *promoted_type(const struct type *type) {
+  return type->size < int_type->size ? int_type : type;
+}
+
+int64_t element_size(const struct type *pointer) {
+  return pointer->element->kind == TYPE_VOID ? 1 : pointer->element->size;
 }
 
 bool is_scalar(const struct type *type) {
@@ -60,8 +74,8 @@ struct field whole(const struct type *type) {
 int64_t part_count(const struct type *aggregate) {
   if (aggregate->kind != TYPE_ARRAY)
     return (int64_t)aggregate->fields.count;
-  const int64_t element_size = aggregate->element->size;
-  return aggregate->size > 0 && element_size > 0 ? aggregate->size / element_size : 0;
+  const int64_t unit = aggregate->element->size;
+  return aggregate->size > 0 && unit > 0 ? aggregate->size / unit : 0;
 }
 
 struct field part_of(struct field outer, int64_t index) {
@@ -74,4 +88,19 @@ struct field part_of(struct field outer, int64_t index) {
   }
   part.offset += outer.offset;
   return part;
+}
+
+struct field field_named(const struct type *record, const char *name) {
+  EACH (field, record->fields)
+    if (equal(field->name, name))
+      return *field;
+  return (struct field){0};
+}
+
+bool fills_whole_bytes(struct field field) {
+  return field.offset % 8 == 0 && field.width == 8 * field.type->size;
+}
+
+bool fields_overlap(struct field first, struct field second) {
+  return first.offset < second.offset + second.width && second.offset < first.offset + first.width;
 }

@@ -48,6 +48,12 @@ extern const struct type *const bool_type,
 /* The one instance for a scalar type. Every pointer is an `address_type`. */
 const struct type *plain_type(const struct type *type);
 
+const struct type *integer_type(int64_t size, bool is_signed);
+/* An int for what is narrower. */
+const struct type *promoted_type(const struct type *type);
+/* The bytes that a pointer moves by at each step; negative if that is not constant. */
+int64_t element_size(const struct type *pointer);
+
 bool is_scalar(const struct type *type);
 bool is_aggregate(const struct type *type);
 /* An array of const elements counts as const. */
@@ -59,5 +65,10 @@ struct field whole(const struct type *type);
 int64_t part_count(const struct type *aggregate);
 /* An element or member of `outer`, placed like `outer` itself. */
 struct field part_of(struct field outer, int64_t index);
+/* It has no type if there is no such member. */
+struct field field_named(const struct type *record, const char *name);
+/* False for a bit-field, unless it lies just as a plain member of its type could. */
+bool fills_whole_bytes(struct field field);
+bool fields_overlap(struct field first, struct field second);
 
 #endif

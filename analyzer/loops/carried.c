@@ -189,7 +189,7 @@ static bool has_literals(const struct update *update, const struct update *other
 /* Whether the literal says that the new value is less, or greater, than the local. */
 static bool read_contest(struct carried *best, struct literal literal, const struct term *value) {
   const struct term *test = literal.condition;
-  if (!compares(test) || test->operator_kind <= OPERATOR_UNEQUAL)
+  if (!compares(test) || is_equality(test->operator_kind))
     return false;
   const size_t side = without_widening(test->operands[0]) == best->head;
   const enum operator_kind kind = side ? mirrored(test->operator_kind) : test->operator_kind;

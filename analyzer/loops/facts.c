@@ -12,10 +12,6 @@ bool is_never_nan(const struct term *term) {
   return term->kind == TERM_CONVERT && is_never_nan(term->operands[0]);
 }
 
-static const struct type *signed_twin(const struct type *type) {
-  return plain_type(&(struct type){.kind = TYPE_INTEGER, .size = type->size, .is_signed = true});
-}
-
 static void add_bound(struct algebra *algebra, struct facts *facts, struct bound bound);
 
 /* From a + b < c, that a < c - b. */
@@ -44,7 +40,8 @@ static void add_bound(struct algebra *algebra, struct facts *facts, struct bound
              inner->type->kind == TYPE_INTEGER && type->size >= inner->type->size &&
              type->size >= int_type->size && type->size == bound.limit->type->size) {
     add_bound(algebra, facts,
-              (struct bound){inner, term_convert(algebra, signed_twin(type), bound.limit),
+              (struct bound){inner,
+                             term_convert(algebra, integer_type(type->size, true), bound.limit),
                              bound.comparison, true});
   } else if ((is_binary(subject, OPERATOR_ADD) || is_binary(subject, OPERATOR_SUBTRACT)) &&
              type->kind == TYPE_INTEGER && type->is_signed && !algebra->wraps_signed &&
@@ -60,7 +57,7 @@ static void add_comparison(struct algebra *algebra, struct facts *facts,
   const struct type *type = comparison->operands[0]->type;
   for (size_t side = 0; side < 2 && type != address_type; side++) {
     const struct term *limit = comparison->operands[!side];
-    if (type->kind != TYPE_REAL || (kind > OPERATOR_UNEQUAL && (holds || is_never_nan(limit))))
+    if (type->kind != TYPE_REAL || (!is_equality(kind) && (holds || is_never_nan(limit))))
       add_bound(algebra, facts,
                 (struct bound){comparison->operands[side], limit, side ? mirrored(kind) : kind,
                                type == unsigned_long_type});

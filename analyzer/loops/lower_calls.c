@@ -141,9 +141,8 @@ static void pass_arguments(struct lowering *lowering, const struct expression *c
 static struct home inline_helper(struct lowering *lowering, const struct expression *call,
                                  const struct function *helper) {
   check_helper(lowering, call, helper);
-  struct units *relied_on = &lowering->code->relied_on;
-  if (helper->unit != lowering->request.run.function->unit && !CONTAINS(*relied_on, helper->unit))
-    APPEND(lowering->algebra->arena, relied_on, helper->unit);
+  if (helper->unit != lowering->request.run.function->unit)
+    APPEND_ONCE(lowering->algebra->arena, &lowering->code->relied_on, helper->unit);
   struct activation *inner = NEW(lowering->algebra->arena, struct activation,
                                  .caller = lowering->activation, .function = helper);
   pass_arguments(lowering, call, inner);
@@ -172,7 +171,7 @@ struct home lower_call(struct lowering *lowering, const struct expression *call)
                      (struct step){.kind = STEP_CALL, .call = {.math = math, .name = standard}});
   if (lowering->trusts_calls)
     return call_abroad(lowering, call, function);
-  const struct function *helper = function ? function_definition(program, function) : NULL;
+  const struct function *helper = called_definition(program, call);
   if (!function)
     give_up(lowering, "it calls through a pointer");
   if (!helper && !function->is_from_system)

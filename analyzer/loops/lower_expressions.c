@@ -41,7 +41,7 @@ static const struct term *operate(struct lowering *lowering, const struct expres
   const enum operator_kind kind = expression->operator_kind;
   const bool has_left_pointer = left->type == address_type;
   const bool has_right_pointer = right->type == address_type;
-  if (kind >= OPERATOR_EQUAL)
+  if (is_comparison(kind))
     return term_binary(algebra, kind, left, term_convert(algebra, left->type, right));
   if (has_left_pointer && has_right_pointer)
     return term_wide(algebra, OPERATOR_DIVIDE, term_wide(algebra, kind, left, right),
@@ -50,11 +50,9 @@ static const struct term *operate(struct lowering *lowering, const struct expres
     return advance(lowering, kind, operand(expression, 0), left, right);
   if (has_right_pointer)
     return advance(lowering, kind, operand(expression, 1), right, left);
-  const bool shifts = kind == OPERATOR_SHIFT_LEFT || kind == OPERATOR_SHIFT_RIGHT;
-  const struct type *type = shifts ? left->type : right->type;
-  type = type->size < int_type->size ? int_type : type;
+  const struct type *type = promoted_type(is_shift(kind) ? left->type : right->type);
   return term_binary(algebra, kind, term_convert(algebra, type, left),
-                     shifts ? right : term_convert(algebra, type, right));
+                     is_shift(kind) ? right : term_convert(algebra, type, right));
 }
 
 static const struct term *lower_binary(struct lowering *lowering, const struct expression *binary) {

@@ -61,7 +61,7 @@ static struct home part_at(struct lowering *lowering, struct home home, const st
 }
 
 static const struct type *word_of(int64_t size) {
-  return plain_type(&(struct type){.kind = TYPE_INTEGER, .size = size});
+  return integer_type(size, false);
 }
 
 static void move_part(struct lowering *lowering, const struct transfer *transfer,
@@ -90,8 +90,7 @@ static void move_bytes(struct lowering *lowering, const struct transfer *transfe
 /* Member by member, so that each can become a local; what lies between goes byte by byte. */
 static void move_members(struct lowering *lowering, const struct transfer *transfer,
                          struct field part, int64_t *done) {
-  if (is_scalar(part.type) && !part.type->is_bool && part.width == 8 * part.type->size &&
-      part.offset % 8 == 0) {
+  if (is_scalar(part.type) && !part.type->is_bool && fills_whole_bytes(part)) {
     move_bytes(lowering, transfer, done, part.offset / 8);
     move_part(lowering, transfer, part.type, term_long(lowering->algebra, *done));
     *done += part.type->size;
@@ -166,7 +165,7 @@ static void initialize_parts(struct lowering *lowering, struct home home,
   for (size_t index = 0; index < braces->parts.count; index++) {
     const struct traffic middle = lowering->traffic;
     const struct field part = braces->parts.items[index];
-    if (part.width != 8 * part.type->size || part.offset % 8)
+    if (!fills_whole_bytes(part))
       give_up(lowering, "it sets the bit-field '%s'", part.name);
     initialize_home(
         lowering, part_at(lowering, home, part.type, term_long(lowering->algebra, part.offset / 8)),

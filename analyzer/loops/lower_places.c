@@ -2,7 +2,6 @@
  * that the guard cannot name cannot be used. */
 #include "analyzer/loops/lowering.h"
 
-#include "analyzer/eval/sequence.h"
 #include "analyzer/loops/range.h"
 #include "analyzer/source/parse.h"
 
@@ -87,34 +86,17 @@ struct home declare_variable(struct lowering *lowering, const struct variable *v
 
 /* ---- Variables from outside ---- */
 
-static bool is_shadowed(const struct function *function, const char *name) {
-  EACH (local, function->locals)
-    if (equal((*local)->name, name))
-      return true;
-  return has_string(&function->other_names, name);
-}
-
 /* The variable by which the guard can reach this one, or NULL. */
 static const struct variable *visible_variable(const struct lowering *lowering,
                                                const struct variable *variable) {
   const struct run run = lowering->request.run;
-  const struct unit *unit = run.function->unit;
-  if (is_macro(unit, variable->name))
+  if (is_macro(run.function->unit, variable->name))
     return NULL;
   if (variable->function)
-    return variable->function == run.function &&
-                   !(variable->declaration && lies_in(run, variable->declaration))
-               ? variable
-               : NULL;
-  const struct variable *named = map_find_name(&unit->globals, variable->name);
-  if (!named || (lowering->activation->caller && is_shadowed(run.function, named->name)) ||
-      (named != variable &&
-       (named->storage != STORAGE_EXTERNAL || variable->storage != STORAGE_EXTERNAL)))
-    return NULL;
-  const bool is_earlier = named->place.file == unit->file
-                              ? named->place.offset < run.function->place.offset
-                              : named->is_declared_early;
-  return is_earlier ? named : NULL;
+    return variable->function == run.function && !is_declared_in(run, variable) ? variable : NULL;
+  const bool is_hidden =
+      lowering->activation->caller && declares_name(run.function, variable->name);
+  return is_hidden ? NULL : global_before(run.function, variable);
 }
 
 /* As the compiler folds an initializer: to nearest, and without a flag. NULL if it cannot. */
@@ -228,7 +210,7 @@ static const char *spelling_of(struct arena *arena, const struct expression *exp
 static struct home member_home(struct lowering *lowering, const struct expression *member) {
   struct home home = lower_place(lowering, operand(member, 0));
   const struct field field = member->member;
-  if (is_scalar(field.type) && (field.width != 8 * field.type->size || field.offset % 8))
+  if (names_bit_field(member))
     give_up(lowering, "it uses the bit-field '%s'", field.name);
   home.record = home.record ? home.record : home.type;
   home.record_offset += field.offset / 8;
@@ -309,8 +291,8 @@ static const struct variable *indexed_variable(const struct expression *pointer)
 /* The length was fixed at the declaration, so the guard asks sizeof for it. */
 const struct term *pointee_size(struct lowering *lowering, const struct expression *pointer) {
   const struct type *element = pointer->type->element;
-  if (element->size >= 0 || element->kind == TYPE_VOID)
-    return term_long(lowering->algebra, element->kind == TYPE_VOID ? 1 : element->size);
+  if (element_size(pointer->type) >= 0)
+    return term_long(lowering->algebra, element_size(pointer->type));
   const struct variable *variable = indexed_variable(pointer);
   if (!variable || element->kind != TYPE_ARRAY || !visible_variable(lowering, variable))
     give_up(lowering, "it indexes an array whose variable length is not known here");

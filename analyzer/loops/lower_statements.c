@@ -332,7 +332,7 @@ static bool inspects_address(const struct term *term) {
   if (!term || !term->operands[0])
     return false;
   const bool is_test =
-      compares(term) && term->operator_kind <= OPERATOR_UNEQUAL && !is_number(term->operands[1], 0);
+      compares(term) && is_equality(term->operator_kind) && !is_number(term->operands[1], 0);
   return (is_test && term->operands[0]->type == address_type) ||
          inspects_address(term->operands[0]) || inspects_address(term->operands[1]) ||
          inspects_address(term->operands[2]);

@@ -88,8 +88,7 @@ bool add_assumption(struct algebra *algebra, struct assumptions *assumptions,
   const bool is_decided = inner->kind == RANGE_FIXED && outer->kind == RANGE_FIXED;
   if (is_decided || (needs_typical && !weft_lies_in(inner->typical, outer->typical)))
     return false;
-  if (!CONTAINS(*assumptions, assumption))
-    APPEND(algebra->arena, assumptions, assumption);
+  APPEND_ONCE(algebra->arena, assumptions, assumption);
   return true;
 }
 
@@ -296,7 +295,7 @@ static const struct range *narrowed(struct algebra *algebra, const struct range 
     return range_apply(algebra, operations[is_below ? OPERATOR_AT_MOST : OPERATOR_AT_LEAST], range,
                        as_real(algebra, limit));
   const struct range *kept = range_apply(algebra, operations[bound.comparison], range, limit);
-  if (!bound.is_unsigned || bound.comparison <= OPERATOR_UNEQUAL)
+  if (!bound.is_unsigned || is_equality(bound.comparison))
     return kept;
   if (is_below)
     kept = RANGE(algebra, meet, kept, range_between(algebra, 0, INT64_MAX));

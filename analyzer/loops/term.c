@@ -88,21 +88,9 @@ bool may_raise(const struct term *term) {
 }
 
 bool may_trap(const struct term *term) {
-  return term->kind == TERM_BINARY && !is_real(term) && term->operator_kind >= OPERATOR_DIVIDE &&
-         term->operator_kind <= OPERATOR_SHIFT_RIGHT &&
+  return term->kind == TERM_BINARY && !is_real(term) &&
+         (is_division(term->operator_kind) || is_shift(term->operator_kind)) &&
          (term->operands[1]->kind != TERM_INTEGER || term->operands[1]->integer <= 0);
-}
-
-enum operator_kind mirrored(enum operator_kind comparison) {
-  static const enum operator_kind mirrors[] = {
-      [OPERATOR_EQUAL] = OPERATOR_EQUAL,  [OPERATOR_UNEQUAL] = OPERATOR_UNEQUAL,
-      [OPERATOR_LESS] = OPERATOR_GREATER, [OPERATOR_AT_LEAST] = OPERATOR_AT_MOST,
-      [OPERATOR_GREATER] = OPERATOR_LESS, [OPERATOR_AT_MOST] = OPERATOR_AT_LEAST};
-  return mirrors[comparison];
-}
-
-enum operator_kind opposite(enum operator_kind comparison) {
-  return OPERATOR_EQUAL + ((comparison - OPERATOR_EQUAL) ^ 1);
 }
 
 bool holds_all(const struct type *wide, const struct type *narrow) {
@@ -204,8 +192,8 @@ const struct term *term_convert(struct algebra *algebra, const struct type *type
 static const struct term *fold(struct algebra *algebra, enum operator_kind kind,
                                const struct type *type, const struct term *left,
                                const struct term *right) {
-  const bool divides = kind == OPERATOR_DIVIDE || kind == OPERATOR_REMAINDER;
-  if (left->kind == TERM_INTEGER && right->kind == TERM_INTEGER && (!divides || right->integer > 0))
+  if (left->kind == TERM_INTEGER && right->kind == TERM_INTEGER &&
+      (!is_division(kind) || right->integer > 0))
     return term_integer(
         algebra, type, folded_integers(kind, left->integer, right->integer, left->type->is_signed));
   if (right->kind == TERM_INTEGER && is_right_identity(kind, right->integer))
@@ -214,7 +202,7 @@ static const struct term *fold(struct algebra *algebra, enum operator_kind kind,
     return right;
   if (kind == OPERATOR_MULTIPLY && (is_number(left, 0) || is_number(right, 0)))
     return term_zero(algebra, type);
-  if (is_number(right, 0) && is_truth_value(left) && is_comparison(kind) && kind < OPERATOR_LESS)
+  if (is_number(right, 0) && is_truth_value(left) && is_equality(kind))
     return kind == OPERATOR_UNEQUAL ? left : term_not(algebra, left);
   return NULL;
 }

@@ -4,6 +4,7 @@
 #define ANALYZER_LOOPS_TERM_H
 
 #include "analyzer/ir/arithmetic.h"
+#include "analyzer/ir/comparisons.h"
 
 enum term_kind {
   TERM_INTEGER, /* a null pointer too */
@@ -100,9 +101,6 @@ bool compares(const struct term *term);
  * overflow. */
 bool may_raise(const struct term *term);
 bool may_trap(const struct term *term);
-/* a < b for b > a, and for !(a >= b). */
-enum operator_kind mirrored(enum operator_kind comparison);
-enum operator_kind opposite(enum operator_kind comparison);
 /* Whether every value of one type is one of the other's. */
 bool holds_all(const struct type *wide, const struct type *narrow);
 /* Without the conversions around it that keep its value. */

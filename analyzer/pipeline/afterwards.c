@@ -97,7 +97,7 @@ static void read_argument(struct outlook *outlook, const struct expression *argu
 static void read_call(struct outlook *outlook, const struct expression *call) {
   const struct program *program = outlook->found.provenance->program;
   const struct function *named = callee(call);
-  const struct function *function = named ? function_definition(program, named) : NULL;
+  const struct function *function = called_definition(program, call);
   const struct contract *contract = named ? find_contract(program, named) : NULL;
   const bool resizes = contract && contract->behaviour == ALLOCATES;
   if (contract && contract->behaviour == TOKENISES &&
@@ -182,9 +182,8 @@ struct call_search {
 
 static bool resume_after_call(const struct expression *expression, void *context) {
   const struct call_search *search = context;
-  if (expression->kind == EXPRESSION_CALL && callee(expression) &&
-      function_definition(search->outlook->found.provenance->program, callee(expression)) ==
-          search->called) {
+  if (expression->kind == EXPRESSION_CALL &&
+      called_definition(search->outlook->found.provenance->program, expression) == search->called) {
     search->outlook->returning = expression;
     read_from(search->outlook, search->caller, search->statement);
     leave_function(search->outlook, search->caller);

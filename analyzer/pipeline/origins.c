@@ -89,8 +89,7 @@ static void gather(struct provenance *provenance, const struct expression *expre
 static void gather_argument(struct provenance *provenance, const struct expression *call,
                             size_t index) {
   const struct expression *argument = operand(call, index), *bare = unconverted(argument);
-  const struct function *definition =
-      callee(call) ? function_definition(provenance->program, callee(call)) : NULL;
+  const struct function *definition = called_definition(provenance->program, call);
   if (definition && index <= definition->parameters.count && argument->type->kind == TYPE_POINTER)
     add_inflow(provenance, holder_named(provenance, definition->parameters.items[index - 1]),
                (struct inflow){.value = argument, .call = call});
@@ -332,9 +331,7 @@ static bool is_allocator(struct provenance *provenance, const struct function *f
 }
 
 static void follow_call(struct pursuit *pursuit, const struct expression *call, bool is_interior) {
-  const struct program *program = pursuit->provenance->program;
-  const struct function *function =
-      callee(call) ? function_definition(program, callee(call)) : NULL;
+  const struct function *function = called_definition(pursuit->provenance->program, call);
   const struct contract *contract = contract_of_call(pursuit->provenance, call);
   if (function && is_allocator(pursuit->provenance, function)) {
     add_origin(pursuit, (struct origin){ORIGIN_BLOCK, call, -1, false}, is_interior);

@@ -76,10 +76,6 @@ static bool adds_bits(const struct statement *statement, const struct variable *
          !expression_mentions(operand(update, 1), variable);
 }
 
-static bool is_name_of(const struct expression *expression, void *variable) {
-  return expression->kind == EXPRESSION_VARIABLE && expression->variable == variable;
-}
-
 static bool is_status(const struct pipeline *pipeline, const struct pipeline_object *object) {
   const struct variable *variable = object->resource->variable;
   const struct staged_loop *loop = &pipeline->loop;
@@ -92,7 +88,7 @@ static bool is_status(const struct pipeline *pipeline, const struct pipeline_obj
   for (int number = loop->loop->number; number <= loop->loop->last; number++) {
     const struct statement *statement = loop->function->statements.items[number];
     if (!adds_bits(statement, variable) &&
-        any_own_expression(statement, is_name_of, (void *)variable))
+        any_own_expression(statement, names_variable, (void *)variable))
       return false;
   }
   return true;
@@ -117,8 +113,7 @@ static struct offsets find_boundaries(struct arena *arena, const struct pipeline
       int64_t offset = end ? (*contact)->hull.high : (*contact)->hull.low;
       if (size >= 0)
         offset = offset < 0 ? 0 : offset > size ? size : offset;
-      if (!CONTAINS(offsets, offset))
-        APPEND(arena, &offsets, offset);
+      APPEND_ONCE(arena, &offsets, offset);
     }
   if (offsets.items)
     qsort(offsets.items, offsets.count, sizeof *offsets.items, compare_offsets);

@@ -1,5 +1,6 @@
 #include "analyzer/pipeline/stages.h"
 
+#include "analyzer/eval/run.h"
 #include "analyzer/source/excerpts.h"
 #include "analyzer/source/parse.h"
 
@@ -7,20 +8,6 @@
 
 static struct objection objection_at(const struct statement *statement, const char *reason) {
   return (struct objection){.place = statement->place, .reason = reason};
-}
-
-static const struct statement *side_entrance(const struct function *function,
-                                             const struct statement *loop) {
-  EACH (each, function->statements) {
-    const struct statement *source = *each;
-    if (source->kind == STATEMENT_GOTO && !holds(loop, source) && holds(loop, source->jump.target))
-      return source;
-    if (source->kind == STATEMENT_SWITCH && !holds(loop, source))
-      EACH (label, source->cases)
-        if (holds(loop, *label))
-          return *label;
-  }
-  return NULL;
 }
 
 static bool is_under_off(const struct function *function, const struct statement *statement) {
@@ -43,7 +30,7 @@ static struct objection check_place(const struct function *function, const struc
   for (const struct statement *outer = loop->parent; outer; outer = outer->parent)
     if (outer->is_pipeline || outer->is_network)
       return objection_at(loop, "it is inside a network or another pipeline");
-  const struct statement *entrance = side_entrance(function, loop);
+  const struct statement *entrance = side_entrance((struct run){function, &loop, 1});
   return entrance ? objection_at(entrance, "a jump leads into it from elsewhere")
                   : (struct objection){0};
 }

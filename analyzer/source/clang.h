@@ -100,11 +100,6 @@ struct pragma_text {
   bool is_verbatim;   /* unless they come from a macro's body */
 };
 
-/* A part of such a text. */
-struct phrase {
-  const char *begin, *end;
-};
-
 struct written_range {
   struct phrase brackets, start, length; /* the last two may be empty */
 };

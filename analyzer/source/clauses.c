@@ -21,16 +21,8 @@ static bool fail(const struct scanner *scanner, const char *at, const char *patt
 
 /* ---- Phrases ---- */
 
-static struct phrase trimmed(const char *begin, const char *end) {
-  while (begin < end && isspace((unsigned char)*begin))
-    begin++;
-  while (begin < end && isspace((unsigned char)end[-1]))
-    end--;
-  return (struct phrase){begin, end};
-}
-
 static const char *string_of(const struct scanner *scanner, struct phrase phrase) {
-  return arena_string(scanner->reader->arena, phrase.begin, (size_t)(phrase.end - phrase.begin));
+  return phrase_string(scanner->reader->arena, phrase);
 }
 
 const char *name_end(const char *at) {
@@ -71,9 +63,9 @@ static const char *read_subscript(const struct scanner *scanner, struct written_
     return NULL;
   }
   if (colon < close)
-    APPEND(scanner->reader->arena, &section->ranges,
-           (struct written_range){
-               {open, close + 1}, trimmed(open + 1, colon), trimmed(colon + 1, close)});
+    APPEND(
+        scanner->reader->arena, &section->ranges,
+        (struct written_range){{open, close + 1}, trim(open + 1, colon), trim(colon + 1, close)});
   return close;
 }
 
@@ -82,7 +74,7 @@ static bool ends_with_ranges(const struct written_section *section) {
   const char *end = section->all.end;
   for (size_t index = section->ranges.count; index--;) {
     const struct phrase brackets = section->ranges.items[index].brackets;
-    if (trimmed(brackets.end, end).begin < end)
+    if (trim(brackets.end, end).begin < end)
       return false;
     end = brackets.begin;
   }
@@ -108,7 +100,7 @@ static bool read_list(const struct scanner *scanner, struct phrase list, bool is
                       bool is_written) {
   for (const char *comma = NULL; comma != list.end; list.begin = comma + 1) {
     comma = find_outside(list, ',');
-    if (!read_section(scanner, (struct written_section){.all = trimmed(list.begin, comma),
+    if (!read_section(scanner, (struct written_section){.all = trim(list.begin, comma),
                                                         .is_read = is_read,
                                                         .is_written = is_written}))
       return false;
@@ -190,7 +182,7 @@ static const struct clause_form *find_form(const struct scanner *scanner, struct
 /* Takes the clause's parentheses, if it needs them, off the start of `rest`. */
 static bool read_value(const struct scanner *scanner, const struct clause_form *form,
                        struct phrase *rest) {
-  const char *open = trimmed(rest->begin, rest->end).begin;
+  const char *open = trim(rest->begin, rest->end).begin;
   if (!form->read) {
     scanner->pragma->clauses.reassociates = true;
     return *open != '(' || fail(scanner, open, "'%s' takes no value", form->name);
@@ -201,7 +193,7 @@ static bool read_value(const struct scanner *scanner, const struct clause_form *
   if (close == rest->end)
     return fail(scanner, open, "the brackets of '%s' do not match", form->name);
   rest->begin = close + 1;
-  return form->read(scanner, trimmed(open + 1, close));
+  return form->read(scanner, trim(open + 1, close));
 }
 
 void read_clauses(struct reader *reader, struct task_pragma *pragma, const char *start) {

@@ -1,5 +1,6 @@
 /* A file that the compiler takes for C++ is parsed as C++, so that its types, conversions and
  * overloads are the compiler's. It is accepted only if the tree of C can say all that it means. */
+#include "analyzer/ir/arithmetic.h"
 #include "analyzer/source/clang.h"
 
 #include <string.h>
@@ -262,11 +263,10 @@ static bool changes_other(const struct expression *expression, void *context) {
 
 /* C++17 orders the operands of assignments, shifts and subscripts, as in `a[n++] = n`. */
 static bool depends_on_order(const struct expression *expression) {
-  const bool is_ordered = expression->kind == EXPRESSION_ASSIGN ||
-                          (expression->kind == EXPRESSION_BINARY &&
-                           (expression->operator_kind == OPERATOR_SHIFT_LEFT ||
-                            expression->operator_kind == OPERATOR_SHIFT_RIGHT ||
-                            expression->type->kind == TYPE_POINTER));
+  const bool is_ordered =
+      expression->kind == EXPRESSION_ASSIGN ||
+      (expression->kind == EXPRESSION_BINARY &&
+       (is_shift(expression->operator_kind) || expression->type->kind == TYPE_POINTER));
   struct arena scratch = {0};
   bool found = false;
   for (size_t side = 0; side < 2 && is_ordered; side++)

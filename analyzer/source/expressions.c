@@ -224,8 +224,7 @@ static const struct expression *lower_step(struct reader *reader, CXCursor curso
                                .type = int_type, .place = step->place, .integer = 1);
   /* The right operand of a compound assignment has the type that the sum is made in. */
   struct expression *amount = with(reader, new_value(reader, EXPRESSION_CONVERT, cursor), one);
-  if (step->type->kind == TYPE_POINTER || step->type->size < int_type->size)
-    amount->type = int_type;
+  amount->type = step->type->kind == TYPE_POINTER ? int_type : promoted_type(amount->type);
   step->operator_kind = kind;
   step->is_postfix = is_postfix;
   note_assignment(operand(step, 0));

@@ -81,7 +81,7 @@ static void add_part(struct filling *filling, struct field part, const struct ex
 /* A later item may override an earlier one, which then need not even be evaluated. */
 static bool overrides(const struct filling *filling, struct field target) {
   EACH (part, filling->braces->parts)
-    if (part->offset < target.offset + target.width && target.offset < part->offset + part->width)
+    if (fields_overlap(*part, target))
       return true;
   return false;
 }

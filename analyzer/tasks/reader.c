@@ -36,9 +36,9 @@ static const char *quoted(const struct reading *reading, const char *name) {
 
 /* Other tools add fields of their own, but a misspelt one would change the answer. */
 static void warn_of_other_fields(const struct reading *reading, json_t *object, const char *owner,
-                                 struct strings known) {
+                                 const struct strings *known) {
   for (void *field = json_object_iter(object); field; field = json_object_iter_next(object, field))
-    if (!has_string(&known, json_object_iter_key(field)))
+    if (!has_string(known, json_object_iter_key(field)))
       diagnose(reading->diagnostics, SEVERITY_WARNING, (struct place){0}, "%s: %s: %s is ignored",
                reading->path, owner, quoted(reading, json_object_iter_key(field)));
 }
@@ -58,7 +58,6 @@ static bool read_cost(const struct reading *reading, const json_t *object, const
 }
 
 static bool read_task(struct reading *reading, json_t *object, int number) {
-  static const char *fields[] = {"name", "cpu", "gpu"};
   const char *name = json_string_value(json_object_get(object, "name"));
   if (!name || !*name || !is_printable(name))
     return fail(reading, "task %d needs a \"name\" of printable text", number + 1);
@@ -70,8 +69,7 @@ static bool read_task(struct reading *reading, json_t *object, int number) {
   *slot = task;
   *task = (struct task){
       .name = format(reading->arena, "%s", name), .on_core = INFINITY, .on_gpu = INFINITY};
-  warn_of_other_fields(reading, object, owner,
-                       (struct strings){.items = fields, .count = COUNT(fields)});
+  warn_of_other_fields(reading, object, owner, WORDS("name", "cpu", "gpu"));
   return read_cost(reading, object, owner, "cpu", &task->on_core) &&
          read_cost(reading, object, owner, "gpu", &task->on_gpu) &&
          (isfinite(task->on_core) || fail(reading, "%s needs a \"cpu\" cost", owner));
@@ -90,7 +88,6 @@ static bool read_end(const struct reading *reading, const json_t *edge, size_t n
 }
 
 static bool read_edge(struct reading *reading, json_t *object, size_t number) {
-  static const char *fields[] = {"from", "to", "cost", "copy"};
   struct edge edge = {0};
   if (!read_end(reading, object, number, "from", &edge.from) ||
       !read_end(reading, object, number, "to", &edge.to))
@@ -98,8 +95,7 @@ static bool read_edge(struct reading *reading, json_t *object, size_t number) {
   const struct task *tasks = reading->graph->tasks;
   const char *owner =
       format(reading->arena, "edge '%s' -> '%s'", tasks[edge.from].name, tasks[edge.to].name);
-  warn_of_other_fields(reading, object, owner,
-                       (struct strings){.items = fields, .count = COUNT(fields)});
+  warn_of_other_fields(reading, object, owner, WORDS("from", "to", "cost", "copy"));
   if (!read_cost(reading, object, owner, "cost", &edge.handoff))
     return false;
   edge.copy = edge.handoff;

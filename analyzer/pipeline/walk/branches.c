@@ -1,6 +1,7 @@
 /* Where paths part, and where they meet. A value remembers what held on the paths that gave it each
  * sign, so a test of a helper's result brings back what the helper had done. */
 #include "analyzer/ir/arithmetic.h"
+#include "analyzer/ir/comparisons.h"
 #include "analyzer/pipeline/walk/walker.h"
 
 /* ---- Parting ---- */
@@ -69,7 +70,7 @@ static bool share_object(enum operator_kind kind, const struct quantity *left,
     if ((*target)->is_plural || !CONTAINS(right->targets, *target))
       return false;
   return left->targets.count == right->targets.count &&
-         (kind > OPERATOR_UNEQUAL ? left->targets.count : only_target(left) != NULL);
+         (!is_equality(kind) ? left->targets.count : only_target(left) != NULL);
 }
 
 static const struct knowledge *suppose(struct walker *walker, enum operator_kind kind,
@@ -93,9 +94,7 @@ static const struct knowledge *suppose(struct walker *walker, enum operator_kind
 struct fork compare_quantities(struct walker *walker, enum operator_kind kind,
                                const struct quantity *left, const struct quantity *right,
                                const struct type *type) {
-  const enum operator_kind opposite = OPERATOR_EQUAL + ((kind - OPERATOR_EQUAL) ^ 1);
-  if (kind <= OPERATOR_UNEQUAL && left->number && !latest_symbol(left->number) &&
-      !left->targets.count) {
+  if (is_equality(kind) && left->number && !latest_symbol(left->number) && !left->targets.count) {
     const struct quantity *constant = left;
     left = right;
     right = constant;
@@ -106,9 +105,10 @@ struct fork compare_quantities(struct walker *walker, enum operator_kind kind,
   }
   const bool is_steady =
       is_steady_formula(left->number) && is_steady_formula(right->number) &&
-      (type->kind == TYPE_INTEGER || (kind > OPERATOR_UNEQUAL && share_object(kind, left, right)));
-  const struct fork fork = {{walker->now.cells, suppose(walker, kind, left, right, type)},
-                            {walker->now.cells, suppose(walker, opposite, left, right, type)}};
+      (type->kind == TYPE_INTEGER || (!is_equality(kind) && share_object(kind, left, right)));
+  const struct fork fork = {
+      {walker->now.cells, suppose(walker, kind, left, right, type)},
+      {walker->now.cells, suppose(walker, opposite(kind), left, right, type)}};
   return is_steady ? fork : (struct fork){in_doubt(walker, fork.yes), in_doubt(walker, fork.no)};
 }
 

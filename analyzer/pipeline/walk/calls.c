@@ -160,8 +160,8 @@ static const struct quantity *call_defined(struct walker *walker, const struct c
   const bool is_new = activation->caller == caller && activation != caller;
   if (function->is_irregular)
     object_here(walker, "'%s' has code or a pragma that Weft does not model", function->name);
-  if (!CONTAINS(walker->survey->relied_on, function->unit) && !function->unit->is_library)
-    APPEND(walker->arena, &walker->survey->relied_on, function->unit);
+  if (!function->unit->is_library)
+    APPEND_ONCE(walker->arena, &walker->survey->relied_on, function->unit);
   switch_to(walker, activation);
   forget_cells(walker, temporary_resource(walker, activation));
   pass_arguments(walker, site);

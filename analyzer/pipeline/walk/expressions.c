@@ -23,7 +23,7 @@ static void touch_bits(struct walker *walker, enum contact_kind kind,
   const struct field member = lvalue->member;
   struct hull run = {0, 8 * operand(lvalue, 0)->type->size};
   EACH (field, operand(lvalue, 0)->type->fields) {
-    if (field->width != 8 * field->type->size || operand(lvalue, 0)->type->kind == TYPE_UNION)
+    if (!fills_whole_bytes(*field) || operand(lvalue, 0)->type->kind == TYPE_UNION)
       continue;
     if (field->offset + field->width <= member.offset)
       run.low = field->offset + field->width;
@@ -168,7 +168,7 @@ static const struct quantity *combine(struct walker *walker, enum operator_kind 
     return combine_numbers(walker, kind, left, right, left_type);
   if (!is_pointer)
     return combine(walker, kind, right, left, right_type, left_type);
-  const int64_t unit = left_type->element->kind == TYPE_VOID ? 1 : left_type->element->size;
+  const int64_t unit = element_size(left_type);
   if (right_type->kind != TYPE_POINTER)
     return moved_by(walker, left,
                     unit < 0 ? NULL
@@ -189,8 +189,7 @@ static const struct quantity *update(struct walker *walker, const struct express
   const enum operator_kind kind = assignment->operator_kind;
   if (type->kind == TYPE_POINTER)
     return combine(walker, kind, old, amount, type, right);
-  const bool shifts = kind == OPERATOR_SHIFT_LEFT || kind == OPERATOR_SHIFT_RIGHT;
-  const struct type *common = !shifts ? right : type->size < int_type->size ? int_type : type;
+  const struct type *common = is_shift(kind) ? promoted_type(type) : right;
   const struct quantity *result =
       combine_numbers(walker, kind, convert_quantity(walker, old, type, common), amount, common);
   return convert_quantity(walker, result, common, type);
@@ -307,7 +306,7 @@ static void fill_braces(struct walker *walker, const struct quantity *address,
   for (size_t index = 0; index < braces->parts.count; index++) {
     const struct field part = braces->parts.items[index];
     const struct quantity *value = evaluate_quantity(walker, operand(braces, index));
-    if (part.width == 8 * part.type->size && part.type->kind != TYPE_ARRAY)
+    if (fills_whole_bytes(part) && part.type->kind != TYPE_ARRAY)
       store_to(walker, moved_by(walker, address, number_formula(walker->arena, part.offset / 8)),
                part.type, value, OTHER_MEMORY);
   }
@@ -329,11 +328,10 @@ void initialize_variable(struct walker *walker, const struct variable *variable)
 }
 
 static const struct quantity *evaluate_block(struct walker *walker, const struct statement *block) {
-  const struct statement *last = last_child(block);
-  const bool has_value = last && last->kind == STATEMENT_EXPRESSION && last->expression;
-  for (size_t index = 0; index + has_value < block->children.count; index++)
+  const struct expression *value = block_value(block);
+  for (size_t index = 0; index + (value != NULL) < block->children.count; index++)
     walk_statement(walker, block->children.items[index]);
-  return has_value ? evaluate_quantity(walker, last->expression) : number_quantity(walker, NULL);
+  return value ? evaluate_quantity(walker, value) : number_quantity(walker, NULL);
 }
 
 static const struct quantity *evaluate_unary(struct walker *walker,

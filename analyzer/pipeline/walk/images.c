@@ -6,13 +6,6 @@ static const struct type *image_type(const struct call_site *site) {
   return operand(site->call, 1)->type->element;
 }
 
-static struct field field_named(const struct type *image, const char *name) {
-  struct field found = {0};
-  EACH (field, image->fields)
-    found = equal(field->name, name) ? *field : found;
-  return found;
-}
-
 static const struct quantity *field_of(struct walker *walker, const struct quantity *image,
                                        struct field field) {
   return moved_by(walker, image, number_formula(walker->arena, field.offset / 8));

@@ -171,8 +171,8 @@ static bool changes_state(const struct call_site *site) {
     return site->contract->traits & CONTRACT_CHANGES_STATE;
   const struct expression *mode = unconverted(operand(site->call, 2));
   int64_t flags;
-  if (mode->kind == EXPRESSION_ADDRESS && operand(mode, 0)->kind == EXPRESSION_TEXT)
-    return !operand(mode, 0)->text || strpbrk(operand(mode, 0)->text, "wa+");
+  if (literal_text(mode))
+    return !literal_text(mode)->text || strpbrk(literal_text(mode)->text, "wa+");
   return mode->type->kind != TYPE_INTEGER || !as_number(site->arguments[1]->number, &flags) ||
          flags & (O_ACCMODE | O_CREAT | O_TRUNC);
 }
@@ -226,9 +226,9 @@ static bool may_print(const struct walker *walker, const struct call_site *site,
   if (index == site->count || site->contract->behaviour == SCANS ||
       (!walker->spot.callee->is_variadic && !strstr(site->contract->name, "printf")))
     return false;
-  const struct expression *format = unconverted(operand(site->call, index + 1));
-  if (format->kind == EXPRESSION_ADDRESS && operand(format, 0)->kind == EXPRESSION_TEXT)
-    return has_conversion(operand(format, 0), &letter);
+  const struct expression *literal = literal_text(operand(site->call, index + 1));
+  if (literal)
+    return has_conversion(literal, &letter);
   EACH (unit, *walker->effects->program)
     if (strstr(site->contract->name, "printf") && any_in_unit(*unit, has_conversion, &letter))
       return true;

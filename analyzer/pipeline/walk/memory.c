@@ -396,7 +396,7 @@ void copy_values(struct walker *walker, const struct quantity *target,
                           : type->kind == TYPE_UNION
                               ? OTHER_MEMORY
                               : holder_of_part(walker->provenance, part, holder);
-      if (part.width == 8 * part.type->size)
+      if (fills_whole_bytes(part))
         copy_values(walker, moved_by(walker, target, offset), moved_by(walker, source, offset),
                     part.type, inner);
     }

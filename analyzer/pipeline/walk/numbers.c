@@ -19,8 +19,7 @@ const struct quantity *number_quantity(struct walker *walker, const struct formu
 void add_target(struct walker *walker, struct resources *targets, struct resource *target) {
   while (target->merged)
     target = target->merged;
-  if (!CONTAINS(*targets, target))
-    APPEND(walker->arena, targets, target);
+  APPEND_ONCE(walker->arena, targets, target);
 }
 
 struct resource *only_target(const struct quantity *pointer) {
@@ -199,10 +198,8 @@ static const struct formula *exact_result(struct walker *walker, enum operator_k
                                           const struct type *type) {
   struct arena *arena = walker->arena;
   int64_t a, b;
-  const bool divides = kind == OPERATOR_DIVIDE || kind == OPERATOR_REMAINDER;
-  const bool shifts = kind == OPERATOR_SHIFT_LEFT || kind == OPERATOR_SHIFT_RIGHT;
-  if (as_number(left, &a) && as_number(right, &b) && (!divides || b > 0) &&
-      (!shifts || (b >= 0 && b < 8 * type->size)))
+  if (as_number(left, &a) && as_number(right, &b) && (!is_division(kind) || b > 0) &&
+      (!is_shift(kind) || (b >= 0 && b < 8 * type->size)))
     return number_formula(arena,
                           converted_integer(folded_integers(kind, a, b, type->is_signed), type));
   if (kind == OPERATOR_ADD || kind == OPERATOR_SUBTRACT)
@@ -215,10 +212,8 @@ static const struct formula *name_result(struct walker *walker, enum operator_ki
                                          const struct formula *left, const struct formula *right,
                                          const struct type *type) {
   int64_t amount;
-  const bool is_safe =
-      kind == OPERATOR_AND ||
-      (as_number(right, &amount) && amount > 0 &&
-       (amount < 8 * type->size || kind == OPERATOR_DIVIDE || kind == OPERATOR_REMAINDER));
+  const bool is_safe = kind == OPERATOR_AND || (as_number(right, &amount) && amount > 0 &&
+                                                (amount < 8 * type->size || is_division(kind)));
   if (is_safe && is_invariant_formula(left) && is_invariant_formula(right))
     return invariant_symbol(
         walker, (struct symbol){.type = type, .operation = kind, .left = left, .right = right});
@@ -238,7 +233,7 @@ const struct quantity *combine_numbers(struct walker *walker, enum operator_kind
   const struct formula *first = left->number, *second = right->number;
   int64_t amount = 0;
   const bool is_positive = as_number(second, &amount) && amount > 0;
-  if ((kind == OPERATOR_DIVIDE || kind == OPERATOR_REMAINDER) && !is_positive)
+  if (is_division(kind) && !is_positive)
     note_risk(walker);
   if (is_positive && amount <= WIDEST_SHIFT &&
       (kind == OPERATOR_SHIFT_LEFT ||

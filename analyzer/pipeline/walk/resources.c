@@ -115,13 +115,8 @@ static bool is_nameable(const struct walker *walker, const struct variable *vari
   if (variable->function)
     return variable->function == function &&
            !(variable->declaration && holds(last_child(walker->loop->loop), variable->declaration));
-  const struct variable *own = map_find_name(&function->unit->globals, variable->name);
-  return own &&
-         (own == variable ||
-          (own->storage == STORAGE_EXTERNAL && variable->storage == STORAGE_EXTERNAL)) &&
-         own->type->size > 0 && !own->is_from_system &&
-         (own->place.file == function->place.file ? own->place.offset < function->place.offset
-                                                  : own->is_declared_early);
+  const struct variable *own = global_before(function, variable);
+  return own && own->type->size > 0 && !own->is_from_system;
 }
 
 /* libweft aligns a version by its size alone; see alignment_for(). */

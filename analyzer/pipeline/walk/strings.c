@@ -227,10 +227,8 @@ static void allocate_strings(struct walker *walker, const struct call_site *site
 const struct quantity *scan_items(struct walker *walker, const struct call_site *site) {
   struct arena *arena = walker->arena;
   const size_t first = strlen(site->contract->arguments) - 1;
-  const struct expression *format = unconverted(operand(site->call, first));
-  const char *at = format->kind == EXPRESSION_ADDRESS && operand(format, 0)->kind == EXPRESSION_TEXT
-                       ? operand(format, 0)->text
-                       : NULL;
+  const struct expression *literal = literal_text(operand(site->call, first));
+  const char *at = literal ? literal->text : NULL;
   const struct formula *count =
       new_count(walker, -1, formula_of(walker, (int64_t)(site->count - first)));
   const struct formula *shortfall =
