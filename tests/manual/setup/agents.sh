@@ -1,1 +1,0 @@
-cp "$EXAMPLES/freia/edges.c" app.c

@@ -1,1 +1,0 @@
-cp "$EXAMPLES/formats/farm.json" samples/networks/farm

@@ -1,1 +1,0 @@
-cp "$EXAMPLES/networks/app.c" .
