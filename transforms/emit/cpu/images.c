@@ -33,4 +33,3 @@ void print_images_for_cores(struct region_code *code, struct text *functions,
                             const struct region_plan *plan, const struct signature *signature) {
   code->kernels = print_for_cores(functions, plan, signature, "body");
 }
-

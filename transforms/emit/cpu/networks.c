@@ -1,6 +1,6 @@
 /* The start of a network on the pool, with its instruments if it has any. */
-#include "transforms/emit/cpu/cpu.h"
 #include "transforms/emit/networks/networks.h"
+#include "transforms/emit/cpu/cpu.h"
 #include "transforms/network/profiling.h"
 
 /* Returns the argument for weft_profile_network(). */
@@ -31,4 +31,3 @@ const char *print_start_on_pool(struct text *body, const struct network *network
   return includes_of_beginning(body->arena,
                                network->estimates ? "#include <weft/profile.h>\n" : "");
 }
-

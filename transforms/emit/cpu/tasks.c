@@ -5,4 +5,3 @@ const char *print_call_of_pool(struct region_code *code, struct task_printer *pr
   (void)code;
   return format(printer->arena, "weft_run_tasks(run, &%s_graph, loads, context)", printer->name);
 }
-

@@ -1,8 +1,8 @@
 /* The GPU version of an image region: its passes as launches, and the kernels that those need. */
-#include "transforms/emit/cuda/tiles.h"
-#include "transforms/emit/cuda/module.h"
 #include "transforms/emit/cpu/cpu.h"
 #include "transforms/emit/cuda/cuda.h"
+#include "transforms/emit/cuda/module.h"
+#include "transforms/emit/cuda/tiles.h"
 
 #define BY_DEPTH(kernel) {kernel "<8>", kernel "<16>"}
 
@@ -131,8 +131,9 @@ static void print_plan(struct printer *printer, struct strings *entries) {
 }
 
 /* Adds NAME_plan and NAME_on_gpus to `host`, and returns an expression for their module. */
-static const char *print_for_gpus(struct text *host, struct text *device, const struct region_plan *plan,
-                           const struct signature *signature) {
+static const char *print_for_gpus(struct text *host, struct text *device,
+                                  const struct region_plan *plan,
+                                  const struct signature *signature) {
   struct printer printer = {.arena = host->arena,
                             .plan = plan,
                             .version = plan->for_gpus,
@@ -164,7 +165,7 @@ static void print_choice(struct text *text, const char *name, const struct signa
 }
 
 void print_images_for_gpus(struct region_code *code, struct text *functions,
-                         const struct region_plan *plan, const struct signature *signature) {
+                           const struct region_plan *plan, const struct signature *signature) {
   if (!plan->for_gpus) {
     print_images_for_cores(code, functions, plan, signature);
     return;
@@ -175,4 +176,3 @@ void print_images_for_gpus(struct region_code *code, struct text *functions,
   print_choice(functions, plan->name, signature, module);
   code->device_code = text_string(&device);
 }
-

@@ -1,8 +1,8 @@
 /* What libweft asks the host about a region's pieces, and the tables that it places them by. */
-#include "transforms/emit/cuda/loops.h"
-#include "transforms/emit/cuda/module.h"
 #include "transforms/emit/cpu/cpu.h"
 #include "transforms/emit/cuda/cuda.h"
+#include "transforms/emit/cuda/loops.h"
+#include "transforms/emit/cuda/module.h"
 
 /* ---- Touches ---- */
 
@@ -153,4 +153,3 @@ const char *print_call_of_gpus(struct region_code *code, struct task_printer *pr
   code->device_code = text_string(&device);
   return call;
 }
-
