@@ -100,9 +100,7 @@ static struct node *apply_identities(struct residual *residual, struct node *nod
     if (is_operator(node, NEUTRALS[index].name) &&
         is_integer(input(node, 1), NEUTRALS[index].neutral))
       return first;
-  const bool keeps_centre = has_form(node, FORM_MORPHOLOGY) &&
-                            is_integer(input(node, MORPHOLOGY_NEIGHBOURS + NEIGHBOUR_COUNT / 2), 1);
-  return keeps_centre && is_flat(first) ? first : NULL;
+  return keeps_centre(node) && is_flat(first) ? first : NULL;
 }
 
 /* The image of which this one is the `not`, if that comes at no cost. */

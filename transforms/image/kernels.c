@@ -1,4 +1,5 @@
 /* A group of operations as a kernel: its taps, its constants, and its values in order. */
+#include "analyzer/base/numbers.h"
 #include "transforms/image/passes.h"
 #include "transforms/image/plan.h"
 
@@ -34,10 +35,6 @@ static int add_value(struct builder *builder, struct value_plan value) {
   return (int)builder->kernel.values.count - 1;
 }
 
-static int32_t larger(int32_t first, int32_t second) {
-  return first > second ? first : second;
-}
-
 /* A pixel's own column is never outside its own row, so there any border will do. */
 static int find_tap(struct builder *builder, struct weft_tap wanted) {
   const bool is_central = !wanted.down && !wanted.left && !wanted.right;
@@ -46,8 +43,8 @@ static int find_tap(struct builder *builder, struct weft_tap wanted) {
     if (tap->input != wanted.input || tap->down != wanted.down ||
         (tap->border != wanted.border && !is_central && !was_central))
       continue;
-    *tap = (struct weft_tap){tap->input, tap->down, larger(tap->left, wanted.left),
-                             larger(tap->right, wanted.right),
+    *tap = (struct weft_tap){tap->input, tap->down, (int)greater(tap->left, wanted.left),
+                             (int)greater(tap->right, wanted.right),
                              is_central ? tap->border : wanted.border};
     return (int)(tap - builder->kernel.taps.items);
   }
@@ -60,8 +57,8 @@ static int read_line(struct builder *builder, struct node *line, int32_t x, int3
   const bool is_mirrored = is_hexagonal && x && y;
   const int tap =
       find_tap(builder, (struct weft_tap){position_in(builder->arena, builder->inputs, line), y,
-                                          is_mirrored ? 1 : larger(-x, 0),
-                                          is_mirrored ? 1 : larger(x, 0), border});
+                                          is_mirrored ? 1 : (int)greater(-x, 0),
+                                          is_mirrored ? 1 : (int)greater(x, 0), border});
   EACH (value, builder->kernel.values)
     if (value->kind == VALUE_READ && value->tap == tap && value->shift == x &&
         value->is_mirrored == is_mirrored && value->lags == builder->lags)
@@ -113,7 +110,7 @@ static int add_rung(struct builder *builder, const struct node *slide, int sourc
  * above are right outside the row too. Three pixels need only the last rung. */
 static int add_slide(struct builder *builder, const struct node *slide) {
   const int left = (int)input(slide, 1)->integer, right = (int)input(slide, 2)->integer;
-  const int half = left + right <= 2 ? 1 : larger(left, right) + 1;
+  const int half = left + right <= 2 ? 1 : (int)greater(left, right) + 1;
   builder->lags = false;
   int value = value_of(builder, input(slide, 0));
   for (int length = 1; length < half;) {
@@ -176,7 +173,7 @@ static void find_leading(struct builder *builder, struct nodes members) {
     ladder_count += slides && input(node, 1)->integer + input(node, 2)->integer > 2;
     slide_count += slides;
     builder->kernel.lag =
-        larger(builder->kernel.lag, slides ? (int32_t)input(node, 2)->integer : 0);
+        (int)greater(builder->kernel.lag, slides ? (int32_t)input(node, 2)->integer : 0);
     if (slides || map_find_address(&builder->leading, node))
       EACH (each, node->operands)
         *map_address_slot(builder->arena, &builder->leading, *each) = *each;

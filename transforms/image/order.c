@@ -3,11 +3,6 @@
 
 enum { PROOF_DEPTH = 6 };
 
-static bool keeps_centre(const struct node *node) {
-  return has_form(node, FORM_MORPHOLOGY) &&
-         is_integer(input(node, MORPHOLOGY_NEIGHBOURS + NEIGHBOUR_COUNT / 2), 1);
-}
-
 /* Whether `outer` undoes no more than `inner` did: the same steps, the other way round. Each pixel
  * that it looks at has then looked at the centre. */
 static bool is_adjoint(const struct node *outer, const struct node *inner) {

@@ -44,6 +44,8 @@ void rewrite(struct residual *residual, rule *apply, void *context);
 bool is_within(const struct node *image, const struct node *bound, bool from_above);
 /* For a node that works on packed masks, the reach that they were packed for; otherwise -1. */
 int packed_reach(const struct node *node);
+/* Whether it is morphology by a kernel that surely holds its centre. */
+bool keeps_centre(const struct node *node);
 /* Whether a stage computes it, row by row. */
 bool is_streamed(const struct node *node);
 /* An operation on the same shape as `model`. */

@@ -53,9 +53,8 @@ struct kernel {
   int number, input_count, scalar_count;
   int packed_reach; /* -1 unless its lines are packed masks */
   bool slides;
-  bool
-      is_pipelined; /* it lags a vector more, so that its two halves need not wait for each other */
-  int lag;          /* the pixels that its slides look ahead */
+  bool is_pipelined; /* it lags a vector more, so that its halves need not wait for each other */
+  int lag;           /* the pixels that its slides look ahead */
   struct {
     LIST(struct weft_tap);
   } taps;

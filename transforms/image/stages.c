@@ -5,6 +5,7 @@
  * finds is known from the next round on. Measures come as early as they can, and other operations
  * when they are first needed. Stores all wait for the last pass, so that until then the region can
  * still give up, and no store can change what a later pass loads. */
+#include "analyzer/base/numbers.h"
 #include "transforms/image/passes.h"
 #include "transforms/image/plan.h"
 
@@ -23,10 +24,6 @@ struct splitter {
 };
 
 static struct block_plan *split_block(struct splitter *splitter, const struct block *block);
-
-static int later(int first, int second) {
-  return first > second ? first : second;
-}
 
 static struct timing *timing_of(const struct splitter *splitter, const struct node *node) {
   return &splitter->timings[node->id];
@@ -69,16 +66,16 @@ static int time_forwards(struct splitter *splitter, const struct block *block,
     needs[index] = needs_of(splitter->arena, node, &touches_pixels);
     int round = node->is_pinned ? after_checks : 0;
     EACH (need, needs[index])
-      round = later(round, timing_of(splitter, *need)->earliest);
+      round = (int)greater(round, timing_of(splitter, *need)->earliest);
     const bool is_whole = touches_pixels && !is_streamed(node) && !has_form(node, FORM_STORE);
     const bool is_measure = is_streamed(node) && !node->type;
     const bool waits = is_streamed(node) && node->type;
     *timing_of(splitter, node) =
         (struct timing){round + (is_whole || is_measure), waits ? -1 : round, -1, false, is_whole};
     if (holds_check(node))
-      after_checks = later(after_checks, round + is_whole);
+      after_checks = (int)greater(after_checks, round + is_whole);
     if (touches_pixels || holds_check(node))
-      last = later(last, round + is_whole);
+      last = (int)greater(last, round + is_whole);
   }
   return last;
 }
@@ -87,11 +84,11 @@ static void need_image(struct splitter *splitter, const struct node *image, int 
                        bool as_frame) {
   struct timing *timing = timing_of(splitter, image);
   if (is_streamed(image) && (timing->round < 0 || round < timing->round)) {
-    timing->last_frame_use = later(timing->last_frame_use, timing->round);
+    timing->last_frame_use = (int)greater(timing->last_frame_use, timing->round);
     timing->round = round;
   }
   if (as_frame || !is_streamed(image) || round > timing->round)
-    timing->last_frame_use = later(timing->last_frame_use, round);
+    timing->last_frame_use = (int)greater(timing->last_frame_use, round);
 }
 
 static void time_backwards(struct splitter *splitter, const struct block *block,

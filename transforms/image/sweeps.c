@@ -21,8 +21,7 @@ static bool match_step(struct convergence *found, struct geodesic *parts, size_t
         operator_of(step)->takes_greatest == operator_of(after)->takes_greatest)
       continue;
     struct node *before = input(step, 0);
-    bool is_fixed = is_integer(input(step, MORPHOLOGY_COUNT), 1) &&
-                    is_integer(input(step, MORPHOLOGY_NEIGHBOURS + NEIGHBOUR_COUNT / 2), 1);
+    bool is_fixed = is_integer(input(step, MORPHOLOGY_COUNT), 1) && keeps_centre(step);
     for (size_t operand = MORPHOLOGY_IS_HEXAGONAL; operand < step->operands.count; operand++)
       is_fixed &= input(step, operand)->home != found->body;
     if (is_fixed && is_carried(found, before) && before->index == index) {

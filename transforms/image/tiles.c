@@ -7,6 +7,8 @@
  */
 #include "transforms/image/tiles.h"
 
+#include "analyzer/base/numbers.h"
+
 enum {
   MEMBER_LIMIT = 96,
   LIVE_LIMIT = 7,  /* vectors, of eight registers each */
@@ -60,13 +62,10 @@ static bool is_ready(const struct tiler *tiler, const struct node *node) {
 
 /* ---- What a kernel has room for ---- */
 
-static int larger(int first, int second) {
-  return first > second ? first : second;
-}
-
 static struct weft_reach widest(struct weft_reach first, struct weft_reach second) {
-  return (struct weft_reach){larger(first.left, second.left), larger(first.right, second.right),
-                             larger(first.up, second.up), larger(first.down, second.down)};
+  return (struct weft_reach){
+      (int)greater(first.left, second.left), (int)greater(first.right, second.right),
+      (int)greater(first.up, second.up), (int)greater(first.down, second.down)};
 }
 
 static struct weft_reach reach_in_group(const struct tiler *tiler, const struct node *node) {
@@ -84,10 +83,11 @@ static int core_per_cent(struct weft_reach reach) {
   enum { LANES = WEFT_QUAD_BYTES / 2, NARROWEST = 8, WIDEST = 64 };
   const int sides = (reach.left + LANES - 1) / LANES + (reach.right + LANES - 1) / LANES;
   const int ends = (reach.up + 1) / 2 + (reach.down + 1) / 2;
-  int best = 0;
+  int64_t best = 0;
   for (int across = NARROWEST; across <= WIDEST; across *= 2)
-    best = larger(best, larger(across - sides, 0) * larger(WEFT_TILE_THREADS / across - ends, 0));
-  return 100 * best / WEFT_TILE_THREADS;
+    best =
+        greater(best, greater(across - sides, 0) * greater(WEFT_TILE_THREADS / across - ends, 0));
+  return (int)(100 * best / WEFT_TILE_THREADS);
 }
 
 /* The vectors that an operation needs while it runs. */

@@ -10,13 +10,15 @@ struct outline {
   const struct code *code;
   bool *has_local, *has_given; /* by number */
   bool wraps;                  /* signed arithmetic must not overflow */
-  bool is_in_branch;           /* or a selection, or after a jump, in the innermost loop */
-  bool is_in_address;          /* in such a branch */
   struct map labels;
   int label_count;
-  /* Set for a kernel, which needs <weft/cuda/loops.cuh>. It prints the steps that differ there, and
-   * says whether this is one. */
-  bool (*print_on_gpu)(struct outline *outline, const struct step *step);
+  const struct kernel_dialect *kernel; /* NULL on the host */
+};
+
+/* What a device spells otherwise than the host. Each is false or NULL for anything else. */
+struct kernel_dialect {
+  bool (*print_step)(struct outline *outline, const struct step *step);
+  const char *(*term_text)(struct outline *outline, const struct term *term);
 };
 
 struct outline start_outline(struct arena *arena, const struct code *code);

@@ -30,7 +30,6 @@ static const char *call_text(struct outline *outline, const struct step *call) {
 
 static void print_if(struct outline *outline, const struct step *step) {
   text_line(&outline->text, "if (%s) {", term_text(outline, step->value));
-  outline->is_in_branch |= step->value->kind != TERM_HAS_MASKS;
   print_steps(outline, &step->body);
   if (step->other.count)
     text_line(&outline->text, "} else {");
@@ -39,7 +38,7 @@ static void print_if(struct outline *outline, const struct step *step) {
 }
 
 void print_loop_hint(struct outline *outline, const struct step *loop) {
-  if (loop->scope.is_independent && !outline->print_on_gpu)
+  if (loop->scope.is_independent && !outline->kernel)
     text_line(&outline->text, "WEFT_INDEPENDENT");
 }
 
@@ -95,11 +94,8 @@ static void print_plainly(struct outline *outline, struct step *step) {
 }
 
 static void print_step(struct outline *outline, struct step *step) {
-  const bool was_in_branch = outline->is_in_branch;
-  outline->is_in_branch &= step->kind != STEP_LOOP;
-  if (!outline->print_on_gpu || !outline->print_on_gpu(outline, step))
+  if (!outline->kernel || !outline->kernel->print_step(outline, step))
     print_plainly(outline, step);
-  outline->is_in_branch = was_in_branch || may_leave(step);
   if (map_find_address(&outline->labels, step))
     text_line(&outline->text, "after_%d:;", label_of(outline, step));
 }

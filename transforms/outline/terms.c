@@ -1,6 +1,7 @@
 #include "transforms/outline/outline.h"
 
 #include "transforms/outline/spelling.h"
+#include "transforms/tasks/branches.h"
 
 #include <ctype.h>
 
@@ -41,46 +42,7 @@ static const char *operand_text(struct outline *outline, const struct term *term
   return is_tight ? text : format(outline->text.arena, "(%s)", text);
 }
 
-/* An int that does not overflow is the same when computed in longs. Only then can the compiler see
- * how an address moves once it has made the branches of a loop into masks. */
-static bool widens_by_parts(const struct outline *outline, const struct term *term) {
-  return term->kind == TERM_BINARY && term->operator_kind <= OPERATOR_MULTIPLY &&
-         term->type == int_type && !is_known(term) && !outline->wraps;
-}
-
-static const char *widened_text(struct outline *outline, const struct term *term) {
-  if (!widens_by_parts(outline, term))
-    return format(outline->text.arena, "(%s)%s", type_name(long_type), operand_text(outline, term));
-  const char *left = widened_text(outline, term->operands[0]);
-  return format(outline->text.arena, "(%s %s %s)", left, operator_spelling(term->operator_kind),
-                widened_text(outline, term->operands[1]));
-}
-
-/* Where a GPU's own operator would round otherwise than the host's, or make another NaN. */
-static const char *gpu_function(const struct term *term) {
-  static const char *const arithmetic[] = {[OPERATOR_ADD] = "add",
-                                           [OPERATOR_SUBTRACT] = "subtract",
-                                           [OPERATOR_MULTIPLY] = "multiply",
-                                           [OPERATOR_DIVIDE] = "divide"};
-  if (!term->operands[0] || term->operands[0]->type->kind != TYPE_REAL || term->type->is_bool)
-    return NULL;
-  if (term->kind == TERM_BINARY)
-    return compares(term) ? NULL : arithmetic[term->operator_kind];
-  return term->kind == TERM_NEGATE ? "negate" : term->kind == TERM_CONVERT ? "convert" : NULL;
-}
-
-static const char *gpu_text(struct outline *outline, const struct term *term) {
-  struct text operands = {.arena = outline->text.arena};
-  for (size_t index = 0; index < 2 && term->operands[index]; index++)
-    text_join(&operands, ", ", "%s", term_text(outline, term->operands[index]));
-  return format(operands.arena, "weft_c::%s<%s>(%s)", gpu_function(term), type_name(term->type),
-                text_string(&operands));
-}
-
 static const char *conversion_text(struct outline *outline, const struct term *term) {
-  if (outline->is_in_address && term->type == long_type &&
-      widens_by_parts(outline, term->operands[0]))
-    return widened_text(outline, term->operands[0]);
   const bool has_address = term->type == address_type || term->operands[0]->type == address_type;
   return format(outline->text.arena, "(%s)%s%s", type_name(term->type),
                 has_address ? "(uintptr_t)" : "", operand_text(outline, term->operands[0]));
@@ -101,7 +63,7 @@ static const char *binary_text(struct outline *outline, const struct term *term)
     return format(arena, "(%s)weft_%s_%s(%s, %s)", type,
                   term->type->is_signed ? "signed" : "unsigned",
                   kind == OPERATOR_DIVIDE ? "quotient" : "remainder", left, right);
-  if ((is_total || outline->print_on_gpu) && !is_by_number &&
+  if ((is_total || outline->kernel) && !is_by_number &&
       (kind == OPERATOR_SHIFT_LEFT || kind == OPERATOR_SHIFT_RIGHT))
     right = format(arena, "(%s & %ld)", right, 8 * term->type->size - 1);
   if ((is_total || outline->wraps) && term->type->kind == TYPE_INTEGER && term->type->is_signed &&
@@ -112,11 +74,8 @@ static const char *binary_text(struct outline *outline, const struct term *term)
 
 static const char *triple_text(struct outline *outline, const struct term *term) {
   const char *first = operand_text(outline, term->operands[0]);
-  const bool was_in_branch = outline->is_in_branch;
-  outline->is_in_branch |= term->kind == TERM_SELECT;
   const char *second = operand_text(outline, term->operands[1]);
   const char *third = operand_text(outline, term->operands[2]);
-  outline->is_in_branch = was_in_branch;
   return term->kind == TERM_SELECT
              ? format(outline->text.arena, "%s ? %s : %s", first, second, third)
              : format(outline->text.arena, "(char *)%s + ((char *)%s - (char *)%s)", third, first,
@@ -130,20 +89,16 @@ static const char *blend_text(struct outline *outline, const struct term *term) 
                 8 * term->type->size, condition, first, term_text(outline, term->operands[2]));
 }
 
-/* gcc's vectoriser makes these in all lanes, though a NaN in one that is skipped raises a flag. */
 static const char *kept_in_branch(struct outline *outline, const struct term *term,
                                   const char *text) {
-  const bool is_quiet = term->kind == TERM_BINARY && term->operator_kind <= OPERATOR_UNEQUAL;
-  return outline->is_in_branch && !outline->print_on_gpu && may_raise(term) &&
-                 term->type->kind != TYPE_REAL && !is_quiet
-             ? format(outline->text.arena, "WEFT_ONLY_HERE(%s)", text)
-             : text;
+  return is_pinned_to_branch(term) ? format(outline->text.arena, "WEFT_ONLY_HERE(%s)", text) : text;
 }
 
 const char *term_text(struct outline *outline, const struct term *term) {
   struct arena *arena = outline->text.arena;
-  if (outline->print_on_gpu && gpu_function(term))
-    return gpu_text(outline, term);
+  const char *own = outline->kernel ? outline->kernel->term_text(outline, term) : NULL;
+  if (own)
+    return own;
   switch (term->kind) {
   case TERM_INTEGER:
     return format(arena, "%s%s", term->type == address_type ? "(weft_address)" : "",
@@ -178,8 +133,6 @@ const char *term_text(struct outline *outline, const struct term *term) {
 
 const char *memory_text(struct outline *outline, const struct type *type,
                         const struct term *address) {
-  outline->is_in_address = outline->is_in_branch;
-  const char *text = term_text(outline, address);
-  outline->is_in_address = false;
-  return format(outline->text.arena, "WEFT_AT(%s, %s)", type_name(type), text);
+  return format(outline->text.arena, "WEFT_AT(%s, %s)", type_name(type),
+                term_text(outline, address));
 }

@@ -78,13 +78,6 @@ static bool is_same_record(const struct memory_access *first, const struct memor
                    first->at.offset->integer - a->memory.record_offset + b->memory.record_offset);
 }
 
-static bool is_in_variable(const struct memory_access *access) {
-  const struct given *base = given_of(access->at.base);
-  const struct term *offset = access->at.offset;
-  return base && base->kind == GIVEN_ADDRESS && offset->kind == TERM_INTEGER &&
-         offset->integer >= 0 && offset->integer + access->at.size <= base->variable->type->size;
-}
-
 static bool may_change(const struct memory_access *write, const struct memory_cell *cell) {
   const struct given *ours = given_of(cell->access.at.base), *theirs = given_of(write->at.base);
   const bool are_variables =
@@ -117,7 +110,8 @@ static bool may_be_stale(struct task_plan *plan, const struct memory_access *acc
 static bool may_read_early(struct task_plan *plan, const struct candidate *candidate,
                            struct terms *trips) {
   const struct memory_access *own = candidate->accesses.items[0];
-  bool is_there = is_in_variable(own);
+  bool is_there =
+      own->at.offset->kind == TERM_INTEGER && lies_in_variable(&plan->code->algebra, own);
   EACH (cell, plan->cells)
     is_there |= cell->given && is_same_record(own, &cell->access);
   for (size_t index = 0; index < plan->trace->accesses.count && !(is_there && !trips->count);

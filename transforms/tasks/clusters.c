@@ -73,13 +73,6 @@ static bool have_equal_trips(struct task_plan *plan, const struct loop *a, const
   return a->trips == b->trips || (a->pace == b->pace && !excess.count && !assumptions.count);
 }
 
-static bool is_merged_later(const struct piece *piece, struct memory_access *access) {
-  EACH (memory, piece->splitting.privates)
-    if (CONTAINS(memory->accesses, access))
-      return true;
-  return false;
-}
-
 /* Strip by strip, the later loop runs after the earlier. That is legal if only iterations with the
  * same number depend on each other, and on nothing that is complete only when the parts merge. */
 static bool may_follow(struct task_plan *plan, const struct piece *earlier,
@@ -89,7 +82,8 @@ static bool may_follow(struct task_plan *plan, const struct piece *earlier,
       return false;
   EACH (a, earlier->accesses)
     EACH (b, later->accesses) {
-      const bool waits = is_merged_later(earlier, *a) || is_merged_later(later, *b);
+      const bool waits =
+          is_made_private(&earlier->splitting, *a) || is_made_private(&later->splitting, *b);
       if (((*a)->is_written || (*b)->is_written) &&
           !(waits ? are_apart(plan->prover, *a, *b)
                   : are_apart_across(plan->prover, (struct occurrence){*a, earlier->loop},
@@ -102,8 +96,7 @@ static bool may_follow(struct task_plan *plan, const struct piece *earlier,
 static bool touch_same_memory(const struct piece *first, const struct piece *second) {
   EACH (a, first->accesses)
     EACH (b, second->accesses)
-      if ((*a)->at.base == (*b)->at.base &&
-          !weft_is_empty(weft_range_meet((*a)->at.bytes->sure, (*b)->at.bytes->sure)))
+      if (may_overlap(*a, *b))
         return true;
   return false;
 }

@@ -13,8 +13,6 @@ enum {
   RATIO_UNIT = 1024,
 };
 
-static const double PICOSECONDS = 1e6; /* in a microsecond */
-
 struct meter {
   const struct trace *trace;
   int64_t (*weigh)(const struct step *step);

@@ -105,9 +105,8 @@ const char *shared_memory(struct task_plan *plan, const struct piece *first,
                           const struct piece *second, bool only_if_first_writes) {
   EACH (a, first->accesses)
     EACH (b, second->accesses) {
-      const struct given *base = given_of((*a)->at.base);
-      if (((*a)->is_written || ((*b)->is_written && !only_if_first_writes)) &&
-          !(base && base->kind == GIVEN_STACK) && !are_apart(plan->prover, *a, *b))
+      if (((*a)->is_written || ((*b)->is_written && !only_if_first_writes)) && !is_on_stack(*a) &&
+          !are_apart(plan->prover, *a, *b))
         return memory_name(plan->arena, *a);
     }
   return NULL;
@@ -125,7 +124,7 @@ static void add_dependence(struct task_plan *plan, const struct piece *from, con
 /* The nearest come first, so that most pairs are already ordered when they are reached. */
 void order_pieces(struct task_plan *plan) {
   const size_t count = plan->pieces.count;
-  plan->precedes = NEW_ARRAY(plan->arena, bool, count *count);
+  plan->precedes = NEW_ARRAY(plan->arena, bool, (count * count));
   for (size_t later = 0; later < count; later++) {
     const struct piece *piece = plan->pieces.items[later];
     for (size_t earlier = later; earlier--;) {

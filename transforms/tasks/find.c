@@ -88,17 +88,11 @@ struct prospect {
   double microseconds; /* the most that a region shares, and the outer plan does not */
 };
 
-static bool splits_at(const struct task_plan *plan, struct place place) {
+/* At the same place, and split if that one is. */
+static bool has_piece_like(const struct task_plan *plan, const struct piece *model) {
   EACH (piece, plan->pieces)
-    if ((*piece)->is_split && (*piece)->place.file == place.file &&
-        (*piece)->place.offset == place.offset)
-      return true;
-  return false;
-}
-
-static bool has_piece_at(const struct task_plan *plan, struct place place) {
-  EACH (piece, plan->pieces)
-    if ((*piece)->place.file == place.file && (*piece)->place.offset == place.offset)
+    if (((*piece)->is_split || !model->is_split) && (*piece)->place.file == model->place.file &&
+        (*piece)->place.offset == model->place.offset)
       return true;
   return false;
 }
@@ -112,8 +106,7 @@ static void weigh_findings(struct prospect *prospect, const struct task_findings
     double gained = 0;
     EACH (each, (*plan)->pieces) {
       const struct piece *piece = *each;
-      if (!(*plan)->why_serial && is_shared_work(piece) &&
-          !(piece->is_split ? splits_at : has_piece_at)(prospect->outer, piece->place))
+      if (!(*plan)->why_serial && is_shared_work(piece) && !has_piece_like(prospect->outer, piece))
         gained += piece->cost.microseconds;
     }
     prospect->microseconds = gained > prospect->microseconds ? gained : prospect->microseconds;

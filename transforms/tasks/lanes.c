@@ -57,6 +57,14 @@ void weigh_plan(struct task_plan *plan) {
           : "no loop of it can be split, and each task needs the one before";
 }
 
+/* A fixed amount of work was weighed already, and a profile or on(gpu) needs every call. */
+void plan_tests_of_worth(struct task_plan *plan) {
+  if (!plan->wishes->instruments && !plan->insists_on_gpu && plan->shared_work->kind != RANGE_FIXED)
+    plan->least_work = (int64_t)plan->wishes->grain * PICOSECONDS;
+  EACH (cluster, plan->clusters)
+    plan->has_sure_work |= !(*cluster)->tests.count && is_shared_work((*cluster)->pieces.items[0]);
+}
+
 /* ---- The model ---- */
 
 static const char *unique_name(struct task_plan *plan, struct map *names,

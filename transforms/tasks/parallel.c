@@ -120,15 +120,11 @@ static bool make_private(struct task_plan *plan, const struct loop *loop,
 /* Memory that is declared in the loop belongs to one iteration. */
 static bool is_unshared(const struct loop *loop, const struct splitting *splitting,
                         struct memory_access *access) {
-  const struct given *base = given_of(access->at.base);
-  if (base && base->kind == GIVEN_STACK)
+  if (is_on_stack(access))
     for (const struct loop *around = access->loop; around != loop->parent; around = around->parent)
-      if (around->step == base->loop)
+      if (around->step == given_of(access->at.base)->loop)
         return true;
-  EACH (memory, splitting->privates)
-    if (CONTAINS(memory->accesses, access))
-      return true;
-  return false;
+  return is_made_private(splitting, access);
 }
 
 static bool is_apart_from_all(struct task_plan *plan, const struct loop *loop,
@@ -175,8 +171,7 @@ static bool mark_if_independent(struct step *step, void *context) {
     if ((*write)->is_written && step->scope.is_independent)
       step->scope.is_independent = is_apart_from_all(plan, loop, *write, NULL);
   /* It is not worth a fallback. */
-  step->scope.is_independent &= plan->trace->assumptions.count == assumption_count;
-  plan->trace->assumptions.count = assumption_count;
+  step->scope.is_independent &= retract_assumptions(plan->trace, assumption_count);
   return false;
 }
 

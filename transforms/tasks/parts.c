@@ -272,3 +272,14 @@ void divide_loop(struct task_plan *plan, struct piece *piece) {
     move_accesses(plan, memory->accesses, memory->given);
   }
 }
+
+bool has_part_state(const struct piece *piece) {
+  return piece->parts.kept.count;
+}
+
+bool needs_merge(const struct piece *piece) {
+  bool has_slot = false;
+  EACH (output, piece->outputs)
+    has_slot |= output->slot != NULL;
+  return piece->is_split && (has_slot || piece->splitting.privates.count);
+}

@@ -76,8 +76,12 @@ bool may_read_always(struct task_plan *plan, const struct memory_access *access)
 /* flatten.c */
 void flatten_loops(struct task_plan *plan);
 
+/* branches.c */
+void fit_branches(struct task_plan *plan);
+
 /* lanes.c */
 void weigh_plan(struct task_plan *plan);
+void plan_tests_of_worth(struct task_plan *plan);
 void schedule_plan(struct task_plan *plan);
 
 /* remarks.c */
@@ -85,5 +89,15 @@ void remark_on_plan(struct diagnostics *remarks, const struct task_plan *plan);
 /* Returns whether it may have kept work from the cores. */
 bool remark_on_barrier(struct diagnostics *remarks, const struct statement *statement,
                        const struct refusal *why);
+
+/* accesses.c: questions that several passes ask. */
+/* Whether it is to memory of which each iteration of some loop has its own. */
+bool is_on_stack(const struct memory_access *access);
+/* Whether each part of the split loop makes it to a copy of its own. */
+bool is_made_private(const struct splitting *splitting, struct memory_access *access);
+/* By their bases and their constant bounds alone. */
+bool may_overlap(const struct memory_access *first, const struct memory_access *second);
+/* Takes back what was assumed since there were so many. Returns whether there was nothing. */
+bool retract_assumptions(struct trace *trace, size_t count);
 
 #endif

@@ -106,6 +106,7 @@ struct task_model finish_tasks(struct task_plan *plan, const char *name) {
   schedule_plan(plan);
   if (plan->why_serial)
     return plan->model;
+  plan_tests_of_worth(plan);
   mark_independent_loops(plan);
   find_touches(plan);
   close_prover(plan->prover);
@@ -115,5 +116,6 @@ struct task_model finish_tasks(struct task_plan *plan, const char *name) {
       divide_loop(plan, *piece);
   make_kernels(plan); /* of the loops as they are before they are fitted to vectors */
   flatten_loops(plan);
+  fit_branches(plan);
   return plan->model;
 }

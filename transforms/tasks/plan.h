@@ -6,6 +6,8 @@
 #include "analyzer/loops/lower.h"
 #include "transforms/tasks/find.h"
 
+enum { PICOSECONDS = 1000000 }; /* in a microsecond */
+
 /* A scalar in memory that the region keeps in a local. */
 struct memory_cell {
   struct local *local;
@@ -170,11 +172,16 @@ struct task_plan {
   } extents;
   struct task_model model;
   struct lanes lanes;
+  int64_t least_work; /* picoseconds of shared work below which a call falls back; 0: not tested */
+  bool has_sure_work; /* some that is shared whatever the clusters' tests find */
   struct offload *offload; /* NULL unless some task runs on a GPU */
 };
 
 /* For generated code. It has no line number, which the guards themselves would change. */
 const char *lasting_name(struct arena *arena, const struct piece *piece);
+/* Whether its parts keep any values; and whether anything of theirs is needed afterwards. */
+bool has_part_state(const struct piece *piece);
+bool needs_merge(const struct piece *piece);
 /* Whether it gives other cores something to do. */
 bool is_shared_work(const struct piece *piece);
 

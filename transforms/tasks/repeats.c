@@ -112,9 +112,8 @@ static bool find_twins(struct matching *matching, struct piece *moved) {
                       *theirs = map_find_address(&matching->backward, store);
     if (store->kind != STEP_STORE)
       continue;
-    const struct given *base = given_of((*access)->at.base);
     const struct term *address = translated(matching, matching->later, store->address);
-    if (!address || (base && base->kind == GIVEN_STACK))
+    if (!address || is_on_stack(*access))
       return false;
     if (address == translated(matching, matching->earlier, theirs->address))
       continue;

@@ -18,11 +18,9 @@ static void append_copy(struct code *code, struct steps *output, const struct st
 
 static bool has_stack_memory(const struct task_plan *plan, const struct loop *loop) {
   const struct memory_accesses accesses = accesses_in(plan->trace, loop);
-  EACH (access, accesses) {
-    const struct given *base = given_of((*access)->at.base);
-    if (base && base->kind == GIVEN_STACK)
+  EACH (access, accesses)
+    if (is_on_stack(*access))
       return true;
-  }
   return false;
 }
 

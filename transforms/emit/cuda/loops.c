@@ -11,6 +11,31 @@ bool has_worker_state(const struct piece *piece) {
   return needs_merge(piece) && has_part_state(piece);
 }
 
+/* ---- Terms ---- */
+
+/* Where a GPU's own operator would round otherwise than the host's, or make another NaN. */
+static const char *gpu_function(const struct term *term) {
+  static const char *const arithmetic[] = {[OPERATOR_ADD] = "add",
+                                           [OPERATOR_SUBTRACT] = "subtract",
+                                           [OPERATOR_MULTIPLY] = "multiply",
+                                           [OPERATOR_DIVIDE] = "divide"};
+  if (!term->operands[0] || term->operands[0]->type->kind != TYPE_REAL || term->type->is_bool)
+    return NULL;
+  if (term->kind == TERM_BINARY)
+    return compares(term) ? NULL : arithmetic[term->operator_kind];
+  return term->kind == TERM_NEGATE ? "negate" : term->kind == TERM_CONVERT ? "convert" : NULL;
+}
+
+static const char *gpu_text(struct outline *outline, const struct term *term) {
+  if (!gpu_function(term))
+    return NULL;
+  struct text operands = {.arena = outline->text.arena};
+  for (size_t index = 0; index < 2 && term->operands[index]; index++)
+    text_join(&operands, ", ", "%s", term_text(outline, term->operands[index]));
+  return format(operands.arena, "weft_c::%s<%s>(%s)", gpu_function(term), type_name(term->type),
+                text_string(&operands));
+}
+
 /* ---- Steps ---- */
 
 static const char *access_type(struct arena *arena, const struct type *type,
@@ -145,6 +170,8 @@ static bool print_on_gpu(struct outline *outline, const struct step *step) {
   /* What the trace never reached does not run. */
   return step->kind == STEP_LOAD || step->kind == STEP_STORE || step->kind == STEP_CALL;
 }
+
+static const struct kernel_dialect DIALECT = {print_on_gpu, gpu_text};
 
 /* ---- The kernel's own memory ---- */
 
@@ -287,7 +314,7 @@ void print_loop_kernel(struct task_printer *host, struct text *device, const str
   struct kernel_printer printer = {start_outline(host->arena, host->plan->code), piece,
                                    piece_name(host, piece), false};
   const char *name = printer.name;
-  printer.outline.print_on_gpu = print_on_gpu;
+  printer.outline.kernel = &DIALECT;
   print_body(&printer);
   const struct argument argument = describe_argument(host, &printer);
 

@@ -83,22 +83,15 @@ static const char *kernel_members(const struct task_printer *printer, const stru
   struct arena *arena = printer->arena;
   const struct gpu_piece *gpu = piece->gpu;
   const char *name = piece_name(printer, piece);
-  struct task_numbers needs = {0};
-  bool has_scratch = false;
-  EACH (input, piece->inputs)
-    if (input->slot && !CONTAINS(needs, input->slot->producer->cluster->number))
-      APPEND(arena, &needs, input->slot->producer->cluster->number);
-  EACH (memory, piece->splitting.privates)
-    has_scratch |= !memory->counted;
   return format(arena,
                 ",\n    .pack = %s_pack, .gather = %s, .needs = %s,\n"
                 "    .kernel = %zu, .window_count = %zu, .threads = %d, .state_size = %s,\n"
                 "    .has_teams = %s, .has_parts = %s, .has_scratch = %s, .sets_errno = %s",
                 name, needs_merge(piece) ? format(arena, "%s_gather", name) : "NULL",
-                numbers_text(arena, &needs), kernel, gpu->windows.count, gpu->threads,
+                numbers_text(arena, &gpu->needs), kernel, gpu->windows.count, gpu->threads,
                 has_worker_state(piece) ? format(arena, "sizeof(struct %s_state)", name) : "0",
                 bool_text(gpu->team_loops.count), bool_text(piece->splitting.privates.count),
-                bool_text(has_scratch), bool_text(gpu->sets_errno));
+                bool_text(gpu->has_scratch), bool_text(gpu->sets_errno));
 }
 
 static void print_tables(struct task_printer *printer) {
@@ -110,8 +103,7 @@ static void print_tables(struct task_printer *printer) {
   EACH (piece, plan->pieces)
     text_line(text, "{.touch = %s_touch, .touch_count = %zu, .has_effects = %s%s},",
               piece_name(printer, *piece), (*piece)->gpu->touches.count,
-              bool_text(has_step(&(*piece)->steps, STEP_STORE) ||
-                        any_step_in(&(*piece)->steps, calls_abroad, NULL)),
+              bool_text((*piece)->gpu->has_effects),
               is_kernel(*piece) ? kernel_members(printer, *piece, ++kernel) : "");
   text_line(text, "};");
   text_line(text, "static const struct weft_placed_task %s_placed_tasks[] = {", name);

@@ -15,17 +15,6 @@ const char *port_text(struct outline *outline, const struct port *port) {
   return port->value ? term_text(outline, port->value) : "0";
 }
 
-bool has_part_state(const struct piece *piece) {
-  return piece->parts.kept.count;
-}
-
-bool needs_merge(const struct piece *piece) {
-  bool has_slot = false;
-  EACH (output, piece->outputs)
-    has_slot |= output->slot != NULL;
-  return piece->is_split && (has_slot || piece->splitting.privates.count);
-}
-
 void print_inputs(struct outline *outline, const struct piece *piece) {
   EACH (input, piece->inputs)
     text_line(&outline->text, "%s = %s;", local_name(outline, input->local),

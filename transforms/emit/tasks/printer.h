@@ -19,9 +19,6 @@ struct task_printer {
 const char *piece_name(const struct task_printer *printer, const struct piece *piece);
 const char *slot_name(struct arena *arena, const struct slot *slot);
 const char *port_text(struct outline *outline, const struct port *port);
-bool needs_merge(const struct piece *piece);
-/* Whether its parts have a struct, NAME_part. */
-bool has_part_state(const struct piece *piece);
 void print_piece(struct task_printer *printer, const struct piece *piece);
 void print_inputs(struct outline *outline, const struct piece *piece);
 void print_wrapping(struct outline *outline, const struct steps *steps);

@@ -1,8 +1,6 @@
 /* What a region finds out before its first effect. */
 #include "transforms/emit/tasks/printer.h"
 
-static const int64_t PICOSECONDS = 1000000; /* in a microsecond */
-
 /* ---- Ranges ---- */
 
 static const char *compute_range(struct checks *checks, const struct range *range) {
@@ -52,11 +50,9 @@ bool needs_cells(struct checks *checks, const struct range *range) {
 /* ---- Work ---- */
 
 void print_work_test(struct checks *checks, const struct task_plan *plan, const char *action) {
-  const int64_t least = plan->wishes->grain * PICOSECONDS;
-  if (least && !plan->wishes->instruments && !plan->insists_on_gpu &&
-      plan->shared_work->kind != RANGE_FIXED)
+  if (plan->least_work)
     text_line(&checks->outline.text, "if (%s.high < %ld) %s;",
-              range_text(checks, plan->shared_work), least, action);
+              range_text(checks, plan->shared_work), plan->least_work, action);
 }
 
 /* ---- Cells and assumptions ---- */
@@ -121,17 +117,14 @@ static void print_separation(struct checks *checks, const struct cluster *cluste
 /* A task whose iterations may meet runs on one thread. If all do, the region is of no use. */
 static void print_separations(struct checks *checks, const struct task_plan *plan) {
   struct text all = {.arena = checks->outline.text.arena};
-  bool has_sure_work = false;
   EACH (each, plan->clusters) {
     const struct cluster *cluster = *each;
     EACH (test, cluster->tests)
       print_separation(checks, cluster, test);
     if (cluster->tests.count)
       text_join(&all, " && ", "context->is_whole%d", cluster->number);
-    else
-      has_sure_work |= is_shared_work(cluster->pieces.items[0]);
   }
-  if (all.length && !has_sure_work)
+  if (all.length && !plan->has_sure_work)
     text_line(&checks->outline.text,
               "if (%s) return weft_fall_back(run, \"iterations may overlap at these sizes\");",
               text_string(&all));

@@ -95,6 +95,7 @@ static void place_memories(struct builder *builder) {
     room -= bytes;
   }
   EACH (memory, piece->splitting.privates) {
+    piece->gpu->has_scratch |= !memory->counted;
     const struct weft_range sure = memory->bytes->sure;
     const uint64_t length = (uint64_t)sure.high - (uint64_t)sure.low;
     const int64_t open = memory->bytes->kind == RANGE_FIXED ? 0 : weft_least(OPEN_BYTES, room);
@@ -119,6 +120,9 @@ static void make_kernel(struct task_plan *plan, struct piece *piece) {
   deal_out(plan->code, &gpu->outer);
   EACH (dealt, gpu->team_loops)
     divide_for_team(&builder, dealt);
+  EACH (input, piece->inputs)
+    if (input->slot && !CONTAINS(gpu->needs, input->slot->producer->cluster->number))
+      APPEND(plan->arena, &gpu->needs, input->slot->producer->cluster->number);
 }
 
 void make_kernels(struct task_plan *plan) {

@@ -20,8 +20,6 @@ bool has_access_to(const struct piece *piece, const struct given *memory);
 void choose_teams(struct task_plan *plan, struct piece *piece);
 /* Whether the guard tests all these anyway. A kernel's speed is not worth a fallback. */
 bool are_assumed(const struct trace *trace, const struct assumptions *assumptions);
-/* Takes back what was assumed since there were so many. Returns whether there was nothing. */
-bool retract_assumptions(struct trace *trace, size_t count);
 
 /* place.c */
 void place_tasks(struct task_plan *plan);

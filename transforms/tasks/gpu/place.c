@@ -15,7 +15,7 @@ static const double CORES_A_GPU = 200, THREADS_A_CORE = 50;
 
 /* Sizes that only the guard knows are taken to be large, and it keeps small calls on the cores. */
 static const double LARGE_NEST = 1 << 22;
-enum { LEAST_GRAINS = 25, PICOSECONDS = 1000000 };
+enum { LEAST_GRAINS = 25 };
 
 /* An array, or a part of one, that a task reads or writes. */
 struct datum {
@@ -89,16 +89,10 @@ static double bytes_of(struct task_plan *plan, const struct memory_access *acces
   return fmax(0, fmin(bytes, (double)sure.high - (double)sure.low + 1));
 }
 
-static bool may_meet(const struct datum *first, const struct datum *second) {
-  const struct memory_access *a = first->access, *b = second->access;
-  return a->at.base == b->at.base &&
-         !weft_is_empty(weft_range_meet(a->at.bytes->sure, b->at.bytes->sure));
-}
-
 /* What a task reads after writing it, or reads again, needs no further copy. */
 static void add_datum(struct arena *arena, struct weighed_task *task, struct datum datum) {
   EACH (known, task->data)
-    if (may_meet(known, &datum) && (known->is_written || !datum.is_written)) {
+    if (may_overlap(known->access, datum.access) && (known->is_written || !datum.is_written)) {
       known->bytes =
           known->is_written == datum.is_written ? fmax(known->bytes, datum.bytes) : known->bytes;
       return;
@@ -116,8 +110,7 @@ static struct weighed_task weigh_task(struct task_plan *plan, const struct clust
                      (cluster->is_split ? plan->wishes->platform.cores : 1);
     task.on_gpu += task.wish == PLACED_ON_CPU ? INFINITY : time_on_gpu(plan->trace, piece, size);
     EACH (access, piece->accesses) {
-      const struct given *base = (*access)->at.base ? given_of((*access)->at.base) : NULL;
-      if (!base || base->kind != GIVEN_STACK)
+      if (!is_on_stack(*access))
         add_datum(plan->arena, &task,
                   (struct datum){*access, bytes_of(plan, *access, size), (*access)->is_written});
     }
@@ -144,7 +137,7 @@ static double copy_time(const struct placer *placer, double bytes) {
 static double bytes_in(const struct weighed_task *task, const struct datum *datum, bool written) {
   double bytes = 0;
   EACH (other, task->data)
-    if (other->is_written == written && may_meet(other, datum))
+    if (other->is_written == written && may_overlap(other->access, datum->access))
       bytes = fmax(bytes, fmin(other->bytes, datum->bytes));
   return bytes;
 }

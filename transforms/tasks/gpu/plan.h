@@ -49,6 +49,7 @@ struct gpu_piece {
   struct {
     LIST(struct touch);
   } touches;
+  bool has_effects; /* it stores, or calls code that Weft cannot see */
 
   /* Of a split loop: */
   const char *obstacle; /* why it cannot be a kernel */
@@ -65,6 +66,8 @@ struct gpu_piece {
   struct {
     LIST(struct own_memory);
   } memories;
+  struct task_numbers needs; /* the tasks whose slots it reads */
+  bool has_scratch;          /* private memory other than bins */
   struct dealt_loop outer;
   struct map accesses; /* struct gpu_access, by the kernel's step */
 };

@@ -27,12 +27,6 @@ bool are_assumed(const struct trace *trace, const struct assumptions *assumption
   return true;
 }
 
-bool retract_assumptions(struct trace *trace, size_t count) {
-  const bool is_same = trace->assumptions.count == count;
-  trace->assumptions.count = count;
-  return is_same;
-}
-
 /* ---- Speed ---- */
 
 static double frequency_of(const struct trace *trace, const struct memory_access *access) {

@@ -216,17 +216,9 @@ static void add_touch(const struct surveyor *surveyor, struct touch touch,
   APPEND(arena, &surveyor->piece->gpu->touches, touch);
 }
 
-static bool is_of_part(const struct piece *piece, struct memory_access *access) {
-  EACH (memory, piece->splitting.privates)
-    if (CONTAINS(memory->accesses, access))
-      return true;
-  return false;
-}
-
 /* The guard has tested that what is written through one base is not touched through another. */
 static bool concerns_gpus(const struct task_plan *plan, const struct memory_access *access) {
-  const struct given *base = access->at.base ? given_of(access->at.base) : NULL;
-  if (access->row || (base && base->kind == GIVEN_STACK))
+  if (access->row || is_on_stack(access))
     return false;
   EACH (piece, plan->pieces)
     EACH (other, (*piece)->accesses)
@@ -244,7 +236,7 @@ static void survey_access(const struct surveyor *surveyor, struct memory_access 
                         .is_written = access->is_written,
                         .is_own = is_own_memory(given_of(access->at.base)),
                         .alignment = 1};
-  if (is_kernel(surveyor->piece) && !is_of_part(surveyor->piece, access)) {
+  if (is_kernel(surveyor->piece) && !is_made_private(&surveyor->piece->splitting, access)) {
     touch.window = window_of(surveyor, access);
     touch.is_read = needs_earlier_bytes(surveyor, access);
     if (is_aligned(surveyor->algebra, access, &(struct assumptions){0}))
@@ -259,6 +251,8 @@ void find_touches(struct task_plan *plan) {
     return;
   EACH (piece, plan->pieces) {
     const struct surveyor surveyor = {plan, &plan->code->algebra, *piece};
+    (*piece)->gpu->has_effects =
+        has_step(&(*piece)->steps, STEP_STORE) || any_step_in(&(*piece)->steps, calls_abroad, NULL);
     EACH (access, (*piece)->accesses)
       if (concerns_gpus(plan, *access))
         survey_access(&surveyor, *access);

@@ -1,4 +1,4 @@
-/* The walk that most passes share: rebuild every block, one node at a time. */
+/* What most passes share: the walk that applies a rule to every node, and the parts of rules. */
 #include "transforms/image/passes.h"
 
 static void substitute(struct nodes *nodes) {
@@ -92,6 +92,11 @@ int neighbour_mask(const struct node *node, size_t first) {
     mask |= (input(node, first + index)->integer != 0) << index;
   }
   return mask;
+}
+
+bool keeps_centre(const struct node *node) {
+  return has_form(node, FORM_MORPHOLOGY) &&
+         is_integer(input(node, MORPHOLOGY_NEIGHBOURS + NEIGHBOUR_COUNT / 2), 1);
 }
 
 bool is_streamed(const struct node *node) {
