@@ -2,7 +2,7 @@
 #ifndef ANALYZER_NETWORK_CHECK_H
 #define ANALYZER_NETWORK_CHECK_H
 
-#include "analyzer/network/explore.h"
+#include "analyzer/network/check/search.h"
 
 enum network_verdict { NETWORK_PROVED, NETWORK_DEADLOCKS, NETWORK_UNKNOWN };
 

@@ -4,7 +4,7 @@
 #define ANALYZER_NETWORK_CONDUCT_H
 
 #include "analyzer/effects/system.h"
-#include "analyzer/network/bounds.h"
+#include "analyzer/network/conduct/bounds.h"
 
 enum root_kind {
   ROOT_PARAMETER, /* a struct that is passed whole counts as a pointer to its copy */

@@ -2,7 +2,7 @@
 #ifndef ANALYZER_NETWORK_REHEARSAL_TROUPE_H
 #define ANALYZER_NETWORK_REHEARSAL_TROUPE_H
 
-#include "analyzer/network/builder.h"
+#include "analyzer/network/block/builder.h"
 #include "analyzer/network/rehearsal.h"
 
 enum { ANY_CHANNEL = -1 };

@@ -1,6 +1,6 @@
 /* Bounds on an integer in a function, in terms of that function's parameters. */
-#ifndef ANALYZER_NETWORK_BOUNDS_H
-#define ANALYZER_NETWORK_BOUNDS_H
+#ifndef ANALYZER_NETWORK_CONDUCT_BOUNDS_H
+#define ANALYZER_NETWORK_CONDUCT_BOUNDS_H
 
 #include "analyzer/effects/effects.h"
 

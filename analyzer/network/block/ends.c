@@ -1,7 +1,7 @@
 /* Who writes and who reads each channel. Where the bounds on their ports leave several processes,
  * their automata decide. */
 #include "analyzer/network/automata.h"
-#include "analyzer/network/builder.h"
+#include "analyzer/network/block/builder.h"
 
 struct settler {
   const struct builder *builder;

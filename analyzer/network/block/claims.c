@@ -1,6 +1,6 @@
 /* What each process may use of channels and memory, and where that clashes with another or with the
  * block. A clash is an error unless it rests on a guess. */
-#include "analyzer/network/builder.h"
+#include "analyzer/network/block/builder.h"
 
 /* Of one thing. */
 struct owners {

@@ -1,6 +1,6 @@
 /* What the files that make a network from its block share. */
-#ifndef ANALYZER_NETWORK_BUILDER_H
-#define ANALYZER_NETWORK_BUILDER_H
+#ifndef ANALYZER_NETWORK_BLOCK_BUILDER_H
+#define ANALYZER_NETWORK_BLOCK_BUILDER_H
 
 #include "analyzer/network/machine/machine.h"
 

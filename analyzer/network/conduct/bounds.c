@@ -1,5 +1,5 @@
 /* These bound indices, so arithmetic is taken not to wrap. */
-#include "analyzer/network/bounds.h"
+#include "analyzer/network/conduct/bounds.h"
 
 #include "analyzer/ir/arithmetic.h"
 

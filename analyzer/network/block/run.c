@@ -1,7 +1,7 @@
 /* Runs a network's block on the machine, to find its processes, their arguments and its channels.
  * Where a branch is not known it takes some way through, so that errors are still found. */
 #include "analyzer/network/automata.h"
-#include "analyzer/network/builder.h"
+#include "analyzer/network/block/builder.h"
 
 #include <string.h>
 

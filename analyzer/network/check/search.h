@@ -1,6 +1,6 @@
 /* Runs the automata against each other, every way that their choices can go. */
-#ifndef ANALYZER_NETWORK_EXPLORE_H
-#define ANALYZER_NETWORK_EXPLORE_H
+#ifndef ANALYZER_NETWORK_CHECK_SEARCH_H
+#define ANALYZER_NETWORK_CHECK_SEARCH_H
 
 #include "analyzer/network/automata.h"
 
