@@ -60,6 +60,12 @@ struct sequels {
   LIST(struct sequel);
 };
 
+bool is_final_action(const struct action *action);
+/* Whether all options of a choice but one finish the process, as at the end of its input. */
+bool is_choice_to_go_on(const struct action *choice);
+/* Whether all options that do not finish the process use one channel in one way. */
+bool is_choice_of_length(const struct action *choice);
+
 struct automata;
 
 /* They take much memory, until they are closed. */

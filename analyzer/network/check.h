@@ -2,7 +2,19 @@
 #ifndef ANALYZER_NETWORK_CHECK_H
 #define ANALYZER_NETWORK_CHECK_H
 
-#include "analyzer/network/check/search.h"
+#include "analyzer/network/automata.h"
+
+/* A transfer that was completed, or that a process waits in. */
+struct transfer {
+  int process, channel;
+  bool is_write, met_end;
+  int64_t size;
+  struct place place;
+};
+
+struct transfers {
+  LIST(struct transfer);
+};
 
 enum network_verdict { NETWORK_PROVED, NETWORK_DEADLOCKS, NETWORK_UNKNOWN };
 
@@ -26,6 +38,12 @@ struct network_check {
 struct network_check check_network(struct arena *arena, struct network *network);
 /* The same verdict, but sooner: it seeks the smallest capacities only if that depends on them. */
 struct network_check check_as_given(struct arena *arena, struct network *network);
+
+/* What a search starts with: a capacity that grows, or is not known, is as small as it can be. */
+int64_t starting_capacity(const struct channel *channel);
+/* The smallest capacities are proved only together, so each stated one must reach its own. False
+ * for NULL. */
+bool has_room_for(const struct network *network, const int64_t *smallest);
 
 /* Automata that are as sharp as the verdict on the network's own capacities needs, and know the
  * messages of its runs; whole_automaton() gives them. The shape must be known. Close them after

@@ -75,6 +75,10 @@ struct conducts {
   int depth; /* of the walks under way */
 };
 
+static inline const struct program *analysed_program(const struct conducts *conducts) {
+  return conducts->bounder.effects->program;
+}
+
 /* `function` is a definition. */
 const struct conduct *conduct_of(struct conducts *conducts, const struct function *function);
 

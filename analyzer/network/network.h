@@ -129,6 +129,10 @@ struct networks {
   LIST(struct network *);
 };
 
+static inline bool is_of_agents(const struct network *network) {
+  return network->subgraph;
+}
+
 /* `function` may be any declaration. For DOL it is NAME_fire, and NULL if that was not parsed. */
 struct process_kind *describe_process(struct conducts *conducts, const char *name,
                                       const struct function *function, bool is_dol);
@@ -142,6 +146,20 @@ struct network *read_network(struct conducts *conducts, struct diagnostics *diag
 void complete_dol_network(struct conducts *conducts, struct diagnostics *diagnostics,
                           struct network *network);
 
+/* ---- network.c ---- */
+
+/* The channels of one process, in order. */
+struct process_channels {
+  struct process_numbers inputs, outputs;
+  bool has_effects; /* so it is never stopped; one that writes no channel counts too */
+};
+
+struct process_channels *channels_by_process(struct arena *arena, const struct network *network);
+/* Nothing reads while the block writes, until it has added a process. So at this capacity no
+ * process would ever start. */
+bool is_overfilled(const struct channel *channel, int64_t capacity);
+/* What keeps its processes from being followed: its shape, or else what is unchecked. */
+struct obscurity first_obscurity(const struct network *network);
 /* "this depends on ...", with the place of its source where that differs. */
 const char *describe_obscurity(struct arena *arena, struct obscurity obscurity);
 

@@ -25,12 +25,12 @@ struct beat {
 /* The last beat is the process's end. */
 struct course {
   LIST(struct beat);
-  bool has_effects; /* the run is over when all such have ended */
 };
 
 struct rehearsal {
-  struct obscurity failure; /* if there is one, nothing else is set */
-  struct course *courses;   /* by process */
+  struct obscurity failure;          /* if there is one, nothing else is set */
+  struct course *courses;            /* by process */
+  struct process_channels *channels; /* the run is over when all with effects have ended */
   struct {
     LIST(struct stretch);
   } stretches;

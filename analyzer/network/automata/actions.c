@@ -39,10 +39,8 @@ static struct action *transfer(struct automata *automata) {
   const bool repeats = is_open_ended(machine);
   const struct datum channel = arguments[0], size = repeats ? known_number(1) : arguments[2];
   if (channel.kind != DATUM_CHANNEL || size.kind != DATUM_NUMBER || (uint64_t)size.bits >= NO_END) {
-    const int doubt = doubt_in(channel.kind == DATUM_CHANNEL ? size : channel);
-    return unknown_action(now, doubt == NO_DOUBT ? final_doubt(automata->world, machine->at->place,
-                                                               "a null channel, or a huge size")
-                                                 : doubt);
+    const struct datum culprit = channel.kind == DATUM_CHANNEL ? size : channel;
+    return unknown_action(now, doubt_in_or(machine, culprit, "a null channel, or a huge size"));
   }
   const struct frozen state = freeze_machine(now);
   void **slot = map_slot(now->arena, &now->by_state, state.bytes, state.length);
@@ -63,23 +61,45 @@ static struct action *transfer(struct automata *automata) {
 struct action *action_at_rest(struct automata *automata) {
   struct generation *now = &automata->now;
   struct machine *machine = &now->machine;
-  const struct program *program = automata->world->conducts->bounder.effects->program;
   switch (now->arena->total > MEMORY_LIMIT ? HALT_TIRED : machine->halt) {
   case HALT_RETURNED:
     return last_action(now, ACTION_END);
   case HALT_EXITED:
-    return find_system_function(program, machine->callee)->habits & HABIT_ACTS
-               ? last_action(now, ACTION_EXIT)
-               : NULL;
+    return has_failed_assertion(machine) ? NULL : last_action(now, ACTION_EXIT);
   case HALT_READ:
   case HALT_WRITE:
     return transfer(automata);
   case HALT_STUCK:
     return unknown_action(now, machine->doubt);
   case HALT_OPEN:
-    return unknown_action(
-        now, final_doubt(automata->world, machine->at->place, "a network inside a process"));
+    return unknown_action(now, doubt_here(machine, "a network inside a process"));
   default:
     return unknown_action(now, NO_DOUBT);
   }
+}
+
+/* ---- Questions ---- */
+
+bool is_final_action(const struct action *action) {
+  return action->kind == ACTION_END || action->kind == ACTION_EXIT;
+}
+
+bool is_choice_to_go_on(const struct action *choice) {
+  int count = 0;
+  EACH (option, choice->options)
+    count += !is_final_action(*option);
+  return count <= 1;
+}
+
+bool is_choice_of_length(const struct action *choice) {
+  const struct action *first = NULL;
+  EACH (each, choice->options) {
+    const struct action *option = *each;
+    if (is_final_action(option))
+      continue;
+    first = first ? first : option;
+    if (option->kind != first->kind || option->channel != first->channel)
+      return false;
+  }
+  return true;
 }

@@ -3,7 +3,7 @@
 #define ANALYZER_NETWORK_AUTOMATA_GENERATION_H
 
 #include "analyzer/network/automata.h"
-#include "analyzer/network/block/builder.h"
+#include "analyzer/network/machine/machine.h"
 
 /* It lasts until the machine is frozen again; a copy of its bytes is a snapshot. */
 struct frozen {

@@ -14,10 +14,6 @@ struct claim {
   struct place place;
 };
 
-struct claims {
-  LIST(struct claim);
-};
-
 /* The processes that may use an end of a channel. */
 struct candidates_of {
   struct process_numbers writers, readers;
@@ -30,6 +26,7 @@ struct builder {
   struct network *network;
   struct diagnostics diagnostics;
   struct map kinds, forks, owners;
+  struct map checked; /* the calls and variables whose faults have been reported */
   struct {
     LIST(struct candidates_of);
   } candidates;      /* by channel */
@@ -37,17 +34,35 @@ struct builder {
   int guesses;       /* how many such choices it has made; two may contradict each other */
 };
 
-/* block.c. Runs it again, with what has been sharpened since; the network stays as it is. */
-void rerun_block(struct world *world);
+static inline const struct process *process_of(const struct builder *builder, int number) {
+  return &builder->network->processes.items[number];
+}
+
+static inline bool is_writing_claim(const struct claim *claim) {
+  return claim->usage & (USAGE_WRITES | USAGE_PRINTS);
+}
+
+/* run.c */
+/* It fills in a copy of the world's network, which is returned in the builder. */
+struct builder run_builder(struct world *world, bool prefers_else);
+void note_obscurity(struct builder *builder, struct obscurity *obscurity, int doubt);
 
 /* claims.c */
 /* Of the latest process: what it may use of channels and memory. */
 void stake_claims(struct builder *builder, int process);
+/* Unless it is the last one there. */
+void add_user(struct arena *arena, struct process_numbers *numbers, int process);
+
+/* clashes.c */
+void add_claim(struct builder *builder, struct claim claim);
 void watch_block(struct machine *machine, struct extent extent, unsigned usage, int doubt);
+struct exposure *exposure_of(const struct builder *builder, const struct claim *claim);
+
+/* thread_locals.c. `use` is one of the conduct's deeds. */
+void check_thread_local(struct builder *builder, const struct conduct *conduct,
+                        const struct deed *use);
 
 /* ends.c */
 void settle_ends(const struct builder *builder, struct diagnostics *diagnostics);
-
-void note_obscurity(struct builder *builder, struct obscurity *obscurity, int doubt);
 
 #endif

@@ -12,7 +12,7 @@ void note_obscurity(struct builder *builder, struct obscurity *obscurity, int do
   if (can_sharpen(machine->world, doubt)) {
     stop_at_doubt(machine, doubt);
   } else if (!obscurity->subject) {
-    *obscurity = obscurity_of(machine->world, doubt == NO_DOUBT ? 0 : doubt);
+    *obscurity = obscurity_of(machine->world, doubt == NO_DOUBT ? PLAIN_DOUBT : doubt);
     obscurity->place = machine->at->place;
   }
 }
@@ -72,7 +72,7 @@ static void prime_channel(struct builder *builder) {
 static void read_in_block(struct builder *builder) {
   struct machine *machine = &builder->machine;
   const struct datum *arguments = arguments_of_call(machine).items;
-  const int doubt = final_doubt(machine->world, machine->at->place, "a read outside any process");
+  const int doubt = doubt_here(machine, "a read outside any process");
   if (arguments[0].kind == DATUM_CHANNEL)
     builder->candidates.items[arguments[0].tag].block_reads = true;
   note_obscurity(builder,
@@ -150,7 +150,7 @@ static void add_process(struct builder *builder) {
   const struct process_kind *kind =
       REMEMBERED(machine->arena, &builder->kinds, function,
                  describe_process(machine->world->conducts, function->name, function, false));
-  void **is_checked = map_address_slot(machine->arena, &builder->forks, machine->at);
+  void **is_checked = map_address_slot(machine->arena, &builder->checked, machine->at);
   if (!*is_checked)
     check_call(builder, function);
   *is_checked = builder;
@@ -198,7 +198,7 @@ static bool run_to_end(struct builder *builder) {
     note_obscurity(builder, gravest_obscurity(builder), machine->doubt);
   if (machine->halt == HALT_TIRED)
     note_obscurity(builder, gravest_obscurity(builder),
-                   final_doubt(machine->world, machine->at->place, "more steps than Weft follows"));
+                   doubt_here(machine, "more steps than Weft follows"));
   return true;
 }
 
@@ -262,8 +262,7 @@ static bool run_inits(struct builder *builder) {
          !sharpen(builder->machine.world, builder->machine.doubt);
 }
 
-/* It fills in a copy of the network, which is returned in the builder. */
-static struct builder build(struct world *world, bool prefers_else) {
+struct builder run_builder(struct world *world, bool prefers_else) {
   struct network *const original = world->network;
   for (;;) {
     struct network *network = arena_copy(world->arena, original, sizeof *network);
@@ -290,92 +289,5 @@ void rerun_block(struct world *world) {
   if (world->shelved) /* their states are of the old run */
     close_automata(world->shelved);
   world->shelved = NULL;
-  build(world, false);
-}
-
-/* ---- The network ---- */
-
-struct namesakes {
-  int count, named;
-};
-
-/* The second turn numbers what the first has counted. */
-static void number_name(struct arena *arena, struct map *names, const char **name, int turn) {
-  void **slot = map_name_slot(arena, names, *name);
-  struct namesakes *namesakes = *slot ? *slot : (*slot = NEW(arena, struct namesakes, 0));
-  namesakes->count += !turn;
-  if (turn && namesakes->count > 1)
-    *name = format(arena, "%s_%d", *name, namesakes->named++);
-}
-
-static void number_names(struct arena *arena, const struct network *network) {
-  struct map processes = {0}, channels = {0};
-  for (int turn = 0; turn < 2; turn++) {
-    EACH (process, network->processes)
-      number_name(arena, &processes, &process->name, turn);
-    EACH (channel, network->channels)
-      number_name(arena, &channels, &channel->name, turn);
-  }
-}
-
-static bool is_said(const struct diagnostics *diagnostics, const struct diagnostic *diagnostic) {
-  EACH (each, *diagnostics)
-    if (each->place.file == diagnostic->place.file &&
-        each->place.offset == diagnostic->place.offset && each->severity >= diagnostic->severity)
-      return true;
-  return false;
-}
-
-/* Faults may lie in the arms that the first run did not take. Only its messages are kept. */
-static void try_other_arms(struct world *world, struct diagnostics *diagnostics) {
-  const struct diagnostics earlier = *diagnostics, found = build(world, true).diagnostics;
-  bool is_new = false;
-  EACH (diagnostic, found) {
-    is_new = diagnostic->severity == SEVERITY_NOTE ? is_new : !is_said(&earlier, diagnostic);
-    if (is_new)
-      APPEND(diagnostics->arena, diagnostics, *diagnostic);
-  }
-  rerun_block(world);
-}
-
-static struct builder start_network(struct conducts *conducts, struct diagnostics *diagnostics,
-                                    struct network *network, bool starts_fresh) {
-  struct arena *arena = conducts->bounder.effects->arena;
-  network->world = NEW(arena, struct world, arena, conducts, network, .modulus = 1,
-                       .starts_fresh = starts_fresh);
-  final_doubt(network->world, (struct place){0}, "a value that Weft cannot follow");
-  struct builder builder = build(network->world, false);
-  if (builder.guesses && network->block)
-    try_other_arms(network->world, &builder.diagnostics);
-  *network = *builder.network;
-  builder.network = network;
-  EACH (diagnostic, builder.diagnostics)
-    APPEND(diagnostics->arena, diagnostics, *diagnostic);
-  return builder;
-}
-
-static bool runs_first(const struct program *program, const struct function *function) {
-  EACH (unit, *program)
-    EACH (other, (*unit)->functions)
-      if ((*other)->is_constructor)
-        return false;
-  return equal(function->name, "main") && !function->mentions;
-}
-
-struct network *read_network(struct conducts *conducts, struct diagnostics *diagnostics,
-                             const struct function *function, const struct statement *block) {
-  struct arena *arena = conducts->bounder.effects->arena;
-  struct network *network = NEW(arena, struct network, function->name, block->place,
-                                .function = function, .block = block);
-  const struct builder builder = start_network(
-      conducts, diagnostics, network, runs_first(conducts->bounder.effects->program, function));
-  number_names(arena, network);
-  if (!network->shape.subject)
-    settle_ends(&builder, diagnostics);
-  return network;
-}
-
-void complete_dol_network(struct conducts *conducts, struct diagnostics *diagnostics,
-                          struct network *network) {
-  start_network(conducts, diagnostics, network, true);
+  run_builder(world, false);
 }

@@ -1,28 +1,39 @@
 /* Capacities that grow until a network is safe, and shrink while it stays so. */
+#include "analyzer/base/numbers.h"
 #include "analyzer/network/check/checker.h"
 
 enum { NEAREST_HORIZON = 2048 };
 
 static int64_t least_capacity(const struct channel *channel) {
-  return channel->primed > 1 ? channel->primed : 1;
+  return greater(channel->primed, 1);
+}
+
+int64_t starting_capacity(const struct channel *channel) {
+  return greater(lesser(channel->capacity, NO_END), least_capacity(channel));
 }
 
 int64_t *first_capacities(struct arena *arena, const struct network *network, bool as_given) {
   int64_t *capacities = NEW_ARRAY(arena, int64_t, network->channels.count + 1);
-  for (size_t number = 0; number < network->channels.count; number++) {
-    const struct channel *channel = &network->channels.items[number];
-    const int64_t given = channel->capacity < NO_END ? channel->capacity : NO_END;
+  for (size_t number = 0; number < network->channels.count; number++)
     capacities[number] =
-        as_given && given > least_capacity(channel) ? given : least_capacity(channel);
-  }
+        (as_given ? starting_capacity : least_capacity)(&network->channels.items[number]);
   return capacities;
 }
 
+bool has_room_for(const struct network *network, const int64_t *smallest) {
+  for (size_t number = 0; smallest && number < network->channels.count; number++) {
+    const int64_t capacity = network->channels.items[number].capacity;
+    if (capacity != CAPACITY_GROWS && smallest[number] > greater(capacity, 1))
+      return false;
+  }
+  return smallest;
+}
+
 /* Parks's rule: of the full FIFOs on the cycle, the smallest doubles. */
-static struct exploration grow(struct checker *checker, int64_t *capacities, bool may_all_grow,
-                               size_t trace_length) {
+static struct search_result grow(struct checker *checker, int64_t *capacities, bool may_all_grow,
+                                 size_t trace_length) {
   for (;;) {
-    const struct exploration run = decide_deadlock(checker, capacities, trace_length);
+    const struct search_result run = decide_deadlock(checker, capacities, trace_length);
     int64_t *smallest = NULL;
     EACH (wait, run.cycle)
       if (wait->is_write && capacities[wait->channel] < CAPACITY_LIMIT &&
@@ -32,23 +43,23 @@ static struct exploration grow(struct checker *checker, int64_t *capacities, boo
         smallest = &capacities[wait->channel];
     if (!smallest)
       return run;
-    *smallest = *smallest * 2 < CAPACITY_LIMIT ? *smallest * 2 : CAPACITY_LIMIT;
+    *smallest = lesser(*smallest * 2, CAPACITY_LIMIT);
   }
 }
 
-struct exploration run_as_given(struct checker *checker, size_t trace_length) {
+struct search_result run_as_given(struct checker *checker, size_t trace_length) {
   return grow(checker, first_capacities(checker->arena, checker->network, true), false,
               trace_length);
 }
 
-struct exploration run_to_the_end(struct checker *checker) {
+struct search_result run_to_the_end(struct checker *checker) {
   int64_t *capacities = first_capacities(checker->arena, checker->network, true);
-  const struct exploration run = grow(checker, capacities, false, 0);
+  const struct search_result run = grow(checker, capacities, false, 0);
   return run.end == ENDS_IN_DEADLOCK && !run.choices.count ? grow(checker, capacities, true, 0)
                                                            : run;
 }
 
-bool rests_only_on_going_on(const struct exploration *run) {
+bool rests_only_on_going_on(const struct search_result *run) {
   EACH (made, run->choices)
     if (!is_choice_to_go_on(made->choice) || is_final_action(made->option))
       return false;
@@ -62,7 +73,7 @@ static void shrink(struct checker *checker, int64_t *capacities, size_t number) 
   bool is_real = true;
   while (working - failing > 1) {
     capacities[number] = failing + (working - failing) / 2;
-    const struct exploration run = decide_deadlock(checker, capacities, 0);
+    const struct search_result run = decide_deadlock(checker, capacities, 0);
     *(run.end == ENDS_SAFELY ? &working : &failing) = capacities[number];
     if (run.end != ENDS_SAFELY)
       is_real = run.end == ENDS_IN_DEADLOCK && rests_only_on_going_on(&run);
@@ -93,7 +104,7 @@ const int64_t *smallest_capacities(struct checker *checker) {
     checker->horizon = reach + reach / 2;
     shrink_all(checker, capacities);
     checker->horizon = 0;
-    const struct exploration run = decide_deadlock(checker, capacities, 0);
+    const struct search_result run = decide_deadlock(checker, capacities, 0);
     if (run.end == ENDS_SAFELY)
       return capacities;
     reach = run.end == ENDS_IN_DEADLOCK ? 2 * (run.work > reach ? run.work : reach) : RUN_WORK;

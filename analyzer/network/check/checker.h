@@ -2,7 +2,7 @@
 #ifndef ANALYZER_NETWORK_CHECK_CHECKER_H
 #define ANALYZER_NETWORK_CHECK_CHECKER_H
 
-#include "analyzer/network/check.h"
+#include "analyzer/network/check/search.h"
 #include "analyzer/network/machine/world.h"
 
 enum { RUN_WORK = 40 << 20 }; /* the most that one search may do */
@@ -18,24 +18,22 @@ struct checker {
   bool is_exact;
 };
 
-/* search.c */
+/* sharpening.c */
 struct checker open_checker(struct arena *arena, struct network *network);
 bool is_checker_tired(const struct checker *checker);
-/* Whether all options that do not finish the process use one channel in one way. */
-bool is_choice_of_length(const struct action *choice);
 /* Searches, and sharpens doubts, until that no longer helps. The result lasts until the next call.
  */
-struct exploration decide_deadlock(struct checker *checker, const int64_t *capacities,
-                                   size_t trace_length);
+struct search_result decide_deadlock(struct checker *checker, const int64_t *capacities,
+                                     size_t trace_length);
 
 /* capacities.c */
 /* The network's own, or else the least that could do. */
 int64_t *first_capacities(struct arena *arena, const struct network *network, bool as_given);
 /* With the network's own capacities, of which those of 0 grow. */
-struct exploration run_as_given(struct checker *checker, size_t trace_length);
+struct search_result run_as_given(struct checker *checker, size_t trace_length);
 /* The same, but all grow if that cures a deadlock that every run comes to. */
-struct exploration run_to_the_end(struct checker *checker);
-bool rests_only_on_going_on(const struct exploration *run);
+struct search_result run_to_the_end(struct checker *checker);
+bool rests_only_on_going_on(const struct search_result *run);
 /* NULL if none are proved. It sets `is_exact`. */
 const int64_t *smallest_capacities(struct checker *checker);
 

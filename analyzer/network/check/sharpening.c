@@ -36,21 +36,8 @@ static bool sharpen_action(struct world *world, const struct action *action, str
   return has_changed;
 }
 
-bool is_choice_of_length(const struct action *choice) {
-  const struct action *first = NULL;
-  EACH (each, choice->options) {
-    const struct action *option = *each;
-    if (is_final_action(option))
-      continue;
-    first = first ? first : option;
-    if (option->kind != first->kind || option->channel != first->channel)
-      return false;
-  }
-  return true;
-}
-
 /* The length of a stream seldom matters, and costs most to follow, so it comes last. */
-static bool sharpen_run(struct checker *checker, const struct exploration *run) {
+static bool sharpen_run(struct checker *checker, const struct search_result *run) {
   struct world *world = checker->network->world;
   struct map done = {0};
   bool has_changed = run->unknown && sharpen_action(world, run->unknown, &done, &checker->scratch);
@@ -74,16 +61,16 @@ static bool lighten_search(struct checker *checker) {
 
 /* ---- Tactics ---- */
 
-static struct exploration search_once(struct checker *checker, const int64_t *capacities,
-                                      size_t trace_length) {
+static struct search_result search_once(struct checker *checker, const int64_t *capacities,
+                                        size_t trace_length) {
   const bool glances = checker->network->world->tactic == TACTIC_GLANCE;
   const long most = glances ? GLANCE_WORK : RUN_WORK;
   const bool is_trial = checker->horizon && checker->horizon < most;
   arena_free(&checker->scratch);
   begin_search(checker->automata, glances ? GLANCE_WORK : WORK_LIMIT);
-  struct exploration run =
-      explore_network(&checker->scratch, checker->network, checker->automata, capacities,
-                      trace_length, is_trial ? checker->horizon : most);
+  struct search_result run =
+      search_for_deadlock(&checker->scratch, checker->network, checker->automata, capacities,
+                          trace_length, is_trial ? checker->horizon : most);
   end_search(checker->automata);
   checker->work += run.work;
   if (is_trial && run.end == ENDS_TIRED && run.work > checker->horizon)
@@ -109,17 +96,17 @@ static bool relieve_search(struct checker *checker) {
          lighten_search(checker);
 }
 
-struct exploration decide_deadlock(struct checker *checker, const int64_t *capacities,
-                                   size_t trace_length) {
+struct search_result decide_deadlock(struct checker *checker, const int64_t *capacities,
+                                     size_t trace_length) {
   static const long allowances[] = {
       [TACTIC_GLANCE] = GLANCE_WORK, [TACTIC_FOLLOW] = FOLLOWING_WORK, [TACTIC_PERSIST] = LONG_MAX};
   const struct world *world = checker->network->world;
   for (const long start = work_of(checker);; renew_automata(checker->automata)) {
-    const struct exploration run = search_once(checker, capacities, trace_length);
+    const struct search_result run = search_once(checker, capacities, trace_length);
     if (run.end == ENDS_SAFELY)
       return run;
     if (is_checker_tired(checker))
-      return (struct exploration){.end = ENDS_TIRED};
+      return (struct search_result){.end = ENDS_TIRED};
     if (!(run.end == ENDS_TIRED ? relieve_search(checker) : sharpen_run(checker, &run)))
       return run;
     if (run.end != ENDS_TIRED && work_of(checker) - start > allowances[world->tactic])

@@ -1,4 +1,4 @@
-/* From the searches of check/ to a verdict. */
+/* From the searches to a verdict. */
 #include "analyzer/network/check/checker.h"
 
 enum { TRACE_LENGTH = 200 };
@@ -48,14 +48,14 @@ static int weight_of(const struct choice_made *made) {
   return is_choice_of_length(made->choice) ? 1 : 3;
 }
 
-static const struct action *culprit_of(const struct exploration *run) {
+static const struct action *culprit_of(const struct search_result *run) {
   const struct choice_made *heaviest = NULL;
   EACH (made, run->choices)
     heaviest = !heaviest || weight_of(made) > weight_of(heaviest) ? made : heaviest;
   return run->end == ENDS_UNKNOWN ? run->unknown : heaviest ? heaviest->choice : NULL;
 }
 
-static void describe_run(const struct checker *checker, const struct exploration *run,
+static void describe_run(const struct checker *checker, const struct search_result *run,
                          struct network_check *check) {
   const struct world *world = checker->network->world;
   check->cycle = kept(checker->arena, run->cycle);
@@ -70,15 +70,6 @@ static void describe_run(const struct checker *checker, const struct exploration
                                           .subject = "more states than Weft searches"};
   else if (culprit)
     check->obscurity = obscurity_behind(world, culprit);
-}
-
-static bool holds_smallest(const struct network *network, const int64_t *smallest) {
-  for (size_t number = 0; smallest && number < network->channels.count; number++) {
-    const int64_t capacity = network->channels.items[number].capacity;
-    if (capacity != CAPACITY_GROWS && smallest[number] > (capacity < 0 ? 1 : capacity))
-      return false;
-  }
-  return smallest;
 }
 
 /* A run that needs only a long enough input is real if it is one of a network with fixed rates,
@@ -102,7 +93,7 @@ static enum network_verdict judge_deadlock(const struct network *network,
 static void search_network(struct checker *checker, struct network_check *check,
                            bool wants_smallest) {
   const struct network *network = checker->network;
-  const struct exploration run = run_as_given(checker, TRACE_LENGTH);
+  const struct search_result run = run_as_given(checker, TRACE_LENGTH);
   const bool goes_on = rests_only_on_going_on(&run);
   if (run.end == ENDS_SAFELY && !wants_smallest)
     return;
@@ -111,7 +102,7 @@ static void search_network(struct checker *checker, struct network_check *check,
   checker->work = -work_of_automata(checker->automata);
   check->smallest = run.end == ENDS_UNKNOWN ? NULL : smallest_capacities(checker);
   check->is_exact = check->smallest && checker->is_exact;
-  if (run.end == ENDS_SAFELY || holds_smallest(network, check->smallest))
+  if (run.end == ENDS_SAFELY || has_room_for(network, check->smallest))
     *check = (struct network_check){
         .overfilled = NOBODY, .smallest = check->smallest, .is_exact = check->is_exact};
   else
@@ -119,13 +110,13 @@ static void search_network(struct checker *checker, struct network_check *check,
         run.end == ENDS_IN_DEADLOCK ? judge_deadlock(network, check, goes_on) : NETWORK_UNKNOWN;
 }
 
-/* Nothing reads while the block writes, until it has added the reader. */
+/* What the block writes after it has added a process may or may not be read in time. */
 static void check_priming(const struct network *network, struct network_check *check) {
   EACH (channel, network->channels) {
     if (channel->capacity == CAPACITY_GROWS || channel->primed <= channel->capacity ||
         !channel->primed)
       continue;
-    const bool is_real = channel->capacity > 0 && channel->primed_early > channel->capacity;
+    const bool is_real = is_overfilled(channel, channel->capacity);
     if (!is_real && (check->verdict != NETWORK_PROVED))
       continue;
     *check = (struct network_check){.verdict = is_real ? NETWORK_DEADLOCKS : NETWORK_UNKNOWN,
@@ -150,18 +141,21 @@ static bool inits_may_talk(const struct network *network) {
   return false;
 }
 
-static struct network_check check_for(struct arena *arena, struct network *network,
-                                      bool wants_smallest) {
-  struct network_check check = {.overfilled = NOBODY, .has_no_cycle = !has_cycle(arena, network)};
+static bool is_beyond_proof(const struct network *network, bool has_no_cycle) {
   bool block_reads = false;
   EACH (channel, network->channels)
     block_reads |= channel->reader == THE_BLOCK;
-  if (network->shape.subject ||
-      (network->unchecked.subject &&
-       (!check.has_no_cycle || network->block || block_reads || inits_may_talk(network))))
+  return network->shape.subject ||
+         (network->unchecked.subject &&
+          (!has_no_cycle || network->block || block_reads || inits_may_talk(network)));
+}
+
+static struct network_check check_for(struct arena *arena, struct network *network,
+                                      bool wants_smallest) {
+  struct network_check check = {.overfilled = NOBODY, .has_no_cycle = !has_cycle(arena, network)};
+  if (is_beyond_proof(network, check.has_no_cycle))
     return (struct network_check){NETWORK_UNKNOWN, .overfilled = NOBODY,
-                                  .obscurity =
-                                      network->shape.subject ? network->shape : network->unchecked};
+                                  .obscurity = first_obscurity(network)};
   if (check.has_no_cycle) {
     check.smallest = first_capacities(arena, network, false);
     check.is_exact = true;
@@ -182,70 +176,4 @@ struct network_check check_network(struct arena *arena, struct network *network)
 
 struct network_check check_as_given(struct arena *arena, struct network *network) {
   return check_for(arena, network, false);
-}
-
-/* ---- Automata for others ---- */
-
-static bool sharpen_unknown_actions(const struct checker *checker) {
-  bool has_changed = false;
-  for (int process = 0; process < (int)checker->network->processes.count; process++) {
-    const struct actions *actions = whole_automaton(checker->automata, process);
-    for (size_t index = 0; actions && index < actions->count; index++)
-      if (actions->items[index]->kind == ACTION_UNKNOWN)
-        has_changed |=
-            sharpen(checker->network->world, actions->items[index]->doubts.items[0].doubt);
-    if (!actions)
-      return blunt_counters(checker->network->world) || has_changed;
-  }
-  return has_changed;
-}
-
-static void complete_automata(struct checker *checker) {
-  while (sharpen_unknown_actions(checker)) {
-    renew_automata(checker->automata);
-    run_as_given(checker, 0);
-  }
-}
-
-static bool are_too_large(const struct checker *checker) {
-  for (int process = 0; process < (int)checker->network->processes.count; process++) {
-    const struct actions *actions = whole_automaton(checker->automata, process);
-    for (size_t index = 0; actions && index < actions->count; index++)
-      if (actions->items[index]->kind == ACTION_UNKNOWN &&
-          actions->items[index]->doubts.items[0].doubt < 0)
-        return true;
-    if (!actions)
-      return true;
-  }
-  return false;
-}
-
-/* Messages that never come can multiply the states. Blunting would cure that, but lose the proof.
- */
-struct automata *extract_automata(struct network *network) {
-  struct checker checker = open_checker(network->world->arena, network);
-  if (run_as_given(&checker, 0).end == ENDS_SAFELY && are_too_large(&checker)) {
-    renew_automata(checker.automata);
-    if (run_as_given(&checker, 0).end == ENDS_SAFELY)
-      confine_automata(checker.automata);
-  }
-  complete_automata(&checker);
-  arena_free(&checker.scratch);
-  return checker.automata;
-}
-
-/* A proof has met every action of every run, unless it left a process before that one's end. */
-const struct actions **possible_actions(struct arena *arena, struct network *network) {
-  const struct actions **all = NEW_ARRAY(arena, const struct actions *, network->processes.count);
-  struct checker checker = open_checker(arena, network);
-  const struct exploration run = run_to_the_end(&checker);
-  const bool has_met_all = run.end == ENDS_SAFELY && !run.cuts_short;
-  if (!has_met_all)
-    complete_automata(&checker);
-  for (int process = 0; process < (int)network->processes.count; process++)
-    all[process] = has_met_all ? actions_so_far(checker.automata, process)
-                               : whole_automaton(checker.automata, process);
-  arena_free(&checker.scratch);
-  shelve_automata(checker.automata);
-  return all;
 }

@@ -85,7 +85,7 @@ unsigned habits_of_call(struct conducts *conducts, const struct expression *call
       habits |= conduct_of(conducts, function)->habits | (function->is_process ? HABIT_TALKS : 0);
       continue;
     }
-    habits |= find_system_function(conducts->bounder.effects->program, function)->habits;
+    habits |= find_system_function(analysed_program(conducts), function)->habits;
     for (size_t index = 1; index < call->operands.count; index++)
       if ((!function || !function->is_from_system) && leads_to_channel(operand(call, index)->type))
         habits |= HABIT_TALKS;

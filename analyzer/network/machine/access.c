@@ -13,9 +13,7 @@ void note_reading(struct machine *machine, struct datum pointer, int64_t size) {
 }
 
 static int doubt_behind(struct machine *machine, struct datum pointer) {
-  return doubt_in(pointer) == NO_DOUBT
-             ? final_doubt(machine->world, machine->at->place, "what this pointer leads to")
-             : doubt_in(pointer);
+  return doubt_in_or(machine, pointer, "what this pointer leads to");
 }
 
 void fill_bytes(struct machine *machine, struct datum pointer, int64_t size, struct datum datum) {
@@ -50,8 +48,7 @@ struct datum load_datum(struct machine *machine, struct datum pointer, const str
   if (is_aggregate(type) || type->kind == TYPE_FUNCTION || type->kind == TYPE_VOID)
     return pointer;
   if (!is_scalar(type) || type->is_volatile)
-    return unknown_datum(
-        final_doubt(machine->world, machine->at->place, "a volatile, atomic or extended value"));
+    return unknown_datum(doubt_here(machine, "a volatile, atomic or extended value"));
   const struct datum datum = joined_pieces(machine->world, pieces_at(machine, pointer, type->size));
   if (pointer.kind == DATUM_POINTER && type->kind == TYPE_POINTER && !is_channel(type) &&
       type->element->kind != TYPE_FUNCTION)
@@ -79,7 +76,7 @@ struct pieces_of_memory load_bytes(struct machine *machine, struct arena *arena,
   struct pieces_of_memory pieces = counted_from_zero(arena, pieces_at(machine, pointer, size));
   EACH (piece, pieces)
     if (is_pointing(piece->datum) || piece->datum.kind == DATUM_CHANNEL) {
-      const int doubt = final_doubt(machine->world, machine->at->place, "a pointer that is sent");
+      const int doubt = doubt_here(machine, "a pointer that is sent");
       machine->world->doubts.items[doubt].is_sent = true;
       piece->datum = unknown_datum(doubt);
     }

@@ -15,11 +15,6 @@ void finish_call(struct machine *machine, struct datum result) {
   push_datum(machine, result);
 }
 
-static int doubt_here(struct machine *machine, struct datum datum, const char *subject) {
-  return doubt_in(datum) == NO_DOUBT ? final_doubt(machine->world, machine->at->place, subject)
-                                     : doubt_in(datum);
-}
-
 const char *text_at(const struct world *world, struct datum pointer) {
   return pointer.kind == DATUM_POINTER && !pointer.bits ? world->things.items[pointer.tag].text
                                                         : NULL;
@@ -105,7 +100,7 @@ static struct datum call_free(struct machine *machine, const struct datum *argum
 
 static struct datum call_fclose(struct machine *machine, const struct datum *arguments) {
   call_free(machine, arguments);
-  return unknown_datum(final_doubt(machine->world, machine->at->place, "what 'fclose' gives"));
+  return unknown_datum(doubt_here(machine, "what 'fclose' gives"));
 }
 
 static struct datum call_memcpy(struct machine *machine, const struct datum *arguments) {
@@ -118,8 +113,8 @@ static struct datum call_memset(struct machine *machine, const struct datum *arg
   const int64_t size = size_in(arguments[2]);
   fill_bytes(machine, arguments[0], size,
              is_zero && size >= 0 ? (struct datum){.kind = DATUM_ZEROS}
-                                  : unknown_datum(doubt_here(machine, arguments[size < 0 ? 2 : 1],
-                                                             "what this stores")));
+                                  : unknown_datum(doubt_in_or(machine, arguments[size < 0 ? 2 : 1],
+                                                              "what this stores")));
   return arguments[0];
 }
 
@@ -200,7 +195,7 @@ static struct datum call_port(struct machine *machine, const struct datum *argum
   EACH (port, dol_process(machine)->ports)
     if (name && equal(port->name, name))
       return (struct datum){.kind = DATUM_CHANNEL, .tag = port->channel};
-  return unknown_datum(doubt_here(machine, arguments[1], "a port that the process does not have"));
+  return unknown_datum(doubt_in_or(machine, arguments[1], "a port that the process does not have"));
 }
 
 /* The process, the base name, the number of dimensions, and an index and a range for each. */
@@ -208,7 +203,7 @@ static struct datum call_indexed_port(struct machine *machine, const struct datu
   const char *name = port_name(machine, arguments[1]);
   for (int64_t index = 3; name && index < machine->at->number; index += 2) {
     if (arguments[index].kind != DATUM_NUMBER)
-      return unknown_datum(doubt_here(machine, arguments[index], "this index"));
+      return unknown_datum(doubt_in_or(machine, arguments[index], "this index"));
     name = format(machine->world->arena, "%s_%ld", name, arguments[index].bits);
   }
   return name ? address_of_text(machine->world, name, machine->at->place) : arguments[1];
@@ -261,6 +256,11 @@ static void call_outside(struct machine *machine, const struct program *program)
     call_unknown(machine, find_system_function(program, machine->callee));
 }
 
+bool has_failed_assertion(const struct machine *machine) {
+  const struct program *program = analysed_program(machine->world->conducts);
+  return !(find_system_function(program, machine->callee)->habits & HABIT_ACTS);
+}
+
 bool is_quiet_call(const struct machine *machine, const struct instruction *call) {
   const unsigned loud = HABIT_TALKS | (machine->process >= 0 ? HABIT_EXITS : 0);
   return call->expression && !(habits_of_call(machine->world->conducts, call->expression) & loud);
@@ -284,7 +284,7 @@ static bool skips_call(struct machine *machine, const struct data *arguments) {
 
 void make_call(struct machine *machine) {
   struct world *world = machine->world;
-  const struct program *program = world->conducts->bounder.effects->program;
+  const struct program *program = analysed_program(world->conducts);
   const struct data arguments = arguments_of_call(machine);
   const struct datum target = arguments.items[-1];
   machine->callee = target.kind == DATUM_POINTER ? world->things.items[target.tag].function : NULL;
@@ -292,8 +292,7 @@ void make_call(struct machine *machine) {
       machine->callee ? function_definition(program, machine->callee) : NULL;
   if (can_sharpen(world, doubt_in(target))) {
     stop_at_doubt(machine, doubt_in(target));
-  } else if (machine->process == THE_BLOCK && machine->callee &&
-             (machine->callee->is_process || (definition && definition->is_process))) {
+  } else if (machine->process == THE_BLOCK && is_process(program, machine->callee)) {
     machine->halt = HALT_PROCESS;
   } else if (!definition) {
     call_outside(machine, program);

@@ -18,6 +18,10 @@ int doubt_in(struct datum datum) {
   return datum.kind == DATUM_UNKNOWN || datum.kind == DATUM_LARGE ? datum.tag : NO_DOUBT;
 }
 
+int some_doubt_in(struct datum datum) {
+  return doubt_in(datum) == NO_DOUBT ? PLAIN_DOUBT : doubt_in(datum);
+}
+
 /* ---- Pointers ---- */
 
 bool is_pointing(struct datum datum) {
@@ -51,11 +55,11 @@ struct datum blurred(struct datum pointer, int doubt) {
 }
 
 /* There is no use in sharpening one while the other stays. */
-static struct datum doubted(const struct world *world, const struct expression *at,
+static struct datum doubted(struct world *world, const struct expression *at,
                             const struct datum operands[2]) {
   const int left = doubt_in(operands[0]), right = doubt_in(operands[1]);
   if (left == NO_DOUBT && right == NO_DOUBT)
-    return unknown_datum(final_doubt((struct world *)world, at->place, "this value"));
+    return unknown_datum(final_doubt(world, at->place, "this value"));
   if (left == NO_DOUBT || (right != NO_DOUBT && !can_sharpen(world, right)))
     return unknown_datum(right);
   return unknown_datum(left);

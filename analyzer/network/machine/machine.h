@@ -106,7 +106,7 @@ struct machine {
 
 enum { USAGE_ENDS_LIFE = 64, THE_INITIALIZERS = -3 };
 
-/* compile.c: each returns the first instruction. */
+/* compile/routines.c: each returns the first instruction. */
 const struct instruction *routine_of_function(struct world *world, const struct function *function);
 /* What surely runs before a network block, and then the block. */
 const struct instruction *routine_of_block(struct world *world, const struct function *function,
@@ -122,6 +122,15 @@ void run_machine(struct machine *machine);
 void take_branch(struct machine *machine, bool holds);
 void push_datum(struct machine *machine, struct datum datum);
 void stop_at_doubt(struct machine *machine, int doubt);
+/* The doubt, which cannot be sharpened, of the instruction at hand. */
+int doubt_here(struct machine *machine, const char *subject);
+/* The same, unless the datum has one of its own. */
+int doubt_in_or(struct machine *machine, struct datum datum, const char *subject);
+/* The block's calls and a process's have different depths. */
+int depth_of_call(const struct machine *machine);
+const struct instruction *running_in(const struct machine *machine, size_t frame);
+
+/* addresses.c */
 struct datum address_of_variable(struct machine *machine, const struct variable *variable);
 struct datum address_of_state(struct world *world, const char *name);
 struct datum address_of_function(struct world *world, const struct function *function);
@@ -157,13 +166,15 @@ void enter_process(struct machine *machine);
 void make_call(struct machine *machine);
 /* Whether it can be skipped like a passage. */
 bool is_quiet_call(const struct machine *machine, const struct instruction *call);
+/* Once it has exited: whether by an assertion, which is taken to hold. */
+bool has_failed_assertion(const struct machine *machine);
 struct data arguments_of_call(const struct machine *machine);
 void finish_call(struct machine *machine, struct datum result);
 /* The text that a pointer leads to, or NULL if it is not known. */
 const char *text_at(const struct world *world, struct datum pointer);
 struct datum detach_flag(struct machine *machine);
 
-/* weigh.c: what code would cost, with the values that the machine has now. */
+/* weigh/: what code would cost, with the values that the machine has now. */
 enum { GROUND_LIMIT = 31 };
 /* The loads behind an effort. While those that it relied on give the same, it need not be weighed
  * again. It starts as zero. */

@@ -30,7 +30,6 @@ static bool overlaps(const struct pieces_of_memory *pieces, size_t index, struct
          pieces->items[index].extent.from < extent.to;
 }
 
-/* Doubt 0 is that of a part of a pointer. */
 struct piece_of_memory clipped(struct piece_of_memory piece, int32_t from, int32_t to) {
   from = from > piece.extent.from ? from : piece.extent.from;
   to = to < piece.extent.to ? to : piece.extent.to;
@@ -39,7 +38,7 @@ struct piece_of_memory clipped(struct piece_of_memory piece, int32_t from, int32
   if (piece.datum.kind == DATUM_NUMBER)
     piece.datum.bits >>= 8 * (from - piece.extent.from);
   else if (piece.datum.kind != DATUM_ZEROS)
-    piece.datum = unknown_datum(doubt_in(piece.datum) == NO_DOUBT ? 0 : doubt_in(piece.datum));
+    piece.datum = unknown_datum(some_doubt_in(piece.datum));
   piece.extent.from = from;
   piece.extent.to = to;
   return piece;
@@ -125,7 +124,7 @@ struct datum joined_pieces(struct world *world, const struct pieces_of_memory *p
     if (datum.kind == DATUM_NUMBER)
       bits |= ((uint64_t)datum.bits & UINT64_MAX >> (64 - width)) << shift;
     else if (datum.kind != DATUM_ZEROS && (doubt == NO_DOUBT || can_sharpen(world, doubt)))
-      doubt = doubt_in(datum) == NO_DOUBT ? 0 : doubt_in(datum);
+      doubt = some_doubt_in(datum);
     shift += width;
   }
   return doubt == NO_DOUBT ? known_number((int64_t)bits) : unknown_datum(doubt);

@@ -2,10 +2,6 @@
 #include "analyzer/ir/arithmetic.h"
 #include "analyzer/network/machine/machine.h"
 
-#include <string.h>
-
-enum { INITIALIZER_STEPS = 1 << 22 };
-
 void push_datum(struct machine *machine, struct datum datum) {
   APPEND(machine->arena, &machine->stack, datum);
 }
@@ -22,8 +18,7 @@ static struct call_frame *frame_of(const struct machine *machine) {
   return &machine->frames.items[machine->frames.count - 1];
 }
 
-/* The block's calls and a process's have different depths. */
-static int depth_of(const struct machine *machine) {
+int depth_of_call(const struct machine *machine) {
   return 2 * (int)machine->frames.count + (machine->process >= 0);
 }
 
@@ -34,74 +29,17 @@ void stop_at_doubt(struct machine *machine, int doubt) {
   machine->doubt = doubt;
 }
 
+int doubt_here(struct machine *machine, const char *subject) {
+  return final_doubt(machine->world, machine->at->place, subject);
+}
+
+int doubt_in_or(struct machine *machine, struct datum datum, const char *subject) {
+  return doubt_in(datum) == NO_DOUBT ? doubt_here(machine, subject) : doubt_in(datum);
+}
+
 void start_routine(struct machine *machine, const struct instruction *first) {
   APPEND(machine->arena, &machine->frames,
          (struct call_frame){first, (int64_t)machine->stack.count});
-}
-
-/* ---- Addresses ---- */
-
-static const void *shared_name(struct world *world, const char *name) {
-  void **slot = map_slot(world->arena, &world->routines, name, strlen(name) + 1);
-  return *slot ? *slot : (*slot = slot);
-}
-
-struct datum address_of_text(struct world *world, const char *text, struct place place) {
-  const struct thing pattern = {"a string", place, -1, LASTING, .text = text};
-  return start_of_thing(world,
-                        number_of_thing(world, text ? shared_name(world, text) : NULL, 1, pattern));
-}
-
-struct datum address_of_state(struct world *world, const char *name) {
-  const struct thing pattern = {name, .size = 1, .depth = LASTING};
-  return start_of_thing(world, number_of_thing(world, shared_name(world, name), 2, pattern));
-}
-
-struct datum address_of_function(struct world *world, const struct function *function) {
-  const struct thing pattern = {function->name, function->place, -1, LASTING, .function = function};
-  return start_of_thing(world, number_of_thing(world, function, 0, pattern));
-}
-
-/* The definition, if it says what the variable holds when the network's code starts. */
-static const struct variable *trusted_definition(struct world *world,
-                                                 const struct variable *variable) {
-  struct effects *effects = world->conducts->bounder.effects;
-  const struct variable *definition = variable_definition(effects->program, variable);
-  if (!definition || definition->has_hidden_uses || definition->type->size < 0)
-    return NULL;
-  const bool is_closed = definition->storage == STORAGE_STATIC || is_wholly_seen(effects->program);
-  if (is_const(definition->type) || (world->starts_fresh && (is_closed || !world->network->block)))
-    return definition;
-  return constant_definition(effects, definition);
-}
-
-static void set_initial_value(struct world *world, const struct variable *variable,
-                              struct datum address) {
-  const struct variable *definition = trusted_definition(world, variable);
-  if (!definition)
-    return;
-  struct machine machine = {world, world->arena, THE_INITIALIZERS, .steps_left = INITIALIZER_STEPS};
-  push_datum(&machine, address);
-  start_routine(&machine, routine_of_initializer(world, definition));
-  run_machine(&machine);
-  EACH (piece, machine.memory.pieces)
-    if (machine.halt == HALT_RETURNED)
-      write_piece(world->arena, &world->initial, piece->extent, piece->datum);
-}
-
-struct datum address_of_variable(struct machine *machine, const struct variable *variable) {
-  struct world *world = machine->world;
-  const int depth = is_local(variable) ? depth_of(machine) : LASTING;
-  const void *key =
-      variable->storage == STORAGE_EXTERNAL ? shared_name(world, variable->name) : variable;
-  const size_t count = world->things.count;
-  const int thing =
-      number_of_thing(world, key, depth,
-                      (struct thing){variable->name, variable->place, variable->type->size, depth,
-                                     .variable = variable});
-  if ((size_t)thing == count && !is_local(variable))
-    set_initial_value(world, variable, start_of_thing(world, thing));
-  return start_of_thing(world, thing);
 }
 
 /* ---- Values ---- */
@@ -249,7 +187,7 @@ static void do_match(struct machine *machine, const struct instruction *at) {
     push_datum(machine, known_number(datum.bits >= at->statement->match.low &&
                                      datum.bits <= at->statement->match.high));
   else
-    push_datum(machine, unknown_datum(doubt_in(datum) == NO_DOUBT ? 0 : doubt_in(datum)));
+    push_datum(machine, unknown_datum(some_doubt_in(datum)));
 }
 
 static void do_opaque(struct machine *machine, const struct instruction *at) {
@@ -291,9 +229,9 @@ void take_branch(struct machine *machine, bool holds) {
 static void leave_frame(struct machine *machine) {
   EACH (piece, machine->memory.pieces)
     if (machine->watch &&
-        machine->world->things.items[piece->extent.object].depth == depth_of(machine))
+        machine->world->things.items[piece->extent.object].depth == depth_of_call(machine))
       machine->watch(machine, piece->extent, USAGE_ENDS_LIFE, NO_DOUBT);
-  forget_things(machine->world, &machine->memory, depth_of(machine));
+  forget_things(machine->world, &machine->memory, depth_of_call(machine));
   machine->stack.count = (size_t)frame_of(machine)->floor;
   machine->frames.count--;
 }
@@ -305,7 +243,7 @@ static const struct passage *whole_passage(const struct instruction *at) {
   return passage;
 }
 
-static const struct instruction *running_in(const struct machine *machine, size_t frame) {
+const struct instruction *running_in(const struct machine *machine, size_t frame) {
   return machine->frames.items[frame].next - 1;
 }
 
@@ -368,7 +306,7 @@ static void do_skip(struct machine *machine, const struct instruction *at) {
 static void do_return(struct machine *machine, const struct instruction *at) {
   struct datum result = pop(machine);
   if (is_aggregate(at->type)) {
-    const int depth = depth_of(machine) - 2;
+    const int depth = depth_of_call(machine) - 2;
     const struct thing pattern = {"a result", at->place, at->type->size, .depth = depth};
     const void *caller = machine->frames.count > 1 ? frame_of(machine)[-1].next : NULL;
     const struct datum copy =

@@ -245,7 +245,7 @@ static void spoil_by_call(struct skipper *skipper, const struct expression *call
       continue;
     }
     const struct system_function *outside =
-        find_system_function(conducts->bounder.effects->program, *function);
+        find_system_function(analysed_program(conducts), *function);
     if ((!*function || !(*function)->is_from_system) && skipper->machine->process == THE_BLOCK &&
         !skipper->reach)
       skipper->reach = ALIASES_OUTER;

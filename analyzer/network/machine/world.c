@@ -115,3 +115,10 @@ struct obscurity obscurity_of(const struct world *world, int doubt) {
   return (struct obscurity){.source = world->doubts.items[doubt].place,
                             .subject = world->doubts.items[doubt].subject};
 }
+
+struct world *new_world(struct conducts *conducts, struct network *network) {
+  struct arena *arena = conducts->bounder.effects->arena;
+  struct world *world = NEW(arena, struct world, arena, conducts, network, .modulus = 1);
+  final_doubt(world, (struct place){0}, "a value that Weft cannot follow"); /* PLAIN_DOUBT */
+  return world;
+}

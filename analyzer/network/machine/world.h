@@ -29,7 +29,8 @@ struct doubt {
   bool is_sent; /* of a pointer that came through a channel */
 };
 
-enum { NO_DOUBT = -1, NO_END = INT32_MAX };
+enum { NO_DOUBT = -1, PLAIN_DOUBT }; /* every world has the latter, which tells of no source */
+enum { NO_END = INT32_MAX };
 
 enum datum_kind {
   DATUM_NUMBER,  /* a real as its bits; a null pointer too */
@@ -60,7 +61,7 @@ struct extent {
 
 struct piece_of_memory {
   struct extent extent;
-  int32_t unused;
+  int32_t unused; /* leaves no padding, since pieces are compared as bytes */
   struct datum datum;
 };
 
@@ -121,7 +122,7 @@ struct world {
   struct {
     LIST(struct thing);
   } things;
-  struct map doubt_numbers, thing_numbers, routines;
+  struct map doubt_numbers, thing_numbers, routines, names;
   struct map exposures;     /* struct exposure, by a process's function */
   struct automata *shelved; /* or NULL */
   int64_t modulus;
@@ -139,8 +140,9 @@ struct world {
   } primers; /* by channel: what the block wrote */
 };
 
-/* world.c. The first two give the same number for the same key, and take a pattern for a new one.
- */
+/* world.c */
+struct world *new_world(struct conducts *conducts, struct network *network);
+/* These two give the same number for the same key, and take a pattern for a new one. */
 int number_of_doubt(struct world *world, const void *key, int64_t detail, struct doubt pattern);
 int number_of_thing(struct world *world, const void *key, int64_t detail, struct thing pattern);
 int final_doubt(struct world *world, struct place place, const char *subject);
@@ -162,6 +164,8 @@ struct datum known_number(int64_t bits);
 struct datum unknown_datum(int doubt);
 /* NO_DOUBT if it is known. */
 int doubt_in(struct datum datum);
+/* PLAIN_DOUBT if it is known, for where only a part of it is left. */
+int some_doubt_in(struct datum datum);
 bool is_pointing(struct datum datum);
 struct datum start_of_thing(const struct world *world, int thing);
 struct datum part_at(struct datum pointer, int64_t offset, int64_t size);
@@ -188,5 +192,9 @@ struct piece_of_memory clipped(struct piece_of_memory piece, int32_t from, int32
 struct datum joined_pieces(struct world *world, const struct pieces_of_memory *pieces);
 void forget_things(const struct world *world, struct memory *memory, int depth);
 void forget_thing(struct memory *memory, int thing);
+
+/* block/run.c. Runs the block again, with what has been sharpened since; the network stays as it
+ * is. */
+void rerun_block(struct world *world);
 
 #endif

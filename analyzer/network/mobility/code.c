@@ -131,7 +131,7 @@ static bool is_null(const struct expression *pointer) {
 }
 
 static bool is_fresh_memory(struct conducts *conducts, const struct expression *value) {
-  const struct program *program = conducts->bounder.effects->program;
+  const struct program *program = analysed_program(conducts);
   if (value->kind != EXPRESSION_CALL || !callee(value))
     return false;
   const struct function *definition = function_definition(program, callee(value));
@@ -202,7 +202,7 @@ static void read_system_call(struct reading *reading, const struct expression *c
   static const char *const copiers[] = {"memcpy", "memmove"};
   struct inspection *inspection = reading->inspection;
   const unsigned habits =
-      find_system_function(inspection->conducts->bounder.effects->program, callee(call))->habits;
+      find_system_function(analysed_program(inspection->conducts), callee(call))->habits;
   if (habits & HABIT_EXITS)
     tie_down(inspection, TIE_EFFECT, call->place, "this ends the program");
   else if (habits & HABIT_ACTS || IS_AMONG(name, outside) || starts_with(name, "freia_"))
@@ -220,8 +220,7 @@ static void read_system_call(struct reading *reading, const struct expression *c
 
 static void read_call(struct reading *reading, const struct expression *call) {
   struct conducts *conducts = reading->inspection->conducts;
-  const char *name =
-      callee(call) ? standard_name(conducts->bounder.effects->program, callee(call)) : NULL;
+  const char *name = callee(call) ? standard_name(analysed_program(conducts), callee(call)) : NULL;
   if (name)
     read_system_call(reading, call, name);
   const struct functions callees = callees_of(conducts, call);

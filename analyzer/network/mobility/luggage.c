@@ -177,7 +177,7 @@ static void pack_arguments(struct inspection *inspection) {
 /* `extern int table[]` has its size in another file. */
 static const struct type *complete_type(const struct inspection *inspection,
                                         const struct variable *variable) {
-  EACH (unit, *inspection->conducts->bounder.effects->program) {
+  EACH (unit, *analysed_program(inspection->conducts)) {
     const struct variable *other = map_find_name(&(*unit)->globals, variable->name);
     if (variable->type->size <= 0 && other && is_same_global(variable, other) &&
         other->type->size > 0)

@@ -70,7 +70,7 @@ static const struct profiled_channel *traffic_of(const struct troupe *troupe, in
 int choose_channel(const struct troupe *troupe, int process) {
   int best = ANY_CHANNEL;
   double least = INFINITY;
-  EACH (channel, troupe->roles[process].outputs) {
+  EACH (channel, troupe->roles[process].channels->outputs) {
     const struct profiled_channel *traffic = traffic_of(troupe, *channel);
     const double share =
         (double)(troupe->conduits[*channel].writes + 1) / (traffic ? traffic->writes : 1);
@@ -86,10 +86,6 @@ int64_t choose_size(const struct troupe *troupe, int channel) {
 }
 
 /* ---- Loops ---- */
-
-static const struct instruction *position_in(const struct machine *machine, size_t frame) {
-  return machine->frames.items[frame].next - 1;
-}
 
 /* A loop ends with a jump back, and its test jumps past that. */
 static bool find_loop(const struct instruction *at, bool is_fork, struct fork *fork) {
@@ -109,13 +105,13 @@ static bool find_loop(const struct instruction *at, bool is_fork, struct fork *f
 }
 
 static struct fork *fork_at(struct troupe *troupe, const struct machine *machine) {
-  const intptr_t key[] = {machine->process, (intptr_t)machine->at,
-                          (intptr_t)position_in(machine, 0), (intptr_t)machine->frames.count};
+  const intptr_t key[] = {machine->process, (intptr_t)machine->at, (intptr_t)running_in(machine, 0),
+                          (intptr_t)machine->frames.count};
   void **slot = map_slot(troupe->scratch, &troupe->forks, key, sizeof key);
   if (*slot)
     return *slot;
   struct fork *fork = *slot = NEW(troupe->scratch, struct fork, .frame = machine->frames.count - 1);
-  while (!find_loop(position_in(machine, fork->frame), fork->frame + 1 == machine->frames.count,
+  while (!find_loop(running_in(machine, fork->frame), fork->frame + 1 == machine->frames.count,
                     fork) &&
          fork->frame)
     fork->frame--;
@@ -126,7 +122,7 @@ static bool has_left(const struct fork *fork, const struct machine *machine, str
   if (cue.kind == WEFT_AT_END || !fork->bottom)
     return cue.kind == WEFT_AT_END;
   const int position =
-      machine->frames.count > fork->frame ? position_in(machine, fork->frame)->position : -1;
+      machine->frames.count > fork->frame ? running_in(machine, fork->frame)->position : -1;
   return position < fork->top || position > fork->bottom;
 }
 

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { PARCEL_LIMIT = 64 };
+enum { PARCEL_LIMIT = 64, FIRST_ALLOWANCE = 16 };
 
 static void drop_taken(struct conduit *conduit) {
   if (conduit->first <= conduit->parcels.count / 2)
@@ -24,7 +24,7 @@ void send_parcels(struct troupe *troupe, int channel, const struct pieces_of_mem
   if (!pieces || !pieces->count || pieces->count > PARCEL_LIMIT) {
     const struct place place = troupe->network->channels.items[channel].place;
     const int doubt =
-        pieces ? final_doubt(troupe->network->world, place, "data from a channel") : 0;
+        pieces ? final_doubt(troupe->network->world, place, "data from a channel") : PLAIN_DOUBT;
     APPEND(troupe->scratch, &conduit->parcels,
            (struct parcel){size, .datum = unknown_datum(doubt)});
   } else {
@@ -66,5 +66,22 @@ void take_parcels(struct arena *arena, struct conduit *conduit, int64_t size,
       conduit->backlog -= parcel->is_last;
       conduit->first++;
     }
+  }
+}
+
+void open_conduits(struct troupe *troupe) {
+  const struct network *network = troupe->network;
+  struct map stems = {0};
+  troupe->conduits = NEW_ARRAY(troupe->scratch, struct conduit, network->channels.count);
+  for (int number = 0; number < (int)network->channels.count; number++) {
+    const struct channel *channel = &network->channels.items[number];
+    const char *stem = stem_of(troupe->arena, channel->name);
+    void **known = map_name_slot(troupe->scratch, &stems, stem);
+    *known = *known ? *known : (void *)stem;
+    troupe->conduits[number] = (struct conduit){*known, .allowance = FIRST_ALLOWANCE};
+    if (channel->primed)
+      send_parcels(troupe, number,
+                   network->is_retraced ? NULL : &network->world->primers.items[number],
+                   channel->primed);
   }
 }

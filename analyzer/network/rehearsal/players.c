@@ -50,7 +50,7 @@ static bool weigh_skipped(struct machine *machine, const struct passage *passage
   struct player *player = (struct player *)machine;
   if (passage && passage->statement && passage->statement->kind == STATEMENT_IF && !must)
     return false; /* its arms are passages too */
-  const struct program *program = machine->world->conducts->bounder.effects->program;
+  const struct program *program = analysed_program(machine->world->conducts);
   const struct data arguments = passage ? (struct data){0} : arguments_of_call(machine);
   const struct effort effort =
       passage ? weigh_passage(machine, passage, grounds_for(player, passage))
@@ -99,9 +99,8 @@ static struct cue transfer_cue(struct player *player) {
   if (arguments[0].kind != DATUM_CHANNEL) {
     const int doubt = doubt_in(arguments[0]), process = player->machine.process;
     const struct role *role = &troupe->roles[process];
-    if (doubt == NO_DOUBT || !(writes ? role->outputs : role->inputs).count)
-      return give_up(player, final_doubt(troupe->network->world, player->machine.at->place,
-                                         "a channel that Weft cannot follow"));
+    if (doubt == NO_DOUBT || !(writes ? role->channels->outputs : role->channels->inputs).count)
+      return give_up(player, doubt_here(&player->machine, "a channel that Weft cannot follow"));
     try_to_sharpen(troupe, doubt);
     note_choice(player, doubt);
     cue.channel = writes ? choose_channel(troupe, process) : ANY_CHANNEL;
@@ -116,7 +115,6 @@ static struct cue transfer_cue(struct player *player) {
 
 struct cue run_player(struct player *player) {
   struct machine *machine = &player->machine;
-  const struct program *program = machine->world->conducts->bounder.effects->program;
   const long before = machine->steps_left;
   run_machine(machine);
   player->troupe->steps += before - machine->steps_left;
@@ -131,13 +129,10 @@ struct cue run_player(struct player *player) {
                                                           : (struct cue){.kind = WEFT_AT_START};
   case HALT_RETURNED:
     return (struct cue){.kind = WEFT_AT_END};
-  case HALT_EXITED: /* an assertion is taken to hold */
-    return find_system_function(program, machine->callee)->habits & HABIT_ACTS
-               ? (struct cue){WEFT_AT_END, .exits = true}
-               : NO_CUE;
+  case HALT_EXITED:
+    return has_failed_assertion(machine) ? NO_CUE : (struct cue){WEFT_AT_END, .exits = true};
   case HALT_OPEN:
-    return give_up(player,
-                   final_doubt(machine->world, machine->at->place, "a network inside a process"));
+    return give_up(player, doubt_here(machine, "a network inside a process"));
   default:
     return give_up(player, machine->halt == HALT_STUCK ? machine->doubt : NO_DOUBT);
   }

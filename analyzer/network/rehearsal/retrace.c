@@ -31,7 +31,7 @@ static int channel_for(const struct troupe *troupe, const struct role *role, str
   const bool writes = goal.kind == WEFT_AT_WRITE;
   int best = ANY_CHANNEL;
   double least = INFINITY;
-  EACH (channel, *(writes ? &role->outputs : &role->inputs)) {
+  EACH (channel, *(writes ? &role->channels->outputs : &role->channels->inputs)) {
     const struct conduit *conduit = &troupe->conduits[*channel];
     const double moved = (double)(conduit->written - (writes ? 0 : conduit->bytes));
     const double share = moved / (troupe->profile->channels.items[*channel].bytes + 1e-9);

@@ -2,7 +2,7 @@
 #ifndef ANALYZER_NETWORK_REHEARSAL_TROUPE_H
 #define ANALYZER_NETWORK_REHEARSAL_TROUPE_H
 
-#include "analyzer/network/block/builder.h"
+#include "analyzer/network/machine/machine.h"
 #include "analyzer/network/rehearsal.h"
 
 enum { ANY_CHANNEL = -1 };
@@ -29,7 +29,7 @@ struct role {
   struct cue cue;
   struct landmark last;
   enum { ROLE_READY, ROLE_READS, ROLE_IS_HELD, ROLE_ENDED } state;
-  struct process_numbers inputs, outputs;
+  const struct process_channels *channels;
   double expected_calls; /* negative if they are not known */
   double *taken;         /* by the profile's steps, if it is retraced */
   int mark;
@@ -97,6 +97,8 @@ int64_t choose_size(const struct troupe *troupe, int channel);
 struct cue retrace(struct troupe *troupe, int process);
 
 /* conduits.c */
+/* With what the block has written. */
+void open_conduits(struct troupe *troupe);
 void send_parcels(struct troupe *troupe, int channel, const struct pieces_of_memory *pieces,
                   int64_t size);
 /* What is left of the oldest write. */

@@ -5,12 +5,13 @@
 
 #include <math.h>
 
-enum { FIRST_ALLOWANCE = 16, TIDY_STEPS = 1 << 18 };
+enum { TIDY_STEPS = 1 << 18 };
 /* A run whose length is not known is followed so many times as far. */
 enum { BEAT_LIMIT = 1 << 18, STEP_LIMIT = 40 << 20, PATIENCE = 8 };
 
 struct director {
   struct troupe troupe;
+  struct stopper stopper;
   struct process_numbers ready;
   int live_with_effects, marks;
   long tidied_at, patience;
@@ -34,7 +35,7 @@ static bool has_ended(const struct director *director, int process) {
 }
 
 static bool has_effects(const struct director *director, int process) {
-  return director->troupe.result.courses[process].has_effects;
+  return director->troupe.result.channels[process].has_effects;
 }
 
 static void make_ready(struct director *director, int process) {
@@ -75,9 +76,9 @@ static void end_role(struct director *director, int process) {
   struct role *role = &director->troupe.roles[process];
   add_beat(&director->troupe, process, (struct cue){.kind = WEFT_AT_END});
   role->state = ROLE_ENDED;
-  EACH (channel, role->inputs)
+  EACH (channel, role->channels->inputs)
     make_ready(director, channel_at(director, *channel)->writer);
-  EACH (channel, role->outputs)
+  EACH (channel, role->channels->outputs)
     make_ready(director, channel_at(director, *channel)->reader);
   director->live_with_effects -= has_effects(director, process);
   director->is_over |= !director->live_with_effects;
@@ -91,16 +92,11 @@ static void stop_role(struct director *director, int process) {
 
 /* False if there is none. */
 static bool stop_unneeded(struct director *director) {
-  const struct troupe *troupe = &director->troupe;
-  struct arena scratch = {0};
-  bool *is_live = NEW_ARRAY(&scratch, bool, troupe->network->processes.count);
-  for (int process = 0; process < (int)troupe->network->processes.count; process++)
-    is_live[process] = !has_ended(director, process);
-  const struct process_numbers unneeded =
-      find_unneeded(&scratch, troupe->network, troupe->result.courses, is_live);
+  for (int process = 0; process < (int)director->troupe.network->processes.count; process++)
+    set_standing(&director->stopper, process, has_ended(director, process));
+  const struct process_numbers unneeded = find_unneeded(&director->stopper);
   EACH (process, unneeded)
     stop_role(director, *process);
-  arena_free(&scratch);
   return unneeded.count;
 }
 
@@ -141,8 +137,9 @@ static bool try_write(struct director *director, int process) {
 static int channel_to_read(const struct director *director, const struct role *role) {
   int best = role->cue.channel;
   long most = -1;
-  for (size_t index = 0; role->cue.channel == ANY_CHANNEL && index < role->inputs.count; index++) {
-    const int channel = role->inputs.items[index];
+  for (size_t index = 0; role->cue.channel == ANY_CHANNEL && index < role->channels->inputs.count;
+       index++) {
+    const int channel = role->channels->inputs.items[index];
     const long score = 2 * director->troupe.conduits[channel].backlog +
                        !has_ended(director, channel_at(director, channel)->writer);
     if (score > most)
@@ -285,41 +282,33 @@ static void take_turns(struct director *director) {
 static void cast_roles(struct director *director) {
   struct troupe *troupe = &director->troupe;
   const struct network *network = troupe->network;
-  struct map stems = {0};
-  troupe->props = child_arena(troupe->scratch);
-  troupe->roles = NEW_ARRAY(troupe->scratch, struct role, network->processes.count);
-  troupe->conduits = NEW_ARRAY(troupe->scratch, struct conduit, network->channels.count);
-  troupe->result.courses = NEW_ARRAY(troupe->arena, struct course, network->processes.count);
-  for (int number = 0; number < (int)network->channels.count; number++) {
-    const struct channel *channel = &network->channels.items[number];
-    const char *stem = stem_of(troupe->arena, channel->name);
-    void **known = map_name_slot(troupe->scratch, &stems, stem);
-    *known = *known ? *known : (void *)stem;
-    troupe->conduits[number] = (struct conduit){*known, .allowance = FIRST_ALLOWANCE};
-    if (channel->reader >= 0)
-      APPEND(troupe->scratch, &troupe->roles[channel->reader].inputs, number);
-    if (channel->writer >= 0)
-      APPEND(troupe->scratch, &troupe->roles[channel->writer].outputs, number);
-    if (channel->primed)
-      send_parcels(troupe, number,
-                   network->is_retraced ? NULL : &network->world->primers.items[number],
-                   channel->primed);
-  }
-  for (int process = 0; process < (int)network->processes.count; process++) {
+  const int count = (int)network->processes.count;
+  troupe->roles = NEW_ARRAY(troupe->scratch, struct role, count);
+  for (int process = 0; process < count; process++) {
+    struct role *role = &troupe->roles[process];
+    role->channels = &troupe->result.channels[process];
     start_player(troupe, process);
-    troupe->result.courses[process].has_effects =
-        !(network->processes.items[process].kind->traits & WEFT_NO_EFFECTS) ||
-        !troupe->roles[process].outputs.count;
-    troupe->roles[process].cue.kind = troupe->roles[process].last.kind = WEFT_AT_START;
+    role->cue.kind = role->last.kind = WEFT_AT_START;
     director->live_with_effects += has_effects(director, process);
     APPEND(troupe->scratch, &director->ready, process);
   }
   if (director->live_with_effects)
     return;
-  for (size_t process = 0; process < network->processes.count; process++) /* none is stopped */
-    troupe->result.courses[process].has_effects = true;
-  director->live_with_effects = (int)network->processes.count;
-  director->is_over = !network->processes.count;
+  for (int process = 0; process < count; process++) /* none is stopped */
+    troupe->result.channels[process].has_effects = true;
+  director->live_with_effects = count;
+  director->is_over = !count;
+}
+
+static void set_stage(struct director *director) {
+  struct troupe *troupe = &director->troupe;
+  const struct network *network = troupe->network;
+  troupe->props = child_arena(troupe->scratch);
+  troupe->result.courses = NEW_ARRAY(troupe->arena, struct course, network->processes.count);
+  troupe->result.channels = channels_by_process(troupe->arena, network);
+  director->stopper = new_stopper(troupe->scratch, network, troupe->result.channels);
+  open_conduits(troupe);
+  cast_roles(director);
 }
 
 static double calls_in_profile(const struct profiled_network *profile) {
@@ -353,7 +342,7 @@ static double scale_of(const struct troupe *troupe) {
 
 static void attempt(struct director *director) {
   struct troupe *troupe = &director->troupe;
-  cast_roles(director);
+  set_stage(director);
   take_turns(director);
   if (is_tired(director) && !scale_of(troupe)) {
     director->patience = PATIENCE;
@@ -367,9 +356,8 @@ static void attempt(struct director *director) {
 
 struct rehearsal rehearse(struct arena *arena, struct network *network,
                           const struct profiled_network *profile, long items) {
-  if (network->shape.subject || network->unchecked.subject)
-    return (struct rehearsal){.failure =
-                                  network->shape.subject ? network->shape : network->unchecked};
+  if (first_obscurity(network).subject)
+    return (struct rehearsal){.failure = first_obscurity(network)};
   struct map heavy_doubts = {0};
   for (;;) {
     struct director director = {.troupe = {arena, child_arena(arena), .network = network,

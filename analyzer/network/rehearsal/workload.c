@@ -106,9 +106,9 @@ static struct sources sources_of(struct arena *arena, const struct workload *wor
   struct sources sources = {.kin = kin ? *kin : sources.own};
   EACH (each, sources.kin)
     if (equal((*each)->name, process->name) &&
-        (!workload->network->line_width || fabs((*each)->pixel_work / process->load - 1) < 1e-3))
+        (!is_of_agents(workload->network) || fabs((*each)->pixel_work / process->load - 1) < 1e-3))
       APPEND(arena, &sources.own, *each);
-  if (workload->network->line_width)
+  if (is_of_agents(workload->network))
     sources.kin.count = 0;
   sources.per_work =
       rate_among(workload->profile, sources.own.count ? sources.own : sources.kin, usual_rate);
@@ -217,7 +217,7 @@ static struct sources *find_sources(struct arena *arena, const struct workload *
 void time_workload(struct arena *arena, struct workload *workload) {
   const struct rehearsal *rehearsal = &workload->rehearsal;
   const struct sources *sources = find_sources(arena, workload);
-  const bool has_agents = workload->network->line_width;
+  const bool has_agents = is_of_agents(workload->network);
   double total = 0, guessed = 0;
   workload->loads = NEW_ARRAY(arena, double, workload->network->processes.count);
   workload->delays = NEW_ARRAY(arena, struct delay, rehearsal->stretches.count);

@@ -1,6 +1,5 @@
 /* Sets a run up, and takes its events in order. */
 #include "analyzer/network/simulation/engine.h"
-#include "analyzer/network/stopping.h"
 
 enum { FIRST_BUDGET = 1 << 20, LEAST_FIRST_CAPACITY = 256, GREATEST_FIRST_CAPACITY = 64 << 10 };
 
@@ -58,6 +57,7 @@ static void build_network(struct engine *engine) {
   engine->actors = NEW_ARRAY(engine->arena, struct actor, network->processes.count);
   engine->channels_of = NEW_ARRAY(engine->arena, struct process_numbers, network->processes.count);
   engine->pipes = NEW_ARRAY(engine->arena, struct pipe, network->channels.count);
+  engine->stopper = new_stopper(engine->arena, network, engine->workload->rehearsal.channels);
   for (int number = 0; number < (int)network->channels.count; number++) {
     const struct channel *channel = &network->channels.items[number];
     const struct fifo_layout *fifo = &engine->layout->fifos[number];
@@ -76,7 +76,7 @@ static void build_network(struct engine *engine) {
     const struct post *post = &engine->layout->posts[number];
     actor->beat = engine->workload->rehearsal.courses[number].items;
     actor->has_thread = post->has_thread;
-    actor->has_effects = engine->workload->rehearsal.courses[number].has_effects;
+    actor->has_effects = engine->workload->rehearsal.channels[number].has_effects;
     engine->live_with_effects += actor->has_effects;
     engine->start +=
         engine->districts[post->domain].costs[post->has_thread ? WEFT_THREAD_START : WEFT_START];
@@ -103,12 +103,9 @@ struct actor *awaited_actor(const struct engine *engine, const struct actor *act
 
 /* A course ends where its process was stopped in the rehearsal, which had more room. */
 static bool stop_unneeded(struct engine *engine) {
-  const struct network *network = engine->workload->network;
-  bool *is_live = NEW_ARRAY(engine->arena, bool, network->processes.count);
-  for (size_t number = 0; number < network->processes.count; number++)
-    is_live[number] = engine->actors[number].state != ACTOR_ENDED;
-  const struct process_numbers unneeded =
-      find_unneeded(engine->arena, network, engine->workload->rehearsal.courses, is_live);
+  for (int process = 0; process < (int)engine->workload->network->processes.count; process++)
+    set_standing(&engine->stopper, process, engine->actors[process].state == ACTOR_ENDED);
+  const struct process_numbers unneeded = find_unneeded(&engine->stopper);
   EACH (process, unneeded)
     engine->actors[*process].state = ACTOR_ENDED;
   EACH (process, unneeded)

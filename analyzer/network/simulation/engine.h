@@ -4,6 +4,7 @@
 
 #include "analyzer/base/dice.h"
 #include "analyzer/network/simulation.h"
+#include "analyzer/network/stopping.h"
 
 enum { OWED_LIMIT = 4 };
 
@@ -88,6 +89,7 @@ struct engine {
   struct pipe *pipes;
   struct process_numbers *channels_of; /* each process */
   struct carriage *memories;
+  struct stopper stopper;
   int core_count, live_with_effects;
   struct {
     LIST(struct timed_event);

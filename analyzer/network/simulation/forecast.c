@@ -1,6 +1,7 @@
 /* Many runs, and what they say together. */
 #include "analyzer/base/numbers.h"
 #include "analyzer/network/simulation/engine.h"
+#include "analyzer/network/simulation/statistics.h"
 
 #include <math.h>
 
@@ -8,11 +9,7 @@
  * bound of Chernoff and Hoeffding. */
 enum { USUAL_BUDGET = 1 << 19, DEADLINE_BUDGET = 1 << 25 };
 enum { FEWEST_RUNS = 4, MOST_RUNS = 100, DEADLINE_RUNS = 738 };
-static const double Z_95 = 1.959964, MICROSECONDS = 1e6;
-
-struct run_times {
-  LIST(double);
-};
+static const double MICROSECONDS = 1e6;
 
 static int count_runs(const struct workload *workload, struct trial trial) {
   const long beats = workload->rehearsal.beat_count + 1;
@@ -26,53 +23,14 @@ static uint64_t seed_of_run(uint64_t seed, int run) {
   return fingerprint((const char *)words, sizeof words);
 }
 
-/* ---- Statistics ---- */
-
-/* Student's t for 95%, by Fisher's expansion; it is too small only below 3 degrees. */
-static double student(size_t degrees) {
-  static const double few[] = {0, 12.706, 4.303, 3.182};
-  const double z = Z_95, count = (double)degrees;
-  if (degrees < COUNT(few))
-    return few[degrees];
-  return z + (pow(z, 3) + z) / (4 * count) +
-         (5 * pow(z, 5) + 16 * pow(z, 3) + 3 * z) / (96 * count * count);
-}
-
-static double mean_of(struct run_times times) {
-  double sum = 0;
-  EACH (time, times)
-    sum += *time;
-  return sum / (double)times.count;
-}
-
-static double variance_of(struct run_times times) {
-  const double mean = mean_of(times);
-  double sum = 0;
-  EACH (time, times)
-    sum += pow(*time - mean, 2);
-  return times.count > 1 ? sum / (double)(times.count - 1) : 0;
-}
-
-static struct reckoning reckon_mean(struct run_times times) {
-  const double mean = mean_of(times);
-  const double margin = student(times.count - 1) * sqrt(variance_of(times) / (double)times.count);
-  return (struct reckoning){mean, fmax(mean - margin, 0), mean + margin};
-}
-
-/* Wilson's interval. */
-static struct reckoning reckon_share(double share, double count) {
-  const double square = Z_95 * Z_95 / count, centre = (share + square / 2) / (1 + square);
-  const double margin =
-      Z_95 * sqrt(share * (1 - share) / count + square / (4 * count)) / (1 + square);
-  return (struct reckoning){share, fmin(fmax(centre - margin, 0), share),
-                            fmax(fmin(centre + margin, 1), share)};
-}
+/* ---- Whole runs ---- */
 
 /* Real runs differ by more than their beats' chances do, since a machine has moods. So each
  * simulated run stands for a spread like that of the profile's runs. */
 static struct reckoning reckon_deadline(struct arena *arena, const struct workload *workload,
                                         struct run_times times, double deadline) {
-  const double mean = mean_of(times), explained = mean > 0 ? variance_of(times) / (mean * mean) : 0;
+  const double mean = mean_time(times),
+               explained = mean > 0 ? variance_of_times(times) / (mean * mean) : 0;
   const struct spread *moods =
       workload->profile ? spread_of(arena, workload->profile->runs, explained) : NULL;
   double met = 0;
@@ -101,7 +59,7 @@ static double time_spent_once(const struct workload *workload, const struct layo
 
 /* What was cut short goes on alike. Its chances add up as the square root. */
 static void extrapolate(struct run_times times, double once, double scale) {
-  const double mean = mean_of(times);
+  const double mean = mean_time(times);
   EACH (time, times)
     *time = (once + fmax(mean - once, 0) * scale + (*time - mean) * sqrt(scale)) / MICROSECONDS;
 }
@@ -118,15 +76,11 @@ static void note_deadlock(struct arena *arena, const struct engine *engine,
   while ((actor = awaited_actor(engine, actor)) != engine->stuck);
 }
 
-/* Nothing reads while the block writes, until it has added a process. */
-static void check_priming(struct arena *arena, const struct network *network,
-                          const struct layout *layout, struct forecast *forecast) {
-  for (int number = 0; number < (int)network->channels.count && !forecast->deadlock.count;
-       number++) {
-    const int64_t capacity = layout->fifos[number].capacity;
-    if (capacity != CAPACITY_GROWS && network->channels.items[number].primed_early > capacity)
+static void note_overfilling(struct arena *arena, const struct network *network,
+                             const struct layout *layout, struct forecast *forecast) {
+  for (int number = 0; number < (int)network->channels.count && !forecast->deadlock.count; number++)
+    if (is_overfilled(&network->channels.items[number], layout->fifos[number].capacity))
       APPEND(arena, &forecast->deadlock, (struct stuck_process){THE_BLOCK, number, true});
-  }
 }
 
 static void add_details(struct arena *arena, const struct engine *engine, double scale,
@@ -167,39 +121,42 @@ static void add_energy(const struct workload *workload, const struct layout *lay
   forecast->used_joules = used * forecast->seconds.mean;
 }
 
+/* In microseconds, until one deadlocks. */
+static struct run_times time_runs(struct arena *arena, const struct workload *workload,
+                                  const struct layout *layout, uint64_t seed,
+                                  struct forecast *forecast) {
+  struct run_times times = {0};
+  for (int run = 0; run < forecast->runs && !forecast->deadlock.count; run++) {
+    struct arena scratch = {0};
+    const struct engine *engine = run_engine(&scratch, workload, layout, seed_of_run(seed, run), 0);
+    APPEND(arena, &times, engine->now);
+    for (size_t number = 0; !run && number < workload->network->channels.count; number++)
+      forecast->fifo_bytes += engine->pipes[number].capacity;
+    if (engine->stuck)
+      note_deadlock(arena, engine, forecast);
+    arena_free(&scratch);
+  }
+  return times;
+}
+
 struct forecast simulate(struct arena *arena, const struct workload *workload,
                          const struct layout *layout, struct trial trial) {
   struct forecast forecast = {.runs = count_runs(workload, trial)};
-  struct run_times times = {0};
-  double first = 0;
-  check_priming(arena, workload->network, layout, &forecast);
-  for (int run = 0; run < forecast.runs && !forecast.deadlock.count; run++) {
-    struct arena scratch = {0};
-    const struct engine *engine =
-        run_engine(&scratch, workload, layout, seed_of_run(trial.seed, run), 0);
-    APPEND(arena, &times, engine->now);
-    first = run ? first : engine->now;
-    for (size_t number = 0; !run && number < workload->network->channels.count; number++)
-      forecast.fifo_bytes += engine->pipes[number].capacity;
-    if (engine->stuck)
-      note_deadlock(arena, engine, &forecast);
-    arena_free(&scratch);
-  }
-  if (forecast.deadlock.count)
+  note_overfilling(arena, workload->network, layout, &forecast);
+  const struct run_times times = time_runs(arena, workload, layout, trial.seed, &forecast);
+  if (!times.count || forecast.deadlock.count)
     return forecast;
   const double scale = workload->rehearsal.scale ? workload->rehearsal.scale : 1;
+  const uint64_t first_seed = seed_of_run(trial.seed, 0);
   if (!trial.is_brief) {
-    const uint64_t seed = seed_of_run(trial.seed, 0);
     const struct engine *engine =
-        run_engine(arena, workload, layout, seed, fmax(first, 1e-9) / TIME_SLICES);
+        run_engine(arena, workload, layout, first_seed, fmax(times.items[0], 1e-9) / TIME_SLICES);
     add_details(arena, engine, scale, &forecast);
-    forecast.bottleneck = find_bottleneck(engine, seed);
+    forecast.bottleneck = find_bottleneck(engine, first_seed);
   }
-  extrapolate(times,
-              scale != 1
-                  ? time_spent_once(workload, layout, seed_of_run(trial.seed, 0), mean_of(times))
-                  : 0,
-              scale);
+  const double once =
+      scale != 1 ? time_spent_once(workload, layout, first_seed, mean_time(times)) : 0;
+  extrapolate(times, once, scale);
   forecast.seconds = reckon_mean(times);
   if (trial.deadline)
     forecast.chance = reckon_deadline(arena, workload, times, trial.deadline);

@@ -4,7 +4,7 @@
 
 #include "analyzer/network/machine/machine.h"
 
-enum { BINDING_LIMIT = 256 };
+enum { BINDING_LIMIT = 256, ARGUMENT_LIMIT = 16 };
 
 struct binding {
   const struct variable *variable;
@@ -34,8 +34,13 @@ struct counting {
   int doubt;
 };
 
-/* weigh.c. The first adds to the effort, and gives the value as far as it is known. */
+/* walk.c. These add to the effort, and give values as far as they are known. */
 struct datum weigh(struct scales *scales, const struct expression *expression);
+void weigh_statement(struct scales *scales, const struct statement *statement);
+struct datum weigh_body(struct scales *scales, const struct function *function,
+                        const struct binding *arguments, size_t count);
+struct counting weigh_loop_start(struct scales *scales, const struct statement *loop);
+
 void bind_variable(struct scales *scales, const struct variable *variable, struct datum datum);
 
 /* trips.c */

@@ -6,12 +6,10 @@
 #include <math.h>
 #include <string.h>
 
-enum { ARGUMENT_LIMIT = 16, DEPTH_LIMIT = 12, NODE_LIMIT = 20000, GUESSED_TRIPS = 32 };
+enum { DEPTH_LIMIT = 12, NODE_LIMIT = 20000, GUESSED_TRIPS = 32 };
 enum { DIVISION_WORK = 12, LIBRARY_WORK = 60, SYSTEM_WORK = 500, BYTES_OF_WORK = 4 };
 
-static const struct datum UNKNOWN = {.kind = DATUM_UNKNOWN};
-
-static void weigh_statement(struct scales *scales, const struct statement *statement);
+static const struct datum UNKNOWN = {.kind = DATUM_UNKNOWN, .tag = PLAIN_DOUBT};
 
 static void add_work(struct scales *scales, double work) {
   scales->effort.work += scales->times * work;
@@ -79,7 +77,7 @@ static struct datum weigh_load(struct scales *scales, const struct expression *l
   add_work(scales, lvalue->kind == EXPRESSION_DEREFERENCE);
   const struct datum address = address_of(scales, lvalue);
   if (address.kind != DATUM_POINTER || lvalue->type->kind == TYPE_REAL || names_bit_field(lvalue))
-    return unknown_datum(doubt_in(address) == NO_DOUBT ? 0 : doubt_in(address));
+    return unknown_datum(some_doubt_in(address));
   return load_ground(scales, address, lvalue->type);
 }
 
@@ -144,8 +142,8 @@ static struct datum weigh_choice(struct scales *scales, const struct expression 
   return truth;
 }
 
-static struct datum weigh_body(struct scales *scales, const struct function *function,
-                               const struct binding *arguments, size_t count) {
+struct datum weigh_body(struct scales *scales, const struct function *function,
+                        const struct binding *arguments, size_t count) {
   const int first = scales->binding_count;
   for (size_t index = 0; index < function->parameters.count && index < count; index++) {
     scales->sources = arguments[index].sources;
@@ -179,7 +177,7 @@ static void weigh_library_call(struct scales *scales, const struct system_functi
 
 static struct datum weigh_any_call(struct scales *scales, const struct expression *call) {
 
-  const struct program *program = scales->machine->world->conducts->bounder.effects->program;
+  const struct program *program = analysed_program(scales->machine->world->conducts);
   const struct function *definition =
       callee(call) ? function_definition(program, callee(call)) : NULL;
   const uint32_t earlier = scales->sources;
@@ -242,18 +240,7 @@ struct datum weigh(struct scales *scales, const struct expression *expression) {
 
 /* ---- Loops ---- */
 
-static bool may_end_early(const struct statement *loop, const struct statement *inner) {
-  if (inner->kind == STATEMENT_RETURN ||
-      (inner->kind == STATEMENT_GOTO && inner->jump.kind != JUMP_CONTINUE &&
-       (inner->jump.target == loop || !holds(loop, inner->jump.target))))
-    return true;
-  EACH (child, inner->children)
-    if (may_end_early(loop, *child))
-      return true;
-  return false;
-}
-
-static struct counting begin_loop(struct scales *scales, const struct statement *loop) {
+struct counting weigh_loop_start(struct scales *scales, const struct statement *loop) {
   if (loop->children.count == 2)
     weigh_statement(scales, loop->children.items[0]);
   scales->sources = 0;
@@ -263,7 +250,7 @@ static struct counting begin_loop(struct scales *scales, const struct statement 
 }
 
 static void weigh_loop(struct scales *scales, const struct statement *loop) {
-  const struct counting counting = begin_loop(scales, loop);
+  const struct counting counting = weigh_loop_start(scales, loop);
   const bool is_known = counting.trips >= 0;
   const bool is_sure = is_known && loop->expression->kind != EXPRESSION_AND;
   const bool runs_once = !loop->loop.tests_first &&
@@ -320,7 +307,7 @@ static void weigh_declaration(struct scales *scales, const struct statement *dec
   }
 }
 
-static void weigh_statement(struct scales *scales, const struct statement *statement) {
+void weigh_statement(struct scales *scales, const struct statement *statement) {
   if (scales->has_returned || scales->nodes > NODE_LIMIT)
     return;
   scales->sources = 0;
@@ -336,82 +323,4 @@ static void weigh_statement(struct scales *scales, const struct statement *state
     EACH (child, statement->children)
       weigh_statement(scales, *child);
   }
-}
-
-/* ---- Questions ---- */
-
-/* The bindings stay as they are, since there are many. */
-static void reset_scales(struct scales *scales, struct machine *machine, struct grounds *grounds) {
-  memset(scales, 0, offsetof(struct scales, bindings));
-  scales->machine = machine;
-  scales->effort.doubt = NO_DOUBT;
-  scales->times = 1;
-  scales->grounds = grounds;
-  grounds->count = 0;
-  grounds->relied_on = 0;
-}
-
-static bool still_holds(struct machine *machine, const struct grounds *grounds) {
-  for (int index = 0; index < grounds->count; index++) {
-    const struct ground *ground = &grounds->items[index];
-    if (!(grounds->relied_on >> index & 1))
-      continue;
-    const struct datum value = load_datum(machine, ground->address, ground->type);
-    if (memcmp(&value, &ground->value, sizeof value) != 0)
-      return false;
-  }
-  return grounds->is_known && !(grounds->relied_on >> GROUND_LIMIT);
-}
-
-struct effort weigh_passage(struct machine *machine, const struct passage *passage,
-                            struct grounds *grounds) {
-  if (still_holds(machine, grounds))
-    return grounds->effort;
-  struct scales scales;
-  reset_scales(&scales, machine, grounds);
-  if (passage->statement)
-    weigh_statement(&scales, passage->statement);
-  else
-    weigh(&scales, passage->expression);
-  grounds->is_known = true;
-  return grounds->effort = scales.effort;
-}
-
-struct effort weigh_call(struct machine *machine, const struct function *function,
-                         const struct data *arguments) {
-  struct scales scales;
-  struct grounds grounds;
-  struct binding given[ARGUMENT_LIMIT];
-  const size_t count = arguments->count < ARGUMENT_LIMIT ? arguments->count : ARGUMENT_LIMIT;
-  for (size_t index = 0; index < count; index++)
-    given[index] = (struct binding){.datum = arguments->items[index]};
-  reset_scales(&scales, machine, &grounds);
-  weigh_body(&scales, function, given, count);
-  return scales.effort;
-}
-
-static struct machine *blank_machine(struct arena *arena, const struct program *program) {
-  struct effects *effects = NEW(arena, struct effects, .arena = arena, .program = program);
-  struct world *world =
-      NEW(arena, struct world, arena, NEW(arena, struct conducts, .bounder.effects = effects),
-          .network = NEW(arena, struct network, 0), .modulus = 1);
-  final_doubt(world, (struct place){0}, "a value"); /* that of UNKNOWN */
-  return NEW(arena, struct machine, world, arena, .memory.under = &world->initial,
-             .at = NEW(arena, struct instruction, 0));
-}
-
-double work_of_code(struct arena *arena, const struct program *program,
-                    const struct statement *statement, const struct expression *expression) {
-  const struct passage passage = {.statement = statement, .expression = expression};
-  return weigh_passage(blank_machine(arena, program), &passage, &(struct grounds){0}).work;
-}
-
-double trips_of_loop(struct arena *arena, const struct program *program,
-                     const struct statement *loop) {
-  struct scales scales;
-  struct grounds grounds;
-  reset_scales(&scales, blank_machine(arena, program), &grounds);
-  const double trips = begin_loop(&scales, loop).trips;
-  return trips < 0 || loop->expression->kind == EXPRESSION_AND || may_end_early(loop, loop) ? -1
-                                                                                            : trips;
 }
