@@ -1,7 +1,7 @@
 /* Cuts a chain of steps into agents. Light steps that follow each other are fused into one; an
  * agent that is too slow for the period is split into parts. Either is legal at any cut, since a
  * step needs only nearby rows of earlier lines. */
-#include "transforms/agents/subgraph.h"
+#include "transforms/agents/passes.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 /* What a row of a step costs, in eighths of one vector instruction for each vector of pixels. */
-#include "transforms/agents/subgraph.h"
+#include "transforms/agents/passes.h"
 #include "transforms/image/passes.h"
 
 enum {

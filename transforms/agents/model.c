@@ -5,7 +5,7 @@
  * the rows beyond, which can only leave more room. So a proof holds for every height. */
 #include "analyzer/base/numbers.h"
 #include "analyzer/network/script.h"
-#include "transforms/agents/subgraph.h"
+#include "transforms/agents/passes.h"
 #include "transforms/image/passes.h"
 
 #include <weft/vector/packing.h>

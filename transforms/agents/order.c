@@ -1,6 +1,6 @@
 /* Lines a stage's steps up so that few lines are alive between any two: one branch is finished
  * before the next begins, and a step that feeds no other comes as soon as it can. */
-#include "transforms/agents/subgraph.h"
+#include "transforms/agents/passes.h"
 
 struct sorter {
   struct arena *arena;

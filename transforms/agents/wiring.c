@@ -1,7 +1,7 @@
 /* Makes an agent of each share of a chain, and a stream for each line that another agent reads. A
  * stream has one reader, so a line with several is sent several times, or to a replication agent.
  */
-#include "transforms/agents/subgraph.h"
+#include "transforms/agents/passes.h"
 
 struct line_wiring {
   struct indices readers; /* the later shares that read it */
