@@ -59,6 +59,10 @@ struct assignment {
   struct place place; /* only in XML */
 };
 
+static inline struct assignment open_assignment(const char *name) {
+  return (struct assignment){name, UNASSIGNED, UNASSIGNED, UNASSIGNED, .size = 0};
+}
+
 struct mapping {
   const char *path;
   struct assignments {

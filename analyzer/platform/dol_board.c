@@ -129,8 +129,8 @@ static void read_binding(struct binder *binder, const struct element *binding) {
       named_child(binder->diagnostics, binding, is_fifo ? "writepath" : "processor");
   if (!subject || !target)
     return;
-  struct assignment assignment = {subject->name, UNASSIGNED, UNASSIGNED, UNASSIGNED,
-                                  .place = subject->place};
+  struct assignment assignment = open_assignment(subject->name);
+  assignment.place = subject->place;
   if (is_fifo)
     bind_channel(binder, target, &assignment);
   else

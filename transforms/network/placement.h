@@ -55,22 +55,4 @@ void place_network(struct diagnostics *diagnostics, struct network *network,
 void check_mapped_names(struct diagnostics *diagnostics, const struct mapping *mapping,
                         const struct networks *networks);
 
-/* The steps of place_network(), in order: packets.c, lineup.c or else partition.c, and memories.c.
- */
-void size_packets(struct arena *arena, struct network *network,
-                  struct network_placement *placement);
-bool line_up_agents(struct arena *arena, const struct network *network,
-                    struct network_placement *placement);
-/* `is_closed` may be NULL. It tells, by domain, those that get only what the mapping puts there. */
-void partition_network(struct arena *arena, const struct network *network,
-                       struct network_placement *placement, const bool *is_closed);
-void fill_memories(struct diagnostics *diagnostics, const struct network *network,
-                   struct network_placement *placement);
-/* By object: the memory that the mapping names, or UNASSIGNED. */
-int *wished_object_memories(struct arena *arena, const struct network *network,
-                            const struct mapping *mapping);
-/* What a process that needs so many bytes is given there; 0 for the system's default. */
-int64_t stack_size_in(const struct board *board, int domain, const struct assignment *wish,
-                      int64_t needed);
-
 #endif

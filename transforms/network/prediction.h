@@ -17,7 +17,8 @@ struct prediction_wishes {
 
 struct prediction {
   const struct network *network;
-  struct workload workload; /* if its rehearsal has failed, nothing below is set */
+  struct workload workload;      /* if its rehearsal has failed, nothing below is set */
+  struct obscurity retraced_for; /* what has made the network one from the profile, if anything */
   struct layout layout;
   struct trial trial;
   struct forecast forecast;
@@ -31,6 +32,9 @@ struct workload workload_of(struct arena *arena, struct network *network,
 struct layout layout_of(struct arena *arena, const struct network *network,
                         const struct workload *workload, const struct prediction_wishes *wishes);
 
+/* One with its workload, layout and caveats, for which nothing has been simulated. */
+struct prediction outline_prediction(struct arena *arena, struct network *network,
+                                     const struct prediction_wishes *wishes);
 struct prediction predict(struct arena *arena, struct network *network,
                           const struct prediction_wishes *wishes);
 

@@ -1,6 +1,7 @@
 /* A pipeline as a process network, with the scripts that runtime/pipelines/stages.c follows. */
 #include "transforms/pipeline/plan.h"
 
+#include "analyzer/ir/arithmetic.h"
 #include "analyzer/network/effort.h"
 #include "analyzer/network/script.h"
 
@@ -161,10 +162,7 @@ static void add_iteration(const struct playwright *playwright, int iteration) {
 }
 
 static int common_multiple(int first, int second) {
-  int multiple = first;
-  while (multiple % second)
-    multiple += first;
-  return multiple;
+  return first / (int)greatest_divisor(first, second) * second;
 }
 
 /* After its first iteration, a process repeats itself once all its peers have had their turns. */
@@ -224,6 +222,10 @@ void plan_network(struct pipeline_plan *plan) {
 }
 
 /* ---- For a simulation ---- */
+
+double trips_of_pipeline(struct arena *arena, const struct pipeline_plan *plan) {
+  return trips_of_loop(arena, plan->program, plan->pipeline->loop.loop);
+}
 
 static double work_of_stage(const struct pipeline_plan *plan, const struct loop_stage *stage) {
   if (stage->clauses && stage->clauses->microseconds > 0)

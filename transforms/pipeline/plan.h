@@ -85,6 +85,8 @@ struct pipeline_plans plan_pipelines(struct arena *arena, const struct program *
 void plan_helpers(struct pipeline_plan *plan);
 void plan_bindings(struct pipeline_plan *plan);
 void plan_network(struct pipeline_plan *plan);
+/* Negative unless they are certain. */
+double trips_of_pipeline(struct arena *arena, const struct pipeline_plan *plan);
 /* A twin of its network, with the work in its scripts. */
 struct network *model_iterations(const struct pipeline_plan *plan, long iterations);
 

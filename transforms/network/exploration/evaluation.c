@@ -47,7 +47,7 @@ static bool asks_for_multiples(const struct space *space) {
 /* Where nothing smaller is proved, and for agents, whose FIFOs Weft has sized, a unit is the
  * capacity that there is. */
 static const int64_t *find_units(struct arena *arena, struct network *network) {
-  const int64_t *smallest = network->line_width ? NULL : check_network(arena, network).smallest;
+  const int64_t *smallest = is_of_agents(network) ? NULL : check_network(arena, network).smallest;
   int64_t *units = NEW_ARRAY(arena, int64_t, network->channels.count);
   for (size_t number = 0; number < network->channels.count; number++) {
     const int64_t write = network->placement->fifos[number].largest_write;
@@ -57,21 +57,34 @@ static const int64_t *find_units(struct arena *arena, struct network *network) {
   return units;
 }
 
+static const char *describe_failure(struct arena *arena, const struct network *network,
+                                    struct obscurity failure) {
+  return format(arena, "%s cannot be simulated: %s", network->name,
+                describe_obscurity(arena, failure));
+}
+
+/* A design's layout goes by the source's network. One from a profile of other -D flags may have
+ * other processes, and then has no placement. */
+static struct obscurity failure_of(const struct subject *subject) {
+  const struct prediction *prediction = &subject->prediction;
+  if (subject->network->shape.subject)
+    return subject->network->shape;
+  return prediction->network->placement ? prediction->workload.rehearsal.failure
+                                        : prediction->retraced_for;
+}
+
 static const char *add_subject(struct evaluator *evaluator, struct network *network) {
   struct arena *arena = evaluator->arena;
-  struct prediction_wishes briefly = evaluator->wishes;
-  briefly.trial.runs = 1;
+
   /* What is wrong with this placement, a design's mapping may cure. */
   place_network(&(struct diagnostics){.arena = arena}, network, evaluator->placing);
   struct subject subject = {
       network,
       arena_copy(arena, network->channels.items, network->channels.count * sizeof(struct channel)),
-      .prediction = predict(arena, network, &briefly)};
-  const struct obscurity failure =
-      network->shape.subject ? network->shape : subject.prediction.workload.rehearsal.failure;
+      .prediction = outline_prediction(arena, network, &evaluator->wishes)};
+  const struct obscurity failure = failure_of(&subject);
   if (failure.subject)
-    return format(arena, "%s cannot be simulated: %s", network->name,
-                  describe_obscurity(arena, failure));
+    return describe_failure(arena, network, failure);
   if (asks_for_multiples(&evaluator->search->space))
     subject.units = find_units(arena, network);
   APPEND(arena, evaluator, subject);
@@ -98,8 +111,7 @@ static struct assignment *assignment_for(struct evaluator *evaluator, enum subje
   EACH (assignment, *list)
     if (equal(assignment->name, name))
       return assignment;
-  APPEND(evaluator->scratch, list,
-         (struct assignment){name, UNASSIGNED, UNASSIGNED, UNASSIGNED, .size = 0});
+  APPEND(evaluator->scratch, list, open_assignment(name));
   return &list->items[list->count - 1];
 }
 
@@ -260,6 +272,9 @@ static const char *add_figures(struct evaluator *evaluator, struct subject *subj
   subject->layout = layout_of(arena, network, workload, &evaluator->wishes);
   subject->forecast = simulate(arena, workload, &subject->layout, evaluator->wishes.trial);
   const struct forecast *forecast = &subject->forecast;
+  if (forecast->deadlock.count &&
+      subject->prediction.retraced_for.subject) /* its order is a guess */
+    return describe_failure(arena, network, subject->prediction.retraced_for);
   if (forecast->deadlock.count)
     return format(arena, "deadlocks: %s", describe_deadlock(arena, network, forecast));
   design->is_proved &= check->verdict == NETWORK_PROVED;

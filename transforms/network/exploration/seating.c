@@ -1,6 +1,7 @@
 /* Automatic mappings. The partitioner proposes some from the simulated loads and the traffic, and
  * the best of them is annealed with the simulator as its judge. */
 #include "transforms/network/exploration/designs.h"
+#include "transforms/network/placement/passes.h"
 #include "transforms/schedule/anneal.h"
 
 #include <math.h>
@@ -31,7 +32,7 @@ static double worth_of(const struct seating *seating, int number) {
   for (size_t process = 0; process < seating->network->processes.count; process++)
     if (seating->seats[process].wish.domain == number)
       return INFINITY;
-  return domain->cores * (domain->speed ? domain->speed : 1);
+  return domain->cores * speed_of(domain);
 }
 
 static void close_domains(struct seating *seating, int open_count) {

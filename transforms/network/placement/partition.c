@@ -1,7 +1,7 @@
 /* Gives a core to each process that the mapping leaves free. The cost is the sum of the cores'
  * squared loads over their speeds, which is least when they take equally long, and of the traffic
  * between cores. */
-#include "transforms/network/placement.h"
+#include "transforms/network/placement/passes.h"
 #include "transforms/schedule/anneal.h"
 
 #include <math.h>
@@ -77,28 +77,41 @@ static bool try_move(void *state, struct dice *dice, double allowance) {
   return true;
 }
 
-void partition_network(struct arena *arena, const struct network *network,
-                       struct network_placement *placement, const bool *is_closed) {
-  const struct board *board = placement->wishes.board;
-  const int count = (int)network->processes.count;
-  struct partition partition = {network, placement, board,
-                                .loads = NEW_ARRAY(arena, double *, board->domains.count),
-                                .channels = NEW_ARRAY(arena, struct process_numbers, count)};
-  struct dice dice = {0};
-  for (int domain = 0; domain < (int)board->domains.count; domain++) {
-    partition.loads[domain] = NEW_ARRAY(arena, double, board->domains.items[domain].cores);
-    struct domain_choice *choice = &partition.domains[board->domains.items[domain].does_io];
-    if (!is_closed || !is_closed[domain])
-      choice->items[choice->count++] = domain;
-    if (!board->domains.items[domain].does_io)
-      partition.top_speed = fmax(partition.top_speed, speed_of(&board->domains.items[domain]));
+static void survey_domains(struct arena *arena, struct partition *partition,
+                           const bool *is_closed) {
+  const struct board *board = partition->board;
+  partition->loads = NEW_ARRAY(arena, double *, board->domains.count);
+  for (int number = 0; number < (int)board->domains.count; number++) {
+    const struct domain *domain = &board->domains.items[number];
+    struct domain_choice *choice = &partition->domains[domain->does_io];
+    partition->loads[number] = NEW_ARRAY(arena, double, domain->cores);
+    if (!is_closed || !is_closed[number])
+      choice->items[choice->count++] = number;
+    if (!domain->does_io)
+      partition->top_speed = fmax(partition->top_speed, speed_of(domain));
   }
-  partition.top_speed = partition.top_speed ? partition.top_speed : 1;
+  partition->top_speed = partition->top_speed ? partition->top_speed : 1;
+}
+
+static struct process_numbers *channels_to_others(struct arena *arena,
+                                                  const struct network *network) {
+  struct process_numbers *channels =
+      NEW_ARRAY(arena, struct process_numbers, network->processes.count);
   EACH (channel, network->channels)
     if (channel->writer >= 0 && channel->reader >= 0) {
-      APPEND(arena, &partition.channels[channel->writer], (int)(channel - network->channels.items));
-      APPEND(arena, &partition.channels[channel->reader], (int)(channel - network->channels.items));
+      APPEND(arena, &channels[channel->writer], (int)(channel - network->channels.items));
+      APPEND(arena, &channels[channel->reader], (int)(channel - network->channels.items));
     }
+  return channels;
+}
+
+void partition_network(struct arena *arena, const struct network *network,
+                       struct network_placement *placement, const bool *is_closed) {
+  const int count = (int)network->processes.count;
+  struct partition partition = {network, placement, placement->wishes.board,
+                                .channels = channels_to_others(arena, network)};
+  struct dice dice = {0};
+  survey_domains(arena, &partition, is_closed);
   for (int number = 0; number < count; number++) {
     choose_core(&partition, number, &dice);
     *load_of(&partition, &placement->processes[number]) += placement->processes[number].load;

@@ -3,7 +3,7 @@
 #include "analyzer/ir/arithmetic.h"
 #include "analyzer/network/check.h"
 #include "analyzer/network/workload.h"
-#include "transforms/network/placement.h"
+#include "transforms/network/placement/passes.h"
 
 enum {
   PORTABLE_PACKET = 1024,
@@ -93,15 +93,9 @@ static void cut_fifo(struct placed_fifo *fifo, int64_t capacity, bool is_atomic)
                               2 * (fifo->capacity / fifo->packet_size) + SPARE_BUFFERS);
 }
 
-/* The smallest capacities are proved only together, so each stated one must reach its own. */
 static const int64_t *proved_capacities(struct arena *arena, struct network *network) {
   const int64_t *smallest = check_network(arena, network).smallest;
-  for (size_t number = 0; smallest && number < network->channels.count; number++) {
-    const int64_t capacity = network->channels.items[number].capacity;
-    if (capacity != CAPACITY_GROWS && smallest[number] > greater(capacity, 1))
-      return NULL;
-  }
-  return smallest;
+  return has_room_for(network, smallest) ? smallest : NULL;
 }
 
 void size_packets(struct arena *arena, struct network *network,

@@ -1,5 +1,5 @@
 /* Puts stacks, FIFOs and shared objects into memories, and says what does not fit. */
-#include "transforms/network/placement.h"
+#include "transforms/network/placement/passes.h"
 
 #include <limits.h>
 

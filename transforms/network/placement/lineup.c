@@ -1,6 +1,6 @@
 /* Gives each agent a core of its own, where there are enough. Agents come in the order of their
  * streams, so filling one domain after another keeps neighbours together and uses few domains. */
-#include "transforms/network/placement.h"
+#include "transforms/network/placement/passes.h"
 
 struct room {
   bool *is_taken;      /* by core */
@@ -87,8 +87,7 @@ static int freedom_of(const struct assignment *wish) {
 
 bool line_up_agents(struct arena *arena, const struct network *network,
                     struct network_placement *placement) {
-  if (!network->line_width)
-    return false;
+
   const struct board *board = placement->wishes.board;
   struct room *rooms = survey_rooms(arena, board);
   for (int freedom = 0; freedom <= 2; freedom++)
