@@ -16,7 +16,7 @@ const char *agents_sentence(struct arena *arena, const struct region_plan *plan)
 void print_agent_map(struct text *text, const struct region_plans *plans);
 json_t *agent_map_as_json(struct arena *arena, const struct region_plans *plans);
 
-/* sigmac.c */
+/* export/sigmac.c */
 void print_sigmac(struct text *text, const struct region_plans *plans);
 
 #endif

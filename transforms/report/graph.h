@@ -25,6 +25,6 @@ json_t *image_graphs_as_json(struct arena *arena, const struct region_plan *plan
 
 /* For the formats up to SVG. False if Graphviz could not draw it. */
 bool print_graphs(FILE *stream, const struct translations *translations, enum graph_format format,
-                  enum graph_moment moment);
+                  enum graph_moment moments);
 
 #endif

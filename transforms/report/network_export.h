@@ -3,7 +3,7 @@
 #define TRANSFORMS_REPORT_NETWORK_EXPORT_H
 
 #include "analyzer/network/automata.h"
-#include "transforms/report/bisimulation.h"
+#include "transforms/report/export/bisimulation.h"
 
 enum { UNKNOWN_BYTE = 256 };
 

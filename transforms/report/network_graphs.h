@@ -12,8 +12,6 @@ struct networks all_networks(struct arena *arena, const struct translations *tra
 
 /* Where and why the shape is not known; NULL if it is. */
 const char *why_shapeless(struct arena *arena, const struct network *network);
-/* Of a process, or of what stands in for one at a channel's end. */
-const char *holder_name(const struct network *network, int process);
 /* Its name and capacity. */
 const char *channel_label(struct arena *arena, const struct channel *channel);
 

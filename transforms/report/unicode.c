@@ -11,10 +11,3 @@ const char *as_unicode(struct arena *arena, const char *bytes) {
     is_valid &= !iscntrl((unsigned char)*at);
   return is_valid ? bytes : c_literal(arena, bytes);
 }
-
-json_t *texts_as_json(struct arena *arena, struct strings texts) {
-  json_t *list = json_array();
-  EACH (text, texts)
-    json_array_append_new(list, json_string(as_unicode(arena, *text)));
-  return list;
-}

@@ -5,6 +5,5 @@
 
 /* Paths and names need not be printable UTF-8, which JSON and SVG must be. Others are quoted. */
 const char *as_unicode(struct arena *arena, const char *bytes);
-json_t *texts_as_json(struct arena *arena, struct strings texts);
 
 #endif

@@ -5,8 +5,6 @@
 #include "analyzer/base/json.h"
 #include "analyzer/network/check.h"
 
-/* "app.c:12: weft_main_1: 3 processes and 2 channels". */
-const char *network_heading(struct arena *arena, const struct network *network);
 void print_verdict(struct text *text, const struct network *network,
                    const struct network_check *check);
 json_t *verdict_as_json(struct arena *arena, const struct network *network,

@@ -1,13 +1,12 @@
 /* The graphs, as `weft graph`, `weft map`, `weft check` and `weft simulate` give them in JSON. */
 #include "transforms/report/gantt.h"
 #include "transforms/report/graph.h"
-#include "transforms/report/json_place.h"
+#include "transforms/report/json.h"
 #include "transforms/report/network_graphs.h"
 #include "transforms/report/page/page.h"
 #include "transforms/report/placements.h"
 #include "transforms/report/predictions.h"
 #include "transforms/report/task_graphs.h"
-#include "transforms/report/unicode.h"
 #include "transforms/report/verdicts.h"
 #include "transforms/rewrite/files.h"
 
@@ -100,7 +99,7 @@ void add_bare_graph(struct page *page, const struct file *file, const struct sol
 /* ---- Networks ---- */
 
 static const char *origin_of(const struct network *network) {
-  if (network->line_width)
+  if (is_of_agents(network))
     return "agents";
   return network->processes.count && network->processes.items[0].script ? "pipeline" : "network";
 }

@@ -1,6 +1,6 @@
 #include "transforms/report/page/page.h"
 
-#include "transforms/report/unicode.h"
+#include "transforms/report/json.h"
 
 #include <libxml/encoding.h>
 #include <stdlib.h>
@@ -14,7 +14,7 @@ struct page open_page(struct arena *arena, char *const *command) {
                                             WEFT_VERSION, "arguments", "inputs", "sources",
                                             "messages", "changes", "images", "tasks", "networks")};
   for (char *const *word = command + 1; *word; word++)
-    add_finding(&page, "arguments", json_string(as_unicode(arena, *word)));
+    add_finding(&page, "arguments", text_as_json(arena, *word));
   return page;
 }
 

@@ -1,7 +1,6 @@
 /* The sources, the messages about them, and the diff. */
-#include "transforms/report/json_place.h"
+#include "transforms/report/json.h"
 #include "transforms/report/page/page.h"
-#include "transforms/report/unicode.h"
 #include "transforms/rewrite/diff.h"
 #include "transforms/rewrite/files.h"
 

@@ -1,7 +1,7 @@
 #include "transforms/report/verdicts.h"
 
-#include "transforms/report/json_place.h"
-#include "transforms/report/unicode.h"
+#include "transforms/report/json.h"
+#include "transforms/report/networks/words.h"
 
 enum { SHOWN_TRANSFERS = 12, SHOWN_WAITS = 20 };
 
@@ -11,28 +11,7 @@ const char *verdict_word(enum network_verdict verdict) {
   return words[verdict];
 }
 
-static const char *place_text(struct arena *arena, struct place place) {
-  return place.file ? format(arena, "%s:%zu: ", place.file->path, line_number(place)) : "";
-}
-
-static const char *size_text(struct arena *arena, const struct network *network) {
-  const size_t count = network->processes.count;
-  if (network->shape.subject)
-    return "a network whose shape only a run knows";
-  return format(arena, "%zu process%s and %s", count, count == 1 ? "" : "es",
-                counted(arena, (int)network->channels.count, "channel"));
-}
-
-const char *network_heading(struct arena *arena, const struct network *network) {
-  return format(arena, "%s%s: %s", place_text(arena, network->place), network->name,
-                size_text(arena, network));
-}
-
 /* ---- Text ---- */
-
-static const char *name_of_process(const struct network *network, int process) {
-  return process < 0 ? "the block" : network->processes.items[process].name;
-}
 
 static void print_waits(struct text *text, const struct network *network,
                         const struct transfers *waits) {
@@ -40,10 +19,10 @@ static void print_waits(struct text *text, const struct network *network,
     const struct transfer *wait = &waits->items[index];
     const struct channel *channel = &network->channels.items[wait->channel];
     text_print(text, "    %s%s waits to %s %s %s '%s', for %s\n",
-               place_text(text->arena, wait->place), name_of_process(network, wait->process),
+               place_prefix(text->arena, wait->place), holder_name(network, wait->process),
                wait->is_write ? "write" : "read", counted(text->arena, (int)wait->size, "byte"),
                wait->is_write ? "to the full" : "from the empty", channel->name,
-               name_of_process(network, wait->is_write ? channel->reader : channel->writer));
+               holder_name(network, wait->is_write ? channel->reader : channel->writer));
   }
   if (waits->count > SHOWN_WAITS)
     text_print(text, "    and %zu more\n", waits->count - SHOWN_WAITS);
@@ -55,13 +34,16 @@ static void print_trace(struct text *text, const struct network *network,
   const size_t first = trace->count > SHOWN_TRANSFERS ? trace->count - SHOWN_TRANSFERS : 0;
   if (!trace->count)
     text_print(text, "  The trace is empty: no transfer completes before that.\n");
+  else if ((long)(trace->count - first) == check->transfer_count)
+    text_print(text, "  The trace, of %s:\n",
+               counted(text->arena, (int)check->transfer_count, "transfer"));
   else
     text_print(text, "  The trace, with the last %zu of its %s:\n", trace->count - first,
                counted(text->arena, (int)check->transfer_count, "transfer"));
   for (const struct transfer *each = trace->items + first;
        trace->count && each < trace->items + trace->count; each++)
-    text_print(text, "    %s%s %s '%s'\n", place_text(text->arena, each->place),
-               name_of_process(network, each->process),
+    text_print(text, "    %s%s %s '%s'\n", place_prefix(text->arena, each->place),
+               holder_name(network, each->process),
                each->met_end
                    ? "meets the end of"
                    : format(text->arena, each->is_write ? "writes %s to" : "reads %s from",
@@ -113,11 +95,11 @@ static const char *reason_of(struct arena *arena, const struct network *network,
       check->overfilled < 0 ? NULL : &network->channels.items[check->overfilled];
   if (overfilled)
     return format(arena, "%s'%s' is given %ld bytes before any process can read, and holds %ld",
-                  place_text(arena, overfilled->place), overfilled->name, overfilled->primed_early,
-                  overfilled->capacity);
+                  place_prefix(arena, overfilled->place), overfilled->name,
+                  overfilled->primed_early, overfilled->capacity);
   if (!check->obscurity.subject)
     return NULL;
-  const char *place = place_text(arena, check->obscurity.place);
+  const char *place = place_prefix(arena, check->obscurity.place);
   if (check->verdict == NETWORK_DEADLOCKS)
     return format(arena, "%sit comes once this has gone on %s", place,
                   counted(arena, (int)check->trips, "time"));
@@ -139,7 +121,7 @@ void print_verdict(struct text *text, const struct network *network,
     print_waits(text, network, &check->cycle);
     print_trace(text, network, check);
   }
-  if (network->line_width && check->verdict == NETWORK_PROVED)
+  if (is_of_agents(network) && check->verdict == NETWORK_PROVED)
     print_depths(text, network);
   else if (check->smallest && network->channels.count)
     print_smallest(text, network, check);
@@ -149,22 +131,22 @@ void print_verdict(struct text *text, const struct network *network,
 
 /* ---- JSON ---- */
 
+static json_t *transfer_as_json(struct arena *arena, const struct network *network,
+                                const struct transfer *transfer) {
+  const char *action = transfer->met_end ? "end" : transfer->is_write ? "write" : "read";
+  json_t *object =
+      json_pack("{so ss so sI}", "process",
+                text_as_json(arena, holder_name(network, transfer->process)), "action", action,
+                "channel", text_as_json(arena, network->channels.items[transfer->channel].name),
+                "bytes", (json_int_t)transfer->size);
+  return with_place(arena, object, transfer->place);
+}
+
 static json_t *transfers_as_json(struct arena *arena, const struct network *network,
                                  const struct transfers *transfers) {
   json_t *all = json_array();
-  EACH (each, *transfers)
-    json_array_append_new(
-        all,
-        with_place(arena,
-                   json_pack("{ss ss ss sI}", "process",
-                             as_unicode(arena, name_of_process(network, each->process)), "action",
-                             each->met_end    ? "end"
-                             : each->is_write ? "write"
-                                              : "read",
-                             "channel",
-                             as_unicode(arena, network->channels.items[each->channel].name),
-                             "bytes", (json_int_t)each->size),
-                   each->place));
+  EACH (transfer, *transfers)
+    json_array_append_new(all, transfer_as_json(arena, network, transfer));
   return all;
 }
 
@@ -183,10 +165,9 @@ json_t *verdict_as_json(struct arena *arena, const struct network *network,
   for (size_t number = 0; number < network->channels.count && !network->shape.subject; number++) {
     const struct channel *channel = &network->channels.items[number];
     json_array_append_new(
-        channels,
-        json_pack("{ss so so}", "name", as_unicode(arena, channel->name), "capacity",
-                  channel->capacity < 0 ? json_null() : json_integer(channel->capacity), "smallest",
-                  check->smallest ? json_integer(check->smallest[number]) : json_null()));
+        channels, json_pack("{ss so so}", "name", as_unicode(arena, channel->name), "capacity",
+                            integer_or_null(channel->capacity), "smallest",
+                            check->smallest ? json_integer(check->smallest[number]) : json_null()));
   }
   json_object_set_new(object, "channels", channels);
   json_object_set_new(object, "exact", json_boolean(check->is_exact));
@@ -194,25 +175,4 @@ json_t *verdict_as_json(struct arena *arena, const struct network *network,
   json_object_set_new(object, "waiting", transfers_as_json(arena, network, &check->waiting));
   json_object_set_new(object, "trace", transfers_as_json(arena, network, &check->trace));
   return object;
-}
-
-/* ---- --explain ---- */
-
-void explain_network(struct diagnostics *diagnostics, const struct network *network) {
-  struct arena *arena = diagnostics->arena;
-  struct map said = {0};
-  tell_fate(diagnostics, FATE_REWRITTEN, SEVERITY_REMARK, network->place, "rewritten as %s: %s",
-            network->name, size_text(arena, network));
-  if (network->shape.subject)
-    diagnose(diagnostics, SEVERITY_NOTE, network->shape.place, "%s",
-             describe_obscurity(arena, network->shape));
-  EACH (process, network->processes) {
-    const struct process_kind *kind = process->kind;
-    void **slot = map_address_slot(arena, &said, kind);
-    if (!*slot && kind->traits & WEFT_OWN_THREAD)
-      diagnose(diagnostics, SEVERITY_NOTE, kind->conduct->blocking,
-               "'%s' has a thread of its own, since this may block or needs its thread",
-               kind->name);
-    *slot = arena;
-  }
 }

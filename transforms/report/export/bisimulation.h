@@ -1,6 +1,6 @@
 /* Which states of an automaton behave alike. */
-#ifndef TRANSFORMS_REPORT_BISIMULATION_H
-#define TRANSFORMS_REPORT_BISIMULATION_H
+#ifndef TRANSFORMS_REPORT_EXPORT_BISIMULATION_H
+#define TRANSFORMS_REPORT_EXPORT_BISIMULATION_H
 
 #include "analyzer/base/arena.h"
 

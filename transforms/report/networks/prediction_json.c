@@ -1,8 +1,7 @@
 /* A prediction as JSON. */
-#include "transforms/report/json_place.h"
+#include "transforms/report/json.h"
 #include "transforms/report/placements.h"
 #include "transforms/report/predictions.h"
-#include "transforms/report/unicode.h"
 
 #include <math.h>
 
@@ -101,8 +100,7 @@ static json_t *figures_as_json(struct arena *arena, const struct prediction *pre
 json_t *prediction_as_json(struct arena *arena, const struct prediction *prediction,
                            bool has_traces) {
   const struct network *network = prediction->network;
-  json_t *all = with_place(arena, json_pack("{ss}", "name", as_unicode(arena, network->name)),
-                           network->place);
+  json_t *all = named_at(arena, network->name, network->place);
   json_object_update_new(all,
                          json_pack("{ss ss sb so so so*}", "platform",
                                    as_unicode(arena, prediction->layout.board->name), "basis",

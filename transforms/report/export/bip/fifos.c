@@ -1,5 +1,5 @@
 /* FIFOs as atoms. Once the reader has left, written bytes are dropped. */
-#include "transforms/report/bip/atoms.h"
+#include "transforms/report/export/bip/atoms.h"
 
 static void begin_fifo(struct text *text, const char *name) {
   text_print(text,

@@ -1,8 +1,7 @@
 #include "transforms/report/network_graphs.h"
 
-#include "transforms/report/json_place.h"
-#include "transforms/report/unicode.h"
-#include "transforms/report/verdicts.h"
+#include "transforms/report/json.h"
+#include "transforms/report/networks/words.h"
 
 struct networks all_networks(struct arena *arena, const struct translations *translations) {
   struct networks all = {0};
@@ -16,14 +15,8 @@ const char *why_shapeless(struct arena *arena, const struct network *network) {
   if (!network->shape.subject)
     return NULL;
   const struct place place = network->shape.place.file ? network->shape.place : network->place;
-  return format(arena, "%s:%zu: %s", place.file->path, line_number(place),
+  return format(arena, "%s%s", place_prefix(arena, place),
                 describe_obscurity(arena, network->shape));
-}
-
-const char *holder_name(const struct network *network, int process) {
-  if (process < 0)
-    return process == THE_BLOCK ? "the block" : "nobody";
-  return network->processes.items[process].name;
 }
 
 const char *channel_label(struct arena *arena, const struct channel *channel) {
@@ -54,13 +47,9 @@ void print_network_graph(FILE *stream, struct arena *arena, const struct network
 /* ---- JSON ---- */
 
 static json_t *named(struct arena *arena, const char *name, struct place place, json_t *fields) {
-  json_t *object = with_place(arena, json_pack("{ss}", "name", as_unicode(arena, name)), place);
+  json_t *object = named_at(arena, name, place);
   json_object_update_new(object, fields);
   return object;
-}
-
-static json_t *integer_or_null(int64_t number) {
-  return number < 0 ? json_null() : json_integer(number);
 }
 
 json_t *network_graph_as_json(struct arena *arena, const struct network *network) {

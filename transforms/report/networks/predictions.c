@@ -1,6 +1,6 @@
 #include "transforms/report/predictions.h"
 
-#include "transforms/report/network_graphs.h"
+#include "transforms/report/networks/words.h"
 #include "transforms/report/placements.h"
 
 #include <math.h>
@@ -178,9 +178,7 @@ static void print_figures(struct text *text, const struct prediction *prediction
 void print_prediction(struct text *text, const struct prediction *prediction) {
   const struct network *network = prediction->network;
   const struct board *board = prediction->layout.board;
-  if (network->place.file)
-    text_print(text, "%s:%zu: ", network->place.file->path, line_number(network->place));
-  text_print(text, "%s on %s: ", network->name,
+  text_print(text, "%s%s on %s: ", place_prefix(text->arena, network->place), network->name,
              board->is_this_machine ? counted(text->arena, board->domains.items[0].cores, "core")
                                     : board->name);
   if (prediction->forecast.deadlock.count)

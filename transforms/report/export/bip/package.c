@@ -1,7 +1,7 @@
 /* Networks in BIP2, after figures 5 to 7 of Nouri and others: an atom for each process, and one for
  * each FIFO, joined by rendezvous. An interaction moves one byte, which makes transfers piecemeal.
  */
-#include "transforms/report/bip/atoms.h"
+#include "transforms/report/export/bip/atoms.h"
 
 static const char PREFACE[] =
     "/* Written by weft graph. An interaction moves one byte, whose value is 256 if Weft does not\n"
@@ -63,7 +63,7 @@ static const char *fifo_type(struct package *package, const struct exported_netw
 static const char *note_on_overfilling(struct arena *arena,
                                        const struct exported_network *network) {
   EACH (each, network->channels)
-    if (each->channel->capacity > 0 && each->channel->primed_early > each->channel->capacity)
+    if (is_overfilled(each->channel, each->channel->capacity))
       return format(arena, "    /* The block overfills %s, so no process ever starts. */\n",
                     each->identifier);
   return NULL;

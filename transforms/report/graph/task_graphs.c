@@ -1,7 +1,6 @@
 #include "transforms/report/task_graphs.h"
 
-#include "transforms/report/json_place.h"
-#include "transforms/report/unicode.h"
+#include "transforms/report/json.h"
 
 struct task_models all_task_models(struct arena *arena, const struct translations *translations) {
   struct task_models models = {0};
@@ -62,11 +61,10 @@ void print_task_graph(FILE *stream, struct arena *arena, const struct task_model
 
 static json_t *edge_as_json(struct arena *arena, const struct task_model *model,
                             const struct shown_edge *edge) {
-  json_t *variables = json_array();
-  EACH (name, edge->variables)
-    json_array_append_new(variables, json_string(as_unicode(arena, *name)));
+
   return json_pack("{ss ss so}", "from", name_of(arena, model, edge->from), "to",
-                   name_of(arena, model, edge->to), "variables", variables);
+                   name_of(arena, model, edge->to), "variables",
+                   texts_as_json(arena, edge->variables));
 }
 
 json_t *task_graph_as_json(struct arena *arena, const struct task_model *model) {
@@ -80,10 +78,9 @@ json_t *task_graph_as_json(struct arena *arena, const struct task_model *model) 
   }
   EACH (edge, model->edges)
     json_array_append_new(edges, edge_as_json(arena, model, edge));
-  json_t *region =
-      with_place(arena, json_pack("{ss}", "name", as_unicode(arena, model->name)), model->place);
+  json_t *region = named_at(arena, model->name, model->place);
   if (model->why_serial)
-    json_object_set_new(region, "why_serial", json_string(as_unicode(arena, model->why_serial)));
+    json_object_set_new(region, "why_serial", text_as_json(arena, model->why_serial));
   json_object_set_new(region, "tasks", tasks);
   json_object_set_new(region, "edges", edges);
   return region;

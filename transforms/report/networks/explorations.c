@@ -1,9 +1,9 @@
 #include "transforms/report/explorations.h"
 
 #include "analyzer/base/map.h"
+#include "transforms/report/json.h"
 #include "transforms/report/predictions.h"
 #include "transforms/report/shell.h"
-#include "transforms/report/unicode.h"
 
 #include <string.h>
 
@@ -105,7 +105,8 @@ static void print_rejections(struct text *text, const struct search *search) {
     APPEND(arena, (struct designs *)*slot, *design);
   }
   size_t unshown = 0;
-  text_print(text, groups.count ? "\nrejected:\n" : "%s", "");
+  if (groups.count)
+    text_print(text, "\nrejected:\n");
   EACH (each, groups) {
     const struct designs *group = *each;
     const char *reason = group->items[0]->rejection;
@@ -155,7 +156,7 @@ static json_t *settings_as_json(struct arena *arena, const struct search *search
     const struct level *level = level_of(search, design, axis);
     json_object_set_new(settings, as_unicode(arena, axis->name),
                         level->kind == LEVEL_NUMBER ? json_integer(level->number)
-                                                    : json_string(as_unicode(arena, level->text)));
+                                                    : text_as_json(arena, level->text));
   }
   return settings;
 }
@@ -194,29 +195,4 @@ json_t *exploration_as_json(struct arena *arena, const struct findings_of_search
                    texts_as_json(arena, findings->notes), "measured", findings->measured, "command",
                    choice ? texts_as_json(arena, findings->command) : NULL, "mapping",
                    choice ? mapping_as_json(arena, search->board, choice->mapping) : NULL);
-}
-
-/* ---- Mappings ---- */
-
-static const char *name_or_none(const struct strings *names, int index) {
-  return index == UNASSIGNED ? NULL : names->items[index];
-}
-
-json_t *mapping_as_json(struct arena *arena, const struct board *board,
-                        const struct mapping *mapping) {
-  static const char *const lists[SUBJECT_KIND_COUNT] = {"processes", "fifos", "objects"};
-  json_t *root = json_pack("{si}", "version", 1);
-  for (int kind = 0; mapping && kind < SUBJECT_KIND_COUNT; kind++) {
-    json_t *list = json_array();
-    EACH (each, mapping->of[kind])
-      json_array_append_new(
-          list, json_pack("{ss ss* so* ss* so*}", "name", as_unicode(arena, each->name), "domain",
-                          name_or_none(&board->domain_names, each->domain), "core",
-                          each->core == UNASSIGNED ? NULL : json_integer(each->core), "memory",
-                          name_or_none(&board->memory_names, each->memory),
-                          kind == SUBJECT_FIFO ? "capacity" : "stack_size",
-                          each->size ? json_integer(each->size) : NULL));
-    json_object_set_new(root, lists[kind], list);
-  }
-  return root;
 }

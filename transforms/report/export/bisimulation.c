@@ -1,6 +1,6 @@
 /* A round looks only at the states whose targets have changed class. Otherwise a loop that counts
  * to n would take n rounds over n states. */
-#include "transforms/report/bisimulation.h"
+#include "transforms/report/export/bisimulation.h"
 
 #include "analyzer/base/map.h"
 

@@ -1,8 +1,8 @@
 /* A process as an atom: a place for each statement that talks, and a transition for each byte. The
  * guards of the transitions that leave a place on one port exclude each other, as BIP demands. */
 #include "analyzer/base/map.h"
-#include "transforms/report/bip/atoms.h"
-#include "transforms/report/folding.h"
+#include "transforms/report/export/bip/atoms.h"
+#include "transforms/report/export/bip/folding.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 #include "transforms/report/placements.h"
 
-#include "transforms/report/unicode.h"
+#include "transforms/report/json.h"
 
 void print_placement(struct text *text, const struct network *network) {
   const struct network_placement *placement = network->placement;

@@ -1,6 +1,6 @@
 /* The atoms of a network in BIP2. */
-#ifndef TRANSFORMS_REPORT_BIP_ATOMS_H
-#define TRANSFORMS_REPORT_BIP_ATOMS_H
+#ifndef TRANSFORMS_REPORT_EXPORT_BIP_ATOMS_H
+#define TRANSFORMS_REPORT_EXPORT_BIP_ATOMS_H
 
 #include "transforms/report/network_export.h"
 

@@ -10,6 +10,7 @@ struct exporter {
   struct arena *arena;
   struct diagnostics *diagnostics;
   const struct network *network;
+  const struct process_channels *channels;
   struct automata *automata;
   struct map by_bytes;
   struct exported_network result;
@@ -165,24 +166,18 @@ static bool export_process(struct exporter *exporter, int number) {
   EACH (action, *actions)
     if (!admit_action(exporter, process->name, *action))
       return false;
-  bool has_outputs = false;
-  EACH (channel, exporter->network->channels)
-    has_outputs |= channel->writer == number;
+
   struct exported_process result = {identifier(arena, 'p', (size_t)number, process->name),
                                     note_at(arena, process->place, c_literal(arena, process->name)),
-                                    .has_effects =
-                                        !has_outputs || !(process->kind->traits & WEFT_NO_EFFECTS)};
+                                    .has_effects = exporter->channels[number].has_effects};
   minimise(exporter, actions, &result);
   APPEND(arena, &exporter->result.processes, result);
   return true;
 }
 
-/* As in the check, a capacity that grows or is not known starts as small as it can be. */
 static void export_channel(struct exporter *exporter, int number) {
   struct arena *arena = exporter->arena;
   const struct channel *channel = &exporter->network->channels.items[number];
-  const int64_t least = channel->primed > 1 ? channel->primed : 1;
-  const int64_t given = channel->capacity < INT32_MAX ? channel->capacity : INT32_MAX;
   const bool carries = carries_values(exporter->automata, number);
   const struct message *primer = carries ? primer_of(exporter->automata, number) : NULL;
   const char *caveat =
@@ -192,7 +187,7 @@ static void export_channel(struct exporter *exporter, int number) {
              identifier(arena, 'c', (size_t)number, channel->name),
              note_at(arena, channel->place,
                      format(arena, "%s%s", c_literal(arena, channel->name), caveat)),
-             channel, given > least ? given : least, carries,
+             channel, starting_capacity(channel), carries,
              .primer = export_message(exporter, primer, channel->primed)});
 }
 
@@ -204,11 +199,12 @@ bool export_network(struct diagnostics *diagnostics, struct network *network,
       .result = {identifier(arena, 'n', all->count + 1, network->name),
                  note_at(arena, network->place, c_literal(arena, network->name)),
                  .place = network->place}};
-  const struct obscurity obscurity = network->shape.subject ? network->shape : network->unchecked;
+  const struct obscurity obscurity = first_obscurity(network);
   if (obscurity.subject)
     return refuse(&exporter, obscurity.place, network->name, describe_obscurity(arena, obscurity));
   if (!network->processes.count || !network->channels.count)
     return refuse(&exporter, network->place, network->name, "it needs a process and a channel");
+  exporter.channels = channels_by_process(arena, network);
   exporter.automata = extract_automata(network);
   for (int number = 0; number < (int)network->channels.count; number++)
     export_channel(&exporter, number);

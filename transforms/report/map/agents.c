@@ -1,10 +1,9 @@
 #include "transforms/report/agents.h"
 
 #include "transforms/agents/subgraph.h"
-#include "transforms/report/json_place.h"
+#include "transforms/report/json.h"
+#include "transforms/report/networks/words.h"
 #include "transforms/report/placements.h"
-#include "transforms/report/unicode.h"
-#include "transforms/report/verdicts.h"
 
 enum family { ARITHMETIC, MORPHOLOGICAL, REDUCING, FAMILY_COUNT };
 

@@ -1,6 +1,6 @@
 /* Any numbering of a place's states is correct. In postorder an unrolled loop counts down by one,
  * so that a few arcs stand for all its trips. */
-#include "transforms/report/folding.h"
+#include "transforms/report/export/bip/folding.h"
 
 #include "analyzer/base/map.h"
 

@@ -1,5 +1,5 @@
-/* Networks in Promela, with the semantics of analyzer/network/explore.c. A process posts a transfer
- * and waits; one more Promela process, the runtime, moves the bytes. */
+/* Networks in Promela, with the semantics of analyzer/network/check/search.c. A process posts a
+ * transfer and waits; one more Promela process, the runtime, moves the bytes. */
 #include "transforms/report/network_export.h"
 
 enum { PROCESS_LIMIT = 253, QUEUE_LIMIT = 256 };
@@ -157,7 +157,7 @@ static void print_channel_tables(struct text *text, const struct exported_networ
 
 static void print_process_tables(struct text *text, const struct exported_network *network) {
   struct text effects = {.arena = text->arena}, ended = {.arena = text->arena};
-  bool may_exit = false, is_overfilled = false;
+  bool may_exit = false, is_jammed = false;
   EACH (process, network->processes) {
     text_print(&effects, "%d, ", process->has_effects);
     text_print(&ended, "0, ");
@@ -165,12 +165,11 @@ static void print_process_tables(struct text *text, const struct exported_networ
       may_exit |= state->kind == ACTION_EXIT;
   }
   EACH (each, network->channels)
-    is_overfilled |=
-        each->channel->capacity > 0 && each->channel->primed_early > each->channel->capacity;
+    is_jammed |= is_overfilled(each->channel, each->channel->capacity);
   text_print(text, "byte has_effects[PROCESSES + 1] = {%s0};\n", text_string(&effects));
   text_print(text, "byte ended[PROCESSES + 1] = {%s1};\n", text_string(&ended));
   text_print(text, "bool is_jammed = %s;\n",
-             is_overfilled ? "true /* the block overfills a channel */" : "false");
+             is_jammed ? "true /* the block overfills a channel */" : "false");
   text_print(text, "#define MAY_EXIT %d\n", may_exit);
 }
 

@@ -1,7 +1,7 @@
 /* An exported automaton with its loops rolled up again. The states of one statement become one
  * place, and a counter tells them apart. */
-#ifndef TRANSFORMS_REPORT_FOLDING_H
-#define TRANSFORMS_REPORT_FOLDING_H
+#ifndef TRANSFORMS_REPORT_EXPORT_BIP_FOLDING_H
+#define TRANSFORMS_REPORT_EXPORT_BIP_FOLDING_H
 
 #include "transforms/report/network_export.h"
 
