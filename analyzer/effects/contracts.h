@@ -42,28 +42,13 @@ enum behaviour {
   DRAWS,
 };
 
-enum contract_trait {
-  CONTRACT_ACTS = 1, /* outside the program's memory */
-  CONTRACT_READS_ERRNO = 2,
-  CONTRACT_CHANGES_STATE = 4,
-};
-
 struct contract {
-  const char *name; /* with a final *, a prefix */
-  /* A letter for each argument, the last for all the rest:
-   *   r, w  the size's bytes are read; surely written    R, W  any bytes are read; and written
-   *   s     a string is read, if it is a char *          o     one object is surely written
-   *   v     one object, or a string, may be written      x     it is freed
-   *   f, d  a stream or a descriptor is used             c     it is called, on the other arguments
-   *   i     an image is read, or written unless const
-   *   u     one object is read and written               t     a frame passes through it
-   *   k     a handle changes
-   *   h     only an image's shape is read                -     nothing, or see the behaviour */
-  const char *arguments;
+  const char *name, *arguments; /* see functions.h */
   enum behaviour behaviour;
   int size_argument, count_argument; /* from 1; the size in bytes is their product */
-  unsigned traits;
-  const char *state; /* of the library's, or a standard stream, that it uses */
+  const char *state;                 /* of the library's, or a standard stream, that it uses */
+  bool changes_state, reads_errno;
+  bool acts; /* outside the program's memory */
 };
 
 extern const char FILE_SYSTEM[];
@@ -71,7 +56,11 @@ extern const char FILE_SYSTEM[];
 /* NULL if it is not listed, or if the program defines it. */
 const struct contract *find_contract(const struct program *program,
                                      const struct function *function);
+/* The same, and NULL unless the expression is a call. */
+const struct contract *contract_of_call(const struct program *program,
+                                        const struct expression *expression);
 char letter_of_argument(const struct contract *contract, size_t index);
+bool is_stream_letter(int letter);
 /* The same for the calls that give the same buffer. */
 const void *owner_of_buffer(const struct contract *contract);
 /* Whether the pointer that it gives is one that free() takes. */

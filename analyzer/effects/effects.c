@@ -24,7 +24,7 @@ static bool add_reach(const struct expression *expression, void *context) {
     return false;
   const struct program *program = search->effects->program;
   const struct function *function = callee(expression);
-  const struct library_function *known = function ? find_library_function(program, function) : NULL;
+  const struct library_function *known = find_library_function(program, function);
   const struct function *definition = called_definition(program, expression);
   if (known)
     search->reach |= known->reach;

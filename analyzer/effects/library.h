@@ -22,22 +22,21 @@ enum reach {
 };
 
 struct library_function {
-  const char *name; /* with a final *, a prefix */
-  unsigned uses;    /* of each argument; one that points to const is never written */
+  unsigned uses; /* of each argument; one that points to const is never written */
   unsigned reach;
   bool outputs_unread; /* an image or a number that is not const is not read */
   bool is_arithmetic;  /* the evaluator computes it */
   bool creates;        /* the result is a new image */
 };
 
-/* A pattern is a name, or with a final * a prefix. */
+/* A pattern is a name, which may end as those in functions.h do. */
 bool fits_pattern(const char *pattern, const char *name);
 
-/* NULL if the function is unknown, or if the program defines it. */
+/* NULL if the function is NULL or unknown, or if the program defines it. */
 const struct library_function *find_library_function(const struct program *program,
                                                      const struct function *function);
 
-/* The name of a function of the system's, less any __builtin_; NULL if the program defines it. */
+/* The name of a function of the system's, less any __builtin_; otherwise NULL. */
 const char *standard_name(const struct program *program, const struct function *function);
 
 enum math_bounds { MATH_UNBOUNDED, MATH_ROUNDS, MATH_MAGNITUDE, MATH_LEAST, MATH_GREATEST };

@@ -250,8 +250,7 @@ static unsigned parameter_uses(const struct summary *summary, size_t index,
 
 static struct origin walk_call(struct walk *walk, const struct expression *call) {
   const struct function *function = callee(call);
-  const struct library_function *known =
-      function ? find_library_function(walk->effects->program, function) : NULL;
+  const struct library_function *known = find_library_function(walk->effects->program, function);
   if (known)
     return walk_library_call(walk, call, known);
   const struct summary *summary = usable_summary(walk, function);

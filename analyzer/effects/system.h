@@ -26,13 +26,10 @@ enum usage {
 };
 
 struct system_function {
-  const char *name; /* with a final *, a prefix */
-  /* A letter for each argument, the last for all the rest: r read, w written unless it points to
-   * const, p printed on, i an input channel, o an output channel, c either, - untouched. */
-  const char *arguments;
-  const char *state; /* of the library's, which it changes */
+  const char *name, *arguments; /* see functions.h */
+  const char *state;            /* of the library's, which it changes */
   unsigned habits;
-  int size_argument; /* which one counts the bytes that are touched; 0 if none does */
+  int size_argument; /* the index of the one that counts the bytes touched; 0 if none does */
   bool allocates;
 };
 

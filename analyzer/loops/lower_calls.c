@@ -161,11 +161,11 @@ static struct home inline_helper(struct lowering *lowering, const struct express
 struct home lower_call(struct lowering *lowering, const struct expression *call) {
   const struct program *program = lowering->request.effects->program;
   const struct function *function = callee(call);
-  const char *standard = function ? standard_name(program, function) : NULL;
+  const char *standard = standard_name(program, function);
   const struct builtin *builtin = find_builtin(standard, call);
   if (builtin)
     return holding(lowering, call, builtin->lower(lowering, call));
-  const struct math_function *math = standard ? find_math_function(standard) : NULL;
+  const struct math_function *math = find_math_function(standard);
   if (math)
     return emit_call(lowering, call,
                      (struct step){.kind = STEP_CALL, .call = {.math = math, .name = standard}});

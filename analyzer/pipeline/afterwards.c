@@ -81,13 +81,13 @@ static void read_argument(struct outlook *outlook, const struct expression *argu
   const struct expression *bare = unconverted(argument);
   const bool was_in_callback = outlook->is_in_callback;
   if (bare->kind == EXPRESSION_ADDRESS && operand(bare, 0)->kind == EXPRESSION_FUNCTION) {
-    outlook->is_in_callback = letter == 'c';
+    outlook->is_in_callback = letter == 'b';
     enter_function(outlook, function_definition(outlook->found.provenance->program,
                                                 operand(bare, 0)->function));
     outlook->is_in_callback = was_in_callback;
-  } else if (letter == 'c') {
+  } else if (letter == 'b') {
     enter_any_function(outlook);
-  } else if (argument->type->kind == TYPE_POINTER && letter != 'w' && letter != 'f') {
+  } else if (argument->type->kind == TYPE_POINTER && letter != 'w' && !is_stream_letter(letter)) {
     use_pointer(outlook, argument, letter == 'x');
     if (letter == UNLISTED && leads_further(argument->type))
       APPEND(outlook->arena, &outlook->found.read, (struct origin){ORIGIN_UNKNOWN, NULL, -1, true});
@@ -98,7 +98,7 @@ static void read_call(struct outlook *outlook, const struct expression *call) {
   const struct program *program = outlook->found.provenance->program;
   const struct function *named = callee(call);
   const struct function *function = called_definition(program, call);
-  const struct contract *contract = named ? find_contract(program, named) : NULL;
+  const struct contract *contract = contract_of_call(program, call);
   const bool resizes = contract && contract->behaviour == ALLOCATES;
   if (contract && contract->behaviour == TOKENISES &&
       unconverted(operand(call, 1))->kind == EXPRESSION_INTEGER)
@@ -220,7 +220,7 @@ static bool enter_handlers(const struct expression *expression, void *context) {
     if (type->kind == TYPE_POINTER && type->element->kind == TYPE_FUNCTION)
       read_argument(outlook, operand(expression, index),
                     unconverted(operand(expression, index))->kind == EXPRESSION_ADDRESS ? '-'
-                                                                                        : 'c');
+                                                                                        : 'b');
   }
   return false;
 }

@@ -64,7 +64,7 @@ static bool has_partner(const struct pipeline *pipeline, const struct contact *c
 static bool is_copy(const struct pipeline *pipeline, const struct contact *read) {
   const struct function *function = read->spot.callee;
   const struct contract *contract =
-      function ? find_contract(pipeline->afterwards->provenance->program, function) : NULL;
+      find_contract(pipeline->afterwards->provenance->program, function);
   if (contract)
     return contract->behaviour == COPIES_BYTES || contract->behaviour == PUTS_STRING ||
            read->resource->is_stream || contract->behaviour == RECEIVES_FRAME ||

@@ -78,11 +78,6 @@ static void note_value(struct provenance *provenance, const char *holder,
     add_inflow(provenance, holder, (struct inflow){.value = value});
 }
 
-static const struct contract *contract_of_call(const struct provenance *provenance,
-                                               const struct expression *call) {
-  return callee(call) ? find_contract(provenance->program, callee(call)) : NULL;
-}
-
 static void gather(struct provenance *provenance, const struct expression *expression);
 
 /* The library keeps no address that it is given. It may store the call's own pointer there. */
@@ -93,7 +88,7 @@ static void gather_argument(struct provenance *provenance, const struct expressi
   if (definition && index <= definition->parameters.count && argument->type->kind == TYPE_POINTER)
     add_inflow(provenance, holder_named(provenance, definition->parameters.items[index - 1]),
                (struct inflow){.value = argument, .call = call});
-  const struct contract *contract = contract_of_call(provenance, call);
+  const struct contract *contract = contract_of_call(provenance->program, call);
   if (!contract && !definition && callee(call) && argument->type->element &&
       argument->type->element->kind == TYPE_POINTER && !argument->type->element->is_const)
     add_inflow(provenance, OTHER_MEMORY, (struct inflow){.origin = UNKNOWN});
@@ -303,8 +298,7 @@ static bool may_keep_pointer(const struct expression *expression, void *program)
     const struct variable *host = host_variable(operand(expression, 0));
     return may_hold_pointer(expression->type) && (!host || !is_local(host));
   }
-  if (expression->kind != EXPRESSION_CALL ||
-      (callee(expression) && find_contract(program, callee(expression))))
+  if (expression->kind != EXPRESSION_CALL || contract_of_call(program, expression))
     return false;
   for (size_t index = 1; index < expression->operands.count; index++) {
     const struct type *type = operand(expression, index)->type;
@@ -332,7 +326,7 @@ static bool is_allocator(struct provenance *provenance, const struct function *f
 
 static void follow_call(struct pursuit *pursuit, const struct expression *call, bool is_interior) {
   const struct function *function = called_definition(pursuit->provenance->program, call);
-  const struct contract *contract = contract_of_call(pursuit->provenance, call);
+  const struct contract *contract = contract_of_call(pursuit->provenance->program, call);
   if (function && is_allocator(pursuit->provenance, function)) {
     add_origin(pursuit, (struct origin){ORIGIN_BLOCK, call, -1, false}, is_interior);
   } else if (function) {

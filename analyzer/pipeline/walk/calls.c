@@ -196,7 +196,7 @@ static const struct quantity *call_function(struct walker *walker, struct call_s
   site.contract = find_contract(walker->effects->program, function);
   if (definition)
     return call_defined(walker, &site, definition, is_indirect);
-  if (!site.contract || (is_indirect && site.contract->traits)) {
+  if (!site.contract || (is_indirect && (site.contract->acts || site.contract->changes_state))) {
     const struct quantity *result =
         call_unseen(walker, &site, format(walker->arena, "'%s'", function->name));
     if (function->is_noreturn && is_indirect)

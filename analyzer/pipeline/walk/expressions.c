@@ -140,11 +140,10 @@ static const struct quantity *read_variable(struct walker *walker, const struct 
 /* ---- errno, which every stage has for itself ---- */
 
 static bool is_errno(const struct walker *walker, const struct expression *lvalue) {
-  const struct expression *call =
-      lvalue->kind == EXPRESSION_DEREFERENCE ? operand(lvalue, 0) : NULL;
-  const struct contract *contract = call && call->kind == EXPRESSION_CALL && callee(call)
-                                        ? find_contract(walker->effects->program, callee(call))
-                                        : NULL;
+  const struct contract *contract =
+      lvalue->kind == EXPRESSION_DEREFERENCE
+          ? contract_of_call(walker->effects->program, operand(lvalue, 0))
+          : NULL;
   return contract && contract->behaviour == GIVES_ERRNO;
 }
 

@@ -167,8 +167,8 @@ static void use_descriptor(struct walker *walker, const struct quantity *descrip
 }
 
 static bool changes_state(const struct call_site *site) {
-  if (site->contract->behaviour != OPENS || site->contract->traits & CONTRACT_CHANGES_STATE)
-    return site->contract->traits & CONTRACT_CHANGES_STATE;
+  if (site->contract->behaviour != OPENS || site->contract->changes_state)
+    return site->contract->changes_state;
   const struct expression *mode = unconverted(operand(site->call, 2));
   int64_t flags;
   if (literal_text(mode))
@@ -302,10 +302,10 @@ static void apply_letter(struct walker *walker, const struct call_site *site, si
   const struct type *type = type_of_argument(site, index)->element;
   if (letter == 'd')
     use_descriptor(walker, argument, site->contract->behaviour == READS_BYTES);
-  if (!type || letter == '-')
+  if (!type || strchr("-*", letter))
     return;
   const struct formula *size = size_of_call(walker, site);
-  if (strchr("ouvt", letter))
+  if (strchr("euvt", letter))
     size = type->size > (letter == 'v') ? formula_of(walker, type->size) : NULL;
   if (letter == 'k') {
     size = formula_of(walker, 1);
@@ -319,19 +319,19 @@ static void apply_letter(struct walker *walker, const struct call_site *site, si
   if (strchr("Wuvtk", letter)) /* of a frame's channel, only the count changes */
     touch_memory(walker, CONTACT_WRITES, argument,
                  letter == 't' ? formula_of(walker, unsigned_type->size) : size);
-  else if (strchr("wo", letter))
+  else if (strchr("we", letter))
     fill_memory(walker, argument, size);
   else if (letter == 's')
     read_string(walker, argument);
-  else if (letter == 'f' && !argument->targets.count) /* as in fflush(NULL) */
+  else if (is_stream_letter(letter) && !argument->targets.count) /* as in fflush(NULL) */
     use_any_stream(walker, false);
-  else if (letter == 'f')
+  else if (is_stream_letter(letter))
     use_stream(walker, argument);
   else if (letter == 'x')
     release(walker, argument, type);
-  else if (letter == 'c')
+  else if (letter == 'b')
     call_back(walker, site, argument);
-  else if (strchr("ih", letter))
+  else if (strchr("mh", letter))
     apply_to_image(walker, argument, type, letter);
 }
 
@@ -447,9 +447,9 @@ static const struct quantity *(*const BEHAVIOURS[])(struct walker *, const struc
 /* The first argument is the one that is written, as a rule, so it comes last. */
 const struct quantity *call_library(struct walker *walker, const struct call_site *site) {
   const struct contract *contract = site->contract;
-  if (contract->traits & CONTRACT_ACTS || contract->state || makes_block(contract))
+  if (contract->acts || contract->state || makes_block(contract))
     note_risk(walker);
-  if (contract->traits & CONTRACT_READS_ERRNO || may_print(walker, site, 'm'))
+  if (contract->reads_errno || may_print(walker, site, 'm'))
     read_errno(walker, site);
   if (may_print(walker, site, 'n'))
     write_counts(walker, site);

@@ -72,9 +72,7 @@ static bool runs_in_order(const struct staged_loop *loop, struct place allocatio
 static const struct formula *requested_size(struct walker *walker, const struct variable *pointer) {
   const struct assignment_search assignment = find_assignments(pointer);
   const struct expression *call = assignment.count == 1 ? unconverted(assignment.value) : NULL;
-  const struct contract *contract = call && call->kind == EXPRESSION_CALL && callee(call)
-                                        ? find_contract(walker->effects->program, callee(call))
-                                        : NULL;
+  const struct contract *contract = call ? contract_of_call(walker->effects->program, call) : NULL;
   if (!contract || contract->behaviour != ALLOCATES || !contract->size_argument ||
       !runs_in_order(walker->loop, call->place))
     return NULL;

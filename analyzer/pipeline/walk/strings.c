@@ -63,7 +63,7 @@ static const struct quantity *point_into(struct walker *walker, const struct qua
 
 const struct quantity *find_in_string(struct walker *walker, const struct call_site *site) {
   const struct formula *size = size_of_call(walker, site);
-  const struct quantity *haystack = site->arguments[strchr(site->contract->arguments, 'c') != NULL];
+  const struct quantity *haystack = site->arguments[strchr(site->contract->arguments, 'b') != NULL];
   if (size || *site->contract->arguments != 's')
     return point_into(walker, haystack, size);
   int64_t wanted = 0;
