@@ -1,11 +1,11 @@
 /* weft cc: a drop-in compiler. This file decides what stands in for each source. */
 #include "analyzer/source/parse.h"
 #include "transforms/cli/compiler/build.h"
+#include "transforms/cli/compiler/dol.h"
 #include "transforms/cli/compiler/identity.h"
 #include "transforms/cli/compiler/words.h"
-#include "transforms/cli/dol.h"
-#include "transforms/cli/inputs.h"
-#include "transforms/cli/wishes.h"
+#include "transforms/cli/inputs/inputs.h"
+#include "transforms/cli/inputs/wishes.h"
 #include "transforms/project/glance.h"
 #include "transforms/project/task_files.h"
 #include "transforms/report/leftovers.h"
@@ -59,8 +59,8 @@ static struct strings flags_of_compiler(struct arena *arena) {
 
 static struct strings parser_flags(const struct build *build, size_t position) {
   struct arena *arena = build->invocation->arena;
-  struct strings flags = flags_of_compiler(arena);
-  add_words(arena, &flags, build->arguments.for_parser.items, build->arguments.for_parser.count);
+  const struct strings flags =
+      joined_words(arena, flags_of_compiler(arena), build->arguments.for_parser);
   return in_language(arena, flags, CONTAINS(build->arguments.cpp_sources, position));
 }
 

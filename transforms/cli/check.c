@@ -1,8 +1,7 @@
 /* weft check: whether each network is free of deadlock, and fits its platform. */
 #include "analyzer/network/dol/ports.h"
+#include "transforms/cli/inputs/models.h"
 #include "transforms/cli/output.h"
-#include "transforms/cli/simulation.h"
-
 #include "transforms/report/placements.h"
 #include "transforms/report/verdicts.h"
 
@@ -54,8 +53,7 @@ static void print_as_json(struct text *text, const struct outcome *outcome) {
 
 int run_check(struct invocation *invocation) {
   struct networks networks = {0};
-  if (!invocation->options[OPTION_PLATFORM].given)
-    invocation->options[OPTION_PLATFORM].value = "host";
+  imply_host(invocation);
   if (!load_networks(invocation, &networks))
     return STATUS_ERROR;
   EACH (network, networks)

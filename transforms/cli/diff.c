@@ -1,6 +1,6 @@
 /* weft diff: what `weft rewrite -i` would change. */
 #include "transforms/rewrite/diff.h"
-#include "transforms/cli/inputs.h"
+#include "transforms/cli/inputs/inputs.h"
 #include "transforms/cli/output.h"
 
 #include <unistd.h>
@@ -18,21 +18,12 @@ static bool print_changes(struct invocation *invocation, const void *subject, FI
   return true;
 }
 
-/* With -p, there are sources besides the operands. */
-static bool spares_sources(struct invocation *invocation, const struct inputs *inputs) {
-  const char *path = invocation->options[OPTION_OUTPUT].value;
-  struct strings sources = {0};
-  EACH (stored, inputs->stored)
-    APPEND(invocation->arena, &sources, (*stored)->path);
-  return !path || spares(invocation, path, sources);
-}
-
 int run_diff(struct invocation *invocation) {
   struct inputs inputs = {0};
   struct changes changes;
-  if (!load_inputs(invocation, &inputs) || !spares_sources(invocation, &inputs) ||
-      !translate_inputs(invocation, &inputs, PORTABLE_CORES) ||
+  if (!load_inputs(invocation, &inputs) || !translate_inputs(invocation, &inputs, PORTABLE_CORES) ||
       !plan_inputs(invocation, &inputs, NULL, &changes))
     return STATUS_ERROR;
+  warn_unless_networks(invocation, &inputs, PLACING_OPTIONS);
   return deliver_printed(invocation, print_changes, &changes) ? STATUS_FINE : STATUS_ERROR;
 }

@@ -1,9 +1,8 @@
 /* weft explore: the best sizes, mappings and parameters for a program's networks. */
 #include "transforms/cli/compiler/words.h"
-#include "transforms/cli/exploration.h"
 #include "transforms/cli/explore/explorer.h"
-#include "transforms/cli/options.h"
 #include "transforms/cli/output.h"
+#include "transforms/cli/usage/options.h"
 #include "transforms/project/progress.h"
 #include "transforms/rewrite/files.h"
 
@@ -68,12 +67,11 @@ json_t *explore_for_json(struct invocation *invocation) {
   return exploration_as_json(invocation->arena, &explorer.findings);
 }
 
-static bool spares_inputs(const struct explorer *explorer, const char *path) {
+static bool may_write_mapping(struct invocation *invocation, const char *path) {
   if (path && same_file(path, "/dev/stdout"))
-    return reject(explorer->invocation,
+    return reject(invocation,
                   "the report goes to standard output; --format json has the mapping in it");
-  return !path || (may_write(explorer->invocation, path) &&
-                   spares(explorer->invocation, path, explorer->inputs));
+  return !path || may_write(invocation, path);
 }
 
 static bool write_mapping(const struct explorer *explorer, const char *path) {
@@ -95,7 +93,8 @@ int run_explore(struct invocation *invocation) {
   }
   struct explorer explorer;
   if (!open_explorer(&explorer, invocation) || (measures && !can_measure(&explorer)) ||
-      !spares_inputs(&explorer, path) || !run_search(&explorer) || !spares_inputs(&explorer, path))
+      !may_write_mapping(invocation, path) || !run_search(&explorer) ||
+      !may_write_mapping(invocation, path))
     return STATUS_ERROR;
   flush_diagnostics(invocation);
   if (measures && explorer.search.choice && !measure_best(&explorer))

@@ -1,7 +1,7 @@
 /* Loading libclang takes as long as compiling a small file. So bin/weft has this file in place of
  * the parts that need large libraries, and hands the whole command to libexec/weft-translate then.
  */
-#include "transforms/cli/deployment.h"
+#include "transforms/cli/inputs/placing.h"
 #include "transforms/emit/emitter.h"
 #include "transforms/rewrite/files.h"
 

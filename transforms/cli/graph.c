@@ -1,8 +1,8 @@
 /* weft graph: the models that Weft made of the files. */
 #include "transforms/report/graph.h"
-#include "transforms/cli/inputs.h"
+#include "transforms/cli/inputs/inputs.h"
+#include "transforms/cli/inputs/models.h"
 #include "transforms/cli/output.h"
-#include "transforms/cli/simulation.h"
 #include "transforms/report/agents.h"
 #include "transforms/report/network_export.h"
 #include "transforms/report/network_graphs.h"
@@ -61,7 +61,8 @@ int run_graph(struct invocation *invocation) {
   if (invocation->options[OPTION_FORMAT].choice == GRAPH_SIGMAC &&
       !invocation->options[OPTION_TO].given)
     imply_agents(invocation);
-  return translate_for_models(invocation, &inputs) && deliver_printed(invocation, draw, &inputs)
-             ? STATUS_FINE
-             : STATUS_ERROR;
+  if (!translate_for_models(invocation, &inputs))
+    return STATUS_ERROR;
+  warn_unless_networks(invocation, &inputs, PLACING_OPTIONS);
+  return deliver_printed(invocation, draw, &inputs) ? STATUS_FINE : STATUS_ERROR;
 }

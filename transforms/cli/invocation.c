@@ -1,5 +1,7 @@
 #include "transforms/cli/invocation.h"
 
+#include "transforms/rewrite/files.h"
+
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -7,11 +9,21 @@ const struct target *chosen_target(const struct invocation *invocation) {
   return targets[invocation->options[OPTION_TO].choice];
 }
 
+int number_or(const struct setting *setting, int usual) {
+  return setting->given ? setting->choice : usual;
+}
+
+const struct file *read_input(struct invocation *invocation, const char *path) {
+  const struct file *file = read_file(invocation->arena, path);
+  if (file)
+    APPEND(invocation->arena, &invocation->read_paths, path);
+  else
+    file_error(&invocation->diagnostics, "read", path);
+  return file;
+}
+
 bool reject(struct invocation *invocation, const char *pattern, ...) {
-  va_list arguments;
-  va_start(arguments, pattern);
-  const char *message = format_list(invocation->arena, pattern, arguments);
-  va_end(arguments);
+  const char *message = FORMATTED(invocation->arena, pattern);
   diagnose(&invocation->diagnostics, SEVERITY_ERROR, (struct place){0}, "%s", message);
   return false;
 }

@@ -69,12 +69,19 @@ struct invocation {
   struct strings compiler_arguments;
   struct strings program; /* to run, with its arguments */
   const char *include_folder, *library;
+  struct strings read_paths; /* of the files that it has read, which no output may replace */
   bool places_networks_itself;
   struct diagnostics diagnostics; /* not yet printed */
 };
 
 /* That of --to, or the usual one. */
 const struct target *chosen_target(const struct invocation *invocation);
+
+/* The number that an option was given, or else the usual one. */
+int number_or(const struct setting *setting, int usual);
+
+/* Reads a file that the user has named. NULL after an error. */
+const struct file *read_input(struct invocation *invocation, const char *path);
 
 /* Adds an error that has no place in a source, and returns false. */
 PRINTF_LIKE(2) bool reject(struct invocation *invocation, const char *pattern, ...);

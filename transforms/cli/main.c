@@ -1,6 +1,6 @@
 /* Picks the command, and answers those who ask for help, the version or completions. */
-#include "transforms/cli/commands.h"
-#include "transforms/cli/wishes.h"
+#include "transforms/cli/inputs/wishes.h"
+#include "transforms/cli/usage/commands.h"
 #include "transforms/rewrite/files.h"
 
 /* PREFIX/bin/weft has its headers and library under PREFIX, in a build tree as when installed. */

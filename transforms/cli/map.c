@@ -1,8 +1,8 @@
 /* weft map: schedules for a bare task graph, or for those that Weft finds in C; cores for agents.
  */
-#include "transforms/cli/bare_graph.h"
 #include "transforms/cli/compiler/arguments.h"
-#include "transforms/cli/inputs.h"
+#include "transforms/cli/inputs/bare_graph.h"
+#include "transforms/cli/inputs/inputs.h"
 #include "transforms/cli/output.h"
 #include "transforms/report/agents.h"
 #include "transforms/report/gantt.h"
@@ -44,11 +44,10 @@ static bool names_sources(const struct invocation *invocation) {
 
 /* Either a platform or the target says that agents are meant. */
 static void ask_for_placed_agents(struct invocation *invocation) {
-  struct setting *options = invocation->options;
   if (may_imply_agents(invocation))
     imply_agents(invocation);
-  if (chosen_target(invocation)->forms_agents && !options[OPTION_PLATFORM].given)
-    options[OPTION_PLATFORM].value = "host";
+  if (chosen_target(invocation)->forms_agents)
+    imply_host(invocation);
 }
 
 static bool chart_sources(struct invocation *invocation, struct charts *charts,
@@ -66,8 +65,10 @@ static bool chart_sources(struct invocation *invocation, struct charts *charts,
              (struct chart){&model->solution, model->name, model_title(arena, model),
                             model->why_serial});
   *agents = regions_with_agents(arena, &inputs.translations);
-  if (charts->count)
+  if (charts->count) {
+    warn_unless_networks(invocation, &inputs, PLACING_OPTIONS);
     return can_export(invocation, costliest_chart(charts)->solution->graph);
+  }
   if (agents->count && !invocation->options[OPTION_MODEL].given &&
       invocation->options[OPTION_CHART_FORMAT].choice != REPORT_SVG)
     return true;

@@ -6,15 +6,11 @@
 #include <errno.h>
 #include <stdlib.h>
 
-bool spares(struct invocation *invocation, const char *path, struct strings inputs) {
-  EACH (input, inputs)
+bool may_write(struct invocation *invocation, const char *path) {
+  EACH (input, invocation->read_paths)
     if (same_file(*input, path))
       return reject(invocation, "refusing to overwrite the input %s", *input);
   return true;
-}
-
-bool may_write(struct invocation *invocation, const char *path) {
-  return spares(invocation, path, invocation->files);
 }
 
 bool save_output(struct invocation *invocation, const struct file *report) {

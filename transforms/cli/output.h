@@ -4,8 +4,7 @@
 
 #include "transforms/cli/invocation.h"
 
-/* False, after an error, if the path leads to one of the inputs; or to one of the FILE operands. */
-bool spares(struct invocation *invocation, const char *path, struct strings inputs);
+/* False, after an error, if the path leads to a file that the command has read. */
 bool may_write(struct invocation *invocation, const char *path);
 /* Replaces the file whole, or not at all. */
 bool save_output(struct invocation *invocation, const struct file *report);

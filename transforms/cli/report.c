@@ -1,10 +1,10 @@
 /* weft report: what the other commands find, on one page. */
 #include "analyzer/base/json.h"
 #include "analyzer/network/dol/ports.h"
-#include "transforms/cli/bare_graph.h"
-#include "transforms/cli/exploration.h"
+#include "transforms/cli/explore/explorer.h"
+#include "transforms/cli/inputs/bare_graph.h"
+#include "transforms/cli/inputs/models.h"
 #include "transforms/cli/output.h"
-#include "transforms/cli/simulation.h"
 #include "transforms/network/placement.h"
 #include "transforms/report/network_graphs.h"
 #include "transforms/report/page/page.h"
@@ -89,22 +89,13 @@ static enum exit_status report_sources(struct invocation *invocation, struct pag
     check_dol_ports(&invocation->diagnostics, *network);
   if (has_errors(&invocation->diagnostics) || !report_front(invocation, page))
     return STATUS_ERROR;
+  warn_unless_networks(invocation, &inputs, PLACING_OPTIONS | (TRIAL_OPTIONS & ~WITH(HEIGHT)));
   add_translations(page, &inputs.translations);
   report_changes(invocation, &inputs, page);
   bool are_sound = true;
   EACH (network, networks)
     are_sound &= report_network(invocation, *network, &wishes, page);
   return are_sound ? STATUS_FINE : STATUS_FINDING;
-}
-
-/* `deliver` guards only the operands, and other files of the user's have gone into the page. */
-static bool spares_sources(struct invocation *invocation, const struct page *page) {
-  const struct setting *options = invocation->options;
-  const char *path = options[OPTION_OUTPUT].value;
-  return !path || (spares(invocation, path, page->sources) &&
-                   spares(invocation, path, options[OPTION_PROFILE].values) &&
-                   spares(invocation, path, options[OPTION_PLATFORM].values) &&
-                   spares(invocation, path, options[OPTION_MAPPING].values));
 }
 
 /* Takes the findings. NULL after an error. */
@@ -133,10 +124,12 @@ int run_report(struct invocation *invocation) {
   const enum exit_status status =
       (names_bare_graph(invocation) ? report_bare_graph : report_sources)(invocation, &page);
   add_messages(&page, &invocation->diagnostics);
+  EACH (path, page.sources) /* a message may have brought in a system header */
+    APPEND(invocation->arena, &invocation->read_paths, *path);
   const char *text = invocation->options[OPTION_PAGE_FORMAT].choice == REPORT_JSON
                          ? page_as_json(&page)
                          : page_as_html(invocation, &page);
-  if (!text || status == STATUS_ERROR || !spares_sources(invocation, &page))
+  if (!text || status == STATUS_ERROR)
     return STATUS_ERROR;
   return deliver(invocation, text, strlen(text)) ? (int)status : STATUS_ERROR;
 }

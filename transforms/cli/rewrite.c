@@ -1,8 +1,8 @@
 /* weft rewrite: writes the rewrite, checks it or undoes it. */
 #include "analyzer/base/json.h"
 #include "transforms/cli/compiler/words.h"
-#include "transforms/cli/inputs.h"
-#include "transforms/cli/options.h"
+#include "transforms/cli/inputs/inputs.h"
+#include "transforms/cli/usage/options.h"
 #include "transforms/emit/emitter.h"
 #include "transforms/report/shell.h"
 #include "transforms/report/unicode.h"
@@ -90,6 +90,8 @@ int run_rewrite(struct invocation *invocation) {
   /* Undoing is a rewrite that inserts nothing, so it also serves a file that does not parse. */
   if (!options[OPTION_UNDO].given && !translate_inputs(invocation, &inputs, PORTABLE_CORES))
     return STATUS_ERROR;
+  if (!options[OPTION_UNDO].given)
+    warn_unless_networks(invocation, &inputs, PLACING_OPTIONS);
   struct changes changes;
   if (!plan_inputs(invocation, &inputs, options[OPTION_FOLDER].value, &changes) ||
       !complete_folder(invocation, &inputs, &changes))

@@ -1,6 +1,6 @@
 /* weft simulate: the predicted time of each network, and what limits it. */
+#include "transforms/cli/inputs/models.h"
 #include "transforms/cli/output.h"
-#include "transforms/cli/simulation.h"
 #include "transforms/network/placement.h"
 #include "transforms/report/predictions.h"
 

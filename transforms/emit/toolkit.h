@@ -2,7 +2,7 @@
 #ifndef TRANSFORMS_EMIT_TOOLKIT_H
 #define TRANSFORMS_EMIT_TOOLKIT_H
 
-#include "transforms/cli/workspace.h"
+#include "transforms/cli/programs/workspace.h"
 
 /* A toolkit, as this machine has it. */
 struct tools {

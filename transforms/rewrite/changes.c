@@ -48,16 +48,6 @@ static bool inherit_permissions(int descriptor, const char *target) {
   return fchmod(descriptor, status.st_mode & (owned ? ALLPERMS : ACCESSPERMS)) == 0;
 }
 
-static bool write_durably(int descriptor, const struct file *file) {
-  for (size_t done = 0; done < file->size;) {
-    const ssize_t count = write(descriptor, file->bytes + done, file->size - done);
-    if (count < 0)
-      return false;
-    done += (size_t)count;
-  }
-  return fsync(descriptor) == 0;
-}
-
 static bool write_temporary(struct arena *arena, struct staged *staged) {
   if (!make_folders(arena, staged->change->path))
     return false;
@@ -67,8 +57,9 @@ static bool write_temporary(struct arena *arena, struct staged *staged) {
   if (descriptor < 0)
     return false;
   staged->temporary = temporary;
+  const struct file *after = staged->change->after;
   const bool written = inherit_permissions(descriptor, staged->target) &&
-                       write_durably(descriptor, staged->change->after);
+                       write_all(descriptor, after->bytes, after->size) && fsync(descriptor) == 0;
   return close(descriptor) == 0 && written;
 }
 

@@ -62,7 +62,7 @@ static const char *guarded_copy(struct arena *arena, const struct translation *r
   const struct file *copy = splice_for_compiler(arena, &named, rewrite->insertions);
   const struct lines lines = scan_lines(arena, copy);
   struct text text = {.arena = arena};
-  const char *rest = copy->bytes + byte_order_mark_size(copy);
+  const char *rest = copy->bytes + text_start(copy);
   EACH (line, lines) {
     const char *quote = include_of_neighbour(arena, rewrite->file, copy, line);
     if (!quote)

@@ -2,11 +2,13 @@
 
 #include "transforms/translate.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 const struct file *read_file(struct arena *arena, const char *path) {
   struct stat status;
@@ -37,6 +39,37 @@ bool write_file(const struct file *file, const char *mode) {
     return false;
   const bool written = fwrite(file->bytes, 1, file->size, stream) == file->size;
   return fclose(stream) == 0 && written;
+}
+
+bool list_folder(struct arena *arena, const char *path, struct strings *names) {
+  DIR *folder = opendir(path);
+  if (!folder)
+    return false;
+  for (const struct dirent *entry; (entry = readdir(folder));)
+    if (!equal(entry->d_name, ".") && !equal(entry->d_name, ".."))
+      APPEND(arena, names, format(arena, "%s", entry->d_name));
+  closedir(folder);
+  sort_strings(names);
+  return true;
+}
+
+bool write_all(int descriptor, const char *bytes, size_t size) {
+  while (size > 0) {
+    const ssize_t written = write(descriptor, bytes, size);
+    if (written < 0)
+      return false;
+    bytes += written;
+    size -= (size_t)written;
+  }
+  return true;
+}
+
+void close_descriptor(int *descriptor) {
+  const int error = errno;
+  if (*descriptor >= 0)
+    close(*descriptor);
+  *descriptor = -1;
+  errno = error;
 }
 
 bool same_bytes(const struct file *first, const struct file *second) {
@@ -107,4 +140,9 @@ const char *short_path(struct arena *arena, const char *path) {
   const char *real = real_path(arena, path);
   const char *here = format(arena, "%s/", real_path(arena, "."));
   return starts_with(real, here) ? real + strlen(here) : real;
+}
+
+const char *short_path_of_link(struct arena *arena, const char *path) {
+  const char *folder = short_path(arena, format(arena, "%s.", folder_of(arena, path)));
+  return same_file(folder, ".") ? base_name(path) : format(arena, "%s/%s", folder, base_name(path));
 }

@@ -12,6 +12,16 @@ const struct file *make_file(struct arena *arena, const char *path, const char *
 /* Opens file->path as fopen() would, and writes it in place. False, with errno set. */
 bool write_file(const struct file *file, const char *mode);
 
+/* The names in a folder, sorted, but for . and .. ; false, with errno set. */
+bool list_folder(struct arena *arena, const char *path, struct strings *names);
+
+/* For files of any size, a chunk at a time. */
+enum { CHUNK_SIZE = 1 << 16 };
+/* False, with errno set. */
+bool write_all(int descriptor, const char *bytes, size_t size);
+/* Closes a descriptor unless it is -1, and makes it so. errno is kept. */
+void close_descriptor(int *descriptor);
+
 /* NULL stands for no file. */
 bool same_bytes(const struct file *first, const struct file *second);
 /* Whether two names lead to one file that exists. */
@@ -32,6 +42,8 @@ const char *without_suffix(struct arena *arena, const char *path);
 const char *path_from(struct arena *arena, const char *folder, const char *path);
 /* The real path; relative, if it leads to something below the current folder. */
 const char *short_path(struct arena *arena, const char *path);
+/* The same, but if the last part is a link, that keeps its own name. */
+const char *short_path_of_link(struct arena *arena, const char *path);
 /* Absolute and free of links, as far as the path exists. */
 const char *real_path(struct arena *arena, const char *path);
 

@@ -58,16 +58,11 @@ static char *trimmed(struct arena *arena, const char *start, const char *end) {
   return text;
 }
 
-size_t byte_order_mark_size(const struct file *file) {
-  static const char mark[] = "\xEF\xBB\xBF";
-  return starts_with(file->bytes, mark) ? strlen(mark) : 0;
-}
-
 struct lines scan_lines(struct arena *arena, const struct file *file) {
   struct lines lines = {0};
   enum context context = IN_CODE;
   bool spliced = false;
-  for (size_t start = byte_order_mark_size(file), end; start < file->size; start = end) {
+  for (size_t start = text_start(file), end; start < file->size; start = end) {
     end = line_end((struct place){file, start});
     const char *text = trimmed(arena, file->bytes + start, file->bytes + end);
     char *code = arena_string(arena, text, strlen(text));

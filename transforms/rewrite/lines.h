@@ -22,7 +22,4 @@ struct lines scan_lines(struct arena *arena, const struct file *file);
  * name stands for any directive. */
 const char *directive_operand(const struct line *line, const char *name);
 
-/* The offset of the first line. */
-size_t byte_order_mark_size(const struct file *file);
-
 #endif

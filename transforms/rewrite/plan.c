@@ -5,7 +5,6 @@
 #include "transforms/rewrite/splice.h"
 #include "transforms/rewrite/strip.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -105,14 +104,13 @@ static void plan_dol(struct rewrite_plan *plan, const struct translation *transl
     plan_dol_file(plan, &wanted, folder, file);
   if (!files.count)
     plan_generated(plan, format(arena, "%s%s.weft.c", folder, translation->stem), NULL);
-  DIR *entries = opendir(*folder ? folder : ".");
-  for (const struct dirent *entry; entries && (entry = readdir(entries));) {
-    const char *path = format(arena, "%s%s", folder, entry->d_name);
-    if (!has_string(&wanted, entry->d_name) && belongs_to_wrapper(arena, path, translation->stem))
+  struct strings names = {0};
+  list_folder(arena, *folder ? folder : ".", &names); /* which need not exist yet */
+  EACH (name, names) {
+    const char *path = format(arena, "%s%s", folder, *name);
+    if (!has_string(&wanted, *name) && belongs_to_wrapper(arena, path, translation->stem))
       plan_generated(plan, path, NULL);
   }
-  if (entries)
-    closedir(entries);
 }
 
 void plan_rewrite(struct rewrite_plan *plan, const struct file *stored,

@@ -42,7 +42,7 @@ static bool ends_conditional_group(const struct line *line) {
 const struct file *splice_for_compiler(struct arena *arena, const struct file *file,
                                        struct insertions insertions) {
   struct text text = {.arena = arena};
-  text_append(&text, file->bytes, byte_order_mark_size(file));
+  text_append(&text, file->bytes, text_start(file));
   text_print(&text, "#line 1 %s\n", c_literal(arena, file->path));
   const struct lines lines = scan_lines(arena, file);
   size_t number = 1, hidden = 0, inserted = 0;

@@ -151,7 +151,7 @@ static const struct file *without_marked_lines(const struct survey *survey) {
   struct arena *arena = survey->diagnostics->arena;
   struct file *file = NEW(arena, struct file, .path = survey->file->path);
   struct text kept = {.arena = arena};
-  text_append(&kept, survey->file->bytes, byte_order_mark_size(survey->file));
+  text_append(&kept, survey->file->bytes, text_start(survey->file));
   EACH (line, survey->lines) {
     if (survey->inserted[line - survey->lines.items])
       APPEND(arena, &file->hidden_lines, kept.length);
@@ -160,7 +160,7 @@ static const struct file *without_marked_lines(const struct survey *survey) {
   }
   file->bytes = text_string(&kept);
   file->size = kept.length;
-  if (byte_order_mark_size(file) == byte_order_mark_size(survey->file))
+  if (text_start(file) == text_start(survey->file))
     return file;
   report_damage(survey, survey->lines.items, "this line was put before the byte-order mark");
   return NULL;

@@ -91,10 +91,7 @@ static bool find_toolkits(struct job *job) {
 /* ---- Commands ---- */
 
 static struct strings start_command(const struct build *build, struct strings flags) {
-  struct strings command = {0};
-  add_words(build->invocation->arena, &command, build->compiler.items, build->compiler.count);
-  add_words(build->invocation->arena, &command, flags.items, flags.count);
-  return command;
+  return joined_words(build->invocation->arena, build->compiler, flags);
 }
 
 static void add_headers(const struct invocation *invocation, struct strings *command) {

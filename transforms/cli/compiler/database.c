@@ -40,14 +40,6 @@ static bool compiles_cpp(const struct arguments *arguments) {
   return arguments->cpp_sources.count;
 }
 
-/* A link keeps its own name, since quoted includes are sought beside it. */
-static const char *source_path(struct arena *arena, const char *path) {
-  const char *folder = real_path(arena, format(arena, "%s.", folder_of(arena, path)));
-  if (same_file(folder, "."))
-    return base_name(path);
-  return format(arena, "%s/%s", short_path(arena, folder), base_name(path));
-}
-
 static bool add_entry(struct reading *reading, const json_t *entry) {
   struct arena *arena = reading->arena;
   const char *directory = json_string_value(json_object_get(entry, "directory"));
@@ -58,7 +50,8 @@ static bool add_entry(struct reading *reading, const json_t *entry) {
   const char *folder =
       format(arena, "%s/", path_from(arena, folder_of(arena, reading->database->path), directory));
   const struct arguments arguments = read_arguments(arena, folder, command);
-  const char *path = source_path(arena, path_from(arena, folder, file));
+  /* Quoted includes are sought beside a link, not beside what it leads to. */
+  const char *path = short_path_of_link(arena, path_from(arena, folder, file));
   void **earlier = map_name_slot(arena, &reading->seen, real_path(arena, path));
   if (!*earlier && arguments.sources.count) {
     APPEND(

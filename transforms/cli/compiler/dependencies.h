@@ -2,7 +2,7 @@
 #ifndef TRANSFORMS_CLI_COMPILER_DEPENDENCIES_H
 #define TRANSFORMS_CLI_COMPILER_DEPENDENCIES_H
 
-#include "transforms/cli/workspace.h"
+#include "transforms/cli/programs/workspace.h"
 
 struct rule_repair {
   struct alias alias;

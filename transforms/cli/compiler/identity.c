@@ -1,7 +1,7 @@
 #include "transforms/cli/compiler/identity.h"
 
 #include "transforms/cli/compiler/words.h"
-#include "transforms/cli/workspace.h"
+#include "transforms/cli/programs/workspace.h"
 
 #include <limits.h>
 #include <pthread.h>

@@ -2,7 +2,6 @@
 
 #include "transforms/rewrite/files.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -10,16 +9,14 @@
 
 /* Fills `mirror` with links to the entries of `folder`, but for the names that it already has. */
 static bool link_entries(struct arena *arena, const char *folder, const char *mirror) {
-  DIR *entries = opendir(folder);
-  if (!entries)
+  struct strings names = {0};
+  if (!list_folder(arena, folder, &names))
     return errno == EACCES; /* as is common for the parent of home folders */
-  bool linked = true;
-  for (const struct dirent *entry; linked && (entry = readdir(entries));)
-    linked = symlink(format(arena, "%s%s", folder, entry->d_name),
-                     format(arena, "%s%s", mirror, entry->d_name)) == 0 ||
-             errno == EEXIST;
-  closedir(entries);
-  return linked;
+  EACH (name, names)
+    if (symlink(format(arena, "%s%s", folder, *name), format(arena, "%s%s", mirror, *name)) != 0 &&
+        errno != EEXIST)
+      return false;
+  return true;
 }
 
 static bool write_files(struct arena *arena, const char *mirror, struct mirror_files files) {

@@ -6,7 +6,7 @@
 #ifndef TRANSFORMS_CLI_COMPILER_MIRROR_H
 #define TRANSFORMS_CLI_COMPILER_MIRROR_H
 
-#include "transforms/cli/workspace.h"
+#include "transforms/cli/programs/workspace.h"
 
 struct mirror_files {
   LIST(const struct file *);

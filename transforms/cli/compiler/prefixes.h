@@ -2,7 +2,7 @@
 #ifndef TRANSFORMS_CLI_COMPILER_PREFIXES_H
 #define TRANSFORMS_CLI_COMPILER_PREFIXES_H
 
-#include "transforms/cli/workspace.h"
+#include "transforms/cli/programs/workspace.h"
 
 /* Adds the flags that give it the name which the user's folder has under the user's `words`. */
 void add_renaming_flags(struct arena *arena, struct strings *command, struct alias alias,

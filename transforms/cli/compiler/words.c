@@ -12,6 +12,13 @@ void add_words(struct arena *arena, struct strings *list, const char *const *wor
     APPEND(arena, list, words[index]);
 }
 
+struct strings joined_words(struct arena *arena, struct strings first, struct strings second) {
+  struct strings both = {0};
+  add_words(arena, &both, first.items, first.count);
+  add_words(arena, &both, second.items, second.count);
+  return both;
+}
+
 /* Returns where the word ends. */
 static const char *read_word(const char *at, struct text *word) {
   for (char quote = '\0'; *at && (quote || !isspace((unsigned char)*at)); at++) {

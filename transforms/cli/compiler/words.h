@@ -9,6 +9,9 @@ void add_words(struct arena *arena, struct strings *list, const char *const *wor
 #define ADD_WORDS(arena, list, ...)                                                                \
   add_words(arena, list, (const char *[]){__VA_ARGS__}, COUNT(((const char *[]){__VA_ARGS__})))
 
+/* A new list. */
+struct strings joined_words(struct arena *arena, struct strings first, struct strings second);
+
 /* Splits as gcc does a response file: at white space, outside quotes and not after a backslash. */
 struct strings split_words(struct arena *arena, const char *text);
 

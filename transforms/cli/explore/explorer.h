@@ -2,7 +2,7 @@
 #ifndef TRANSFORMS_CLI_EXPLORE_EXPLORER_H
 #define TRANSFORMS_CLI_EXPLORE_EXPLORER_H
 
-#include "transforms/cli/inputs.h"
+#include "transforms/cli/inputs/inputs.h"
 #include "transforms/report/explorations.h"
 
 struct explorer {
@@ -10,10 +10,13 @@ struct explorer {
   struct search search;
   struct findings_of_search findings;
   int cores;                   /* to plan for, unless they are varied */
-  struct strings inputs;       /* every file that was read */
   struct diagnostics messages; /* of a translation */
   bool has_loaded, has_agents;
 };
+
+/* ../explore.c, for `weft report` too. Returns what `weft explore --format json` prints, which the
+ * caller releases; NULL after an error. It prints and writes nothing but a progress bar. */
+json_t *explore_for_json(struct invocation *invocation);
 
 /* setup.c */
 bool open_explorer(struct explorer *explorer, struct invocation *invocation);

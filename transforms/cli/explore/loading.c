@@ -2,19 +2,19 @@
 #include "analyzer/network/dol/ports.h"
 #include "transforms/cli/compiler/words.h"
 #include "transforms/cli/explore/explorer.h"
-#include "transforms/cli/simulation.h"
+#include "transforms/cli/inputs/models.h"
 
 /* Its networks are placed later, on all cores, and with their mappings. */
 static struct invocation invocation_for(const struct explorer *explorer, struct arena *arena,
                                         const struct design *design) {
   struct invocation own = *explorer->invocation;
   own.arena = arena;
+  own.read_paths = (struct strings){0};
   own.places_networks_itself = true;
   own.diagnostics = (struct diagnostics){.arena = arena};
   own.options[OPTION_MAPPING] = (struct setting){0};
   own.options[OPTION_TO].given = true; /* no design changes the target */
-  if (!own.options[OPTION_PLATFORM].given)
-    own.options[OPTION_PLATFORM].value = "host";
+  imply_host(&own);
   const int cores = planned_cores(explorer, design);
   own.options[OPTION_CORES] = (struct setting){cores > 0, .choice = cores};
   own.compiler_arguments = (struct strings){0};
@@ -76,8 +76,9 @@ const char *load_variant(struct search *search, struct arena *arena, const struc
     }
   const bool has_failed = has_errors(&own.diagnostics);
   const struct strings sources = sources_of(arena, &inputs);
-  EACH (path, sources)
-    add_string(search->arena, &explorer->inputs, format(search->arena, "%s", *path));
+  EACH (path, own.read_paths)
+    add_string(search->arena, &explorer->invocation->read_paths,
+               format(search->arena, "%s", *path));
   if (!explorer->has_loaded && !(has_failed && explorer->messages.count)) {
     explorer->messages.count = 0;
     keep_messages(&explorer->messages, &own.diagnostics);

@@ -1,8 +1,8 @@
 /* --measure: builds the best few designs with `weft cc`, and runs them by turns. */
 #include "transforms/cli/compiler/words.h"
 #include "transforms/cli/explore/explorer.h"
-#include "transforms/cli/verify/capture.h"
-#include "transforms/cli/workspace.h"
+#include "transforms/cli/programs/capture.h"
+#include "transforms/cli/programs/workspace.h"
 #include "transforms/project/progress.h"
 #include "transforms/report/predictions.h"
 #include "transforms/rewrite/files.h"
@@ -41,14 +41,10 @@ bool can_measure(const struct explorer *explorer) {
          reject(invocation, "--measure builds the FILE operands, so name all of the program's");
 }
 
-static const char *own_path(const struct contest *contest, const char *name) {
-  return format(contest->arena, "%s/%s", contest->workspace.root, name);
-}
-
 /* The first line that speaks of an error, or else the last. */
 static const char *complaint_of_run(const struct contest *contest) {
   const struct file *file =
-      read_file(contest->arena, own_path(contest, printed_names[PRINTED_ERRORS]));
+      read_file(contest->arena, workspace_path(&contest->workspace, printed_names[PRINTED_ERRORS]));
   const char *line = "";
   for (const char *at = file ? file->bytes : "";
        *at && !strstr(line, "error") && !strstr(line, "undefined"); at += strspn(at, "\n")) {
@@ -63,9 +59,9 @@ static bool run_step(struct contest *contest, struct strings command, double lim
   if (contest->explorer->search.crew.shows_progress)
     show_progress("measuring", contest->steps_done++, contest->count * (1 + ROUNDS));
   for (int stream = 0; stream < PRINTED_COUNT; stream++)
-    remove(own_path(contest, printed_names[stream]));
-  return capture_run(contest->diagnostics, command, &contest->input, own_path(contest, ""), limit,
-                     ending);
+    remove(workspace_path(&contest->workspace, printed_names[stream]));
+  return capture_run(contest->diagnostics, command, &contest->input,
+                     workspace_path(&contest->workspace, ""), limit, ending);
 }
 
 /* ---- Building ---- */
@@ -74,7 +70,8 @@ static bool build(struct contest *contest, struct contender *contender) {
   struct arena *arena = contest->arena;
   const struct explorer *explorer = contest->explorer;
   struct design *design = contender->design;
-  const char *program = own_path(contest, format(arena, "design%td", contender - contest->items));
+  const char *program =
+      workspace_path(&contest->workspace, format(arena, "design%td", contender - contest->items));
   const char *mapping = design->mapping ? format(arena, "%s.json", program) : NULL;
   const char *json =
       json_as_text(arena, mapping_as_json(arena, explorer->search.board, design->mapping));
@@ -130,9 +127,9 @@ static bool run_on_cores(struct contest *contest, const struct contender *conten
 }
 
 static bool run_round(struct contest *contest, struct contender *contender, int round) {
-  const struct setting *given = &contest->explorer->invocation->options[OPTION_TIME_LIMIT];
-  const int limit = given->given ? given->choice : USUAL_TIME_LIMIT;
-  const char *profile = own_path(contest, "profile.json");
+  const int limit =
+      number_or(&contest->explorer->invocation->options[OPTION_TIME_LIMIT], USUAL_TIME_LIMIT);
+  const char *profile = workspace_path(&contest->workspace, "profile.json");
   remove(profile);
   setenv("WEFT_PROFILE", profile, true);
   struct ending ending;
@@ -152,7 +149,7 @@ static bool run_round(struct contest *contest, struct contender *contender, int 
 }
 
 static bool hold_contest(struct contest *contest) {
-  const char *spool = own_path(contest, "stdin");
+  const char *spool = workspace_path(&contest->workspace, "stdin");
   if (!open_replay(&contest->input, spool))
     return file_error(contest->diagnostics, "write", spool);
   unsetenv("WEFT_OFF");

@@ -1,9 +1,9 @@
 /* From the options to a search, and from a design back to options. */
 #include "transforms/cli/compiler/words.h"
-#include "transforms/cli/deployment.h"
 #include "transforms/cli/explore/explorer.h"
-#include "transforms/cli/options.h"
-#include "transforms/cli/simulation.h"
+#include "transforms/cli/inputs/models.h"
+#include "transforms/cli/inputs/placing.h"
+#include "transforms/cli/usage/options.h"
 
 #include <unistd.h>
 
@@ -47,8 +47,7 @@ static bool complete_axis(struct explorer *explorer, struct axis *axis) {
     return reject(invocation, "--vary %s: the flags after -- set it too", axis->name);
   EACH (level, *axis)
     if (axis->kind == AXIS_MAPPING && level->kind == LEVEL_WORD) {
-      APPEND(invocation->arena, &explorer->inputs, level->text);
-      level->mapping = load_mapping(&invocation->diagnostics, level->text, board);
+      level->mapping = load_mapping(invocation, level->text, board);
       if (!level->mapping)
         return false;
     }
@@ -87,24 +86,14 @@ bool open_explorer(struct explorer *explorer, struct invocation *invocation) {
       invocation,
       {invocation->arena, .board = wishes.host, .deadline = wishes.trial.deadline,
        .seed = wishes.trial.seed,
-       .budget =
-           options[OPTION_BUDGET].given ? (size_t)options[OPTION_BUDGET].choice : USUAL_BUDGET,
+       .budget = (size_t)number_or(&options[OPTION_BUDGET], USUAL_BUDGET),
        .crew = {invocation->command, is_terminal(STDERR_FILENO)}, .load = load_variant,
        .loader = explorer},
       {.search = &explorer->search},
       .messages.arena = invocation->arena,
       .cores = chosen_platform(invocation, (struct platform){.cores = available_cores()}).cores};
-  static const enum option paths[] = {OPTION_PROFILE, OPTION_PLATFORM, OPTION_MAPPING};
-  for (size_t index = 0; index < COUNT(paths); index++)
-    if (options[paths[index]].given)
-      APPEND(invocation->arena, &explorer->inputs, options[paths[index]].value);
-  if (options[OPTION_BUILD_FOLDER].given)
-    APPEND(
-        invocation->arena, &explorer->inputs,
-        format(invocation->arena, "%s/compile_commands.json", options[OPTION_BUILD_FOLDER].value));
   if (options[OPTION_MAPPING].given)
-    explorer->search.given =
-        load_mapping(&invocation->diagnostics, options[OPTION_MAPPING].value, wishes.host);
+    explorer->search.given = load_mapping(invocation, options[OPTION_MAPPING].value, wishes.host);
   return !has_errors(&invocation->diagnostics) && read_space(explorer);
 }
 

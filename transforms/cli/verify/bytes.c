@@ -2,29 +2,9 @@
 
 #include "transforms/rewrite/files.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
-
-void release(int *descriptor) {
-  const int error = errno;
-  if (*descriptor >= 0)
-    close(*descriptor);
-  *descriptor = -1;
-  errno = error;
-}
-
-bool write_all(int descriptor, const char *bytes, size_t size) {
-  while (size > 0) {
-    const ssize_t written = write(descriptor, bytes, size);
-    if (written < 0)
-      return false;
-    bytes += written;
-    size -= (size_t)written;
-  }
-  return true;
-}
 
 static bool copy_rest(int source, int target) {
   char bytes[CHUNK_SIZE];
@@ -41,14 +21,14 @@ bool copy_file(const char *source, const char *target) {
     return false;
   const int to = open(target, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
   const bool copied = to >= 0 && copy_rest(from, to);
-  release(&from);
+  close_descriptor(&from);
   return to >= 0 && close(to) == 0 && copied;
 }
 
 size_t read_part(const char *path, off_t offset, void *bytes, size_t size) {
   int descriptor = open(path, O_RDONLY | O_CLOEXEC);
   const ssize_t count = descriptor < 0 ? -1 : pread(descriptor, bytes, size, offset);
-  release(&descriptor);
+  close_descriptor(&descriptor);
   return count < 0 ? 0 : (size_t)count;
 }
 

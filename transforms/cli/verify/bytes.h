@@ -6,12 +6,6 @@
 
 #include <sys/types.h>
 
-enum { CHUNK_SIZE = 1 << 16 };
-
-/* Closes a descriptor unless it is -1, and makes it so. errno is kept. */
-void release(int *descriptor);
-
-bool write_all(int descriptor, const char *bytes, size_t size);
 /* A target that exists is written in place; a new one is private. */
 bool copy_file(const char *source, const char *target);
 /* Returns how many bytes there were, which is none after an error. */

@@ -3,7 +3,6 @@
 #include "transforms/cli/verify/bytes.h"
 #include "transforms/rewrite/files.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -54,10 +53,7 @@ static const char *plain_path(struct arena *arena, const char *path) {
   while (length > 1 && path[length - 1] == '/')
     length--;
   path = arena_string(arena, path, length);
-  if (!link_text(arena, path))
-    return short_path(arena, path);
-  const char *folder = short_path(arena, format(arena, "%s.", folder_of(arena, path)));
-  return same_file(folder, ".") ? base_name(path) : format(arena, "%s/%s", folder, base_name(path));
+  return (link_text(arena, path) ? short_path_of_link : short_path)(arena, path);
 }
 
 bool watch_outputs(struct diagnostics *diagnostics, struct strings paths, const char *own_folder,
@@ -89,18 +85,6 @@ struct walk {
   const struct watched *watched;
   struct snapshot *snapshot;
 };
-
-static bool list_folder(struct arena *arena, const char *path, struct strings *names) {
-  DIR *folder = opendir(path);
-  if (!folder)
-    return false;
-  for (const struct dirent *entry; (entry = readdir(folder));)
-    if (!equal(entry->d_name, ".") && !equal(entry->d_name, ".."))
-      APPEND(arena, names, format(arena, "%s", entry->d_name));
-  closedir(folder);
-  sort_strings(names);
-  return true;
-}
 
 static bool visit(const struct walk *walk, const char *path, const char *copy);
 

@@ -4,13 +4,9 @@
 
 #include <stdlib.h>
 
-static const char *own_path(const struct trials *trials, const char *name) {
-  return format(trials->diagnostics->arena, "%s/%s", trials->workspace.root, name);
-}
-
 /* Every run has the same folder, so that WEFT_OFF is all that its environment differs in. */
 static const char *run_folder(const struct trials *trials) {
-  return own_path(trials, "run/");
+  return workspace_path(&trials->workspace, "run/");
 }
 
 static bool execute(struct trials *trials, const char *switched_off, struct ending *ending) {
@@ -35,12 +31,12 @@ static bool collect(const struct trials *trials, const char *folder, const char 
 
 static bool run_reference(struct trials *trials) {
   struct outcome *reference = &trials->reference;
-  const char *folder = own_path(trials, "reference/");
+  const char *folder = workspace_path(&trials->workspace, "reference/");
   if (!execute(trials, ALL_REGIONS_OFF, &reference->ending))
     return false;
   if (rename(run_folder(trials), folder) != 0)
     return file_error(trials->diagnostics, "write", folder);
-  if (!collect(trials, folder, own_path(trials, "expected"), reference))
+  if (!collect(trials, folder, workspace_path(&trials->workspace, "expected"), reference))
     return false;
   if (count_regions_run(reference->journal.regions) == 0)
     return true;
@@ -52,11 +48,12 @@ static bool run_reference(struct trials *trials) {
 
 static bool prepare(struct trials *trials, struct strings outputs) {
   struct diagnostics *diagnostics = trials->diagnostics;
-  const char *spool = own_path(trials, "stdin");
+  const char *spool = workspace_path(&trials->workspace, "stdin");
   unsetenv("WEFT_STATS"); /* its lines would differ */
   return (open_replay(&trials->input, spool) || file_error(diagnostics, "write", spool)) &&
          watch_outputs(diagnostics, outputs, trials->workspace.root, &trials->watched) &&
-         take_snapshot(diagnostics, &trials->watched, own_path(trials, "saved"), &trials->start);
+         take_snapshot(diagnostics, &trials->watched, workspace_path(&trials->workspace, "saved"),
+                       &trials->start);
 }
 
 bool open_trials(struct trials *trials, struct diagnostics *diagnostics, struct strings command,
@@ -82,7 +79,7 @@ bool run_trial(struct trials *trials, const char *switched_off, struct outcome *
 static bool undo_runs(const struct trials *trials) {
   static const char *const records[] = {"stdin", "run", "reference", "expected"};
   for (size_t index = 0; index < COUNT(records); index++)
-    remove_tree(own_path(trials, records[index]));
+    remove_tree(workspace_path(&trials->workspace, records[index]));
   return restore_snapshot(trials->diagnostics, &trials->watched, &trials->start);
 }
 
@@ -93,5 +90,6 @@ void close_trials(struct trials *trials) {
     close_workspace(&trials->workspace);
   else
     diagnose(trials->diagnostics, SEVERITY_NOTE, (struct place){0},
-             "the outputs as they were before are kept in %s", own_path(trials, "saved"));
+             "the outputs as they were before are kept in %s",
+             workspace_path(&trials->workspace, "saved"));
 }

@@ -2,10 +2,10 @@
 #ifndef TRANSFORMS_CLI_VERIFY_TRIALS_H
 #define TRANSFORMS_CLI_VERIFY_TRIALS_H
 
-#include "transforms/cli/verify/capture.h"
+#include "transforms/cli/programs/capture.h"
+#include "transforms/cli/programs/workspace.h"
 #include "transforms/cli/verify/journal.h"
 #include "transforms/cli/verify/snapshot.h"
-#include "transforms/cli/workspace.h"
 
 /* Values of WEFT_OFF. */
 #define ALL_REGIONS_OFF "1"

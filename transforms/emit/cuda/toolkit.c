@@ -82,7 +82,7 @@ static struct strings start_command(struct arena *arena, const struct tools *nvc
  * or NULL with errno set. */
 static const char *link_headers(struct workspace *workspace, const char *include_folder) {
   struct arena *arena = workspace->diagnostics->arena;
-  const char *folder = format(arena, "%s/include", workspace->root);
+  const char *folder = workspace_path(workspace, "include");
   if (mkdir(folder, 0700) != 0)
     return errno == EEXIST ? folder : NULL;
   APPEND(arena, &workspace->aliases, (struct alias){folder, include_folder});

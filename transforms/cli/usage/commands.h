@@ -1,8 +1,8 @@
 /* Weft's commands: one table, from which they are run, described and completed. */
-#ifndef TRANSFORMS_CLI_COMMANDS_H
-#define TRANSFORMS_CLI_COMMANDS_H
+#ifndef TRANSFORMS_CLI_USAGE_COMMANDS_H
+#define TRANSFORMS_CLI_USAGE_COMMANDS_H
 
-#include "transforms/cli/options.h"
+#include "transforms/cli/usage/options.h"
 
 /* What a command takes besides its options. */
 enum operands {

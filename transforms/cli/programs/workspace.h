@@ -1,6 +1,6 @@
 /* A private temporary folder, and the programs that run while it exists. */
-#ifndef TRANSFORMS_CLI_WORKSPACE_H
-#define TRANSFORMS_CLI_WORKSPACE_H
+#ifndef TRANSFORMS_CLI_PROGRAMS_WORKSPACE_H
+#define TRANSFORMS_CLI_PROGRAMS_WORKSPACE_H
 
 #include "analyzer/base/diagnostic.h"
 
@@ -25,6 +25,9 @@ bool open_workspace(struct workspace *workspace, struct diagnostics *diagnostics
                     const char *purpose);
 /* Removes the folder. If such a signal came, Weft then dies of it. */
 void close_workspace(const struct workspace *workspace);
+
+/* Of a file or folder in it. */
+const char *workspace_path(const struct workspace *workspace, const char *name);
 
 /* Whether such a signal has come. */
 bool was_interrupted(void);

@@ -1,6 +1,6 @@
 /* Errors for a mistyped command, option or value, with what was probably meant. */
 #include "analyzer/base/suggestion.h"
-#include "transforms/cli/commands.h"
+#include "transforms/cli/usage/commands.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "transforms/cli/commands.h"
+#include "transforms/cli/usage/commands.h"
 
 #include <string.h>
 

@@ -1,9 +1,8 @@
 /* The program prints into pipes. Were they files, `echo >/dev/stderr` in a script would empty them.
  */
-#include "transforms/cli/verify/capture.h"
+#include "transforms/cli/programs/capture.h"
 
-#include "transforms/cli/verify/bytes.h"
-#include "transforms/cli/workspace.h"
+#include "transforms/cli/programs/workspace.h"
 #include "transforms/rewrite/files.h"
 
 #include <errno.h>
@@ -52,7 +51,7 @@ static bool drain_some(struct drain *drain) {
   char bytes[CHUNK_SIZE];
   const ssize_t count = read(drain->reader, bytes, sizeof bytes);
   if (count == 0)
-    release(&drain->reader);
+    close_descriptor(&drain->reader);
   return count >= 0 && write_all(drain->file, bytes, (size_t)count);
 }
 
@@ -116,7 +115,7 @@ static bool run_captured(struct diagnostics *diagnostics, struct strings command
   if (!capture->child)
     return file_error(diagnostics, "run", command.items[0]);
   for (int stream = 0; stream < PRINTED_COUNT; stream++)
-    release(&capture->drains[stream].writer);
+    close_descriptor(&capture->drains[stream].writer);
   return attend(capture) || file_error(diagnostics, "write in", folder);
 }
 
@@ -129,9 +128,9 @@ bool capture_run(struct diagnostics *diagnostics, struct strings command, struct
   *ending = (struct ending){capture.status, now() - start, capture.is_late};
   end_replay(input);
   for (int stream = 0; stream < PRINTED_COUNT; stream++) {
-    release(&capture.drains[stream].reader);
-    release(&capture.drains[stream].writer);
-    release(&capture.drains[stream].file);
+    close_descriptor(&capture.drains[stream].reader);
+    close_descriptor(&capture.drains[stream].writer);
+    close_descriptor(&capture.drains[stream].file);
   }
   if (capture.child) { /* late, or after an error; it must not go on writing the user's files */
     kill(capture.child, SIGKILL);

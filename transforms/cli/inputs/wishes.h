@@ -1,6 +1,6 @@
 /* The options about task graphs and image regions, and the processors to plan for. */
-#ifndef TRANSFORMS_CLI_WISHES_H
-#define TRANSFORMS_CLI_WISHES_H
+#ifndef TRANSFORMS_CLI_INPUTS_WISHES_H
+#define TRANSFORMS_CLI_INPUTS_WISHES_H
 
 #include "transforms/cli/invocation.h"
 #include "transforms/translate.h"
@@ -12,6 +12,8 @@ enum { PORTABLE_CORES = 4 };
 const struct target *target_for(const struct invocation *invocation, struct platform platform);
 /* As if the user had given --to agents. */
 void imply_agents(struct invocation *invocation);
+/* Has networks placed on this machine, unless there is a --platform. */
+void imply_host(struct invocation *invocation);
 /* Whether there is a --platform, and no --to that says what is to run on it. */
 bool may_imply_agents(const struct invocation *invocation);
 

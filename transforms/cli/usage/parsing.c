@@ -1,6 +1,6 @@
 /* From a command's words to its options and operands. */
-#include "transforms/cli/commands.h"
 #include "transforms/cli/compiler/arguments.h"
+#include "transforms/cli/usage/commands.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-#include "transforms/cli/workspace.h"
+#include "transforms/cli/programs/workspace.h"
 
 #include "transforms/rewrite/files.h"
 
@@ -50,6 +50,10 @@ bool open_workspace(struct workspace *workspace, struct diagnostics *diagnostics
   if (mkdir(usual, 0700) != 0)
     workspace->root = mkdtemp(format(diagnostics->arena, "%s-XXXXXX", usual));
   return workspace->root || file_error(diagnostics, "make a folder in", parent);
+}
+
+const char *workspace_path(const struct workspace *workspace, const char *name) {
+  return format(workspace->diagnostics->arena, "%s/%s", workspace->root, name);
 }
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {

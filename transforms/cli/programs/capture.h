@@ -1,9 +1,9 @@
 /* Runs the program once, feeding its input and keeping what it prints. */
-#ifndef TRANSFORMS_CLI_VERIFY_CAPTURE_H
-#define TRANSFORMS_CLI_VERIFY_CAPTURE_H
+#ifndef TRANSFORMS_CLI_PROGRAMS_CAPTURE_H
+#define TRANSFORMS_CLI_PROGRAMS_CAPTURE_H
 
 #include "analyzer/base/diagnostic.h"
-#include "transforms/cli/verify/replay.h"
+#include "transforms/cli/programs/replay.h"
 
 enum printed_stream { PRINTED_OUTPUT, PRINTED_ERRORS, PRINTED_COUNT };
 

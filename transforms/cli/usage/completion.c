@@ -1,7 +1,7 @@
 /* What may come next on a command line. weft.bash asks, and offers the answer. */
-#include "transforms/cli/commands.h"
 #include "transforms/cli/compiler/words.h"
-#include "transforms/cli/platforms.h"
+#include "transforms/cli/inputs/platforms.h"
+#include "transforms/cli/usage/commands.h"
 #include "transforms/rewrite/files.h"
 
 #include <string.h>

@@ -1,18 +1,13 @@
-#include "transforms/cli/wishes.h"
+#include "transforms/cli/inputs/wishes.h"
 
 #include "analyzer/base/suggestion.h"
 #include "transforms/network/placement.h"
 #include "transforms/project/glance.h"
 #include "transforms/project/task_files.h"
-#include "transforms/rewrite/files.h"
 
 #include <string.h>
 
 enum { USUAL_LINE_WIDTH = 1920 };
-
-static int number_or(const struct setting *setting, int usual) {
-  return setting->given ? setting->choice : usual;
-}
 
 struct platform chosen_platform(const struct invocation *invocation, struct platform usual) {
   if (!usual.gpus && chosen_target(invocation)->most_gpus)
@@ -64,9 +59,9 @@ bool read_wishes(struct invocation *invocation, int usual_cores, struct task_wis
   const char *path = options[OPTION_PROFILE].value;
   if (!path)
     return true;
-  const struct file *file = read_file(invocation->arena, path);
+  const struct file *file = read_input(invocation, path);
   if (!file)
-    return file_error(&invocation->diagnostics, "read", path);
+    return false;
   wishes->profile = read_profile(&invocation->diagnostics, file);
   return wishes->profile;
 }
@@ -78,6 +73,11 @@ void imply_agents(struct invocation *invocation) {
   struct setting *setting = &invocation->options[OPTION_TO];
   *setting = (struct setting){true, targets[index]->name, .choice = index};
   APPEND(invocation->arena, &setting->values, setting->value);
+}
+
+void imply_host(struct invocation *invocation) {
+  if (!invocation->options[OPTION_PLATFORM].given)
+    invocation->options[OPTION_PLATFORM].value = "host";
 }
 
 bool may_imply_agents(const struct invocation *invocation) {

@@ -1,5 +1,5 @@
 /* What `weft help` and --help print. */
-#include "transforms/cli/commands.h"
+#include "transforms/cli/usage/commands.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
-#include "transforms/cli/verify/replay.h"
+#include "transforms/cli/programs/replay.h"
 
-#include "transforms/cli/verify/bytes.h"
-#include "transforms/cli/workspace.h"
+#include "transforms/cli/programs/workspace.h"
+#include "transforms/rewrite/files.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -61,7 +61,7 @@ struct pollfd replay_awaits(struct replay *replay) {
   if (replay->sent < replay->spooled)
     return (struct pollfd){.fd = replay->writer, .events = POLLOUT};
   if (replay->ended)
-    release(&replay->writer);
+    close_descriptor(&replay->writer);
   return (struct pollfd){.fd = replay->ended ? -1 : STDIN_FILENO, .events = POLLIN};
 }
 
@@ -92,10 +92,10 @@ bool advance_replay(struct replay *replay) {
 }
 
 void end_replay(struct replay *replay) {
-  release(&replay->reader);
-  release(&replay->writer);
+  close_descriptor(&replay->reader);
+  close_descriptor(&replay->writer);
 }
 
 void close_replay(struct replay *replay) {
-  release(&replay->spool);
+  close_descriptor(&replay->spool);
 }

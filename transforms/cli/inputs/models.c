@@ -1,6 +1,6 @@
-#include "transforms/cli/simulation.h"
+#include "transforms/cli/inputs/models.h"
 
-#include "transforms/cli/deployment.h"
+#include "transforms/cli/inputs/placing.h"
 #include "transforms/report/network_graphs.h"
 
 #include <math.h>
@@ -59,7 +59,7 @@ bool read_prediction_wishes(struct invocation *invocation, struct prediction_wis
       {options[OPTION_WIDTH].choice, options[OPTION_HEIGHT].choice, 0},
       options[OPTION_ITEMS].choice,
       read_platform(invocation, tasks.platform.cores),
-      options[OPTION_RUN_ON].given ? options[OPTION_RUN_ON].choice : tasks.platform.cores,
+      number_or(&options[OPTION_RUN_ON], tasks.platform.cores),
       {(uint64_t)options[OPTION_SEED].choice, .runs = options[OPTION_RUNS].choice}};
   if (wishes->host && !wishes->host->is_this_machine && options[OPTION_RUN_ON].given)
     return reject(invocation, "--run-on counts cores of this machine, but %s states its own",

@@ -1,7 +1,7 @@
-#include "transforms/cli/dol.h"
+#include "transforms/cli/compiler/dol.h"
 
 #include "transforms/cli/compiler/words.h"
-#include "transforms/cli/inputs.h"
+#include "transforms/cli/inputs/inputs.h"
 #include "transforms/report/leftovers.h"
 #include "transforms/rewrite/dol.h"
 #include "transforms/rewrite/files.h"
@@ -18,11 +18,9 @@ static size_t find_operand(const struct strings *words, size_t position) {
 static const struct translation *translate_operand(const struct build *build, const char *path,
                                                    struct strings flags) {
   struct invocation *invocation = build->invocation;
-  const struct file *stored = read_file(invocation->arena, path);
+  const struct file *stored = read_input(invocation, path);
   struct inputs inputs = {0};
   struct request request;
-  if (!stored)
-    file_error(&invocation->diagnostics, "read", path);
   if (!stored || !add_input(invocation, &inputs, stored, flags) ||
       !make_request(invocation, available_cores(), &request))
     return NULL;

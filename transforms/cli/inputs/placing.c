@@ -1,6 +1,6 @@
-#include "transforms/cli/deployment.h"
+#include "transforms/cli/inputs/placing.h"
 
-#include "transforms/cli/platforms.h"
+#include "transforms/cli/inputs/platforms.h"
 #include "transforms/rewrite/files.h"
 
 #include <string.h>
@@ -18,12 +18,10 @@ static const struct file *find_platform(struct invocation *invocation, const cha
   EACH (name, names)
     if (!strcasecmp(*name, word))
       path = format(arena, "%s/%s.json", platform_folder(invocation), *name);
-  const struct file *file = path ? read_file(arena, path) : NULL;
-  if (!path)
-    reject(invocation, "--platform: %s", describe_unknown(arena, "platform", word, &names));
-  else if (!file)
-    file_error(&invocation->diagnostics, "read", path);
-  return file;
+  if (path)
+    return read_input(invocation, path);
+  reject(invocation, "--platform: %s", describe_unknown(arena, "platform", word, &names));
+  return NULL;
 }
 
 const struct board *read_platform(struct invocation *invocation, int cores) {
@@ -35,13 +33,12 @@ const struct board *read_platform(struct invocation *invocation, int cores) {
                       : read_board(&invocation->diagnostics, file, cores);
 }
 
-const struct mapping *load_mapping(struct diagnostics *diagnostics, const char *path,
+const struct mapping *load_mapping(struct invocation *invocation, const char *path,
                                    const struct board *board) {
-  const struct file *file = read_file(diagnostics->arena, path);
-  if (file)
-    return (is_xml(file) ? read_dol_mapping : read_mapping)(diagnostics, file, board);
-  file_error(diagnostics, "read", path);
-  return NULL;
+  const struct file *file = read_input(invocation, path);
+  return file ? (is_xml(file) ? read_dol_mapping : read_mapping)(&invocation->diagnostics, file,
+                                                                 board)
+              : NULL;
 }
 
 bool read_placement_wishes(struct invocation *invocation, int cores,
@@ -55,6 +52,6 @@ bool read_placement_wishes(struct invocation *invocation, int cores,
   wishes->board = read_platform(invocation, cores);
   if (!wishes->board || !path)
     return wishes->board;
-  wishes->mapping = load_mapping(&invocation->diagnostics, path, wishes->board);
+  wishes->mapping = load_mapping(invocation, path, wishes->board);
   return wishes->mapping;
 }

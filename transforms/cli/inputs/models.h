@@ -1,8 +1,8 @@
 /* What the commands that check or simulate networks share. Each is false after an error. */
-#ifndef TRANSFORMS_CLI_SIMULATION_H
-#define TRANSFORMS_CLI_SIMULATION_H
+#ifndef TRANSFORMS_CLI_INPUTS_MODELS_H
+#define TRANSFORMS_CLI_INPUTS_MODELS_H
 
-#include "transforms/cli/inputs.h"
+#include "transforms/cli/inputs/inputs.h"
 #include "transforms/network/prediction.h"
 
 /* Translates the FILE operands for a command that makes no code. If they have no network to put on

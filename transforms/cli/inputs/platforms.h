@@ -1,6 +1,6 @@
 /* The platforms that come with Weft. */
-#ifndef TRANSFORMS_CLI_PLATFORMS_H
-#define TRANSFORMS_CLI_PLATFORMS_H
+#ifndef TRANSFORMS_CLI_INPUTS_PLATFORMS_H
+#define TRANSFORMS_CLI_INPUTS_PLATFORMS_H
 
 #include "transforms/cli/invocation.h"
 

@@ -1,7 +1,7 @@
 /* Gives each run the same standard input. A file is rewound. A pipe is read only as far as some run
  * takes it, since it may never end, and what was read is kept on disk for the next. */
-#ifndef TRANSFORMS_CLI_VERIFY_REPLAY_H
-#define TRANSFORMS_CLI_VERIFY_REPLAY_H
+#ifndef TRANSFORMS_CLI_PROGRAMS_REPLAY_H
+#define TRANSFORMS_CLI_PROGRAMS_REPLAY_H
 
 #include <poll.h>
 #include <stdbool.h>

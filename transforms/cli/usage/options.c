@@ -1,4 +1,4 @@
-#include "transforms/cli/options.h"
+#include "transforms/cli/usage/options.h"
 
 #include "analyzer/platform/platform.h"
 #include "transforms/report/graph.h"

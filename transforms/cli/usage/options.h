@@ -1,6 +1,6 @@
 /* Weft's own options: one table, from which they are read, described and completed. */
-#ifndef TRANSFORMS_CLI_OPTIONS_H
-#define TRANSFORMS_CLI_OPTIONS_H
+#ifndef TRANSFORMS_CLI_USAGE_OPTIONS_H
+#define TRANSFORMS_CLI_USAGE_OPTIONS_H
 
 #include "transforms/cli/invocation.h"
 
@@ -15,6 +15,8 @@ _Static_assert(OPTION_COUNT <= 64, "an option_set has a bit for each option");
   (WITH(TASKS) | WITH(CORES) | WITH(GPUS) | WITH(GRAIN) | WITH(UNROLL) | WITH(WIDTH) |             \
    WITH(INSTRUMENT) | WITH(PROFILE) | WITH(BUILD_FOLDER) | WITH(TO) | WITH(PLATFORM) |             \
    WITH(MAPPING))
+/* Those of them that only place networks. */
+#define PLACING_OPTIONS (WITH(PLATFORM) | WITH(MAPPING))
 /* Those of a simulation. */
 #define TRIAL_OPTIONS                                                                              \
   (WITH(RUN_ON) | WITH(HEIGHT) | WITH(ITEMS) | WITH(DEADLINE) | WITH(RUNS) | WITH(SEED))

@@ -1,10 +1,11 @@
 /* The files of a command: read, translated, and planned for. */
-#ifndef TRANSFORMS_CLI_INPUTS_H
-#define TRANSFORMS_CLI_INPUTS_H
+#ifndef TRANSFORMS_CLI_INPUTS_INPUTS_H
+#define TRANSFORMS_CLI_INPUTS_INPUTS_H
 
 #include "analyzer/base/map.h"
 #include "transforms/cli/compiler/database.h"
-#include "transforms/cli/wishes.h"
+#include "transforms/cli/inputs/wishes.h"
+#include "transforms/cli/usage/options.h"
 #include "transforms/rewrite/changes.h"
 #include "transforms/translate.h"
 
@@ -27,6 +28,11 @@ bool translate_inputs(struct invocation *invocation, struct inputs *inputs, int 
 /* The changes that put the results into `folder`, or in place if that is NULL. */
 bool plan_inputs(struct invocation *invocation, const struct inputs *inputs, const char *folder,
                  struct changes *changes);
+
+/* Warns of each of these options that was given, unless the translated files have a network. Not
+ * for `weft cc`, which gets the same options for every file of a build. */
+void warn_unless_networks(struct invocation *invocation, const struct inputs *inputs,
+                          option_set options);
 
 /* Adds one named source, less any lines of an earlier rewrite. */
 bool add_input(struct invocation *invocation, struct inputs *inputs, const struct file *stored,

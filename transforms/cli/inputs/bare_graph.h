@@ -1,6 +1,6 @@
 /* A task graph in JSON, as a command's only file. */
-#ifndef TRANSFORMS_CLI_BARE_GRAPH_H
-#define TRANSFORMS_CLI_BARE_GRAPH_H
+#ifndef TRANSFORMS_CLI_INPUTS_BARE_GRAPH_H
+#define TRANSFORMS_CLI_INPUTS_BARE_GRAPH_H
 
 #include "analyzer/tasks/graph.h"
 #include "transforms/cli/invocation.h"

@@ -1,6 +1,6 @@
 /* A DOL application among the compiler's arguments. */
-#ifndef TRANSFORMS_CLI_DOL_H
-#define TRANSFORMS_CLI_DOL_H
+#ifndef TRANSFORMS_CLI_COMPILER_DOL_H
+#define TRANSFORMS_CLI_COMPILER_DOL_H
 
 #include "transforms/cli/compiler/build.h"
 
