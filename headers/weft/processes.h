@@ -12,6 +12,8 @@ struct weft_network_plan;
 struct weft_process;
 struct weft_region;
 
+enum { WEFT_CAPACITY_LIMIT = 256 << 20 }; /* bytes, of a channel that grows */
+
 enum weft_channel_end { WEFT_READ_END = 1, WEFT_WRITE_END = 2, WEFT_AS_STRAY = 4 };
 
 enum weft_process_trait {

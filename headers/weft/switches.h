@@ -1,4 +1,5 @@
-/* WEFT_OFF and WEFT_STATS, as both libweft and a deployment on MCAPI read them. */
+/* What switches a region off or on: environment variables, and the spellings of macros. Both
+ * libweft and a deployment on MCAPI read them with this. */
 #ifndef WEFT_SWITCHES_H
 #define WEFT_SWITCHES_H
 
@@ -7,6 +8,29 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* NULL if it is unset or empty. */
+static inline const char *weft_setting(const char *variable) {
+  const char *const setting = getenv(variable);
+  return setting && *setting ? setting : NULL;
+}
+
+static inline bool weft_is_switch_on(const char *variable) {
+  const char *const setting = weft_setting(variable);
+  return setting && strcmp(setting, "0") != 0;
+}
+
+/* ---- WEFT_STATS ---- */
+
+enum { WEFT_REASON_SIZE = 160 }; /* of why a region fell back */
+
+static inline bool weft_are_statistics_on(void) {
+  return weft_is_switch_on("WEFT_STATS");
+}
+
+/* ---- WEFT_OFF ---- */
+
+#define WEFT_SWITCHED_OFF "switched off by WEFT_OFF"
 
 enum { WEFT_KEY_SIZE = sizeof "#0123456789abcdef" };
 
@@ -47,12 +71,15 @@ static inline bool weft_names_place(struct weft_substring item, struct weft_subs
          (file.length == item.length || file.start[file.length - item.length - 1] == '/');
 }
 
-/* FNV-1a, which takes in the NUL too. */
-static inline uint64_t weft_mix_string(uint64_t hash, const char *string) {
-  do
-    hash = (hash ^ (unsigned char)*string) * UINT64_C(0x100000001b3);
-  while (*string++);
+/* FNV-1a. */
+static inline uint64_t weft_mix_bytes(uint64_t hash, const void *bytes, size_t size) {
+  for (size_t index = 0; index < size; index++)
+    hash = (hash ^ ((const unsigned char *)bytes)[index]) * UINT64_C(0x100000001b3);
   return hash;
+}
+
+static inline uint64_t weft_mix_string(uint64_t hash, const char *string) {
+  return weft_mix_bytes(hash, string, strlen(string) + 1);
 }
 
 /* A word for WEFT_OFF that means this region alone. A name may recur in other files, and a path may
@@ -80,9 +107,24 @@ static inline bool weft_is_switched_off(const char *key, const char *name, const
   return false;
 }
 
-static inline bool weft_are_statistics_on(void) {
-  const char *const setting = getenv("WEFT_STATS");
-  return setting && *setting && strcmp(setting, "0") != 0;
+/* ---- weft_same_tokens() of region.h ---- */
+
+static inline bool weft_are_spelled_alike(const char *first, const char *second) {
+  static const char white_space[] = " \t\n\v\f\r";
+  char quote = 0;
+  for (bool escaped = false;; first++, second++) {
+    if (!quote) {
+      first += strspn(first, white_space);
+      second += strspn(second, white_space);
+    }
+    if (*first != *second || !*first)
+      return *first == *second;
+    if (!quote && (*first == '"' || *first == '\''))
+      quote = *first;
+    else if (*first == quote && !escaped)
+      quote = 0;
+    escaped = quote && !escaped && *first == '\\';
+  }
 }
 
 #endif

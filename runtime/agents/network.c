@@ -5,6 +5,7 @@
 #include "runtime/profile/frame.h"
 #include "runtime/regions/statistics.h"
 
+#include <weft/ranges.h>
 #include <weft/vector/constant.h>
 
 struct part {
@@ -30,8 +31,8 @@ static int64_t reach_of(const struct weft_stage *stage) {
   int64_t above = 0, below = 0;
   for (const struct step *step = stage->first_step; step; step = step->next)
     for (const struct port *tap = step->ports; tap < step->ports + step->tap_count; tap++) {
-      above = tap->line->above > above ? tap->line->above : above;
-      below = tap->line->below > below ? tap->line->below : below;
+      above = weft_greatest(above, tap->line->above);
+      below = weft_greatest(below, tap->line->below);
     }
   return above + below;
 }
@@ -48,7 +49,7 @@ static void set_paces(const struct weft_subgraph *subgraph) {
   /* With no FIFO to fill, blocks may as well be long, and so have few edges. */
   for (int32_t number = 0; number < subgraph->agent_count && !subgraph->stream_count; number++) {
     struct weft_agent_pace *const pace = &subgraph->agent_paces[number];
-    pace->block = ((int64_t)subgraph->size.height + pace->parts - 1) / pace->parts;
+    pace->block = weft_divide_up(subgraph->size.height, pace->parts);
   }
 }
 
@@ -92,7 +93,7 @@ static void add_parts(struct agent *agent, const struct weft_agent_pace *pace,
 
 /* A part that got no block has measured nothing. */
 static size_t parts_at_work(const struct weft_agent_pace *pace, int64_t height) {
-  return (size_t)weft_clamp((height + pace->block - 1) / pace->block, 1, pace->parts);
+  return (size_t)weft_clamp(weft_divide_up(height, pace->block), 1, pace->parts);
 }
 
 static void run_subgraph(const struct weft_subgraph *subgraph, unsigned char *memory) {

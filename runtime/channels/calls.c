@@ -101,5 +101,5 @@ size_t weft_await_part(const struct weft_call *call, size_t left) {
              weft_process_label(call->self).text, weft_channel_label(call->end->channel).text);
   if (left == 0 || !weft_await_run(call))
     return 0;
-  return left < call->end->run ? left : call->end->run;
+  return weft_smaller(left, call->end->run);
 }

@@ -2,6 +2,7 @@
  * a call must preserve. */
 #include "runtime/channels/fiber.h"
 
+#include "runtime/base/sizes.h"
 #include "runtime/channels/sanitizers.h"
 
 #include <stdint.h>
@@ -57,7 +58,7 @@ ROUTINE(weft_first_frame, ".cfi_startproc\n"
 
 #endif
 
-enum { CACHE_LINE = 64, STAGGERS = 31 };
+enum { STAGGERS = 31 };
 
 static void begin(struct weft_fiber *fiber) {
   if (weft_asan_finish_switch)
@@ -71,7 +72,7 @@ static char *top_of(const struct weft_fiber *fiber) {
 
 void weft_prepare_fiber(struct weft_fiber *fiber, void (*function)(void *), void *argument) {
   /* Stacks that all began at the end of a page would compete for the same few sets of the cache. */
-  const size_t stagger = (uintptr_t)fiber / CACHE_LINE % STAGGERS * CACHE_LINE;
+  const size_t stagger = (uintptr_t)fiber / WEFT_CACHE_LINE % STAGGERS * WEFT_CACHE_LINE;
   const uintptr_t slots[SLOT_COUNT] = {[ARGUMENT_SLOT] = (uintptr_t)fiber,
                                        [FUNCTION_SLOT] = (uintptr_t)begin,
                                        [RETURN_SLOT] = (uintptr_t)weft_first_frame};

@@ -82,7 +82,7 @@ static struct weft_process *take_process(struct weft_scheduler *scheduler) {
   if (process)
     scheduler->spare_processes = process->next;
   else
-    process = weft_or_die(aligned_alloc(WEFT_APART, sizeof *process));
+    process = weft_or_die(aligned_alloc(WEFT_LINE_PAIR, sizeof *process));
   const size_t kept = offsetof(struct weft_process, next);
   memset((char *)process + kept, 0, sizeof *process - kept);
   process->state = WEFT_NOTIFIED;

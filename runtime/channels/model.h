@@ -3,6 +3,7 @@
 #ifndef WEFT_RUNTIME_CHANNELS_MODEL_H
 #define WEFT_RUNTIME_CHANNELS_MODEL_H
 
+#include "runtime/base/sizes.h"
 #include "runtime/channels/fiber.h"
 #include "runtime/tasks/floating_point.h"
 
@@ -14,11 +15,6 @@
 #include <stdbool.h>
 #include <stdint.h>
 #include <weft/processes.h>
-
-enum {
-  WEFT_APART = 128, /* processors fetch cache lines in pairs */
-  WEFT_CAPACITY_LIMIT = 256 << 20,
-};
 
 enum weft_direction { WEFT_READING, WEFT_WRITING, WEFT_DIRECTIONS };
 
@@ -44,7 +40,7 @@ struct weft_repeats {
 };
 
 struct weft_end {
-  alignas(WEFT_APART) _Atomic(struct weft_process *) user;
+  alignas(WEFT_LINE_PAIR) _Atomic(struct weft_process *) user;
   _Atomic(struct weft_process *) sleeper; /* at the opposite end; here it is cheap to look at */
 
   /* These are the user's alone. */
@@ -64,7 +60,7 @@ struct weft_end {
   const struct weft_process *last_listed;
   int reached_by; /* so many live processes have it in their reach */
 
-  alignas(WEFT_APART) _Atomic uint64_t position; /* `moved`, for the opposite end to see */
+  alignas(WEFT_LINE_PAIR) _Atomic uint64_t position; /* `moved`, for the opposite end to see */
   atomic_bool closed;
   char *broken_wait; /* in words, if it was closed to get out of a deadlock */
 };
@@ -112,7 +108,7 @@ struct weft_survey {
  * network is the process that opened it. */
 struct weft_process {
   /* A late waker may still use these, so a process's memory lasts as long as its scheduler. */
-  alignas(WEFT_APART) atomic_int state;
+  alignas(WEFT_LINE_PAIR) atomic_int state;
   atomic_bool awaits_batch; /* its thread will soon wake by itself, so one item need not wake it */
 
   struct weft_process *next; /* in a queue, or among the spare ones */
@@ -206,14 +202,14 @@ struct weft_scheduler {
   sigset_t signal_mask;   /* the caller's, as are the cores */
   cpu_set_t cores;
 
-  alignas(WEFT_APART) struct weft_seat *seats;
+  alignas(WEFT_LINE_PAIR) struct weft_seat *seats;
   int seat_count;
   bool by_turns;
   atomic_int wanted_workers, hired_workers, deep_sleepers;
 
   /* Counts the seats that have work, the threads that are not parked, and whoever else may wake a
    * process. Once it is zero it stays so, until the block runs the processes again. */
-  alignas(WEFT_APART) atomic_int busy;
+  alignas(WEFT_LINE_PAIR) atomic_int busy;
 };
 
 /* What this thread runs, or NULL. A fiber may wake on another thread, and compilers keep the

@@ -21,12 +21,12 @@
 static struct weft_process *make_scheduler(struct weft_place place, bool by_turns) {
   const int count = by_turns ? 1 : weft_thread_count()->threads;
   struct weft_scheduler *const scheduler =
-      weft_or_die(aligned_alloc(WEFT_APART, sizeof *scheduler));
+      weft_or_die(aligned_alloc(WEFT_LINE_PAIR, sizeof *scheduler));
   *scheduler = (struct weft_scheduler){
       .block = {.scheduler = scheduler, .place = place, .beneath = weft_current},
       .lock = PTHREAD_MUTEX_INITIALIZER,
       .gate = PTHREAD_MUTEX_INITIALIZER,
-      .seats = weft_or_die(aligned_alloc(WEFT_APART, count * sizeof *scheduler->seats)),
+      .seats = weft_or_die(aligned_alloc(WEFT_LINE_PAIR, count * sizeof *scheduler->seats)),
       .seat_count = count,
       .by_turns = by_turns,
       .wanted_workers = 1};
@@ -86,7 +86,7 @@ struct weft_network *weft_begin_network(struct weft_region *region, const char *
   const int saved_errno = weft_get_errno();
   struct weft_tally *const tally = weft_or_die(weft_tally(region, file, line));
   if (obstacle_found || tally->switched_off)
-    weft_count_fallback(tally, obstacle_found ? obstacle_found : "switched off by WEFT_OFF");
+    weft_count_fallback(tally, obstacle_found ? obstacle_found : WEFT_SWITCHED_OFF);
   else
     weft_count_run(tally);
   struct weft_network *const network =

@@ -40,7 +40,7 @@ struct weft_plain_queue *weft_as_plain(const struct weft_process *self,
 
 bool weft_read_plain(struct weft_plain_queue *queue, void *data, size_t size) {
   const size_t stored = queue->tail - queue->head;
-  const size_t part = size < stored ? size : stored;
+  const size_t part = weft_smaller(size, stored);
   if (part > 0)
     memcpy(data, queue->bytes + queue->head, part);
   queue->head += part;

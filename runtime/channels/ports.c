@@ -1,18 +1,12 @@
 #include "runtime/channels/ports.h"
 
+#include "runtime/base/spans.h"
 #include "runtime/channels/calls.h"
 #include "runtime/channels/failure.h"
 #include "runtime/channels/table.h"
 
-#include <errno.h>
-#include <linux/futex.h>
-#include <sys/syscall.h>
-#include <unistd.h>
-
 _Static_assert(WEFT_READ_END == 1 << WEFT_READING && WEFT_WRITE_END == 1 << WEFT_WRITING,
                "a direction is the number of its bit");
-
-enum { SMALLEST_PAGE = 4096 };
 
 /* ---- Giving ---- */
 
@@ -80,12 +74,6 @@ void weft_give_up_reach(struct weft_process *process, enum weft_direction direct
       network->channels[range->first + step * range->stride]->ends[direction].reached_by--;
 }
 
-/* The kernel compares the word, moves no waiter, and reports a fault in place of raising it. */
-static bool is_readable(const void *address) {
-  return syscall(SYS_futex, address, FUTEX_CMP_REQUEUE_PRIVATE, 0, NULL, address, 0) >= 0 ||
-         errno != EFAULT;
-}
-
 /* The slot may lie beyond the array. */
 __attribute__((noinline,
                no_sanitize("address", "thread", "undefined"))) static struct weft_channel *
@@ -98,8 +86,9 @@ void weft_give_ports(struct weft_process *process, struct weft_channel *const *p
   const int saved_errno = weft_get_errno();
   pthread_mutex_lock(&process->scheduler->lock);
   for (long index = 0; ports && index < count; index++) {
-    if ((index == 0 || (uintptr_t)&ports[index] % SMALLEST_PAGE == 0) &&
-        !is_readable(&ports[index]))
+    const uintptr_t slot = (uintptr_t)&ports[index];
+    if ((index == 0 || slot % WEFT_SMALLEST_PAGE == 0) &&
+        !weft_is_readable((struct weft_span){slot, slot + 1}))
       break;
     struct weft_channel *const channel = peek(&ports[index]);
     if (!weft_is_slot(&weft_channel_table, channel, sizeof *channel) ||

@@ -9,7 +9,6 @@
 #include <string.h>
 
 enum {
-  CACHE_LINE = 64,
   FIRST_BUDGET = 1 << 20, /* of all the channels of a network, so that they stay in the cache */
   LEAST_FIRST_CAPACITY = 256,
   GREATEST_FIRST_CAPACITY = 64 << 10,
@@ -19,7 +18,7 @@ struct weft_segment {
   _Atomic(struct weft_segment *) next;
   uint64_t start; /* the position of the first byte that was written to it */
   size_t size;
-  alignas(CACHE_LINE) char bytes[];
+  alignas(WEFT_CACHE_LINE) char bytes[];
 };
 
 static size_t first_capacity(const struct weft_network *network) {
@@ -45,7 +44,7 @@ static _Atomic(struct weft_segment *) *link_after(const struct weft_end *end) {
 static void add_segment(struct weft_end *end, size_t size) {
   void *memory;
   if (size > SIZE_MAX / 2 ||
-      posix_memalign(&memory, CACHE_LINE, sizeof(struct weft_segment) + size) != 0)
+      posix_memalign(&memory, WEFT_CACHE_LINE, sizeof(struct weft_segment) + size) != 0)
     weft_die(end->first_use, "there is not enough memory for the %zu bytes of '%s'", size,
              weft_channel_label(end->channel).text);
   struct weft_segment *const segment = memory;
@@ -87,12 +86,11 @@ size_t weft_measure_run(struct weft_end *end) {
     return end->run = 0;
   const size_t offset = (end->moved - segment->start) % segment->size;
   end->cursor = segment->bytes + offset;
-  return end->run = count < segment->size - offset ? count : segment->size - offset;
+  return end->run = weft_smaller(count, segment->size - offset);
 }
 
 static size_t measure_part(struct weft_end *end, size_t size) {
-  const size_t run = size > 0 ? weft_measure_run(end) : 0;
-  return run < size ? run : size;
+  return size > 0 ? weft_smaller(weft_measure_run(end), size) : 0;
 }
 
 void weft_fill_ring(struct weft_channel *channel, const char *bytes, size_t size) {
@@ -120,7 +118,7 @@ size_t weft_peek_ring(const struct weft_channel *channel, uint64_t position, con
   const size_t count = (next && next->start < written ? next->start : written) - position;
   const size_t offset = (position - segment->start) % segment->size;
   *bytes = segment->bytes + offset;
-  return count < segment->size - offset ? count : segment->size - offset;
+  return weft_smaller(count, segment->size - offset);
 }
 
 void weft_free_ring(struct weft_channel *channel) {

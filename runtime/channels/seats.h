@@ -9,7 +9,7 @@
 enum weft_sleep { WEFT_NOT_ASLEEP, WEFT_NAPPING, WEFT_DEEP_ASLEEP };
 
 struct weft_seat {
-  alignas(WEFT_APART) atomic_bool is_locked;
+  alignas(WEFT_LINE_PAIR) atomic_bool is_locked;
   atomic_bool is_busy; /* it counts in the scheduler's `busy` */
   atomic_bool is_taken;
   atomic_int length;

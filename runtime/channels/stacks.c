@@ -1,6 +1,8 @@
 #include "runtime/channels/stacks.h"
 
+#include "runtime/base/sizes.h"
 #include "runtime/channels/global_lock.h"
+#include "runtime/threads/pool.h"
 
 #include <pthread.h>
 #include <stdint.h>
@@ -10,7 +12,6 @@
 enum {
   GRAIN = 64 << 10, /* the largest page, and the least that the C library is safe with */
   LEAST_GUARD = 1 << 20,
-  UNLIMITED_STACK = 256 << 20,
   SPARE_LIMIT = 256,
 };
 
@@ -21,11 +22,7 @@ static size_t usual_size;
 static void read_limit(void) {
   struct rlimit limit;
   const bool is_limited = getrlimit(RLIMIT_STACK, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
-  usual_size = is_limited ? limit.rlim_cur : UNLIMITED_STACK;
-}
-
-static size_t round_up(size_t size) {
-  return (size + GRAIN - 1) / GRAIN * GRAIN;
+  usual_size = is_limited ? limit.rlim_cur : WEFT_UNLIMITED_STACK;
 }
 
 static bool take_spare(struct weft_stack *stack) {
@@ -65,7 +62,7 @@ bool weft_take_stack(struct weft_stack *stack, size_t size, size_t frame_size) {
   pthread_once(&once, read_limit);
   if (size > SIZE_MAX / 4 || frame_size > SIZE_MAX / 4)
     return false;
-  *stack = (struct weft_stack){.size = round_up(size ? size : usual_size),
+  *stack = (struct weft_stack){.size = weft_round_up(size ? size : usual_size, GRAIN),
                                .guard_size = LEAST_GUARD + 2 * frame_size / GRAIN * GRAIN};
   return take_spare(stack) || map(stack);
 }

@@ -38,7 +38,7 @@ static size_t grant(struct weft_call call, void **window) {
   if (!weft_await_run(&call) && !(weft_is_write_end(end) && weft_measure_run(end) > 0))
     return 0;
   *window = end->cursor;
-  end->window = call.size < end->run ? call.size : end->run;
+  end->window = weft_smaller(call.size, end->run);
   end->run = 0; /* so that a transfer takes the slow path, which refuses it */
   return end->window;
 }

@@ -62,7 +62,7 @@ static bool take_memory(struct weft_gpu *gpu, void **memory, size_t size) {
 static struct weft_buffer *add_buffer(struct weft_gpu *gpu, size_t size) {
   struct weft_buffer *const buffer = calloc(1, sizeof *buffer);
   if (!buffer)
-    weft_decline(gpu->offload, "not enough memory");
+    weft_decline(gpu->offload, WEFT_NO_MEMORY);
   if (!buffer || !take_memory(gpu, &buffer->memory, size)) {
     free(buffer);
     return NULL;

@@ -23,7 +23,7 @@ static enum weft_phase leave_unseen(struct weft_offload *offload, enum weft_phas
 }
 
 bool weft_decline(struct weft_offload *offload, const char *format, ...) {
-  char reason[WEFT_GPU_REASON_SIZE];
+  char reason[WEFT_REASON_SIZE];
   va_list arguments;
   va_start(arguments, format);
   vsnprintf(reason, sizeof reason, format, arguments);

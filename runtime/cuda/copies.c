@@ -57,17 +57,13 @@ static void move_in_row(const struct chunk *chunk, unsigned char *host, size_t f
   }
 }
 
-static size_t least(size_t first, size_t second) {
-  return first < second ? first : second;
-}
-
 static void move_share(void *context, size_t share) {
   const struct chunk *const chunk = context;
   const struct weft_copy *const copy = &chunk->copy;
   size_t from = chunk->from + share * SHARE_BYTES;
-  const size_t to = least(from + SHARE_BYTES, chunk->to);
+  const size_t to = weft_smaller(from + SHARE_BYTES, chunk->to);
   for (size_t row = from / copy->pitch; from < to; from = ++row * copy->pitch) {
-    const size_t start = row * copy->pitch, end = least(start + copy->row_bytes, to);
+    const size_t start = row * copy->pitch, end = weft_smaller(start + copy->row_bytes, to);
     if (from < end)
       move_in_row(chunk,
                   (unsigned char *)copy->host + (ptrdiff_t)row * copy->stride + (from - start),
@@ -115,7 +111,7 @@ static bool start_copy(struct weft_gpu *gpu, struct weft_copy copy, bool is_uplo
   const size_t size = copy.rows ? (copy.rows - 1) * copy.pitch + copy.row_bytes : 0;
   for (size_t from = 0; from < size && !weft_has_failed(gpu->offload); from += SLOT_BYTES)
     start_chunk(gpu, ring,
-                (struct chunk){copy, from, least(from + SLOT_BYTES, size), NULL, is_upload});
+                (struct chunk){copy, from, weft_smaller(from + SLOT_BYTES, size), NULL, is_upload});
   return !weft_has_failed(gpu->offload);
 }
 
@@ -163,7 +159,7 @@ static bool start_ring(struct weft_offload *offload, struct ring *ring) {
 bool weft_start_staging(struct weft_gpu *gpu) {
   gpu->staging = gpu->staging ? gpu->staging : calloc(1, sizeof *gpu->staging);
   if (!gpu->staging)
-    return weft_decline(gpu->offload, "not enough memory");
+    return weft_decline(gpu->offload, WEFT_NO_MEMORY);
   return start_ring(gpu->offload, &gpu->staging->up) &&
          start_ring(gpu->offload, &gpu->staging->down);
 }

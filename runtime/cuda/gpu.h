@@ -12,8 +12,6 @@
 #include <stdatomic.h>
 #include <weft/cuda/module.h>
 
-enum { WEFT_GPU_REASON_SIZE = 160 };
-
 /* Work on different streams overlaps, unless weft_gpu_follow() orders it. */
 enum weft_stream { WEFT_UPLOADS, WEFT_KERNELS, WEFT_DOWNLOADS, WEFT_STREAM_COUNT };
 
@@ -36,7 +34,7 @@ struct weft_offload {
   int count;
   int callers_device; /* to put back; negative until CUDA has been asked */
   _Atomic enum weft_phase phase;
-  char reason[WEFT_GPU_REASON_SIZE];
+  char reason[WEFT_REASON_SIZE];
 };
 
 /* ---- offload.c ---- */

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
+#include <weft/switches.h>
 
 enum { NO_DRIVER = 35, NO_DEVICE = 100 }; /* of cudaError_t */
 
@@ -18,8 +19,8 @@ struct weft_gpus {
 static int allowed = WEFT_GPU_LIMIT;
 
 static void read_switch(void) {
-  const char *const setting = getenv("WEFT_GPUS");
-  if (!setting || !*setting)
+  const char *const setting = weft_setting("WEFT_GPUS");
+  if (!setting)
     return;
   char *end;
   const long number = strtol(setting, &end, 10);
@@ -121,7 +122,7 @@ bool weft_begin_offload(struct weft_offload *offload, struct weft_run *run,
     return weft_decline(offload, "WEFT_GPUS is 0");
   struct weft_gpus *const gpus = known_gpus(module->cuda);
   if (!gpus || gpus->process != getpid())
-    return weft_decline(offload, gpus ? "CUDA does not outlive fork()" : "not enough memory");
+    return weft_decline(offload, gpus ? "CUDA does not outlive fork()" : WEFT_NO_MEMORY);
   const int count = count_gpus(offload);
   if (!WEFT_CUDA(offload, "use a GPU", get_device, &offload->callers_device))
     return false;

@@ -8,6 +8,7 @@
 
 #include "runtime/image/measures.h"
 
+#include <weft/ranges.h>
 #include <weft/vector/constant.h>
 
 struct band {
@@ -44,16 +45,12 @@ static struct band find_band(const struct band_job *job, size_t index) {
   };
 }
 
-static int64_t earlier(int64_t first, int64_t second) {
-  return first < second ? first : second;
-}
-
 static int64_t first_row(const struct band *band, int64_t above) {
-  return band->first - earlier(above, band->first);
+  return band->first - weft_least(above, band->first);
 }
 
 static int64_t end_row(const struct band *band, int64_t below) {
-  return earlier(band->end + below, band->height);
+  return weft_least(band->end + below, band->height);
 }
 
 /* ---- Images in place: other bands overwrite the rows around this one ---- */
@@ -129,7 +126,7 @@ static void seat_cursors(const struct band *band, struct task *task) {
   const int64_t number = task->row.number;
   int64_t rows = task->end - number;
   for (int32_t index = 0; index < step->tap_count + step->output_count; index++)
-    rows = earlier(rows, seat_cursor(band, &step->ports[index], number, &task->row.taps[index]));
+    rows = weft_least(rows, seat_cursor(band, &step->ports[index], number, &task->row.taps[index]));
   task->next_seat = (int32_t)(number + rows);
 }
 
@@ -141,7 +138,7 @@ static int64_t seat_measures(const struct band *band, struct task *task) {
     const int64_t tier = number / TIER_ROWS;
     task->row.measures =
         band->tier_measures + (size_t)tier * band->plan->measure_count + step->first_measure;
-    return earlier((tier + 1) * TIER_ROWS, band->end);
+    return weft_least((tier + 1) * TIER_ROWS, band->end);
   }
   task->row.measures = (union weft_lanes *)(band->memory + step->measures_offset) +
                        (is_outside(band, number) ? step->measure_count : 0);
@@ -154,7 +151,7 @@ __attribute__((noinline)) static void seat_task(const struct band *band, struct 
     seat_cursors(band, task);
   task->next_stop = task->next_seat;
   if (task->step->measure_count > 0)
-    task->next_stop = (int32_t)earlier(task->next_seat, seat_measures(band, task));
+    task->next_stop = (int32_t)weft_least(task->next_seat, seat_measures(band, task));
 }
 
 /* ---- Tasks ---- */
@@ -208,16 +205,15 @@ static void make_row(const struct band *band, struct task *task) {
  * memory works while the steps compute. */
 static void prefetch(const struct band *band, const struct transfer *load, int64_t stored,
                      size_t turn) {
-  enum { CACHE_LINE = 64 };
   for (; load; load = load->next) {
     const struct weft_view *const view = &load->line->view;
     const size_t bytes = weft_row_bytes(view);
-    const size_t share = (bytes / CACHE_LINE / band->plan->step_count + 1) * CACHE_LINE;
+    const size_t share = (bytes / WEFT_CACHE_LINE / band->plan->step_count + 1) * WEFT_CACHE_LINE;
     const int64_t first = stored + load->line->below;
-    for (int64_t row = first; row >= 0 && row < earlier(first + band->plan->batch, band->height);
+    for (int64_t row = first; row >= 0 && row < weft_least(first + band->plan->batch, band->height);
          row++)
       for (size_t byte = turn * share; byte < (turn + 1) * share && byte < bytes;
-           byte += CACHE_LINE)
+           byte += WEFT_CACHE_LINE)
         __builtin_prefetch(weft_view_row(view, row) + byte);
   }
 }
@@ -232,7 +228,7 @@ static void run_band(const struct weft_stage *stage, const struct band band) {
       band.first; /* the stores' row, which starts whole batches early, for the leads */
   for (const struct step *step = stage->first_step; step; step = step->next, tasks_end++) {
     start_task(&band, tasks_end, step, tasks_end == tasks ? &none : tasks_end - 1);
-    stored = earlier(stored, tasks_end->row.number - tasks_end->lead);
+    stored = weft_least(stored, tasks_end->row.number - tasks_end->lead);
   }
   stored -= (band.plan->batch - (band.first - stored) % band.plan->batch) % band.plan->batch;
   while (stored < band.end) {
@@ -240,7 +236,7 @@ static void run_band(const struct weft_stage *stage, const struct band band) {
     for (struct task *task = tasks; task < tasks_end; task++) {
       if (band.plan->prefetches)
         prefetch(&band, stage->loads, stored, (size_t)(task - tasks));
-      for (const int64_t end = earlier(stored + task->lead, task->end); task->row.number < end;)
+      for (const int64_t end = weft_least(stored + task->lead, task->end); task->row.number < end;)
         make_row(&band, task);
     }
   }

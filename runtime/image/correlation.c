@@ -67,9 +67,7 @@ static void correlate_row(void *context, size_t down) {
 static bool shapes_fit(struct weft_size result, const struct weft_view *pattern,
                        const struct weft_view *reference, uint32_t horizon) {
   return reference->depth == pattern->depth &&
-         weft_fits_horizon(result, (struct weft_size){(int32_t)pattern->width, pattern->height},
-                           (struct weft_size){(int32_t)reference->width, reference->height},
-                           horizon);
+         weft_fits_horizon(result, weft_size_of(pattern), weft_size_of(reference), horizon);
 }
 
 bool weft_correlate(struct weft_run *run, weft_frame result, struct weft_size result_size,

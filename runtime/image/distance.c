@@ -177,8 +177,7 @@ static bool make_bands(struct weft_run *run, struct distance_job *job) {
 static bool add_longer_distances(struct weft_run *run, struct distance_job *job) {
   const struct weft_view total = job->result;
   struct weft_frame_slot further;
-  if (!weft_make_scratch(run, (struct weft_size){(int32_t)total.width, total.height}, total.depth,
-                         &further))
+  if (!weft_make_scratch(run, weft_size_of(&total), total.depth, &further))
     return false;
   job->least = total.depth == 8 ? UINT8_MAX : INT16_MAX;
   job->source = total;
@@ -197,8 +196,7 @@ bool weft_distance(struct weft_run *run, weft_frame result, weft_frame source, b
   struct weft_frame_slot given;
   struct weft_frame_slot scratch;
   if (!weft_find_frame(run, source, run->first_stage, &given) || !weft_reserve_frame(run, result) ||
-      !weft_make_scratch(run, (struct weft_size){(int32_t)given.view.width, given.view.height},
-                         given.view.depth, &scratch))
+      !weft_make_scratch(run, weft_size_of(&given.view), given.view.depth, &scratch))
     return false;
   struct distance_job job = {.kernels = variants[weft_variant_index(given.view.depth)],
                              .result = scratch.view,

@@ -64,7 +64,7 @@ static struct weft_block *prepare(struct weft_run *run) {
       return NULL;
     stage->plan->memory_offset = stage->leader == stage ? 0 : needed;
     needed = stage->plan->memory_offset + stage->plan->band_count * stage->plan->band_bytes;
-    bytes = needed > bytes ? needed : bytes;
+    bytes = weft_larger(needed, bytes);
   }
   return weft_allocate_block(run, bytes);
 }

@@ -104,8 +104,7 @@ static struct transfer *attach(struct weft_stage *stage, struct transfer **list,
   if (!transfer || !line)
     return NULL;
   const struct weft_view *const view = &frame->view;
-  if (view->width != stage->size.width || view->height != stage->size.height ||
-      view->depth != line->depth)
+  if (!weft_view_has_shape(view, stage->size, line->depth))
     return weft_fail(stage->run, "an image does not have the shape of its stage");
   line->view = *view;
   *transfer = (struct transfer){.line = line, .block = frame->block, .next = *list};
@@ -155,7 +154,7 @@ void weft_store_frame(struct weft_run *run, weft_frame frame, const void *image)
   struct weft_frame_slot source = contents_before(run, frame, NULL);
   if ((!source.block && source.image == image) || !weft_find_frame(run, frame, NULL, &source))
     return;
-  const struct weft_size size = {(int32_t)source.view.width, source.view.height};
+  const struct weft_size size = weft_size_of(&source.view);
   struct weft_stage *const stage = weft_stage(run, size);
   weft_store(stage, weft_load(stage, frame), image);
 }

@@ -2,8 +2,8 @@
 
 #include <pthread.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
+#include <weft/switches.h>
 #include <weft/tasks.h>
 
 /* In the order of WEFT_VARIANTS. A processor that has one has all before it. */
@@ -35,8 +35,8 @@ static size_t best_supported(void) {
 
 static void choose(void) {
   chosen = best_supported();
-  const char *const cap = getenv("WEFT_ISA");
-  if (!cap || !*cap)
+  const char *const cap = weft_setting("WEFT_ISA");
+  if (!cap)
     return;
   for (size_t index = 0; index < sizeof sets / sizeof *sets; index++) {
     if (strcmp(cap, sets[index].name) == 0) {

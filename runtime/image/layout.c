@@ -2,6 +2,8 @@
 
 #include "runtime/image/band.h"
 
+#include <weft/ranges.h>
+
 /* The bytes of a row before column 0, and from there on. */
 struct extent {
   size_t before, after;
@@ -14,19 +16,16 @@ struct layout {
   struct line *spare;      /* transient lines whose rings are free again */
 };
 
-static size_t larger(size_t first, size_t second) {
-  return first > second ? first : second;
-}
-
 static struct extent extent_of(const struct weft_stage *stage, const struct line *line) {
   const size_t pixel = weft_pixel_bytes(line->depth);
-  const size_t pixels = larger((size_t)stage->size.width * pixel, WEFT_WIDEST_VECTOR);
+  const size_t pixels = weft_larger((size_t)stage->size.width * pixel, WEFT_WIDEST_VECTOR);
   return (struct extent){weft_padding_bytes(line->left, line->depth),
                          pixels + weft_padding_bytes(line->right, line->depth)};
 }
 
 static struct extent covering(struct extent first, struct extent second) {
-  return (struct extent){larger(first.before, second.before), larger(first.after, second.after)};
+  return (struct extent){weft_larger(first.before, second.before),
+                         weft_larger(first.after, second.after)};
 }
 
 static size_t aligned(size_t bytes) {
@@ -65,7 +64,7 @@ static void give_ring(struct layout *layout, struct line *line) {
   if (!is_transient(line)) {
     const int64_t height = layout->stage->size.height;
     const int64_t rows = history(line) + plan->batch;
-    line->ring = reserve_ring(plan, extent_of(layout->stage, line), rows < height ? rows : height);
+    line->ring = reserve_ring(plan, extent_of(layout->stage, line), weft_least(rows, height));
   } else if (layout->spare) {
     line->ring = layout->spare->ring;
     layout->spare = layout->spare->next_spare;
@@ -91,7 +90,7 @@ static size_t survey(struct layout *layout) {
   for (const struct step *step = layout->stage->first_step; step; step = step->next) {
     layout->plan->step_count++;
     layout->plan->port_count += (size_t)step->tap_count + (size_t)step->output_count;
-    workspace = larger(workspace, step->workspace_bytes);
+    workspace = weft_larger(workspace, step->workspace_bytes);
     for (int32_t index = 0; index < step->output_count; index++) {
       const struct line *const line = step->ports[step->tap_count + index].line;
       layout->plan->padded_count += weft_is_padded(line);
@@ -108,7 +107,7 @@ static void reserve_saved_rows(const struct weft_stage *stage, struct plan *plan
     struct line *const line = load->line;
     const int64_t rows = line->above + line->below;
     if (line->in_place && rows > 0) {
-      line->ring = reserve_ring(plan, extent_of(stage, line), rows < height ? rows : height);
+      line->ring = reserve_ring(plan, extent_of(stage, line), weft_least(rows, height));
       plan->saves_rows = true;
     }
   }

@@ -8,6 +8,7 @@
 #include "runtime/threads/count.h"
 
 #include <weft/pacing.h>
+#include <weft/ranges.h>
 
 enum {
   BATCH_BYTES = 2048, /* of one line; more would push the rings out of the nearest cache */
@@ -23,23 +24,15 @@ enum {
   LINE_MEMORY_IN_FRAMES = 8,
 };
 
-static int64_t greater(int64_t first, int64_t second) {
-  return first > second ? first : second;
-}
-
-static size_t smaller(size_t first, size_t second) {
-  return first < second ? first : second;
-}
-
 /* ---- Reach ---- */
 
 /* A reader is taken to need its own row too. Then a row that WEFT_NEAREST puts in place of one
  * outside the area is always in the ring, and no load ever trails a store. */
 static void note_reader(struct step *step, const struct port *tap) {
   struct line *const line = tap->line;
-  const int64_t up = greater(-tap->down, 0);
-  line->above = greater(line->above, step->above + up);
-  line->below = greater(line->below, step->below + greater(tap->down, 0));
+  const int64_t up = weft_greatest(-tap->down, 0);
+  line->above = weft_greatest(line->above, step->above + up);
+  line->below = weft_greatest(line->below, step->below + weft_greatest(tap->down, 0));
   if (!line->last_reader || step->below - up < line->least_lead)
     line->least_lead = step->below - up;
   if (!line->last_reader)
@@ -54,8 +47,8 @@ static void find_reach(struct weft_stage *stage) {
     for (int32_t index = 0; index < step->output_count; index++) {
       const struct line *const output = step->ports[step->tap_count + index].line;
       needed |= output->last_reader != NULL;
-      step->above = greater(step->above, output->above);
-      step->below = greater(step->below, output->below);
+      step->above = weft_greatest(step->above, output->above);
+      step->below = weft_greatest(step->below, output->below);
     }
     if (!needed)
       weft_remove_step(stage, step);
@@ -114,18 +107,18 @@ static size_t worthwhile_bands(const struct weft_stage *stage, size_t row_bytes,
   for (const struct step *step = stage->first_step; step; step = step->next) {
     const size_t count = (size_t)step->tap_count + (size_t)step->output_count;
     ports += count;
-    repeated += count * smaller((size_t)(step->above + step->below), height);
+    repeated += count * weft_smaller((size_t)(step->above + step->below), height);
   }
   const size_t rows_for_a_band = least_work / (ports * (row_bytes + PORT_OVERHEAD) + 1);
-  return height / (size_t)greater((int64_t)rows_for_a_band,
-                                  (int64_t)(own_share * repeated / (ports + 1)) + 1);
+  return height / (size_t)weft_greatest((int64_t)rows_for_a_band,
+                                        (int64_t)(own_share * repeated / (ports + 1)) + 1);
 }
 
 static size_t count_threads(const struct weft_stage *stage, size_t row_bytes) {
   const struct weft_thread_count *const count = weft_thread_count();
   const size_t most = count->requested ? (size_t)stage->size.height
                                        : worthwhile_bands(stage, row_bytes, WORK_FOR_A_BAND, 1);
-  return most == 0 ? 1 : smaller(most, (size_t)count->threads);
+  return most == 0 ? 1 : weft_smaller(most, (size_t)count->threads);
 }
 
 static size_t count_waves(const struct weft_stage *stage, size_t row_bytes, size_t threads) {
@@ -144,11 +137,11 @@ static int64_t choose_batch(const struct weft_stage *stage, size_t row_bytes) {
     for (int32_t index = 0; index < step->tap_count; index++)
       rows += step->ports[index].down != 0;
   const size_t bytes = rows * row_bytes > NEAREST_CACHE ? DEEP_BATCH_BYTES : BATCH_BYTES;
-  return greater((int64_t)smaller(bytes / row_bytes, LONGEST_BATCH), 1);
+  return weft_greatest((int64_t)weft_smaller(bytes / row_bytes, LONGEST_BATCH), 1);
 }
 
 static size_t memory_limit(const struct weft_stage *stage, size_t row_bytes) {
-  const size_t frame = smaller(row_bytes * (size_t)stage->size.height, (size_t)1 << 48);
+  const size_t frame = weft_smaller(row_bytes * (size_t)stage->size.height, (size_t)1 << 48);
   return LINE_MEMORY + LINE_MEMORY_IN_FRAMES * frame;
 }
 
@@ -165,10 +158,10 @@ bool weft_plan(struct weft_stage *stage) {
   plan->prefetches = row_bytes * (size_t)stage->size.height > CACHED_FRAME;
   weft_lay_out_band(stage);
   const size_t affordable = memory_limit(stage, row_bytes) / plan->band_bytes;
-  plan->thread_count = smaller(plan->thread_count, affordable);
+  plan->thread_count = weft_smaller(plan->thread_count, affordable);
   if (plan->thread_count == 0 || plan->thread_count < parts)
     return weft_fail(stage->run, "the lines of a stage would need too much memory");
   const size_t waves = parts ? 1 : count_waves(stage, row_bytes, plan->thread_count);
-  plan->band_count = plan->thread_count * smaller(waves, affordable / plan->thread_count);
+  plan->band_count = plan->thread_count * weft_smaller(waves, affordable / plan->thread_count);
   return weft_make_border_rows(stage);
 }

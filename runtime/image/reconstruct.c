@@ -6,6 +6,7 @@
 #include "runtime/image/frames.h"
 #include "runtime/image/instruction_set.h"
 #include "runtime/image/padding.h"
+#include "runtime/image/stencils.h"
 #include "runtime/image/sweep.h"
 #include "runtime/threads/pool.h"
 
@@ -161,8 +162,8 @@ static struct trio trio_of(const int32_t row[3], bool mirrored) {
 
 static struct sweep_job describe_job(const struct weft_view *marker, const struct weft_view *mask,
                                      enum weft_morphology kind, const int32_t neighbours[9]) {
-  const bool dilates = kind == WEFT_DILATE_8C || kind == WEFT_DILATE_6C;
-  const bool hexagonal = kind == WEFT_ERODE_6C || kind == WEFT_DILATE_6C;
+  const bool dilates = weft_dilates(kind);
+  const bool hexagonal = weft_is_hexagonal(kind);
   const size_t last_vector = (weft_row_bytes(marker) - 1) / weft_vector_bytes();
   const size_t variant = weft_variant_index(marker->depth);
   return (struct sweep_job){
@@ -182,7 +183,7 @@ static struct sweep_job describe_job(const struct weft_view *marker, const struc
 
 /* Holds the frame's block, or puts new scratch memory in its place. */
 static bool hold_or_replace(struct weft_run *run, struct weft_frame_slot *frame, bool replaces) {
-  const struct weft_size size = {(int32_t)frame->view.width, frame->view.height};
+  const struct weft_size size = weft_size_of(&frame->view);
   if (replaces)
     return weft_make_scratch(run, size, frame->view.depth, frame);
   weft_hold_block(frame->block);
@@ -196,8 +197,7 @@ bool weft_reconstruct(struct weft_run *run, weft_frame frame, weft_frame mask,
   if (run->failed || (run->first_stage && !weft_execute(run)) ||
       !weft_find_frame(run, frame, NULL, &marker) || !weft_find_frame(run, mask, NULL, &limit))
     return false;
-  if (marker.view.width != limit.view.width || marker.view.height != limit.view.height ||
-      marker.view.depth != limit.view.depth)
+  if (!weft_view_has_shape(&marker.view, weft_size_of(&limit.view), limit.view.depth))
     return weft_fail(run, "a marker does not have the shape of its mask");
   struct sweep_job job = describe_job(&marker.view, &limit.view, kind, neighbours);
   if (!hold_or_replace(run, &marker, !marker.block || marker.block->holders > 1) ||

@@ -6,6 +6,7 @@
 #include "runtime/image/measures.h"
 #include "runtime/threads/pool.h"
 
+#include <weft/ranges.h>
 #include <weft/vector/constant.h>
 
 enum {
@@ -104,11 +105,11 @@ static void find_stale_tiers(struct round *round) {
   int64_t above = 0;
   int64_t below = 0;
   for (const struct transfer *load = round->job.stage->loads; load; load = load->next) {
-    above = load->line->above > above ? load->line->above : above;
-    below = load->line->below > below ? load->line->below : below;
+    above = weft_greatest(above, load->line->above);
+    below = weft_greatest(below, load->line->below);
   }
-  const int64_t tiers_above = (above + TIER_ROWS - 1) / TIER_ROWS;
-  const int64_t tiers_below = (below + TIER_ROWS - 1) / TIER_ROWS;
+  const int64_t tiers_above = weft_divide_up(above, TIER_ROWS);
+  const int64_t tiers_below = weft_divide_up(below, TIER_ROWS);
   int64_t change = 0; /* the first changed tier that is not above the reach */
   for (int64_t tier = 0; tier < count; tier++) {
     while (change < count && (change < tier - tiers_above || rounds->calm[change] > 0))
@@ -249,7 +250,7 @@ static bool start_rounds(struct weft_rounds *rounds, const struct weft_stage *st
   size_t measure_count = 0;
   for (const struct step *step = stage->first_step; step; step = step->next)
     measure_count += (size_t)step->measure_count;
-  const size_t tiers = ((size_t)stage->size.height + TIER_ROWS - 1) / TIER_ROWS;
+  const size_t tiers = (size_t)weft_divide_up(stage->size.height, TIER_ROWS);
   const size_t loads = count_transfers(stage->loads);
   const size_t keeps = count_transfers(stage->keeps);
   const size_t bytes =

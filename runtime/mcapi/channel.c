@@ -7,8 +7,8 @@ unsigned weft_mcapi_make_channel(struct shared *shared, const struct endpoint *f
   const unsigned capacity = to->attributes[MCAPI_ENDP_ATTR_NUM_RECV_BUFFERS];
   const unsigned payload =
       kind == SCALARS ? sizeof(uint64_t) : to->attributes[MCAPI_ENDP_ATTR_MAX_PAYLOAD_SIZE];
-  const size_t stride = sizeof(struct packet) + round_up(payload, MCAPI_BUF_ALIGN);
-  const size_t first_buffer = flags_offset(capacity) + round_up(capacity, APART);
+  const size_t stride = sizeof(struct packet) + weft_round_up(payload, MCAPI_BUF_ALIGN);
+  const size_t first_buffer = flags_offset(capacity) + weft_round_up(capacity, WEFT_LINE_PAIR);
   const size_t bytes = first_buffer + capacity * stride;
   const unsigned block = weft_mcapi_allocate(shared, bytes);
   if (!block)

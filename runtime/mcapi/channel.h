@@ -12,8 +12,6 @@
 
 #include <string.h>
 
-enum { APART = 128 }; /* processors fetch cache lines in pairs */
-
 struct packet {
   unsigned size;
   unsigned buffer; /* with the next, lets a release find its way from the pointer alone */
@@ -23,9 +21,9 @@ struct packet {
 
 /* What one end writes often, and the other reads only to wake it. */
 struct side {
-  _Alignas(APART) unsigned count; /* packets sent, or received */
-  unsigned position;              /* count % capacity */
-  unsigned limit;                 /* count can reach this without a look at the other end */
+  _Alignas(WEFT_LINE_PAIR) unsigned count; /* packets sent, or received */
+  unsigned position;                       /* count % capacity */
+  unsigned limit; /* count can reach this without a look at the other end */
   atomic_bool awaited;
 };
 
@@ -37,11 +35,11 @@ struct channel {
   mcapi_endpoint_t receiving_endpoint;
   size_t stride, first_buffer, bytes;
 
-  _Alignas(APART) atomic_uint sent;
-  _Alignas(APART) atomic_uint released;
+  _Alignas(WEFT_LINE_PAIR) atomic_uint sent;
+  _Alignas(WEFT_LINE_PAIR) atomic_uint released;
   struct side sender, receiver;
-  _Alignas(APART) unsigned release_count, release_position;
-  _Alignas(APART) unsigned ring[];
+  _Alignas(WEFT_LINE_PAIR) unsigned release_count, release_position;
+  _Alignas(WEFT_LINE_PAIR) unsigned ring[];
   /* Then, each apart: a flag for each buffer that the program holds; the buffers. */
 };
 
@@ -62,12 +60,8 @@ static inline struct channel *open_channel(const struct node *node, mcapi_endpoi
   return channel_of(node->shared, endpoint);
 }
 
-static inline size_t round_up(size_t bytes, size_t unit) {
-  return (bytes + unit - 1) / unit * unit;
-}
-
 static inline size_t flags_offset(unsigned capacity) {
-  return sizeof(struct channel) + round_up(capacity * sizeof(unsigned), APART);
+  return sizeof(struct channel) + weft_round_up(capacity * sizeof(unsigned), WEFT_LINE_PAIR);
 }
 
 static inline bool *held_flags(struct channel *channel) {

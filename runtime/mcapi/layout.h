@@ -3,6 +3,8 @@
 #ifndef WEFT_RUNTIME_MCAPI_LAYOUT_H
 #define WEFT_RUNTIME_MCAPI_LAYOUT_H
 
+#include "runtime/base/sizes.h"
+
 #include <mcapi.h>
 #include <stdatomic.h>
 
@@ -25,7 +27,7 @@ enum {
 typedef atomic_uint cell;
 
 struct node_record {
-  _Alignas(64) atomic_uint bell;
+  _Alignas(WEFT_CACHE_LINE) atomic_uint bell;
   atomic_uint news; /* counts the changes made under the lock that concern this node */
   cell process;
   cell name;
@@ -80,11 +82,11 @@ struct shared {
   atomic_uint patrols;
   cell processes[PROCESS_LIMIT];
 
-  _Alignas(64) atomic_int awake; /* nodes; only a hint, for spinning */
+  _Alignas(WEFT_CACHE_LINE) atomic_int awake; /* nodes; only a hint, for spinning */
   atomic_int core_count;
   uint64_t cores[CORE_WORDS]; /* that any node has been allowed to use */
 
-  _Alignas(64) cell free_blocks[ORDER_COUNT];
+  _Alignas(WEFT_CACHE_LINE) cell free_blocks[ORDER_COUNT];
   cell last_node, free_node;
   cell last_endpoint, free_endpoint;
   cell node_by_name[MCAPI_MAX_DOMAIN * MCAPI_MAX_NODE];

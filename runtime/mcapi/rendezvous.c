@@ -6,11 +6,11 @@
 #include <errno.h>
 #include <poll.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <sys/un.h>
 #include <unistd.h>
+#include <weft/switches.h>
 
 enum { LONGEST_NAME = 64, PATIENCE_SECONDS = 10, RETRY_MILLISECONDS = 1, REST_MILLISECONDS = 10 };
 
@@ -39,8 +39,8 @@ static void prepare(struct parcel *parcel) {
 }
 
 static bool find_address(struct address *address) {
-  const char *const setting = getenv("WEFT_MCAPI_SYSTEM");
-  const char *const name = setting && *setting ? setting : "default";
+  const char *const setting = weft_setting("WEFT_MCAPI_SYSTEM");
+  const char *const name = setting ? setting : "default";
   if (strlen(name) > LONGEST_NAME)
     return false;
   address->name = (struct sockaddr_un){.sun_family = AF_UNIX};

@@ -7,10 +7,10 @@
 #include "runtime/mcapi/lock.h"
 #include "runtime/mcapi/members.h"
 #include "runtime/mcapi/rendezvous.h"
+#include "runtime/threads/signals.h"
 
 #include <fcntl.h>
 #include <poll.h>
-#include <signal.h>
 #include <sys/eventfd.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -89,14 +89,8 @@ static void *keep(void *argument) {
 
 static bool start_keeper(struct system *system) {
   system->stop = eventfd(0, EFD_CLOEXEC);
-  if (!move_above_streams(&system->stop))
-    return false;
-  sigset_t all, before;
-  sigfillset(&all);
-  pthread_sigmask(SIG_SETMASK, &all, &before);
-  const bool started = pthread_create(&system->keeper, NULL, keep, system) == 0;
-  pthread_sigmask(SIG_SETMASK, &before, NULL);
-  return started;
+  return move_above_streams(&system->stop) &&
+         weft_create_quiet_thread(&system->keeper, NULL, keep, system) == 0;
 }
 
 static void close_files(const struct system *system) {

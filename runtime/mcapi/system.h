@@ -17,7 +17,8 @@ struct system {
   int stop;
   pthread_t keeper;
   unsigned users;
-  _Alignas(64) pthread_mutex_t turn; /* so that one thread of a process competes for the lock */
+  _Alignas(WEFT_CACHE_LINE)
+      pthread_mutex_t turn; /* so that one thread of a process competes for the lock */
 };
 
 /* Null on failure. The last to detach leaves the system, which ends with its last process. */

@@ -88,7 +88,7 @@ struct unloader {
 
 static void take_mirror(struct weft_message *message, struct weft_mirror_copy *copy) {
   weft_take_into(message, &copy->island, sizeof copy->island);
-  copy->start = mmap(NULL, copy->island.end - copy->island.start, PROT_NONE,
+  copy->start = mmap(NULL, weft_length_of(copy->island), PROT_NONE,
                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   weft_or_die(copy->start == MAP_FAILED ? NULL : copy->start);
 }
@@ -144,7 +144,7 @@ struct weft_unloaded weft_take_cargo(struct weft_message *message,
 void weft_free_unloaded(struct weft_unloaded unloaded) {
   for (int index = 0; index < unloaded.count; index++) {
     const struct weft_mirror_copy *const copy = &unloaded.copies[index];
-    munmap(copy->start, copy->island.end - copy->island.start);
+    munmap(copy->start, weft_length_of(copy->island));
   }
   free(unloaded.copies);
 }

@@ -109,10 +109,9 @@ static void lend(const struct weft_call *call, const char *data, size_t size) {
 /* Where Weft chooses the capacity, it makes room for two items, so that none waits for a credit. */
 void weft_write_across(const struct weft_call *call, const char *data) {
   struct weft_link *const link = call->end->channel->link;
-  weft_raise_capacity(link->channel,
-                      2 * (call->size < LARGEST_GROWTH ? call->size : LARGEST_GROWTH));
+  weft_raise_capacity(link->channel, 2 * weft_smaller(call->size, LARGEST_GROWTH));
   for (size_t done = 0, part; (part = await_part(call, call->size - done)) > 0; done += part) {
-    part = part < WEFT_LARGEST_BULK ? part : WEFT_LARGEST_BULK;
+    part = weft_smaller(part, WEFT_LARGEST_BULK);
     if (part >= BATCH && link->copies_left == 0) {
       lend(call, data + done, part);
       continue;

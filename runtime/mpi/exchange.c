@@ -56,9 +56,9 @@ void weft_record_event(struct weft_agent *agent, enum weft_event event,
 static void tell_bytes(struct weft_message *notes, struct weft_link *link, uint64_t position) {
   while (link->told_position < position) {
     const char *bytes;
-    size_t size = weft_peek_ring(link->channel, link->told_position, &bytes);
-    size = size < position - link->told_position ? size : position - link->told_position;
-    size = size < WEFT_LARGEST_BULK ? size : WEFT_LARGEST_BULK;
+    const size_t run = weft_peek_ring(link->channel, link->told_position, &bytes);
+    const size_t size =
+        weft_smaller(weft_smaller(run, position - link->told_position), WEFT_LARGEST_BULK);
     weft_put_note(notes, size < LEAST_BULK ? WEFT_NOTE_BYTES : WEFT_NOTE_BULK, link->channel->index,
                   (int64_t)size);
     if (size < LEAST_BULK)

@@ -87,10 +87,10 @@ struct weft_span weft_pages_of(struct weft_span span) {
 
 void weft_copy_memory(const struct weft_memory *memory, struct weft_span span, char *copy) {
   while (span.start < span.end) {
-    ssize_t size = pread(memory->descriptor, copy, span.end - span.start, (off_t)span.start);
+    ssize_t size = pread(memory->descriptor, copy, weft_length_of(span), (off_t)span.start);
     if (size <= 0) {
       const uintptr_t next = weft_pages_of((struct weft_span){span.start, span.start + 1}).end;
-      size = (ssize_t)((next < span.end ? next : span.end) - span.start);
+      size = (ssize_t)(weft_smaller(next, span.end) - span.start);
       memset(copy, 0, (size_t)size);
     }
     copy += size;

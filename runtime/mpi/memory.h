@@ -3,13 +3,7 @@
 #ifndef WEFT_RUNTIME_MPI_MEMORY_H
 #define WEFT_RUNTIME_MPI_MEMORY_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
-
-struct weft_span {
-  uintptr_t start, end;
-};
+#include "runtime/base/spans.h"
 
 /* Zero is one that has not been looked at. */
 struct weft_memory {

@@ -4,6 +4,7 @@
 #include "runtime/mpi/post.h"
 
 #include <link.h>
+#include <weft/switches.h>
 
 struct module {
   uintptr_t start, size;
@@ -12,12 +13,6 @@ struct module {
 
 static struct module *modules;
 static int module_count;
-
-static uint64_t mixed(uint64_t hash, const void *bytes, size_t size) {
-  for (size_t index = 0; index < size; index++)
-    hash = (hash ^ ((const unsigned char *)bytes)[index]) * 0x100000001b3;
-  return hash;
-}
 
 /* NOLINTBEGIN(performance-no-int-to-ptr): the loader gives addresses as numbers */
 
@@ -28,9 +23,9 @@ static int add_module(struct dl_phdr_info *loaded, size_t size, void *unused) {
   for (int index = 0; index < loaded->dlpi_phnum; index++) {
     const ElfW(Phdr) *const segment = &loaded->dlpi_phdr[index];
     const uintptr_t start = loaded->dlpi_addr + segment->p_vaddr;
-    module.signature = mixed(module.signature, segment, sizeof *segment);
+    module.signature = weft_mix_bytes(module.signature, segment, sizeof *segment);
     if (segment->p_type == PT_NOTE)
-      module.signature = mixed(module.signature, (const void *)start, segment->p_memsz);
+      module.signature = weft_mix_bytes(module.signature, (const void *)start, segment->p_memsz);
     if (segment->p_type != PT_LOAD)
       continue;
     module.start = module.size > 0 ? module.start : start;

@@ -1,9 +1,9 @@
 #include "runtime/mpi/post.h"
 
 #include "runtime/channels/failure.h"
+#include "runtime/threads/signals.h"
 
 #include <pthread.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -129,9 +129,7 @@ void weft_open_post(const struct weft_transport *transport) {
   if (!is_launched())
     return;
   setenv(JOINED, "1", true);
-  sigset_t all, previous; /* MPI's threads must not take the program's signals */
-  sigfillset(&all);
-  pthread_sigmask(SIG_SETMASK, &all, &previous);
+  const sigset_t previous = weft_block_signals(); /* for the threads that MPI starts */
   const bool allows_threads = transport->weft_start(&post.rank, &post.count);
   pthread_sigmask(SIG_SETMASK, &previous, NULL);
   if (!allows_threads)

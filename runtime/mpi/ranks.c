@@ -155,7 +155,7 @@ static void run_on_ranks(struct tour *tour, struct weft_network *network) {
 
 static const char *obstacle_of(const struct weft_network *network) {
   if (network->scheduler->by_turns)
-    return "switched off by WEFT_OFF";
+    return WEFT_SWITCHED_OFF;
   if (network->outer)
     return "it lies inside a process";
   if (network->housed_count > 0)

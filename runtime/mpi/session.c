@@ -12,6 +12,7 @@
 #include "runtime/channels/workers.h"
 #include "runtime/mpi/duty.h"
 #include "runtime/mpi/post.h"
+#include "runtime/threads/signals.h"
 #include "runtime/threads/wait.h"
 
 #include <stdlib.h>
@@ -78,11 +79,7 @@ static void *tick(void *argument) {
 }
 
 static void start_ticker(struct ticker *ticker) {
-  sigset_t all, previous;
-  sigfillset(&all);
-  pthread_sigmask(SIG_SETMASK, &all, &previous);
-  const int error = pthread_create(&ticker->thread, NULL, tick, ticker);
-  pthread_sigmask(SIG_SETMASK, &previous, NULL);
+  const int error = weft_create_quiet_thread(&ticker->thread, NULL, tick, ticker);
   if (error)
     weft_die(ticker->session->network->place, "cannot start a thread: %s", strerror(error));
 }

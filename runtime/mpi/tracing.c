@@ -67,7 +67,7 @@ static struct weft_span window_of(struct tracer *tracer, const struct weft_lugga
                                    within(limits, pointer, item->weft_high + 1)};
   const bool is_guess =
       has_wrapped || item->weft_low <= -WEFT_NO_BOUND || item->weft_high >= WEFT_NO_BOUND;
-  if (is_guess && window.end - window.start > GUESS_LIMIT)
+  if (is_guess && weft_length_of(window) > GUESS_LIMIT)
     tracer->obstacle = "it reads with no known bound in a mapping of more than 64 MiB";
   return window;
 }
@@ -75,7 +75,7 @@ static struct weft_span window_of(struct tracer *tracer, const struct weft_lugga
 static void scan_table(struct tracer *tracer, const struct weft_luggage *item,
                        struct weft_span window, struct weft_spot target) {
   const uintptr_t size = (uintptr_t)item->weft_size;
-  char *const copy = weft_or_die(malloc(window.end - window.start));
+  char *const copy = weft_or_die(malloc(weft_length_of(window)));
   const struct view view = {copy, window, {target.space, target.index, window.start}};
   weft_copy_memory(tracer->cargo->memory, window, copy);
   uintptr_t element = target.address;
@@ -106,8 +106,7 @@ static void follow_to_data(struct tracer *tracer, const struct weft_luggage *ite
   add_patch(cargo, spot, target);
   if (window.start == window.end || tracer->obstacle)
     return;
-  add_piece(cargo, (struct weft_spot){WEFT_IN_MIRROR, mirror, pages.start},
-            pages.end - pages.start);
+  add_piece(cargo, (struct weft_spot){WEFT_IN_MIRROR, mirror, pages.start}, weft_length_of(pages));
   if (is_table)
     scan_table(tracer, item, window, target);
 }

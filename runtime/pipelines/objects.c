@@ -41,7 +41,7 @@ __attribute__((format(printf, 2, 3))) static bool object_to(char *obstacle, cons
                                                             ...) {
   va_list arguments;
   va_start(arguments, format);
-  vsnprintf(obstacle, WEFT_OBSTACLE_SIZE, format, arguments);
+  vsnprintf(obstacle, WEFT_REASON_SIZE, format, arguments);
   va_end(arguments);
   return false;
 }
@@ -121,7 +121,7 @@ static bool interfere(const struct weft_object *first, const struct weft_object 
   return is_file(first) ? share_file(first, second) : share_bytes(first, second);
 }
 
-bool weft_check_objects(struct weft_object *objects, int count, char obstacle[WEFT_OBSTACLE_SIZE]) {
+bool weft_check_objects(struct weft_object *objects, int count, char obstacle[WEFT_REASON_SIZE]) {
   for (struct weft_object *object = objects; object < objects + count; object++) {
     if (!object->weft_address && object->weft_traits & WEFT_IS_REQUIRED)
       return object_to(obstacle, "%s is null", object->weft_name);

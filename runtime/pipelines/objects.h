@@ -4,11 +4,10 @@
 
 #include <stdbool.h>
 #include <weft/pipeline.h>
-
-enum { WEFT_OBSTACLE_SIZE = 160 };
+#include <weft/switches.h>
 
 /* Settles the objects' sizes, and tests what the analysis assumed of them. If that fails, it says
  * why in `obstacle`. */
-bool weft_check_objects(struct weft_object *objects, int count, char obstacle[WEFT_OBSTACLE_SIZE]);
+bool weft_check_objects(struct weft_object *objects, int count, char obstacle[WEFT_REASON_SIZE]);
 
 #endif

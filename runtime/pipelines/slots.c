@@ -1,14 +1,13 @@
 #include "runtime/pipelines/slots.h"
 
+#include "runtime/base/sizes.h"
+
 #include <freiaCommonTypes.h>
 #include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-  APART = 128, /* processors fetch cache lines in pairs */
-  GREATEST_ALIGNMENT = 4096
-};
+enum { GREATEST_ALIGNMENT = 4096 };
 
 static bool has_trait(const struct weft_object *object, unsigned trait) {
   return object->weft_traits & trait;
@@ -22,10 +21,6 @@ static bool lies_in_slot(const struct weft_object *object) {
 
 static bool is_line(const struct weft_object *object) {
   return has_trait(object, WEFT_HAS_VERSIONS) && has_trait(object, WEFT_IS_LINE);
-}
-
-static size_t rounded(size_t size, size_t unit) {
-  return (size + unit - 1) / unit * unit;
 }
 
 static void *pointer_at(const void *place) {
@@ -52,7 +47,7 @@ static const freia_data2d *image_of(const struct weft_slots *slots,
 
 /* Nothing is aligned to more than its size, as a rule. */
 static size_t alignment_for(size_t size) {
-  size_t unit = size > 8 ? APART : 16;
+  size_t unit = size > 8 ? WEFT_LINE_PAIR : 16;
   while (2 * unit <= size && unit < GREATEST_ALIGNMENT)
     unit *= 2;
   return unit;
@@ -62,19 +57,19 @@ static size_t alignment_for(size_t size) {
  * no other's. An image's table of rows follows its pixels. Returns the size of a slot. */
 static size_t lay_out(const struct weft_slots *slots, size_t *offsets) {
   const int count = slots->pipeline->weft_object_count;
-  size_t end = sizeof(struct weft_slot) + count * sizeof(void *), slot_unit = APART;
+  size_t end = sizeof(struct weft_slot) + count * sizeof(void *), slot_unit = WEFT_LINE_PAIR;
   for (int number = 0; number < count; number++) {
     const struct weft_object *const object = &slots->objects[number];
     if (!lies_in_slot(object))
       continue;
     const size_t size = object->weft_size;
     const size_t unit = alignment_for(size);
-    offsets[number] = rounded(end + 1, unit) + (size_t)object->weft_address % unit;
-    end = rounded(offsets[number] + size + 1, sizeof(void *));
+    offsets[number] = weft_round_up(end + 1, unit) + (size_t)object->weft_address % unit;
+    end = weft_round_up(offsets[number] + size + 1, sizeof(void *));
     end += image_of(slots, object) ? image_of(slots, object)->height * sizeof(void *) : 0;
-    slot_unit = unit > slot_unit ? unit : slot_unit;
+    slot_unit = weft_larger(unit, slot_unit);
   }
-  return rounded(end + 1, slot_unit);
+  return weft_round_up(end + 1, slot_unit);
 }
 
 static void make_rows(freia_data2d *image) {
@@ -112,7 +107,7 @@ bool weft_make_slots(struct weft_slots *slots) {
     return false;
   slots->stride = lay_out(slots, offsets);
   slots->memory =
-      aligned_alloc(GREATEST_ALIGNMENT, rounded(count * slots->stride, GREATEST_ALIGNMENT));
+      aligned_alloc(GREATEST_ALIGNMENT, weft_round_up(count * slots->stride, GREATEST_ALIGNMENT));
   for (int number = 0; slots->memory && number < count; number++)
     fill_slot(slots, weft_slot_of(slots, number), offsets);
   free(offsets);

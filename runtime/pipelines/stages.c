@@ -4,6 +4,7 @@
 #include "runtime/channels/sanitizers.h"
 #include "runtime/pipelines/objects.h"
 #include "runtime/pipelines/slots.h"
+#include "runtime/regions/statistics.h"
 #include "runtime/tasks/floating_point.h"
 
 #include <errno.h>
@@ -294,12 +295,12 @@ static bool may_be_interrupted(void) {
 
 /* A stage needs a thread of its own, which a network that runs by turns would not give it. */
 static const char *prepare(struct execution *execution, struct weft_object *objects, int line,
-                           char reason[WEFT_OBSTACLE_SIZE]) {
+                           char reason[WEFT_REASON_SIZE]) {
   const struct weft_pipeline *const pipeline = execution->slots.pipeline;
   char key[WEFT_KEY_SIZE];
   weft_make_key(key, pipeline->weft_name, execution->file, line);
   if (weft_is_switched_off(key, pipeline->weft_name, execution->file, line))
-    return "switched off by WEFT_OFF";
+    return WEFT_SWITCHED_OFF;
   if (weft_is_in_network())
     return "it is inside a network or another pipeline";
   if (weft_traps(weft_get_floating_point().modes))
@@ -308,14 +309,14 @@ static const char *prepare(struct execution *execution, struct weft_object *obje
     return "a signal has a handler without SA_RESTART";
   if (!weft_check_objects(objects, pipeline->weft_object_count, reason))
     return reason;
-  return make_workers(execution) && weft_make_slots(&execution->slots) ? NULL : "not enough memory";
+  return make_workers(execution) && weft_make_slots(&execution->slots) ? NULL : WEFT_NO_MEMORY;
 }
 
 int weft_run_pipeline(const struct weft_pipeline *pipeline, struct weft_object *objects,
                       const char *weft_file, int weft_line, const char *weft_obstacle_found) {
   struct execution execution = {
       {pipeline, objects, NULL, 0}, weft_file, .locale = uselocale(NULL), .error = errno};
-  char reason[WEFT_OBSTACLE_SIZE];
+  char reason[WEFT_REASON_SIZE];
   const char *const obstacle =
       weft_obstacle_found ? weft_obstacle_found : prepare(&execution, objects, weft_line, reason);
   struct weft_network *network = pipeline->weft_begin(weft_file, weft_line, obstacle);

@@ -5,7 +5,6 @@
 #include "runtime/threads/wait.h"
 
 #include <sys/resource.h>
-#include <time.h>
 
 enum { ANCHOR_LIFE = 1000000, CLOCK_TRIALS = 3, CLOCK_READINGS = 16 };
 
@@ -16,12 +15,6 @@ struct anchor {
 
 static _Thread_local struct anchor anchor;
 static _Thread_local long long clock_cost;
-
-static long long thread_nanoseconds(void) {
-  struct timespec time;
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-  return time.tv_sec * 1000000000LL + time.tv_nsec;
-}
 
 /* The clock may tick in steps as long as it takes to read, so this is a mean. */
 static long long measure_clock(void) {
@@ -42,8 +35,9 @@ static void drop_anchor(bool may_block) {
     getrusage(RUSAGE_THREAD, &usage);
   if (!anchor.wall)
     clock_cost = measure_clock();
-  anchor = (struct anchor){
-      .running = thread_nanoseconds(), .sleeps = usage.ru_nvcsw, .preemptions = usage.ru_nivcsw};
+  anchor = (struct anchor){.running = weft_thread_nanoseconds(),
+                           .sleeps = usage.ru_nvcsw,
+                           .preemptions = usage.ru_nivcsw};
   anchor.wall = weft_nanoseconds();
 }
 

@@ -68,7 +68,7 @@ bool weft_claim_image(struct weft_run *run, const struct weft_image_use *use, co
     return weft_give_up(run, "%s %s", use->name, fault);
   const struct weft_claim descriptor = {
       .use = use, .name = use->name, .bytes = view_of_bytes(image, sizeof(freia_data2d))};
-  const struct weft_size actual = {(int32_t)pixels.bytes.width, pixels.bytes.height};
+  const struct weft_size actual = weft_size_of(&pixels.bytes);
   return claim_shape(run, use->name, actual, pixels.bytes.depth, size, depth) &&
          add_claim(run, pixels) && add_claim(run, descriptor);
 }

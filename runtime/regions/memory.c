@@ -133,7 +133,7 @@ void *weft_arena_allocate(struct weft_arena *arena, struct weft_heap *heap, size
   if (!arena->chunks || size > arena->room) {
     const size_t usual = arena->chunks ? 2 * arena->chunks->block->size : FIRST_CHUNK;
     const size_t needed = sizeof(struct weft_chunk) + size;
-    struct weft_block *const block = weft_take_block(heap, needed > usual ? needed : usual);
+    struct weft_block *const block = weft_take_block(heap, weft_larger(needed, usual));
     if (!block)
       return NULL;
     struct weft_chunk *const chunk = (struct weft_chunk *)block->bytes;

@@ -3,10 +3,12 @@
 #ifndef WEFT_RUNTIME_MEMORY_H
 #define WEFT_RUNTIME_MEMORY_H
 
+#include "runtime/base/sizes.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 
-enum { WEFT_BLOCK_ALIGNMENT = 64 };
+enum { WEFT_BLOCK_ALIGNMENT = WEFT_CACHE_LINE };
 
 struct weft_block {
   unsigned char *bytes;
@@ -45,9 +47,5 @@ struct weft_arena {
 /* Zeroed memory; NULL if there is none. */
 void *weft_arena_allocate(struct weft_arena *arena, struct weft_heap *heap, size_t size);
 void weft_empty_arena(struct weft_arena *arena);
-
-static inline size_t weft_round_up(size_t size, size_t unit) {
-  return (size + unit - 1) / unit * unit;
-}
 
 #endif

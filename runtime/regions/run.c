@@ -9,9 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SPARE_RUNS = 8, REASON_SIZE = 160 };
-
-static const char no_memory[] = "not enough memory";
+enum { SPARE_RUNS = 8 };
 
 /* Finished runs, with their heaps. Exchanging them takes no lock that fork() could leave held.
  * They form a stack that grows downwards, so that nested regions each get their own heap again. */
@@ -24,7 +22,7 @@ static struct weft_run *take_run(void) {
     if (run)
       return run;
   }
-  return calloc(1, sizeof(struct weft_run) + REASON_SIZE);
+  return calloc(1, sizeof(struct weft_run) + WEFT_REASON_SIZE);
 }
 
 static void put_run_away(struct weft_run *run) {
@@ -50,10 +48,10 @@ __attribute__((destructor)) static void free_spare_runs(void) {
 
 static struct weft_run *start_run(struct weft_tally *tally, const char *obstacle, int saved_errno) {
   if (tally->switched_off)
-    obstacle = "switched off by WEFT_OFF";
+    obstacle = WEFT_SWITCHED_OFF;
   struct weft_run *const run = obstacle ? NULL : take_run();
   if (!run) {
-    weft_count_fallback(tally, obstacle ? obstacle : no_memory);
+    weft_count_fallback(tally, obstacle ? obstacle : WEFT_NO_MEMORY);
     return NULL;
   }
   *run = (struct weft_run){.heap = run->heap, .tally = tally, .saved_errno = saved_errno};
@@ -81,7 +79,7 @@ void *weft_create(struct weft_run *run, uint32_t bpp, uint32_t width, uint32_t h
     return NULL;
   *creation = (struct weft_creation){freia_common_create_data(bpp, width, height), run->creations};
   run->creations = creation;
-  return creation->image ? creation->image : weft_fail(run, no_memory);
+  return creation->image ? creation->image : weft_fail(run, WEFT_NO_MEMORY);
 }
 
 static void destroy_creations(struct weft_run *run) {
@@ -115,7 +113,7 @@ bool weft_give_up(struct weft_run *run, const char *format, ...) {
     return false;
   va_list arguments;
   va_start(arguments, format);
-  vsnprintf(run->reason, REASON_SIZE, format, arguments);
+  vsnprintf(run->reason, WEFT_REASON_SIZE, format, arguments);
   va_end(arguments);
   return false;
 }
@@ -123,7 +121,7 @@ bool weft_give_up(struct weft_run *run, const char *format, ...) {
 bool weft_fall_back(struct weft_run *run, const char *reason) {
   if (*run->reason)
     return false;
-  const size_t length = strnlen(reason, REASON_SIZE - 1);
+  const size_t length = strnlen(reason, WEFT_REASON_SIZE - 1);
   memcpy(run->reason, reason, length);
   run->reason[length] = '\0';
   return false;
@@ -137,10 +135,10 @@ void *weft_fail(struct weft_run *run, const char *reason) {
 
 void *weft_allocate(struct weft_run *run, struct weft_arena *arena, size_t size) {
   void *const object = weft_arena_allocate(arena, &run->heap, size);
-  return object ? object : weft_fail(run, no_memory);
+  return object ? object : weft_fail(run, WEFT_NO_MEMORY);
 }
 
 struct weft_block *weft_allocate_block(struct weft_run *run, size_t size) {
   struct weft_block *const block = weft_take_block(&run->heap, size);
-  return block ? block : weft_fail(run, no_memory);
+  return block ? block : weft_fail(run, WEFT_NO_MEMORY);
 }

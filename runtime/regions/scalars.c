@@ -1,6 +1,5 @@
-/* How a region reads the program's scalars and macros, and hands values back. */
+/* How a region reads the program's scalars, and hands values back. */
 #include <limits.h>
-#include <string.h>
 #include <weft/region.h>
 
 /* The part of a run of bits that lies in one byte. */
@@ -53,22 +52,4 @@ double weft_real(int index) {
 
 void *weft_pointer(int index) {
   return (void *)results[index].pointer;
-}
-
-int weft_same_tokens(const char *first, const char *second) {
-  static const char white_space[] = " \t\n\v\f\r";
-  char quote = 0;
-  for (bool escaped = false;; first++, second++) {
-    if (!quote) {
-      first += strspn(first, white_space);
-      second += strspn(second, white_space);
-    }
-    if (*first != *second || !*first)
-      return *first == *second;
-    if (!quote && (*first == '"' || *first == '\''))
-      quote = *first;
-    else if (*first == quote && !escaped)
-      quote = 0;
-    escaped = quote && !escaped && *first == '\\';
-  }
 }

@@ -8,6 +8,8 @@
 
 struct weft_region;
 
+#define WEFT_NO_MEMORY "not enough memory" /* as the reason for a fallback */
+
 struct weft_gpu_counts {
   unsigned long long kernels, bytes_in, bytes_out;
 };

@@ -2,9 +2,7 @@
 #ifndef WEFT_RUNTIME_VIEW_H
 #define WEFT_RUNTIME_VIEW_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include <weft/region.h>
 
 struct weft_view {
   unsigned char *pixels;
@@ -13,6 +11,15 @@ struct weft_view {
   int32_t height;
   uint32_t depth;
 };
+
+static inline struct weft_size weft_size_of(const struct weft_view *view) {
+  return (struct weft_size){(int32_t)view->width, view->height};
+}
+
+static inline bool weft_view_has_shape(const struct weft_view *view, struct weft_size size,
+                                       uint32_t depth) {
+  return view->width == size.width && view->height == size.height && view->depth == depth;
+}
 
 static inline size_t weft_row_bytes(const struct weft_view *view) {
   return (size_t)view->width * (view->depth / 8);

@@ -3,6 +3,8 @@
 
 #include "runtime/threads/count.h"
 
+#include <weft/vector/constant.h>
+
 enum {
   SHORT_PART = 5000000, /* picoseconds; a shorter one costs more to hand over than it saves */
   LONG_PART = 200000000,
@@ -21,12 +23,8 @@ struct total {
   long picoseconds, trip_bytes, part_size;
 };
 
-static long clamp(long value, long least, long greatest) {
-  return weft_greatest(least, weft_least(value, greatest));
-}
-
 static long add_up_to(long limit, long sum, long term) {
-  return sum + clamp(term, 0, limit - sum);
+  return sum + weft_clamp(term, 0, limit - sum);
 }
 
 static struct total total_of(const struct weft_task *task, const struct weft_load *loads) {
@@ -45,8 +43,8 @@ static struct total total_of(const struct weft_task *task, const struct weft_loa
 static long count_rounds(struct total total, long threads) {
   const long share = total.picoseconds / threads;
   const long merging = total.part_size * BYTE_PICOSECONDS * threads;
-  const long wanted = clamp(share / LONG_PART, USUAL_ROUNDS, MOST_ROUNDS);
-  return clamp(share / (SHORT_PART + merging * MERGE_SHARE), 1, wanted);
+  const long wanted = weft_clamp(share / LONG_PART, USUAL_ROUNDS, MOST_ROUNDS);
+  return weft_clamp(share / (SHORT_PART + merging * MERGE_SHARE), 1, wanted);
 }
 
 static int count_parts(struct total total, long trips, const struct weft_thread_count *count) {
@@ -95,7 +93,7 @@ void weft_cut_tasks(struct weft_execution *execution) {
       worthy_parts += execution->cuts[index].parts;
   }
   const long useful = weft_least(parts, weft_greatest(worthy_parts, graph->lane_count));
-  execution->thread_count = (int)clamp(useful, 1, count->threads);
+  execution->thread_count = (int)weft_clamp(useful, 1, count->threads);
 }
 
 /* In proportion, so that a thread has the same trips in tasks with different numbers of parts. */

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
+#include <weft/switches.h>
 
 static struct weft_thread_count count;
 
@@ -41,8 +42,8 @@ static int usable_cores(void) {
 
 static void decide(void) {
   count.threads = count.cores = usable_cores();
-  const char *const setting = getenv("WEFT_THREADS");
-  if (!setting || !*setting)
+  const char *const setting = weft_setting("WEFT_THREADS");
+  if (!setting)
     return;
   char *end;
   const long threads = strtol(setting, &end, 10);

@@ -1,17 +1,14 @@
 #include "runtime/threads/pinning.h"
 
 #include <sched.h>
-#include <stdlib.h>
-#include <string.h>
+#include <weft/switches.h>
 
 static bool wanted;
 static cpu_set_t allowed;
 static int callers_core;
 
 static void read_pinning_switch(void) {
-  const char *const setting = getenv("WEFT_PIN");
-  wanted = setting && *setting && strcmp(setting, "0") != 0 &&
-           sched_getaffinity(0, sizeof allowed, &allowed) == 0;
+  wanted = weft_is_switch_on("WEFT_PIN") && sched_getaffinity(0, sizeof allowed, &allowed) == 0;
   callers_core = sched_getcpu();
 }
 

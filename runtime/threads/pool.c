@@ -4,20 +4,19 @@
  */
 #include "runtime/threads/pool.h"
 
+#include "runtime/base/sizes.h"
 #include "runtime/threads/count.h"
 #include "runtime/threads/pinning.h"
+#include "runtime/threads/signals.h"
 #include "runtime/threads/wait.h"
 
 #include <pthread.h>
 #include <sched.h>
-#include <signal.h>
 #include <stdalign.h>
 #include <stdatomic.h>
 #include <sys/resource.h>
 
 enum {
-  CACHE_LINE = 64,
-  UNLIMITED_STACK = 256 << 20,
   SHARE_LIMIT = 64,
   CALLER_ASLEEP = 1 << 30, /* a flag in job.helpers */
 };
@@ -31,7 +30,7 @@ struct job {
 };
 
 struct worker {
-  alignas(CACHE_LINE) _Atomic(struct job *) mailbox; /* NULL when idle, an offer, or &busy */
+  alignas(WEFT_CACHE_LINE) _Atomic(struct job *) mailbox; /* NULL when idle, an offer, or &busy */
   atomic_uint asleep;
   atomic_int avoided_core; /* -1 if none */
   pthread_t thread;
@@ -90,23 +89,17 @@ static bool create_thread(struct worker *worker) {
     return false;
   struct rlimit stack;
   if (getrlimit(RLIMIT_STACK, &stack) == 0 && stack.rlim_cur == RLIM_INFINITY)
-    pthread_attr_setstacksize(&attributes, UNLIMITED_STACK);
-  const bool created = pthread_create(&worker->thread, &attributes, serve, worker) == 0;
+    pthread_attr_setstacksize(&attributes, WEFT_UNLIMITED_STACK);
+  const bool created = weft_create_quiet_thread(&worker->thread, &attributes, serve, worker) == 0;
   pthread_attr_destroy(&attributes);
   return created;
 }
 
-/* The worker inherits a full signal mask, so the program's handlers run on its own threads. */
 static bool start_worker(struct worker *worker) {
   atomic_store(&worker->mailbox, NULL);
   atomic_store(&worker->asleep, 0);
   atomic_store(&worker->avoided_core, -1);
-  sigset_t all;
-  sigset_t previous;
-  sigfillset(&all);
-  pthread_sigmask(SIG_SETMASK, &all, &previous);
   const bool started = create_thread(worker);
-  pthread_sigmask(SIG_SETMASK, &previous, NULL);
   if (started && weft_wants_pinning())
     weft_pin_worker(worker->thread, (size_t)(worker - workers));
   return started;

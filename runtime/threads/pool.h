@@ -5,6 +5,10 @@
 
 #include <stddef.h>
 
+enum {
+  WEFT_UNLIMITED_STACK = 256 << 20
+}; /* of a worker or a process, under `ulimit -s unlimited` */
+
 typedef void weft_job_function(void *context, size_t index);
 
 /* Calls `function` once for each index below `count`, and returns when all calls have. The caller

@@ -14,10 +14,18 @@ enum {
   NEXT_EDITION = 2,
 };
 
-long long weft_nanoseconds(void) {
+static long long read_clock(clockid_t clock) {
   struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
+  clock_gettime(clock, &now);
   return now.tv_sec * 1000000000LL + now.tv_nsec;
+}
+
+long long weft_nanoseconds(void) {
+  return read_clock(CLOCK_MONOTONIC);
+}
+
+long long weft_thread_nanoseconds(void) {
+  return read_clock(CLOCK_THREAD_CPUTIME_ID);
 }
 
 /* With more threads than cores, a spinning thread would only delay the one that it waits for. */

@@ -6,6 +6,8 @@
 #include <stdbool.h>
 
 long long weft_nanoseconds(void);
+/* Only those in which the calling thread had a core. This clock is slow to read. */
+long long weft_thread_nanoseconds(void);
 
 /* When a wait that starts now should stop spinning. */
 long long weft_spin_deadline(void);

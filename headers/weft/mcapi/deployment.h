@@ -210,22 +210,11 @@ WEFT_ONCE void weft_end_network(struct weft_network **pointer) {
   errno = saved_errno;
 }
 
-/* ---- For NAME.weft.h, which compares spellings but for white space outside quotes ---- */
+/* ---- For the guards of NAME.weft.h ---- */
 
 int weft_same_tokens(const char *first, const char *second);
 WEFT_ONCE int weft_same_tokens(const char *first, const char *second) {
-  bool is_escaped = false;
-  for (char quote = 0;; first++, second++) {
-    first += quote ? 0 : strspn(first, " ");
-    second += quote ? 0 : strspn(second, " ");
-    if (*first != *second || !*first)
-      return *first == *second;
-    if (!quote && (*first == '"' || *first == '\''))
-      quote = *first;
-    else if (*first == quote && !is_escaped)
-      quote = 0;
-    is_escaped = *first == '\\' && !is_escaped;
-  }
+  return weft_are_spelled_alike(first, second);
 }
 
 #endif

@@ -17,8 +17,6 @@
  * too, to run agents. */
 #define WEFT_ONCE __attribute__((__weak__, __visibility__("default")))
 
-enum { WEFT_CAPACITY_LIMIT = 256 << 20 };
-
 /* The bytes from `first` up to `last`. */
 struct weft_bytes {
   unsigned char *memory;

@@ -13,7 +13,7 @@ struct weft_network_tally {
   char key[WEFT_KEY_SIZE];
   bool is_switched_off, shares_output;
   unsigned long runs, fallbacks;
-  char reason[160]; /* of the first fallback */
+  char reason[WEFT_REASON_SIZE]; /* of the first fallback */
   struct weft_network_tally *next;
 };
 
@@ -77,7 +77,7 @@ static struct weft_network_tally *weft_count_network(const struct weft_network_p
   pthread_mutex_lock(&weft_tally_lock);
   struct weft_network_tally *tally = weft_find_tally(plan, file, line);
   if (!obstacle && tally->is_switched_off)
-    obstacle = "switched off by WEFT_OFF";
+    obstacle = WEFT_SWITCHED_OFF;
   if (!obstacle && tally->runs++ == 0)
     weft_journal_network(WEFT_EVENT_RAN, tally, "");
   if (obstacle && tally->fallbacks++ == 0) {

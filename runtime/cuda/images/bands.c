@@ -96,7 +96,7 @@ static bool relay_rows(struct weft_device *device, struct device_frame *frame, i
   const size_t size = (size_t)frame->pitch * (size_t)(rows.end - rows.first);
   struct weft_block *const block = weft_take_block(&device->offload.run->heap, size);
   if (!block)
-    return weft_decline(&device->offload, "not enough memory");
+    return weft_decline(&device->offload, WEFT_NO_MEMORY);
   const struct weft_view view = {.pixels = block->bytes, .stride = frame->pitch};
   const bool arrived =
       weft_fetch_rows(device, frame, rows, &view, false) && weft_land_all(device) &&

@@ -5,7 +5,7 @@ void *weft_device_allocate(struct weft_device *device, size_t size) {
   struct weft_run *const run = device->offload.run;
   void *const memory = weft_arena_allocate(&run->lasting, &run->heap, size);
   if (!memory)
-    weft_decline(&device->offload, "not enough memory");
+    weft_decline(&device->offload, WEFT_NO_MEMORY);
   return memory;
 }
 
@@ -27,7 +27,7 @@ struct weft_device *weft_device_enter(struct weft_run *run, const struct weft_mo
                                       const struct weft_device_plan *plan) {
   struct weft_device *const device = weft_arena_allocate(&run->lasting, &run->heap, sizeof *device);
   if (!device) {
-    weft_count_refusal(run->tally, "not enough memory");
+    weft_count_refusal(run->tally, WEFT_NO_MEMORY);
     return NULL;
   }
   device->plan = plan;
@@ -72,8 +72,7 @@ bool weft_device_store_frame(struct weft_device *device, weft_frame frame, const
   struct weft_view target;
   if (weft_view_image(image, &target))
     return weft_decline(&device->offload, "an image is written that is not valid");
-  if (!weft_has_shape(device, source, (struct weft_size){(int32_t)target.width, target.height},
-                      target.depth))
+  if (!weft_has_shape(device, source, weft_size_of(&target), target.depth))
     return false;
   source->holders++;
   *store = (struct device_store){source, target, device->stores};

@@ -144,10 +144,6 @@ struct device_frame *weft_convert_frame(struct weft_device *device, weft_launche
                                         struct device_frame *source, uint32_t depth,
                                         uint64_t divisor);
 
-static inline int64_t weft_divide_up(int64_t dividend, int64_t divisor) {
-  return (dividend + divisor - 1) / divisor;
-}
-
 static inline int32_t weft_pitch_of(int32_t width, uint32_t depth) {
   return (int32_t)weft_round_up((size_t)width * depth / 8, WEFT_QUAD_BYTES);
 }

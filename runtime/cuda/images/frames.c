@@ -113,8 +113,7 @@ static struct device_frame *frame_of_image(struct weft_device *device, const voi
   for (struct device_frame *each = device->frames; each; each = each->next)
     if (weft_same_view(&each->origin, &view))
       return each;
-  struct device_frame *const frame =
-      weft_new_frame(device, (struct weft_size){(int32_t)view.width, view.height}, view.depth);
+  struct device_frame *const frame = weft_new_frame(device, weft_size_of(&view), view.depth);
   if (frame)
     frame->origin = view;
   return frame;

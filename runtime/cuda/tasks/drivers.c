@@ -3,8 +3,8 @@
  */
 #include "runtime/cuda/tasks/job.h"
 #include "runtime/tasks/lanes.h"
+#include "runtime/threads/signals.h"
 
-#include <signal.h>
 #include <stdalign.h>
 #include <string.h>
 
@@ -14,14 +14,14 @@ enum { MARK_THREADS = 256, MARK_BLOCKS = 1024 };
 
 static struct weft_copy copy_of(const struct move *move) {
   char *const device =
-      weft_on_device(weft_mirror_of(move->driver, move->span.first), move->span.first);
-  void *const host = (void *)move->span.first; // NOLINT(performance-no-int-to-ptr)
+      weft_on_device(weft_mirror_of(move->driver, move->span.start), move->span.start);
+  void *const host = (void *)move->span.start; // NOLINT(performance-no-int-to-ptr)
   return weft_plain_copy(host, device, weft_length_of(move->span));
 }
 
 static char *marks_of(const struct move *move) {
   return (char *)copy_of(move).device +
-         weft_marks_distance(weft_mirror_of(move->driver, move->span.first));
+         weft_marks_distance(weft_mirror_of(move->driver, move->span.start));
 }
 
 static void upload(struct weft_gpu *gpu, const struct move *move) {
@@ -178,18 +178,14 @@ static void *drive(void *argument) {
   return NULL;
 }
 
-/* ---- Threads. Like the pool's, they take no signals. None moves until all are there. ---- */
+/* ---- Threads. None moves until all are there. ---- */
 
 void weft_start_drivers(struct job *job) {
-  sigset_t all, own;
-  sigfillset(&all);
-  pthread_sigmask(SIG_SETMASK, &all, &own);
   for (; job->started_count < job->offload.count; job->started_count++) {
     struct driver *const driver = &job->drivers[job->started_count];
-    if (pthread_create(&driver->thread, NULL, drive, driver) != 0)
+    if (weft_create_quiet_thread(&driver->thread, NULL, drive, driver) != 0)
       break;
   }
-  pthread_sigmask(SIG_SETMASK, &own, NULL);
   for (int number = job->started_count; number < job->offload.count; number++) {
     weft_decline(&job->offload, "cannot start a thread for a GPU");
     complete_landed(&job->drivers[number], NULL);

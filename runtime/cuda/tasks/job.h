@@ -3,6 +3,7 @@
 #ifndef WEFT_RUNTIME_CUDA_JOB_H
 #define WEFT_RUNTIME_CUDA_JOB_H
 
+#include "runtime/base/spans.h"
 #include "runtime/cuda/gpu.h"
 #include "runtime/tasks/execution.h"
 #include "runtime/tasks/profile.h"
@@ -10,11 +11,6 @@
 
 #include <pthread.h>
 #include <weft/cuda/tasks.h>
-
-/* Addresses of the host's, from `first` up to `end`. */
-struct weft_span {
-  uintptr_t first, end;
-};
 
 /* One launch of a piece's kernel. */
 struct launch {
@@ -99,11 +95,6 @@ void *weft_job_allocate(struct job *job, size_t count, size_t size);
 
 /* touches.c */
 struct weft_span weft_span_of(const struct weft_touch *touch);
-struct weft_span weft_common_span(struct weft_span first, struct weft_span second);
-struct weft_span weft_joint_span(struct weft_span first, struct weft_span second);
-static inline size_t weft_length_of(struct weft_span span) {
-  return span.end - span.first;
-}
 /* NULL, or why a kernel cannot make these touches. */
 const char *weft_judge_touches(const struct weft_touch *touches, int count);
 

@@ -1,6 +1,8 @@
 /* Which tasks go to the GPUs this time, and in which launches. */
 #include "runtime/cuda/tasks/job.h"
 
+#include <weft/vector/constant.h>
+
 enum {
   /* A GPU's trips are cut further, so that copies overlap with its kernels and with each other. */
   CHUNK_BYTES = 16 << 20,
@@ -12,10 +14,6 @@ enum {
   TEAM_LIMIT = 1 << 11,
   SCRATCH_LIMIT = 256 << 20, /* bytes, of one launch */
 };
-
-static long clamp(long value, long least, long greatest) {
-  return weft_greatest(least, weft_least(value, greatest));
-}
 
 static struct weft_numbers pieces_of(const struct job *job, int task) {
   return job->placement->graph->tasks[task].pieces;
@@ -56,7 +54,7 @@ static bool is_worth_the_trip(const struct job *job) {
   long work = 0;
   for (int piece = 0; piece < job->placement->graph->piece_count; piece++)
     if (job->placement->pieces[piece].pack)
-      work += clamp(job->loads[piece].picoseconds, 0, job->placement->least_work - work);
+      work += weft_clamp(job->loads[piece].picoseconds, 0, job->placement->least_work - work);
   return work >= job->placement->least_work;
 }
 
@@ -83,7 +81,7 @@ static long most_workers(const struct job *job, int number) {
   const struct weft_placed_piece *const piece = &job->placement->pieces[number];
   const long most = piece->has_teams ? TEAM_LIMIT : piece->state_size ? STATE_LIMIT : THREAD_LIMIT;
   const long part_size = weft_greatest((long)job->loads[number].part_size, 1);
-  return piece->has_scratch ? clamp(SCRATCH_LIMIT / part_size, 1, most) : most;
+  return piece->has_scratch ? weft_clamp(SCRATCH_LIMIT / part_size, 1, most) : most;
 }
 
 /* Each chunk must still fill the GPU. */
@@ -100,7 +98,7 @@ static long count_chunks(const struct job *job, int task, long gpus) {
           chunks,
           (long)(weft_length_of(weft_span_of(&job->touches[number][touch])) / CHUNK_BYTES) / gpus);
   }
-  return clamp(most, 1, chunks);
+  return weft_clamp(most, 1, chunks);
 }
 
 static long slice_start(long trips, long slice, long slices) {

@@ -40,12 +40,12 @@ static unsigned bit_of(const struct driver *driver) {
 static struct stretch *cut_at(struct ledger *ledger, struct stretch *stretch, uintptr_t address) {
   while (stretch && stretch->span.end <= address)
     stretch = stretch->next;
-  if (!stretch || stretch->span.first == address)
+  if (!stretch || stretch->span.start == address)
     return stretch;
   struct stretch *const rest = weft_job_allocate(ledger->job, 1, sizeof *rest);
   if (rest) {
     *rest = *stretch;
-    stretch->span.end = rest->span.first = address;
+    stretch->span.end = rest->span.start = address;
     stretch->next = rest;
   }
   return rest;
@@ -53,14 +53,14 @@ static struct stretch *cut_at(struct ledger *ledger, struct stretch *stretch, ui
 
 static struct stretch *first_of(struct ledger *ledger, struct weft_span span) {
   struct stretch *const first =
-      weft_length_of(span) ? cut_at(ledger, &ledger->first, span.first) : NULL;
+      weft_length_of(span) ? cut_at(ledger, &ledger->first, span.start) : NULL;
   cut_at(ledger, first, span.end);
   return first;
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): `each` is declared here
 #define EACH_STRETCH(each, ledger, within)                                                         \
-  for (struct stretch *each = first_of(ledger, within); each && each->span.first < (within).end;   \
+  for (struct stretch *each = first_of(ledger, within); each && each->span.start < (within).end;   \
        each = each->next)
 // NOLINTEND(bugprone-macro-parentheses)
 
@@ -116,7 +116,7 @@ static void use_host(struct ledger *ledger, struct stretch *stretch, struct move
 
 /* Lengthens a move if the stretch follows on. */
 static bool takes_in(struct move *move, const struct stretch *stretch) {
-  if (!move || move->span.end != stretch->span.first)
+  if (!move || move->span.end != stretch->span.start)
     return false;
   move->span.end = stretch->span.end;
   return true;

@@ -22,7 +22,7 @@ static void cover(struct driver *driver, struct weft_span span, bool has_marks) 
   struct mirror *kept = NULL;
   for (struct mirror **link = &driver->mirrors; *link;) {
     struct mirror *const other = *link;
-    if (other->span.first > span.end + NEAR || span.first > other->span.end + NEAR) {
+    if (other->span.start > span.end + NEAR || span.start > other->span.end + NEAR) {
       link = &other->next;
       continue;
     }
@@ -39,20 +39,20 @@ static void cover(struct driver *driver, struct weft_span span, bool has_marks) 
 }
 
 long weft_marks_distance(const struct mirror *mirror) {
-  return (long)weft_round_up(mirror->span.first % ALIGNMENT + weft_length_of(mirror->span),
+  return (long)weft_round_up(mirror->span.start % ALIGNMENT + weft_length_of(mirror->span),
                              ALIGNMENT);
 }
 
 const struct mirror *weft_mirror_of(const struct driver *driver, uintptr_t address) {
   const struct mirror *mirror = driver->mirrors;
-  while (mirror && (address < mirror->span.first || address >= mirror->span.end))
+  while (mirror && (address < mirror->span.start || address >= mirror->span.end))
     mirror = mirror->next;
   return mirror;
 }
 
 /* A base may lie outside the mirror. */
 char *weft_on_device(const struct mirror *mirror, uintptr_t address) {
-  const uintptr_t origin = mirror->span.first / ALIGNMENT * ALIGNMENT;
+  const uintptr_t origin = mirror->span.start / ALIGNMENT * ALIGNMENT;
   // NOLINTNEXTLINE(performance-no-int-to-ptr)
   return (char *)((uintptr_t)mirror->memory + address - origin);
 }
@@ -69,7 +69,7 @@ static void open_windows(const struct job *job, const struct launch *launch) {
   for (int window = 0; window < job->placement->pieces[launch->piece].window_count; window++) {
     const void *base = NULL;
     const struct weft_span span = span_of_window(job, launch, window, &base);
-    const struct mirror *const mirror = weft_mirror_of(launch->driver, span.first);
+    const struct mirror *const mirror = weft_mirror_of(launch->driver, span.start);
     if (weft_length_of(span))
       launch->windows[window] =
           (struct weft_window){weft_on_device(mirror, (uintptr_t)base),
@@ -160,7 +160,7 @@ static bool take_host_memory(struct job *job) {
   supply_host(job, &supply);
   job->block = weft_take_block(&job->offload.run->heap, supply.size);
   if (!job->block)
-    return weft_decline(&job->offload, "not enough memory");
+    return weft_decline(&job->offload, WEFT_NO_MEMORY);
   supply_host(job, &(struct supply){(char *)job->block->bytes, 0});
   return true;
 }

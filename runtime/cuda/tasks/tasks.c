@@ -8,7 +8,7 @@ void *weft_job_allocate(struct job *job, size_t count, size_t size) {
   void *const memory =
       weft_arena_allocate(&job->arena, &job->offload.run->heap, count ? count * size : 1);
   if (!memory)
-    weft_decline(&job->offload, "not enough memory");
+    weft_decline(&job->offload, WEFT_NO_MEMORY);
   return memory;
 }
 
