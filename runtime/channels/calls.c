@@ -9,23 +9,11 @@
 #include "runtime/channels/waiting.h"
 #include "runtime/profile/recorder.h"
 
-#include <errno.h>
-
 enum { DROPS_BEFORE_SECOND_SWEEP = 1024 };
-
-__attribute__((noinline)) int weft_get_errno(void) {
-  __asm__ volatile("" : : : "memory");
-  return errno;
-}
-
-__attribute__((noinline)) void weft_set_errno(int value) {
-  __asm__ volatile("" : : : "memory");
-  errno = value;
-}
 
 static bool is_within_reach(const struct weft_process *self, const struct weft_channel *channel) {
   return self && weft_is_slot(&weft_channel_table, channel, sizeof *channel) &&
-         weft_lies_in(self->building ? self->building : self->network, channel->network);
+         weft_is_within(self->building ? self->building : self->network, channel->network);
 }
 
 static _Noreturn void refuse(const struct weft_process *self, const struct weft_channel *channel,

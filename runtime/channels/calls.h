@@ -13,10 +13,6 @@ struct weft_call {
   struct weft_place place;
 };
 
-/* Unlike errno itself, these are right on both sides of a move to another thread. */
-int weft_get_errno(void);
-void weft_set_errno(int value);
-
 /* Checks the channel and claims its end. The caller may yield here, or be stopped. */
 struct weft_call weft_begin_call(struct weft_process *self, struct weft_channel *channel,
                                  enum weft_direction direction, size_t size,

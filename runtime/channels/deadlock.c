@@ -34,14 +34,12 @@ static struct weft_label describe_holder(const struct weft_end *end) {
 char *weft_describe_wait(const struct weft_process *process) {
   const struct weft_end *const end = process->survey.end;
   const bool writes = weft_is_write_end(end);
-  char *text;
-  const int length = asprintf(
-      &text, "%s:%d: %s waits to %s %zu byte%s %s '%s' (%s), which %s %s", process->awaited_at.file,
+  return weft_format_or_die(
+      "%s:%d: %s waits to %s %zu byte%s %s '%s' (%s), which %s %s", process->awaited_at.file,
       process->awaited_at.line, weft_process_label(process).text, writes ? "write" : "read",
       process->awaited_size, process->awaited_size == 1 ? "" : "s", writes ? "to" : "from",
       weft_channel_label(end->channel).text, describe_state(end).text,
       describe_holder(weft_opposite(end)).text, writes ? "reads" : "writes");
-  return weft_or_die(length < 0 ? NULL : text);
 }
 
 /* The cycles come first, each in the order of its waits. Returns how many processes there are. */
@@ -67,13 +65,13 @@ static const struct weft_network *network_to_blame(const struct weft_process *fi
   const struct weft_network *network = first->survey.end->channel->network;
   for (const struct weft_process *process = first; process && count-- > 0;
        process = process->survey.blocker)
-    if (weft_lies_in(network, process->survey.end->channel->network))
+    if (weft_is_within(network, process->survey.end->channel->network))
       network = process->survey.end->channel->network;
   return network;
 }
 
+/* The survey is made afresh, since the search for a channel to grow has used up the last. */
 void weft_report_deadlock(struct weft_scheduler *scheduler) {
-  const struct weft_place nowhere = {0};
   struct weft_process *shown[SHOWN_LIMIT];
   const int count = choose_shown(weft_list_waiting(scheduler, true), shown);
   const struct weft_network *const network =
@@ -81,10 +79,10 @@ void weft_report_deadlock(struct weft_scheduler *scheduler) {
   weft_complain(network->place, "deadlock in this network");
   for (int index = 0; index < count && index < SHOWN_LIMIT; index++) {
     char *const text = weft_describe_wait(shown[index]);
-    weft_complain(nowhere, "%s", text);
+    weft_complain(WEFT_NOWHERE, "%s", text);
     free(text);
   }
   if (count > SHOWN_LIMIT)
-    weft_complain(nowhere, "and %d more", count - SHOWN_LIMIT);
+    weft_complain(WEFT_NOWHERE, "and %d more", count - SHOWN_LIMIT);
   weft_exit_failing();
 }

@@ -1,6 +1,6 @@
 #include "runtime/channels/ends.h"
 
-#include "runtime/channels/agent.h"
+#include "runtime/channels/courier.h"
 #include "runtime/channels/failure.h"
 #include "runtime/channels/gate.h"
 #include "runtime/channels/names.h"
@@ -31,7 +31,7 @@ static _Noreturn void report_closed(const struct weft_end *end, const struct wef
     weft_die(place, "%s %s '%s', but that end was closed, as no running process had been given it",
              name.text, verb_of(end), channel.text);
   weft_complain(network->place, "deadlock in this network");
-  weft_complain((struct weft_place){0}, "%s", end->broken_wait);
+  weft_complain(WEFT_NOWHERE, "%s", end->broken_wait);
   weft_die(place, "%s %s '%s' only after that wait was ended, when every process was blocked",
            name.text, verb_of(end), channel.text);
 }
@@ -67,7 +67,7 @@ static void own(struct weft_end *end, struct weft_process *self) {
   end->owner = owner;
   end->next_owned = owner->owned;
   owner->owned = end;
-  weft_tell_agent(end->channel->network, WEFT_CLAIMS, owner, end);
+  weft_tell_courier(end->channel->network, WEFT_CLAIMS, owner, end);
 }
 
 void weft_assign_end(struct weft_end *end, struct weft_process *process) {

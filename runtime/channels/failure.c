@@ -1,5 +1,6 @@
 #include "runtime/channels/failure.h"
 
+#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -70,8 +71,26 @@ void weft_die(struct weft_place place, const char *format, ...) {
 
 void *weft_or_die(void *memory) {
   if (!memory)
-    weft_die((struct weft_place){0}, "there is not enough memory for a network");
+    weft_die(WEFT_NOWHERE, "there is not enough memory for a network");
   return memory;
+}
+
+void *weft_zeros_or_die(size_t count, size_t item_size) {
+  const int saved_errno = errno; /* malloc() may set it even when it succeeds */
+  void *const items = weft_or_die(calloc(count ? count : 1, item_size));
+  errno = saved_errno;
+  return items;
+}
+
+char *weft_format_or_die(const char *format, ...) {
+  const int saved_errno = errno;
+  va_list arguments;
+  char *text;
+  va_start(arguments, format);
+  const int length = vasprintf(&text, format, arguments);
+  va_end(arguments);
+  errno = saved_errno;
+  return weft_or_die(length < 0 ? NULL : text);
 }
 
 void *weft_make_room(void *items, int count, size_t item_size) {

@@ -5,6 +5,7 @@
 #include "runtime/base/sizes.h"
 #include "runtime/channels/sanitizers.h"
 
+#include <errno.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -114,4 +115,14 @@ void weft_discard_fiber(struct weft_fiber *fiber) {
   if (weft_tsan_destroy_fiber)
     weft_tsan_destroy_fiber(fiber->identity);
   weft_put_stack_away(fiber->stack);
+}
+
+__attribute__((noinline)) int weft_get_errno(void) {
+  __asm__ volatile("" : : : "memory");
+  return errno;
+}
+
+__attribute__((noinline)) void weft_set_errno(int value) {
+  __asm__ volatile("" : : : "memory");
+  errno = value;
 }

@@ -26,4 +26,8 @@ void weft_leave_fiber(struct weft_fiber *fiber, bool for_good);
 /* Puts its stack away. */
 void weft_discard_fiber(struct weft_fiber *fiber);
 
+/* Unlike errno itself, these are right on both sides of a move to another thread. */
+int weft_get_errno(void);
+void weft_set_errno(int value);
+
 #endif

@@ -2,7 +2,6 @@
  * scheduler's `busy` tells when they have all parked. */
 #include "runtime/channels/gate.h"
 
-#include "runtime/channels/calls.h"
 #include "runtime/channels/own_threads.h"
 #include "runtime/channels/seats.h"
 

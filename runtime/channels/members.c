@@ -1,6 +1,5 @@
 #include "runtime/channels/members.h"
 
-#include "runtime/channels/calls.h"
 #include "runtime/channels/failure.h"
 #include "runtime/channels/plain.h"
 #include "runtime/channels/ports.h"

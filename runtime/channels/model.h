@@ -70,7 +70,7 @@ struct weft_channel {
   _Atomic(struct weft_network *) network; /* NULL once that has ended */
   atomic_size_t capacity;                 /* 0 until Weft has chosen */
   _Atomic(struct weft_segment *) first_segment;
-  struct weft_link *link; /* if one of its ends is on another rank */
+  struct weft_rank_link *link; /* if one of its ends is on another rank */
   char *name;
   int index;
   bool grows;
@@ -83,6 +83,10 @@ struct weft_port_range {
   struct weft_network *network;
   int first, stride, count;
 };
+
+static inline int weft_index_at(const struct weft_port_range *range, int step) {
+  return range->first + step * range->stride;
+}
 
 struct weft_ports {
   struct weft_port_range *ranges;
@@ -193,7 +197,7 @@ struct weft_scheduler {
   struct weft_process block;
   pthread_mutex_t lock, gate; /* taken in this order */
   struct weft_network *networks;
-  struct weft_agent *agent; /* while other ranks take part; it is set before any process runs */
+  struct weft_courier *courier; /* while other ranks take part; it is set before any process runs */
   struct weft_process *spare_processes;
   unsigned long survey_edition;
   int process_count, fiber_count; /* of the networks that are open; only live fibers */
@@ -229,8 +233,8 @@ static inline struct weft_process *weft_parent(const struct weft_process *proces
 }
 
 /* Whether `inner` is `outer`, or lies inside it. `outer` is only compared. */
-static inline bool weft_lies_in(const struct weft_network *inner,
-                                const struct weft_network *outer) {
+static inline bool weft_is_within(const struct weft_network *inner,
+                                  const struct weft_network *outer) {
   while (inner && inner != outer)
     inner = inner->outer;
   return inner;

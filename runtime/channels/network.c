@@ -1,7 +1,6 @@
 #include "runtime/channels/network.h"
 
-#include "runtime/channels/agent.h"
-#include "runtime/channels/calls.h"
+#include "runtime/channels/courier.h"
 #include "runtime/channels/ends.h"
 #include "runtime/channels/failure.h"
 #include "runtime/channels/members.h"

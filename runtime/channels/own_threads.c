@@ -3,9 +3,9 @@
 
 #include "runtime/channels/failure.h"
 #include "runtime/channels/names.h"
-#include "runtime/channels/ring.h"
 #include "runtime/channels/seats.h"
 #include "runtime/channels/spinning.h"
+#include "runtime/channels/stalls.h"
 #include "runtime/channels/turns.h"
 #include "runtime/threads/wait.h"
 
@@ -14,26 +14,18 @@
 /* In nanoseconds. */
 enum { SHORT_SLEEP = 500000, BATCH_WAIT = 1000000, RECHECK_WAIT = 5000000 };
 
-static void recheck(struct weft_process *process) {
-  const struct weft_end *const end = process->awaited;
-  if (end && weft_has_overslept(end) && weft_hold_run(process->scheduler)) {
-    weft_wake_opposite(weft_opposite(end));
-    weft_let_go_of_run(process->scheduler);
-  }
-}
-
 /* A woken thread often takes its waker's core, and would then move one item for each two switches.
  * So after a short sleep it awaits a batch, for a limited time. */
 static void await_turn(struct weft_process *process) {
   const long long start = weft_nanoseconds();
   const bool awaits_batch = process->awaits_batch;
   if (!awaits_batch)
-    recheck(process);
+    weft_recheck_wait(process->scheduler, process->awaited);
   if (!process->may_run)
     weft_sleep_at_most(&process->may_run, false, awaits_batch ? BATCH_WAIT : RECHECK_WAIT);
   process->awaits_batch = false;
   while (!atomic_exchange(&process->may_run, false)) {
-    recheck(process);
+    weft_recheck_wait(process->scheduler, process->awaited);
     weft_sleep_while(&process->may_run, false);
   }
   process->awaits_batch = process->fiber.pointer && weft_nanoseconds() - start < SHORT_SLEEP;

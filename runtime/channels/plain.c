@@ -16,8 +16,8 @@ struct weft_plain_queue {
   bool has_ended;
 };
 
-static struct weft_table queues = {.slot_size = sizeof(struct weft_plain_queue),
-                                   .slot_limit = 1 << 26};
+static struct weft_slot_table queues = {.slot_size = sizeof(struct weft_plain_queue),
+                                        .slot_limit = 1 << 26};
 
 /* A block is part of the code that opened its network. */
 static const struct weft_process *actor(const struct weft_process *self) {

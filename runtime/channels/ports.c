@@ -1,7 +1,6 @@
 #include "runtime/channels/ports.h"
 
 #include "runtime/base/spans.h"
-#include "runtime/channels/calls.h"
 #include "runtime/channels/failure.h"
 #include "runtime/channels/table.h"
 
@@ -28,7 +27,7 @@ static bool extend_range(struct weft_port_range *range, const struct weft_channe
     return false;
   if (range->count == 1)
     range->stride = channel->index - range->first;
-  if (channel->index != range->first + range->count * range->stride)
+  if (channel->index != weft_index_at(range, range->count))
     return false;
   range->count++;
   return true;
@@ -71,7 +70,7 @@ void weft_give_up_reach(struct weft_process *process, enum weft_direction direct
   for (const struct weft_port_range *range = reach->ranges; range < reach->ranges + reach->count;
        range++)
     for (int step = 0; step < range->count; step++)
-      network->channels[range->first + step * range->stride]->ends[direction].reached_by--;
+      network->channels[weft_index_at(range, step)]->ends[direction].reached_by--;
 }
 
 /* The slot may lie beyond the array. */
@@ -92,7 +91,7 @@ void weft_give_ports(struct weft_process *process, struct weft_channel *const *p
       break;
     struct weft_channel *const channel = peek(&ports[index]);
     if (!weft_is_slot(&weft_channel_table, channel, sizeof *channel) ||
-        !weft_lies_in(process->network, channel->network))
+        !weft_is_within(process->network, channel->network))
       continue;
     for (enum weft_direction direction = 0; direction < WEFT_DIRECTIONS; direction++)
       if (ends & 1U << direction)
@@ -162,7 +161,7 @@ static bool any_in_ranges(struct weft_process *process, enum weft_direction dire
     const struct weft_port_range range = ports->ranges[number];
     for (int step = 0; step < range.count; step++) {
       struct weft_end *const end =
-          &range.network->channels[range.first + step * range.stride]->ends[direction];
+          &range.network->channels[weft_index_at(&range, step)]->ends[direction];
       if ((!only_usable || could_use(process, end)) && test(process, end))
         return true;
     }

@@ -39,6 +39,11 @@ static inline bool weft_has_overslept(const struct weft_end *end) {
   return weft_opposite(end)->sleeper && weft_is_ready(end);
 }
 
+static inline void weft_wake_if_overslept(const struct weft_end *end) {
+  if (weft_has_overslept(end))
+    weft_wake_opposite(weft_opposite(end));
+}
+
 /* No fence parts the store from the load, so a process that parks just now may be missed. Whoever
  * parks, idles or watches makes up for that. */
 static inline void weft_advance(struct weft_end *end, size_t size) {

@@ -19,6 +19,11 @@ struct weft_seat {
   struct weft_scheduler *scheduler;
 };
 
+/* No other fiber waits for the caller's worker. */
+static inline bool weft_has_seat_to_itself(const struct weft_process *self) {
+  return !self->seat || self->seat->length == 0;
+}
+
 /* Adds to `busy`, unless the run is over. The last to let go ends the run. */
 bool weft_hold_run(struct weft_scheduler *scheduler);
 void weft_let_go_of_run(struct weft_scheduler *scheduler);

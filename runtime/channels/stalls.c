@@ -1,10 +1,11 @@
 #include "runtime/channels/stalls.h"
 
-#include "runtime/channels/agent.h"
+#include "runtime/channels/courier.h"
 #include "runtime/channels/deadlock.h"
 #include "runtime/channels/ends.h"
 #include "runtime/channels/ports.h"
 #include "runtime/channels/ring.h"
+#include "runtime/channels/seats.h"
 #include "runtime/channels/stopping.h"
 #include "runtime/channels/survey.h"
 
@@ -19,6 +20,13 @@ static bool wake_ready(struct weft_process *waiting) {
       woke = true;
     }
   return woke;
+}
+
+void weft_recheck_wait(struct weft_scheduler *scheduler, const struct weft_end *end) {
+  if (end && weft_has_overslept(end) && weft_hold_run(scheduler)) {
+    weft_wake_opposite(weft_opposite(end));
+    weft_let_go_of_run(scheduler);
+  }
 }
 
 /* ---- Growth ---- */
@@ -103,7 +111,7 @@ static bool close_awaited_ends(const struct weft_process *waiting,
     if (end->owner || end->closed || !is_given_up(end))
       continue;
     end->broken_wait = weft_describe_wait(process);
-    weft_tell_agent(end->channel->network, WEFT_FORSAKES, NULL, end);
+    weft_tell_courier(end->channel->network, WEFT_FORSAKES, NULL, end);
     weft_close_end(end);
     closed = true;
   }
@@ -117,13 +125,8 @@ static bool block_can_go_on(const struct weft_process *block) {
   return !block->building->is_complete || block->building->live_count == 0;
 }
 
-bool weft_wake_overslept(struct weft_scheduler *scheduler) {
-  return wake_ready(weft_list_waiting(scheduler, true));
-}
-
 /* Guessing comes last, since only that can be wrong. */
-void weft_break_standstill(struct weft_scheduler *scheduler) {
-  struct weft_process *const waiting = weft_list_waiting(scheduler, true);
+static void break_standstill(struct weft_scheduler *scheduler, struct weft_process *waiting) {
   if (!sweep_all(scheduler) && !close_awaited_ends(waiting, weft_is_abandoned) &&
       !grow_in_stall(waiting) && !close_awaited_ends(waiting, may_be_forsaken))
     weft_report_deadlock(scheduler);
@@ -131,12 +134,21 @@ void weft_break_standstill(struct weft_scheduler *scheduler) {
 
 bool weft_resolve_stall(struct weft_scheduler *scheduler) {
   pthread_mutex_lock(&scheduler->lock);
-  const bool woke = weft_wake_overslept(scheduler);
+  struct weft_process *const waiting = weft_list_waiting(scheduler, true);
+  const bool woke = wake_ready(waiting);
   const bool goes_on = !woke && block_can_go_on(&scheduler->block);
   if (!woke && !goes_on)
-    weft_break_standstill(scheduler);
+    break_standstill(scheduler, waiting);
   pthread_mutex_unlock(&scheduler->lock);
   return goes_on;
+}
+
+bool weft_wake_overslept(struct weft_scheduler *scheduler) {
+  return wake_ready(weft_list_waiting(scheduler, true));
+}
+
+void weft_break_standstill(struct weft_scheduler *scheduler) {
+  break_standstill(scheduler, weft_list_waiting(scheduler, true));
 }
 
 bool weft_watch_network(struct weft_scheduler *scheduler, long long now) {

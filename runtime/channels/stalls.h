@@ -1,5 +1,5 @@
-/* Gets parked processes going again. The first two functions take the scheduler's lock,
- * and the others need it. */
+/* Gets parked processes going again. The last two functions need the scheduler's lock, and the
+ * others are called without it. */
 #ifndef WEFT_RUNTIME_CHANNELS_STALLS_H
 #define WEFT_RUNTIME_CHANNELS_STALLS_H
 
@@ -12,6 +12,9 @@ bool weft_resolve_stall(struct weft_scheduler *scheduler);
 /* While others may run: makes up for missed wake-ups, and grows a channel in each cycle of waits.
  * It does nothing if the last watch was too recent. True if it woke a process. */
 bool weft_watch_network(struct weft_scheduler *scheduler, long long now);
+
+/* For a thread with nothing to do: makes up for a missed wake-up at this end, which may be NULL. */
+void weft_recheck_wait(struct weft_scheduler *scheduler, const struct weft_end *end);
 
 /* The steps of the first, for a network that other ranks share. Nothing runs on this one: true if
  * that is only for a missed wake-up. */

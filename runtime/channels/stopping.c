@@ -1,6 +1,6 @@
 #include "runtime/channels/stopping.h"
 
-#include "runtime/channels/agent.h"
+#include "runtime/channels/courier.h"
 #include "runtime/channels/gate.h"
 #include "runtime/channels/ports.h"
 
@@ -15,7 +15,7 @@ static bool may_be_stopped(const struct weft_process *process) {
 void weft_stop(struct weft_process *process) {
   if (!is_running(process))
     return;
-  weft_tell_agent(process->network, WEFT_STOPS, process, NULL);
+  weft_tell_courier(process->network, WEFT_STOPS, process, NULL);
   process->is_stopping = true;
   process->network->has_stopped_some = true;
   weft_unpark(process);

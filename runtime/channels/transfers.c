@@ -1,6 +1,6 @@
 /* Reads and writes. One that fits its end's run is a copy and a store. */
-#include "runtime/channels/agent.h"
 #include "runtime/channels/calls.h"
+#include "runtime/channels/courier.h"
 #include "runtime/channels/plain.h"
 #include "runtime/channels/ring.h"
 #include "runtime/channels/table.h"
@@ -57,7 +57,7 @@ static inline bool fits_run(const struct weft_channel *channel, enum weft_direct
 
 static bool read_in_parts(struct weft_call call, char *data) {
   if (call.end->channel->link)
-    return call.self->scheduler->agent->read(&call, data);
+    return call.self->scheduler->courier->read(&call, data);
   size_t done = 0;
   for (size_t part; (part = weft_await_part(&call, call.size - done)) > 0; done += part) {
     memcpy(data + done, call.end->cursor, part);
@@ -68,7 +68,7 @@ static bool read_in_parts(struct weft_call call, char *data) {
 
 static void write_in_parts(struct weft_call call, const char *data) {
   if (call.end->channel->link) {
-    call.self->scheduler->agent->write(&call, data);
+    call.self->scheduler->courier->write(&call, data);
     return;
   }
   for (size_t done = 0, part; (part = weft_await_part(&call, call.size - done)) > 0; done += part) {
@@ -102,7 +102,6 @@ __attribute__((noinline)) static void write_slowly(struct weft_channel *channel,
     weft_write_plain(queue, data, size, place);
   else
     write_in_parts(weft_begin_call(self, channel, WEFT_WRITING, size, place), data);
-
   weft_set_errno(saved_errno);
 }
 

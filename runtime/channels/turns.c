@@ -1,7 +1,6 @@
 #include "runtime/channels/turns.h"
 
-#include "runtime/channels/agent.h"
-#include "runtime/channels/calls.h"
+#include "runtime/channels/courier.h"
 #include "runtime/channels/ends.h"
 #include "runtime/channels/failure.h"
 #include "runtime/channels/gate.h"
@@ -65,7 +64,7 @@ void weft_count_returned(struct weft_process *process) {
   weft_close_ends_of(process);
   if (!(process->traits & WEFT_NO_EFFECTS) && --network->live_with_effects == 0)
     weft_sweep_network(network);
-  weft_tell_agent(network, WEFT_HAS_RETURNED, process, NULL);
+  weft_tell_courier(network, WEFT_HAS_RETURNED, process, NULL);
 }
 
 static void retire(struct weft_process *process) {
@@ -86,7 +85,7 @@ static bool park(struct weft_carrier *carrier, struct weft_process *process) {
 }
 
 enum weft_pause weft_give_turn(struct weft_carrier *carrier, struct weft_process *process) {
-  struct weft_agent *const agent = process->scheduler->agent;
+  struct weft_courier *const courier = process->scheduler->courier;
   if (!process->fiber.pointer)
     start(process);
   enum weft_pause pause;
@@ -98,7 +97,7 @@ enum weft_pause weft_give_turn(struct weft_carrier *carrier, struct weft_process
     weft_requeue(process);
   else if (pause == WEFT_RETURNS)
     retire(process);
-  if (agent)
-    agent->exchange(agent, pause == WEFT_WAITS ? carrier->awaits_rank : pause == WEFT_RETURNS);
+  if (courier)
+    courier->exchange(courier, pause == WEFT_WAITS ? carrier->awaits_rank : pause == WEFT_RETURNS);
   return pause;
 }

@@ -22,7 +22,7 @@ static void leave(struct weft_process *self, enum weft_pause pause) {
 /* ---- Processes ---- */
 
 static bool is_worth_spinning(const struct weft_process *self) {
-  return (!self->seat || self->seat->length == 0) && self->scheduler->busy > 1 && weft_may_spin();
+  return weft_has_seat_to_itself(self) && self->scheduler->busy > 1 && weft_may_spin();
 }
 
 /* A fiber soon leaves the spinning to its worker, which can steal meanwhile. */
@@ -69,8 +69,7 @@ static bool ask_to_be_woken(struct weft_process *self, struct weft_end *end) {
 static void wake_overslept_peers(const struct weft_process *self) {
   struct weft_end *end = self->owned;
   for (int count = 0; end && count < RECHECKED_ENDS; count++, end = end->next_owned)
-    if (weft_has_overslept(weft_opposite(end)))
-      weft_wake_opposite(end);
+    weft_wake_if_overslept(weft_opposite(end));
 }
 
 /* ---- Blocks ---- */

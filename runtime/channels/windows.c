@@ -12,9 +12,8 @@ static bool test(struct weft_channel *channel, enum weft_direction direction, si
   weft_raise_capacity(channel, size); /* or the answer could never be yes */
   const bool is_dropped = direction == WEFT_WRITING && weft_opposite(end)->closed;
   const bool answer = is_dropped || weft_available(end) >= size;
-  if (!answer && weft_has_overslept(weft_opposite(end)))
-    weft_wake_opposite(end);
   if (!answer) {
+    weft_wake_if_overslept(weft_opposite(end));
     weft_let_others_run(self);
     weft_record_resumption(self);
   }

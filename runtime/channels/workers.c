@@ -2,8 +2,7 @@
  * idle worker steals only what would otherwise wait, and a stolen fiber keeps its home. */
 #include "runtime/channels/workers.h"
 
-#include "runtime/channels/overflow.h"
-#include "runtime/channels/ring.h"
+#include "runtime/channels/gate.h"
 #include "runtime/channels/seats.h"
 #include "runtime/channels/spinning.h"
 #include "runtime/channels/stalls.h"
@@ -68,14 +67,6 @@ static struct weft_process *look_around(struct worker *worker, int backlog) {
 
 /* ---- Idling ---- */
 
-static void recheck_last_wait(struct worker *worker) {
-  const struct weft_end *const end = worker->carrier.last_wait;
-  if (end && weft_has_overslept(end) && weft_hold_run(worker->scheduler)) {
-    weft_wake_opposite(weft_opposite(end));
-    weft_let_go_of_run(worker->scheduler);
-  }
-}
-
 static bool has_news(const struct worker *worker) {
   return worker->seat->is_busy || worker->scheduler->busy == 0;
 }
@@ -88,7 +79,7 @@ static struct weft_process *spin_for_work(struct worker *worker) {
     const long long next_look = weft_nanoseconds() + WEFT_BRIEF_SPIN;
     while (!has_news(worker) && weft_may_spin() && weft_spin(next_look))
       continue;
-    recheck_last_wait(worker);
+    weft_recheck_wait(worker->scheduler, worker->carrier.last_wait);
     is_last = next_look >= end || !weft_may_spin();
     if (!has_news(worker))
       process = look_around(worker, 2);
@@ -109,7 +100,7 @@ static bool watch(struct weft_scheduler *scheduler) {
 static bool sleep_deeply(struct worker *worker, long long nanoseconds) {
   const long long longest = (long long)LONGEST_SLEEP * worker->scheduler->hired_workers;
   while (!weft_sleep_in_seat(worker->seat, WEFT_DEEP_ASLEEP, nanoseconds)) {
-    recheck_last_wait(worker);
+    weft_recheck_wait(worker->scheduler, worker->carrier.last_wait);
     if (watch(worker->scheduler))
       nanoseconds = NAP;
     else if (2 * nanoseconds < longest)

@@ -9,7 +9,7 @@
 
 /* ---- On rank 0 ---- */
 
-static int compare_pieces(const void *first, const void *second) {
+static int compare_crates(const void *first, const void *second) {
   const struct weft_spot *const a = first, *const b = second;
   if (a->space != b->space || a->index != b->index)
     return a->space != b->space ? (int)a->space - (int)b->space : a->index - b->index;
@@ -17,12 +17,12 @@ static int compare_pieces(const void *first, const void *second) {
 }
 
 /* Many processes may read one array. */
-static void merge_pieces(struct weft_cargo *cargo) {
-  if (cargo->piece_count == 0)
+static void merge_crates(struct weft_cargo *cargo) {
+  if (cargo->crate_count == 0)
     return;
-  qsort(cargo->pieces, (size_t)cargo->piece_count, sizeof *cargo->pieces, compare_pieces);
-  struct weft_piece *last = cargo->pieces;
-  for (const struct weft_piece *next = last + 1; next < cargo->pieces + cargo->piece_count;
+  qsort(cargo->crates, (size_t)cargo->crate_count, sizeof *cargo->crates, compare_crates);
+  struct weft_crate *last = cargo->crates;
+  for (const struct weft_crate *next = last + 1; next < cargo->crates + cargo->crate_count;
        next++) {
     const size_t distance = next->spot.address - last->spot.address;
     if (next->spot.space != last->spot.space || next->spot.index != last->spot.index ||
@@ -31,7 +31,7 @@ static void merge_pieces(struct weft_cargo *cargo) {
     else if (distance + next->size > last->size)
       last->size = distance + next->size;
   }
-  cargo->piece_count = (int)(last - cargo->pieces) + 1;
+  cargo->crate_count = (int)(last - cargo->crates) + 1;
 }
 
 static void put_spot(struct weft_message *message, struct weft_spot spot) {
@@ -40,26 +40,26 @@ static void put_spot(struct weft_message *message, struct weft_spot spot) {
     weft_put_address(message, spot.address);
 }
 
-static void put_piece(struct weft_message *message, const struct weft_memory *memory,
-                      struct weft_piece piece) {
-  const uintptr_t start = piece.spot.address;
-  put_spot(message, piece.spot);
-  weft_put_number(message, (int64_t)piece.size);
-  if (piece.spot.space == WEFT_IN_MODULE) /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
-    weft_put_bytes(message, (const void *)start, piece.size);
+static void put_crate(struct weft_message *message, const struct weft_memory *memory,
+                      struct weft_crate crate) {
+  const uintptr_t start = crate.spot.address;
+  put_spot(message, crate.spot);
+  weft_put_number(message, (int64_t)crate.size);
+  if (crate.spot.space == WEFT_IN_MODULE) /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+    weft_put_bytes(message, (const void *)start, crate.size);
   else
-    weft_copy_memory(memory, (struct weft_span){start, start + piece.size},
-                     weft_extend(message, piece.size));
+    weft_copy_memory(memory, (struct weft_span){start, start + crate.size},
+                     weft_extend(message, crate.size));
 }
 
 void weft_put_cargo(struct weft_message *message, struct weft_cargo *cargo) {
-  merge_pieces(cargo);
+  merge_crates(cargo);
   weft_put_number(message, cargo->mirror_count);
   for (int index = 0; index < cargo->mirror_count; index++)
     weft_put_bytes(message, &cargo->mirrors[index].island, sizeof(struct weft_span));
-  weft_put_number(message, cargo->piece_count);
-  for (int index = 0; index < cargo->piece_count; index++)
-    put_piece(message, cargo->memory, cargo->pieces[index]);
+  weft_put_number(message, cargo->crate_count);
+  for (int index = 0; index < cargo->crate_count; index++)
+    put_crate(message, cargo->memory, cargo->crates[index]);
   weft_put_number(message, cargo->patch_count);
   for (int index = 0; index < cargo->patch_count; index++) {
     put_spot(message, cargo->patches[index].pointer);
@@ -69,7 +69,7 @@ void weft_put_cargo(struct weft_message *message, struct weft_cargo *cargo) {
 
 void weft_free_cargo(struct weft_cargo *cargo) {
   free(cargo->mirrors);
-  free(cargo->pieces);
+  free(cargo->crates);
   free(cargo->patches);
 }
 
@@ -111,7 +111,7 @@ static void *take_spot(const struct unloader *unloader, enum weft_space *space) 
   }
 }
 
-static void take_piece(const struct unloader *unloader) {
+static void take_crate(const struct unloader *unloader) {
   enum weft_space space;
   void *const start = take_spot(unloader, &space);
   const size_t size = (size_t)weft_take_number(unloader->message);
@@ -131,11 +131,11 @@ struct weft_unloaded weft_take_cargo(struct weft_message *message,
                                      const struct weft_network *network) {
   const int count = (int)weft_take_number(message);
   const struct unloader unloader = {
-      message, network, {weft_or_die(calloc(count + 1, sizeof(struct weft_mirror_copy))), count}};
+      message, network, {weft_zeros_or_die(count, sizeof(struct weft_mirror_copy)), count}};
   for (int index = 0; index < count; index++)
     take_mirror(message, &unloader.unloaded.copies[index]);
   for (int64_t left = weft_take_number(message); left > 0; left--)
-    take_piece(&unloader);
+    take_crate(&unloader);
   for (int64_t left = weft_take_number(message); left > 0; left--)
     take_patch(&unloader);
   return unloader.unloaded;

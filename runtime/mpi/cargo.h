@@ -36,22 +36,24 @@ struct weft_mirror {
   uintptr_t home; /* for a table, the address of the pointer to it; otherwise 0 */
 };
 
-struct weft_piece {
+/* Bytes that are sent. */
+struct weft_crate {
   struct weft_spot spot;
   size_t size;
 };
 
+/* A pointer among them, which must be made to lead to the copy. */
 struct weft_patch {
   struct weft_spot pointer, target;
 };
 
-/* Start with the first member. */
+/* It starts as zero but for `memory`. */
 struct weft_cargo {
   struct weft_memory *memory;
   struct weft_mirror *mirrors;
-  struct weft_piece *pieces;
+  struct weft_crate *crates;
   struct weft_patch *patches;
-  int mirror_count, piece_count, patch_count;
+  int mirror_count, crate_count, patch_count;
 };
 
 /* tracing.c. Adds what the process needs. Returns NULL, or why that cannot be done. */

@@ -17,11 +17,11 @@ enum { BATCH = 16 << 10, LARGEST_GROWTH = 16 << 20, LONGEST_DISTRUST = 256 };
 enum { POLL = 50000, PROMPT_LOAN = 100000 };
 
 static struct weft_session *session_of(const struct weft_call *call) {
-  return (struct weft_session *)call->self->scheduler->agent;
+  return (struct weft_session *)call->self->scheduler->courier;
 }
 
 static bool has_core_to_itself(const struct weft_process *self) {
-  return (!self->seat || self->seat->length == 0) && weft_may_spin();
+  return weft_has_seat_to_itself(self) && weft_may_spin();
 }
 
 /* To park and be woken would cost more than most waits last. */
@@ -36,7 +36,7 @@ static size_t await_part(const struct weft_call *call, size_t left) {
 /* The run is cut short, so that a process which never waits comes back after a batch. */
 static void finish_part(const struct weft_call *call, size_t size) {
   struct weft_end *const end = call->end;
-  struct weft_link *const link = end->channel->link;
+  struct weft_rank_link *const link = end->channel->link;
   pthread_mutex_t *const lock = &call->self->scheduler->lock;
   weft_advance(end, size);
   if (end->moved - link->batch_start >= BATCH && pthread_mutex_trylock(lock) == 0) {
@@ -86,7 +86,7 @@ bool weft_read_across(const struct weft_call *call, char *data) {
 /* The other rank takes the bytes whether or not the reader wants them yet, so this wait is no part
  * of any deadlock. But a busy rank takes them late, and for a while they are copied instead. */
 static void lend(const struct weft_call *call, const char *data, size_t size) {
-  struct weft_link *const link = call->end->channel->link;
+  struct weft_rank_link *const link = call->end->channel->link;
   const long long start = weft_nanoseconds();
   const size_t ahead = link->channel->capacity - weft_available(call->end);
   union weft_request request;
@@ -108,7 +108,7 @@ static void lend(const struct weft_call *call, const char *data, size_t size) {
 
 /* Where Weft chooses the capacity, it makes room for two items, so that none waits for a credit. */
 void weft_write_across(const struct weft_call *call, const char *data) {
-  struct weft_link *const link = call->end->channel->link;
+  struct weft_rank_link *const link = call->end->channel->link;
   weft_raise_capacity(link->channel, 2 * weft_smaller(call->size, LARGEST_GROWTH));
   for (size_t done = 0, part; (part = await_part(call, call->size - done)) > 0; done += part) {
     part = weft_smaller(part, WEFT_LARGEST_BULK);

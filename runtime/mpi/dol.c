@@ -1,3 +1,4 @@
+/* Apart from channels/dol.c, so that a DOL application need not link the ranks. */
 #include "runtime/channels/dol.h"
 
 void weft_pack_dol_state(struct weft_process *process, unsigned long state_size, double weight) {

@@ -25,8 +25,8 @@ struct weft_note weft_take_note(struct weft_message *message) {
 
 /* ---- Telling ---- */
 
-static void record_claim(struct weft_session *session, const struct weft_process *process,
-                         const struct weft_end *end) {
+static void note_claim(struct weft_session *session, const struct weft_process *process,
+                       const struct weft_end *end) {
   const int channel = end->channel->index, direction = weft_is_write_end(end);
   if (session->layout->ends[channel][direction] != weft_own_rank())
     weft_die(process->place, "%s uses '%s', but that end was given to a process on rank %d",
@@ -36,9 +36,9 @@ static void record_claim(struct weft_session *session, const struct weft_process
 }
 
 /* Every rank passes a stop on, so that none sees a stream end before it knows the cause. */
-void weft_record_event(struct weft_agent *agent, enum weft_event event,
-                       const struct weft_process *process, const struct weft_end *end) {
-  struct weft_session *const session = (struct weft_session *)agent;
+void weft_note_event(struct weft_courier *courier, enum weft_event event,
+                     const struct weft_process *process, const struct weft_end *end) {
+  struct weft_session *const session = (struct weft_session *)courier;
   if (event == WEFT_FORSAKES) {
     weft_put_note(&session->events, WEFT_NOTE_FORSAKEN, end->channel->index,
                   weft_is_write_end(end));
@@ -46,14 +46,14 @@ void weft_record_event(struct weft_agent *agent, enum weft_event event,
   } else if (event == WEFT_STOPS) {
     weft_put_note(&session->events, WEFT_NOTE_STOP, process->index, 0);
   } else if (event == WEFT_CLAIMS && !process->is_elsewhere) {
-    record_claim(session, process, end);
+    note_claim(session, process, end);
   } else if (!process->is_elsewhere) {
     weft_put_note(&session->events, WEFT_NOTE_RETURN, process->index, 0);
   }
 }
 
 /* The bytes stay in the ring until they are credited, so bulk is sent from there. */
-static void tell_bytes(struct weft_message *notes, struct weft_link *link, uint64_t position) {
+static void tell_bytes(struct weft_message *notes, struct weft_rank_link *link, uint64_t position) {
   while (link->told_position < position) {
     const char *bytes;
     const size_t run = weft_peek_ring(link->channel, link->told_position, &bytes);
@@ -70,7 +70,7 @@ static void tell_bytes(struct weft_message *notes, struct weft_link *link, uint6
 }
 
 /* The position is read first, so that the capacity that is told has room for it. */
-static void tell_of_link(struct weft_message *notes, struct weft_link *link) {
+static void tell_of_link(struct weft_message *notes, struct weft_rank_link *link) {
   const struct weft_channel *const channel = link->channel;
   const uint64_t position = channel->ends[link->direction].position;
   const size_t capacity = channel->capacity;
@@ -89,7 +89,8 @@ static void tell_of_link(struct weft_message *notes, struct weft_link *link) {
 
 bool weft_tell_peers(struct weft_session *session) {
   bool told = false;
-  for (struct weft_link *link = session->links; link < session->links + session->link_count; link++)
+  for (struct weft_rank_link *link = session->links; link < session->links + session->link_count;
+       link++)
     tell_of_link(&session->peers[link->peer].notes, link);
   for (int rank = 0; rank < session->layout->rank_count; rank++) {
     struct weft_peer *const peer = &session->peers[rank];
@@ -105,7 +106,7 @@ bool weft_tell_peers(struct weft_session *session) {
   return told;
 }
 
-void weft_tell_loan(struct weft_session *session, struct weft_link *link, const char *bytes,
+void weft_tell_loan(struct weft_session *session, struct weft_rank_link *link, const char *bytes,
                     size_t size, union weft_request *request) {
   struct weft_message *const notes = &session->peers[link->peer].notes;
   struct weft_end *const end = &link->channel->ends[WEFT_WRITING];
@@ -170,8 +171,7 @@ static void hear_of_channel(struct weft_session *session, struct weft_note note)
     close_forsaken(&channel->ends[note.value], weft_take_text(message));
   /* A batch is over, whatever the sleeper had hoped for. */
   for (enum weft_direction direction = 0; direction < WEFT_DIRECTIONS; direction++)
-    if (weft_has_overslept(&channel->ends[direction]))
-      weft_wake_opposite(weft_opposite(&channel->ends[direction]));
+    weft_wake_if_overslept(&channel->ends[direction]);
 }
 
 static void hear_of_process(struct weft_process *process, struct weft_note note) {

@@ -33,7 +33,7 @@ void weft_put_text(struct weft_message *message, const char *text) {
 
 const void *weft_take_bytes(struct weft_message *message, size_t size) {
   if (size > message->size - message->taken)
-    weft_die((struct weft_place){0}, "a message from another rank is cut short");
+    weft_die(WEFT_NOWHERE, "a message from another rank is cut short");
   message->taken += size;
   return message->bytes + message->taken - size;
 }

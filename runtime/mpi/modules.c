@@ -39,8 +39,7 @@ static int add_module(struct dl_phdr_info *loaded, size_t size, void *unused) {
 void *weft_take_address(struct weft_message *message) {
   const int64_t number = weft_take_number(message);
   if (number >= module_count || modules[number].signature != (uint64_t)weft_take_number(message))
-    weft_die((struct weft_place){0}, "rank %d does not run the same program as rank 0",
-             weft_own_rank());
+    weft_die(WEFT_NOWHERE, "rank %d does not run the same program as rank 0", weft_own_rank());
   return (void *)(modules[number].start + (uintptr_t)weft_take_number(message));
 }
 

@@ -29,13 +29,9 @@ struct partition {
   int *shares; /* by rank: how many more of the kind in hand it takes */
 };
 
-static void *zeros(int count, size_t size) {
-  return weft_or_die(calloc((size_t)count + 1, size));
-}
-
 struct weft_layout weft_make_layout(int process_count, int channel_count) {
-  return (struct weft_layout){1, zeros(process_count, sizeof(int)),
-                              zeros(channel_count, sizeof(int[WEFT_DIRECTIONS]))};
+  return (struct weft_layout){1, weft_zeros_or_die(process_count, sizeof(int)),
+                              weft_zeros_or_die(channel_count, sizeof(int[WEFT_DIRECTIONS]))};
 }
 
 void weft_free_layout(struct weft_layout layout) {
@@ -80,7 +76,7 @@ static void add_candidacies(const struct partition *partition, const struct weft
   for (const struct weft_port_range *range = ports->ranges; range < ports->ranges + ports->count;
        range++)
     for (int step = 0; step < range->count; step++)
-      add_candidate(partition, plan, 2 * (range->first + step * range->stride) + (int)direction,
+      add_candidate(partition, plan, 2 * weft_index_at(range, step) + (int)direction,
                     process->index);
   for (int index = 0; weft_strays(process, direction) && index < network->channel_count; index++)
     if (network->channels[index]->ends[direction].listed.total == 0 ||
@@ -197,7 +193,8 @@ static int compare_groups(const void *first, const void *second) {
 }
 
 static void deal_groups(const struct partition *partition) {
-  struct member **const groups = zeros(partition->network->process_count, sizeof *groups);
+  struct member **const groups =
+      weft_zeros_or_die(partition->network->process_count, sizeof *groups);
   int count = 0;
   for (int number = 0; number < partition->network->process_count; number++) {
     struct member *const member = &partition->members[number];
@@ -236,13 +233,15 @@ static struct weft_layout layout_of(const struct partition *partition) {
 struct weft_layout weft_partition(const struct weft_network *network,
                                   const struct weft_traveller *travellers,
                                   const struct weft_rank_plan *plan, int rank_count) {
-  const struct partition partition = {network,
-                                      zeros(network->process_count, sizeof(struct member)),
-                                      zeros(2 * network->channel_count, sizeof(int)),
-                                      zeros(2 * network->channel_count, sizeof(int)),
-                                      rank_count,
-                                      zeros(rank_count, sizeof(double)),
-                                      zeros(rank_count, sizeof(int))};
+  const int end_count = 2 * network->channel_count;
+  const struct partition partition = {
+      network,
+      weft_zeros_or_die(network->process_count, sizeof(struct member)),
+      weft_zeros_or_die(end_count, sizeof(int)),
+      weft_zeros_or_die(end_count, sizeof(int)),
+      rank_count,
+      weft_zeros_or_die(rank_count, sizeof(double)),
+      weft_zeros_or_die(rank_count, sizeof(int))};
   const bool fits = plan && plan->weft_process_count == network->process_count &&
                     plan->weft_channel_count == network->channel_count;
   form_groups(&partition, travellers, fits ? plan : NULL);

@@ -133,7 +133,7 @@ void weft_open_post(const struct weft_transport *transport) {
   const bool allows_threads = transport->weft_start(&post.rank, &post.count);
   pthread_sigmask(SIG_SETMASK, &previous, NULL);
   if (!allows_threads)
-    weft_die((struct weft_place){0}, "this MPI lacks MPI_THREAD_SERIALIZED");
+    weft_die(WEFT_NOWHERE, "this MPI lacks MPI_THREAD_SERIALIZED");
   post.mpi = transport;
   post.owner = getpid();
 }

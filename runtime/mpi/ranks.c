@@ -1,6 +1,5 @@
 /* Rank 0 runs the program. When a block ends there, it sends the network to the other ranks, which
  * do nothing but wait for the next. */
-#include "runtime/channels/calls.h"
 #include "runtime/channels/failure.h"
 #include "runtime/channels/names.h"
 #include "runtime/channels/network.h"
@@ -199,7 +198,7 @@ struct weft_network *weft_spread_network(struct weft_network *network,
                                          const struct weft_rank_plan *plan) {
   if (!network)
     return NULL;
-  struct tour *const tour = weft_or_die(malloc(sizeof *tour));
+  struct tour *const tour = weft_zeros_or_die(1, sizeof *tour);
   *tour = (struct tour){.departure = {depart}, .plan = plan};
   network->departure = &tour->departure;
   return network;

@@ -59,7 +59,7 @@ static void take_ports(struct weft_message *message, struct weft_process *proces
     struct weft_port_range range;
     weft_take_into(message, &range, sizeof range);
     for (int step = 0; step < range.count; step++)
-      weft_give_ports(process, &process->network->channels[range.first + step * range.stride], 1,
+      weft_give_ports(process, &process->network->channels[weft_index_at(&range, step)], 1,
                       1U << direction);
   }
 }
@@ -136,9 +136,8 @@ struct weft_replica weft_take_network(struct weft_message *message) {
   layout.rank_count = (int)weft_take_number(message);
   weft_take_into(message, layout.processes, (size_t)process_count * sizeof *layout.processes);
   weft_take_into(message, layout.ends, (size_t)channel_count * sizeof *layout.ends);
-  const struct weft_replica replica = {
-      weft_open_network(&uncounted, place, NULL), layout,
-      weft_or_die(calloc((size_t)process_count, sizeof *replica.kinds))};
+  const struct weft_replica replica = {weft_open_network(&uncounted, place, NULL), layout,
+                                       weft_zeros_or_die(process_count, sizeof *replica.kinds)};
   for (int index = 0; index < channel_count; index++)
     take_channel(message);
   for (int index = 0; index < process_count; index++)

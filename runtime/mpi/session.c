@@ -3,7 +3,6 @@
  * intervals, so that bytes also leave while their writer computes or blocks. */
 #include "runtime/mpi/session.h"
 
-#include "runtime/channels/calls.h"
 #include "runtime/channels/failure.h"
 #include "runtime/channels/members.h"
 #include "runtime/channels/network.h"
@@ -42,8 +41,8 @@ bool weft_try_exchange(struct weft_session *session, long long interval) {
 }
 
 /* After a long turn there may soon be another, and what short ones write should leave before it. */
-static void exchange_for_process(struct weft_agent *agent, bool is_urgent) {
-  struct weft_session *const session = (struct weft_session *)agent;
+static void exchange_for_process(struct weft_courier *courier, bool is_urgent) {
+  struct weft_session *const session = (struct weft_session *)courier;
   const long long interval = weft_nanoseconds() - session->last_exchange;
   if (interval >= LONG_TURN)
     session->eager_turns = EAGER_TURNS;
@@ -117,8 +116,8 @@ static void add_link(struct weft_session *session, struct weft_channel *channel)
   const enum weft_direction direction = ranks[WEFT_READING] == own ? WEFT_READING : WEFT_WRITING;
   channel->link = &session->links[session->link_count++];
   *channel->link =
-      (struct weft_link){channel, direction, ranks[!direction], channel->ends[direction].moved,
-                         .told_capacity = channel->capacity};
+      (struct weft_rank_link){channel, direction, ranks[!direction], channel->ends[direction].moved,
+                              .told_capacity = channel->capacity};
 }
 
 static void begin_session(struct weft_session *session) {
@@ -132,7 +131,7 @@ static void begin_session(struct weft_session *session) {
   weft_set_aside_absent(network);
   for (int index = 0; index < network->channel_count; index++)
     add_link(session, network->channels[index]);
-  network->scheduler->agent = &session->agent;
+  network->scheduler->courier = &session->courier;
   weft_complete_network(network);
   weft_house_fibers(network);
 }
@@ -157,7 +156,7 @@ static void take_leave(struct weft_session *session) {
 }
 
 static void free_session(struct weft_session *session) {
-  session->network->scheduler->agent = NULL;
+  session->network->scheduler->courier = NULL;
   for (int rank = 0; rank < session->layout->rank_count; rank++)
     free(session->peers[rank].report.bytes);
   free(session->peers);
@@ -168,11 +167,11 @@ static void free_session(struct weft_session *session) {
 
 void weft_run_session(struct weft_network *network, const struct weft_layout *layout) {
   struct weft_session session = {
-      {weft_record_event, exchange_for_process, weft_read_across, weft_write_across},
+      {weft_note_event, exchange_for_process, weft_read_across, weft_write_across},
       network,
       layout,
-      .links = weft_or_die(calloc((size_t)network->channel_count + 1, sizeof *session.links)),
-      .peers = weft_or_die(calloc((size_t)layout->rank_count, sizeof *session.peers))};
+      .links = weft_zeros_or_die(network->channel_count, sizeof *session.links),
+      .peers = weft_zeros_or_die(layout->rank_count, sizeof *session.peers)};
   struct ticker ticker = {.session = &session};
   begin_session(&session);
   start_ticker(&ticker);

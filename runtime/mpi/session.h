@@ -5,7 +5,7 @@
 #ifndef WEFT_RUNTIME_MPI_SESSION_H
 #define WEFT_RUNTIME_MPI_SESSION_H
 
-#include "runtime/channels/agent.h"
+#include "runtime/channels/courier.h"
 #include "runtime/mpi/partition.h"
 
 enum weft_note_kind {
@@ -36,9 +36,9 @@ struct weft_landing {
   size_t room, landed;
 };
 
-/* A channel with one end on this rank. Both ranks have its ring, and on each the agent stands in at
- * the other end. The writer's ring is emptied only by credits, so the bound is exact. */
-struct weft_link {
+/* A channel with one end on this rank. Both ranks have its ring, and on each the courier stands in
+ * at the other end. The writer's ring is emptied only by credits, so the bound is exact. */
+struct weft_rank_link {
   struct weft_channel *channel;
   enum weft_direction direction; /* of the end that is here */
   int peer;
@@ -64,11 +64,11 @@ struct weft_peer {
 };
 
 struct weft_session {
-  struct weft_agent agent; /* first, so that it leads here */
+  struct weft_courier courier; /* first, so that it leads here */
   struct weft_network *network;
   const struct weft_layout *layout;
   struct weft_peer *peers;
-  struct weft_link *links;
+  struct weft_rank_link *links;
   int link_count;
   struct weft_message events; /* notes for every peer, which must follow the bytes before them */
   struct weft_message incoming;
@@ -92,11 +92,11 @@ void weft_write_across(const struct weft_call *call, const char *data);
 void weft_put_note(struct weft_message *message, enum weft_note_kind kind, int subject,
                    int64_t value);
 struct weft_note weft_take_note(struct weft_message *message);
-void weft_record_event(struct weft_agent *agent, enum weft_event event,
-                       const struct weft_process *process, const struct weft_end *end);
+void weft_note_event(struct weft_courier *courier, enum weft_event event,
+                     const struct weft_process *process, const struct weft_end *end);
 bool weft_tell_peers(struct weft_session *session);
 /* For the writer: sends bytes that fit its run, without storing them. */
-void weft_tell_loan(struct weft_session *session, struct weft_link *link, const char *bytes,
+void weft_tell_loan(struct weft_session *session, struct weft_rank_link *link, const char *bytes,
                     size_t size, union weft_request *request);
 /* Sends what there is to tell, and applies what has come. True if there was either. The caller
  * holds the scheduler's lock; and the run, unless it is the block. */

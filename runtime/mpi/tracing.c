@@ -29,9 +29,9 @@ struct view {
 static void scan_element(struct tracer *tracer, const struct weft_luggage *outer,
                          const struct view *view, uintptr_t element);
 
-static void add_piece(struct weft_cargo *cargo, struct weft_spot spot, size_t size) {
-  cargo->pieces = weft_make_room(cargo->pieces, cargo->piece_count, sizeof *cargo->pieces);
-  cargo->pieces[cargo->piece_count++] = (struct weft_piece){spot, size};
+static void add_crate(struct weft_cargo *cargo, struct weft_spot spot, size_t size) {
+  cargo->crates = weft_make_room(cargo->crates, cargo->crate_count, sizeof *cargo->crates);
+  cargo->crates[cargo->crate_count++] = (struct weft_crate){spot, size};
 }
 
 static void add_patch(struct weft_cargo *cargo, struct weft_spot pointer, struct weft_spot target) {
@@ -106,7 +106,7 @@ static void follow_to_data(struct tracer *tracer, const struct weft_luggage *ite
   add_patch(cargo, spot, target);
   if (window.start == window.end || tracer->obstacle)
     return;
-  add_piece(cargo, (struct weft_spot){WEFT_IN_MIRROR, mirror, pages.start}, weft_length_of(pages));
+  add_crate(cargo, (struct weft_spot){WEFT_IN_MIRROR, mirror, pages.start}, weft_length_of(pages));
   if (is_table)
     scan_table(tracer, item, window, target);
 }
@@ -156,7 +156,7 @@ static void add_variable(struct tracer *tracer, const struct weft_luggage *item)
     tracer->obstacle = "the other ranks cannot find a global that it reads";
     return;
   }
-  add_piece(tracer->cargo, spot, (size_t)item->weft_size);
+  add_crate(tracer->cargo, spot, (size_t)item->weft_size);
   scan_root(tracer, item, (const void *)item->weft_address, (size_t)item->weft_size, spot);
 }
 

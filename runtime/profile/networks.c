@@ -1,6 +1,5 @@
 #include "runtime/profile/networks.h"
 
-#include "runtime/channels/calls.h"
 #include "runtime/channels/failure.h"
 #include "runtime/profile/file.h"
 #include "runtime/profile/host.h"
@@ -35,7 +34,7 @@ static char *copy_of(const char *text) {
 
 static struct weft_instruments copy_instruments(const struct weft_instruments *given) {
   struct weft_estimate *const estimates =
-      weft_or_die(calloc(given->weft_estimate_count + 1U, sizeof *estimates));
+      weft_zeros_or_die(given->weft_estimate_count, sizeof *estimates);
   for (int index = 0; index < given->weft_estimate_count; index++) {
     estimates[index] = given->weft_estimates[index];
     estimates[index].weft_from = copy_of(estimates[index].weft_from);
@@ -51,7 +50,7 @@ static struct weft_network_record *record_for(const struct weft_instruments *ins
   while (*link && strcmp((*link)->instruments.weft_key, instruments->weft_key) != 0)
     link = &(*link)->next;
   if (!*link) {
-    *link = weft_or_die(calloc(1, sizeof **link));
+    *link = weft_zeros_or_die(1, sizeof **link);
     (*link)->instruments = copy_instruments(instruments);
   }
   return *link;

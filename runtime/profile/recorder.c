@@ -85,7 +85,7 @@ static struct weft_step *find_step(struct weft_recorder *recorder, struct weft_l
 }
 
 struct weft_recorder *weft_make_recorder(void) {
-  struct weft_recorder *const recorder = weft_or_die(calloc(1, sizeof *recorder));
+  struct weft_recorder *const recorder = weft_zeros_or_die(1, sizeof *recorder);
   recorder->start = landmark_like(recorder, &(struct weft_landmark){.kind = WEFT_AT_START});
   recorder->random = (unsigned)((uintptr_t)recorder >> 4);
   recorder->watch_stride = 1;

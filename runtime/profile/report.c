@@ -4,18 +4,8 @@
 #include "runtime/profile/record.h"
 #include "runtime/threads/count.h"
 
-#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-
-__attribute__((format(printf, 1, 2))) static char *text_of(const char *pattern, ...) {
-  va_list arguments;
-  char *text;
-  va_start(arguments, pattern);
-  const int length = vasprintf(&text, pattern, arguments);
-  va_end(arguments);
-  return weft_or_die(length < 0 ? NULL : text);
-}
 
 /* It starts an object. `ranks` has the numbers of the earlier members among their namesakes. */
 static void print_name(FILE *file, const struct weft_member_records *members, int index,
@@ -29,8 +19,8 @@ static void print_name(FILE *file, const struct weft_member_records *members, in
     later++;
   ranks[index] = earlier < 0 ? 0 : ranks[earlier] + 1;
   const bool is_alone = member->is_exact || (earlier < 0 && later == members->count);
-  char *const name =
-      is_alone ? text_of("%s", member->name) : text_of("%s_%d", member->name, ranks[index]);
+  char *const name = is_alone ? weft_format_or_die("%s", member->name)
+                              : weft_format_or_die("%s_%d", member->name, ranks[index]);
   fputs(index ? ",\n    {\"name\": " : "\n    {\"name\": ", file);
   weft_print_string(file, name);
   free(name);
@@ -39,10 +29,11 @@ static void print_name(FILE *file, const struct weft_member_records *members, in
 static char *landmark_text(const struct weft_landmark *landmark) {
   static const char *const words[] = {WEFT_LANDMARK_WORDS};
   if (!landmark->stem)
-    return text_of("%s", words[landmark->kind]);
+    return weft_format_or_die("%s", words[landmark->kind]);
   return landmark->size == WEFT_ANY_SIZE
-             ? text_of("%s %s *", words[landmark->kind], landmark->stem)
-             : text_of("%s %s %zu", words[landmark->kind], landmark->stem, landmark->size);
+             ? weft_format_or_die("%s %s *", words[landmark->kind], landmark->stem)
+             : weft_format_or_die("%s %s %zu", words[landmark->kind], landmark->stem,
+                                  landmark->size);
 }
 
 /* Those of one process. */
@@ -93,7 +84,7 @@ static void print_members(FILE *file, const struct weft_network_record *record) 
   const struct weft_instruments *const instruments = &record->instruments;
   const double runs = (double)record->runs;
   int *const ranks =
-      weft_or_die(calloc(record->processes.count + record->channels.count + 1U, sizeof *ranks));
+      weft_zeros_or_die(record->processes.count + record->channels.count, sizeof *ranks);
   struct estimates estimates = {.end = instruments->weft_estimates};
   fputs(",\n   \"processes\": [", file);
   for (int index = 0; index < record->processes.count; index++) {

@@ -1,5 +1,6 @@
-/* Stops the processes that are no longer needed, and resolves or reports a deadlock. The caller
- * holds the network's lock. */
+/* Stops the processes that are no longer needed, and resolves or reports a deadlock. The rules are
+ * those of libweft's channels, which a deployment does not link; here every end has a known owner.
+ * The caller holds the network's lock. */
 #ifndef WEFT_MCAPI_WATCH_H
 #define WEFT_MCAPI_WATCH_H
 
