@@ -4,95 +4,11 @@
  * Each thread does that for a band. What crosses the bands' edges is then carried on for as long as
  * it changes a row. Distances saturate at the greatest pixel; those that do are measured again,
  * from the rim of the saturated part. */
+#include "runtime/image/distance_kernels.h"
 #include "runtime/image/frames.h"
 #include "runtime/image/instruction_set.h"
 #include "runtime/image/padding.h"
 #include "runtime/threads/pool.h"
-
-#include <weft/variant.h>
-
-#ifndef WEFT_RUNTIME_DISTANCE_KERNELS
-#define WEFT_RUNTIME_DISTANCE_KERNELS
-/* Rows of the result and of `spare` have whole vectors. Beyond the area they are all far. */
-struct distance_kernels {
-  /* Distances along the row to a pixel below `least`, through two rows with margins as long. */
-  void (*start)(void *row, const void *source, ptrdiff_t width, int32_t least, void *spare[2]);
-  /* Both answer with a flag: a pixel changed; a pixel is saturated. */
-  bool (*follow)(void *row, const void *behind, ptrdiff_t width, bool has_diagonals);
-  bool (*is_saturated)(const void *row, ptrdiff_t width);
-  /* Adds each distance but the first step, which the total has counted. */
-  void (*extend)(void *total, const void *row, ptrdiff_t width);
-};
-#endif
-
-#ifdef WEFT_VARIANT
-#define one_further WEFT_LOCAL(one_further)
-
-WEFT_INLINE weft_vector one_further(weft_vector distance) {
-  return weft_addsat(distance, weft_splat(1));
-}
-
-/* After looking `reach` pixels each way, distances below twice that are right. */
-static WEFT_TARGET void WEFT_LOCAL(start)(void *row, const void *source, ptrdiff_t width,
-                                          int32_t least, void *spare[2]) {
-  weft_pixel *known = spare[0], *next = spare[1];
-  memcpy(known, source, (size_t)width * sizeof *known);
-  for (ptrdiff_t x = 0; x < width; x += WEFT_LANES) {
-    const weft_vector is_set =
-        weft_equal(weft_inf(weft_at(known, x), weft_splat(least)), weft_splat(least));
-    weft_put(known, x, (is_set | ~weft_inside(x, width)) & weft_highest());
-  }
-  bool has_far = true;
-  for (ptrdiff_t reach = 1; has_far && reach < width && reach < WEFT_PIXEL_MAX; reach *= 2) {
-    weft_vector greatest = weft_splat(0);
-    for (ptrdiff_t x = 0; x < width; x += WEFT_LANES) {
-      const weft_vector aside = weft_inf(weft_at(known, x - reach), weft_at(known, x + reach));
-      const weft_vector nearest =
-          weft_inf(weft_at(known, x), weft_addsat(aside, weft_splat(reach)));
-      weft_put(next, x, nearest);
-      greatest = weft_sup(greatest, nearest);
-    }
-    has_far = weft_any(weft_equal(greatest, weft_highest()));
-    weft_pixel *const older = known;
-    known = next;
-    next = older;
-  }
-  memcpy(row, known, weft_round_up((size_t)width * sizeof *known, WEFT_VECTOR_BYTES));
-}
-
-static WEFT_TARGET bool WEFT_LOCAL(follow)(void *row, const void *behind, ptrdiff_t width,
-                                           bool has_diagonals) {
-  weft_vector changes = weft_splat(0);
-  for (ptrdiff_t x = 0; x < width; x += WEFT_LANES) {
-    weft_vector nearest = weft_at(behind, x);
-    if (has_diagonals)
-      nearest = weft_inf(nearest, weft_inf(weft_at(behind, x - 1), weft_at(behind, x + 1)));
-    const weft_vector old = weft_at(row, x), new = weft_inf(old, one_further(nearest));
-    weft_put(row, x, new);
-    changes |= old ^ new;
-  }
-  return weft_any(changes);
-}
-
-static WEFT_TARGET bool WEFT_LOCAL(is_saturated)(const void *row, ptrdiff_t width) {
-  weft_vector greatest = weft_splat(0);
-  ptrdiff_t x = 0;
-  for (; x < width - WEFT_LANES; x += WEFT_LANES)
-    greatest = weft_sup(greatest, weft_at(row, x));
-  greatest = weft_sup(greatest, weft_at(row, x) & weft_inside(x, width));
-  return weft_any(weft_equal(greatest, weft_highest()));
-}
-
-static WEFT_TARGET void WEFT_LOCAL(extend)(void *total, const void *row, ptrdiff_t width) {
-  for (ptrdiff_t x = 0; x < width; x += WEFT_LANES)
-    weft_put(total, x, weft_at(total, x) + weft_sup(weft_at(row, x), weft_splat(1)) - 1);
-}
-
-static const struct distance_kernels WEFT_LOCAL(kernels) = {
-    WEFT_LOCAL(start), WEFT_LOCAL(follow), WEFT_LOCAL(is_saturated), WEFT_LOCAL(extend)};
-
-#include "runtime/image/distance.c"
-#else
 
 struct distance_band {
   int64_t first, end;
@@ -192,13 +108,13 @@ static bool add_longer_distances(struct weft_run *run, struct distance_job *job)
 }
 
 bool weft_distance(struct weft_run *run, weft_frame result, weft_frame source, bool has_diagonals) {
-  static const struct distance_kernels *const variants[] = WEFT_VARIANTS(&kernels);
   struct weft_frame_slot given;
   struct weft_frame_slot scratch;
   if (!weft_find_frame(run, source, run->first_stage, &given) || !weft_reserve_frame(run, result) ||
       !weft_make_scratch(run, weft_size_of(&given.view), given.view.depth, &scratch))
     return false;
-  struct distance_job job = {.kernels = variants[weft_variant_index(given.view.depth)],
+  struct distance_job job = {.kernels =
+                                 weft_distance_variants[weft_variant_index(given.view.depth)],
                              .result = scratch.view,
                              .source = given.view,
                              .least = 1,
@@ -211,5 +127,3 @@ bool weft_distance(struct weft_run *run, weft_frame result, weft_frame source, b
   weft_empty_arena(&run->passing);
   return ran;
 }
-
-#endif

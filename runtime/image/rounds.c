@@ -2,7 +2,6 @@
  * within its reach, other pixels than in the round before. Any other tier would give the same rows
  * and measures again, so it keeps them. */
 #include "runtime/image/execute.h"
-#include "runtime/image/frames.h"
 #include "runtime/image/measures.h"
 #include "runtime/threads/pool.h"
 

@@ -3,9 +3,12 @@
 #ifndef WEFT_RUNTIME_PIPELINES_SLOTS_H
 #define WEFT_RUNTIME_PIPELINES_SLOTS_H
 
+#include <limits.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <weft/pipeline.h>
+
+enum { WEFT_NO_ERROR_YET = INT_MIN };
 
 struct weft_slot {
   struct weft_iteration iteration;

@@ -1,65 +1,19 @@
 #include "runtime/profile/file.h"
 
-#include "runtime/profile/safe_file.h"
+#include "runtime/threads/wait.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdatomic.h>
-#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 typedef void part_printer(FILE *);
 
 static _Atomic(part_printer *) parts[WEFT_PROFILE_PARTS];
 static pid_t first_process;
-
-/* ---- JSON ---- */
-
-/* The bytes of the UTF-8 character that starts with a byte above ASCII; 0 if it is not valid. */
-static int character_length(const unsigned char *text) {
-  static const uint32_t least[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};
-  if (*text < 0xc0 || *text >= 0xf8)
-    return 0;
-  const int length = 2 + (*text >= 0xe0) + (*text >= 0xf0);
-  uint32_t code = *text & 0x7f >> length;
-  for (int index = 1; index < length; index++) {
-    if ((text[index] & 0xc0) != 0x80)
-      return 0;
-    code = code << 6 | (text[index] & 0x3f);
-  }
-  const bool is_surrogate = code >= 0xd800 && code <= 0xdfff;
-  return code >= least[length] && code <= 0x10ffff && !is_surrogate ? length : 0;
-}
-
-/* Bytes that are not UTF-8 are taken for Latin-1. */
-void weft_print_string(FILE *file, const char *string) {
-  fputc('"', file);
-  for (const unsigned char *text = (const unsigned char *)string; *text;) {
-    const int length = *text >= 0x80 ? character_length(text) : *text >= ' ';
-    if (*text == '"' || *text == '\\')
-      fputc('\\', file);
-    if (length)
-      fwrite(text, 1, length, file);
-    else
-      fprintf(file, "\\u%04x", *text);
-    text += length ? length : 1;
-  }
-  fputc('"', file);
-}
-
-void weft_print_decimal(FILE *file, double number) {
-  const unsigned long long thousandths =
-      number < 1e15 ? (unsigned long long)(number * 1000 + 0.5) : 1000000000000000000;
-  fprintf(file, "%llu.%03llu", thousandths / 1000, thousandths % 1000);
-}
-
-void weft_print_field(FILE *file, const char *field, double number) {
-  fprintf(file, ", \"%s\": ", field);
-  weft_print_decimal(file, number);
-}
-
-/* ---- The file ---- */
 
 void weft_add_profile_part(enum weft_profile_part part, void (*print)(FILE *)) {
   parts[part] = print;
@@ -73,6 +27,39 @@ static void print_profile(FILE *file) {
   fputs("}\n", file);
 }
 
+static bool print_and_close(FILE *file) {
+  print_profile(file);
+  const bool is_printed = !ferror(file);
+  return fclose(file) == 0 && is_printed;
+}
+
+static bool replace(const char *path) {
+  char draft[PATH_MAX];
+  if (snprintf(draft, sizeof draft, "%s.%d-%llx", path, getpid(), weft_nanoseconds()) >= PATH_MAX) {
+    errno = ENAMETOOLONG;
+    return false;
+  }
+  FILE *const file = fopen(draft, "wxe");
+  if (!file)
+    return false;
+  if (print_and_close(file) && rename(draft, path) == 0)
+    return true;
+  const int cause = errno;
+  unlink(draft);
+  errno = cause;
+  return false;
+}
+
+/* False, with errno set, if it fails; a regular file is then as it was. */
+static bool write_safely(const char *path) {
+  struct stat status;
+  if (lstat(path, &status) != 0 || S_ISREG(status.st_mode))
+    return replace(path);
+  /* Renaming would destroy a link, a pipe or a device such as /dev/stdout. */
+  FILE *const file = fopen(path, "we");
+  return file && print_and_close(file);
+}
+
 __attribute__((constructor)) static void note_first_process(void) {
   first_process = getpid();
 }
@@ -83,6 +70,6 @@ __attribute__((destructor)) static void write_profile(void) {
     return;
   const char *const setting = secure_getenv("WEFT_PROFILE");
   const char *const path = setting && *setting ? setting : "weft-profile.json";
-  if (!weft_write_safely(path, print_profile))
+  if (!write_safely(path))
     fprintf(stderr, "weft: warning: cannot write the profile %s: %s\n", path, strerror(errno));
 }

@@ -1,6 +1,6 @@
 #include "runtime/profile/histogram.h"
 
-#include "runtime/profile/file.h"
+#include "runtime/profile/json.h"
 
 enum { FRACTION_BITS = 4 }; /* so the finest bins are a sixteenth of an octave */
 

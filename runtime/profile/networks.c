@@ -13,20 +13,7 @@
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct weft_network_record *records;
 
-static void cut_runs_short(void);
-
-static void print_networks(FILE *file) {
-  pthread_mutex_lock(&lock);
-  cut_runs_short();
-  weft_print_host_costs(file);
-  fputs(",\n \"networks\": [", file);
-  for (const struct weft_network_record *record = records; record; record = record->next) {
-    weft_print_network_record(file, record);
-    fputs(record->next ? "," : "", file);
-  }
-  fputc(']', file);
-  pthread_mutex_unlock(&lock);
-}
+static void print_networks(FILE *file);
 
 static char *copy_of(const char *text) {
   return text ? weft_or_die(strdup(text)) : NULL;
@@ -87,8 +74,7 @@ static struct weft_member_record *member_at(struct weft_member_records *members,
                                             const char *name) {
   if (index == members->count) {
     members->items = weft_make_room(members->items, members->count, sizeof *members->items);
-    members->items[members->count++] =
-        (struct weft_member_record){.name = weft_or_die(strdup(name))};
+    members->items[members->count++] = (struct weft_member_record){.name = copy_of(name)};
   }
   struct weft_member_record *const member = &members->items[index];
   return member->is_exact || !strcmp(member->name, name) ? member : NULL;
@@ -146,16 +132,6 @@ static long long end_run(struct weft_network_record *record) {
   return length;
 }
 
-/* At exit(), which a process may call. A block that still runs may be adding channels. */
-static void cut_runs_short(void) {
-  struct weft_process *const self = weft_current;
-  if (self && self->recorder && !self->awaited)
-    weft_record_end(self);
-  for (struct weft_network_record *record = records; record; record = record->next)
-    if (record->running && record->is_built)
-      end_run(record);
-}
-
 void weft_record_block(struct weft_network *network) {
   struct weft_network_record *const record = network->record;
   pthread_mutex_lock(&lock);
@@ -172,4 +148,29 @@ long long weft_record_run(struct weft_network *network) {
   const long long length = network->record->running == network ? end_run(network->record) : 0;
   pthread_mutex_unlock(&lock);
   return length;
+}
+
+/* ---- At exit(), which a process may call ---- */
+
+/* A block that still runs may be adding channels. */
+static void cut_runs_short(void) {
+  struct weft_process *const self = weft_current;
+  if (self && self->recorder && !self->awaited)
+    weft_record_end(self);
+  for (struct weft_network_record *record = records; record; record = record->next)
+    if (record->running && record->is_built)
+      end_run(record);
+}
+
+static void print_networks(FILE *file) {
+  pthread_mutex_lock(&lock);
+  cut_runs_short();
+  weft_print_host_costs(file);
+  fputs(",\n \"networks\": [", file);
+  for (const struct weft_network_record *record = records; record; record = record->next) {
+    weft_print_network_record(file, record);
+    fputs(record->next ? "," : "", file);
+  }
+  fputc(']', file);
+  pthread_mutex_unlock(&lock);
 }

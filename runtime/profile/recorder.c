@@ -11,10 +11,22 @@
 
 /* Beyond these, new calls are told apart no longer by their sizes. So memory has a bound. */
 enum { LANDMARK_LIMIT = 128, STEP_LIMIT = 256 };
-enum { FIRST_SAMPLES = 4, RARE_STEP = 4, LONGEST_GAP = 1024, LARGE_COPY = 1024 };
-/* Nanoseconds of steps for each sample, which costs a hundredth of that. */
-enum { SHORT_SPACING = 50000, LONG_SPACING = 200000 };
-enum { NOTABLE_STEP = 1000000, WATCH_SPACING = 20000, LONGEST_STRIDE = 32 };
+
+enum {
+  FIRST_SAMPLES = 4,   /* after n samples, the gap is at most n * n over this */
+  RARE_STEP = 4,       /* the watch is checked the first so many times that a step is taken */
+  LONGEST_GAP = 1024,  /* steps between samples */
+  LONGEST_STRIDE = 32, /* waits between watches */
+  LARGE_COPY = 1024,   /* bytes */
+};
+
+/* In nanoseconds. */
+enum {
+  SHORT_SPACING = 50000, /* of steps for each sample, which costs a hundredth of that */
+  LONG_SPACING = 200000, /* the same where a sample reads the thread's own clock */
+  WATCH_SPACING = 20000,
+  NOTABLE_STEP = 1000000, /* so long a step counts once, however it was found */
+};
 
 struct weft_stem {
   struct weft_stem *next;
@@ -26,7 +38,7 @@ atomic_bool weft_is_recording;
 /* ---- Landmarks and steps ---- */
 
 static const char *stem_for(struct weft_recorder *recorder, const char *name) {
-  struct weft_stem *const made = weft_or_die(malloc(sizeof *made + strlen(name) + 1));
+  struct weft_stem *const made = weft_zeros_or_die(1, sizeof *made + strlen(name) + 1);
   weft_cut_to_stem(memcpy(made->text, name, strlen(name) + 1));
   int count = 0;
   for (const struct weft_stem *stem = recorder->stems; stem; stem = stem->next)
@@ -51,7 +63,7 @@ static struct weft_landmark *landmark_like(struct weft_recorder *recorder,
     landmark = landmark->next;
   if (landmark)
     return landmark;
-  landmark = weft_or_die(malloc(sizeof *landmark));
+  landmark = weft_zeros_or_die(1, sizeof *landmark);
   *landmark = (struct weft_landmark){wanted->stem, wanted->size, wanted->kind, .gap = 1,
                                      .next = recorder->landmarks};
   recorder->landmark_count++;
@@ -76,11 +88,9 @@ static struct weft_step *find_step(struct weft_recorder *recorder, struct weft_l
   }
   if (step)
     return step;
-  const int saved_errno = weft_get_errno();
-  step = weft_or_die(malloc(sizeof *step));
+  step = weft_zeros_or_die(1, sizeof *step);
   *step = (struct weft_step){landmark_like(recorder, wanted), .next = from->steps};
   recorder->step_count++;
-  weft_set_errno(saved_errno);
   return from->steps = step;
 }
 
@@ -182,11 +192,15 @@ static struct weft_lap end_sample(const struct weft_process *self) {
   return lap;
 }
 
+static struct weft_landmark *last_landmark(const struct weft_process *self) {
+  return self->landmark ? self->landmark : self->recorder->from;
+}
+
 /* The caller holds the lock. */
 static struct weft_step *take_step(struct weft_process *self, struct weft_lap lap,
                                    struct weft_landmark *wanted) {
   struct weft_recorder *const recorder = self->recorder;
-  struct weft_landmark *const from = self->landmark ? self->landmark : recorder->from;
+  struct weft_landmark *const from = last_landmark(self);
   struct weft_step *const step = find_step(recorder, from, wanted);
   if (lap.running >= 0) {
     learn_from(from, lap.running);
@@ -228,7 +242,7 @@ static unsigned long long take_step_to(struct weft_process *self, struct weft_la
       repeats->to ? repeats->to->stem : stem_for(recorder, end->channel->name), size,
       .kind = weft_is_write_end(end) ? WEFT_AT_WRITE : WEFT_AT_READ};
   hand_over_repeats(repeats);
-  repeats->from = self->landmark ? self->landmark : recorder->from;
+  repeats->from = last_landmark(self);
   repeats->step = take_step(self, lap, &wanted);
   if (repeats->to != self->landmark)
     repeats->countdown = random_up_to(recorder, self->landmark->gap);
@@ -246,8 +260,10 @@ struct weft_end *weft_record_call(struct weft_process *self, struct weft_channel
     return NULL;
   const struct weft_lap lap = end_sample(self);
   struct weft_end *const end = &channel->ends[direction];
-  if (channel->network != self->network || (end->user && end->user != self && end->user->network))
-    return self->slow_calls++, NULL;
+  if (channel->network != self->network || (end->user && end->user != self && end->user->network)) {
+    self->slow_calls++; /* a step that holds such a call is not timed */
+    return NULL;
+  }
   if (take_step_to(self, lap, end, size) <= RARE_STEP)
     weft_check_watch(self, end->repeats.step);
   if (size >= LARGE_COPY && lap.running >= 0 && weft_available(end) >= size) {
@@ -267,9 +283,9 @@ static void end_copy(const struct weft_process *self, const struct weft_end *end
   recorder->copy_started = 0;
   if (lap.running < 0 || !other || !other->recorder)
     return;
-  struct weft_copies *const copies =
-      &recorder->copies[atomic_load_explicit(&other->recorder->core, memory_order_relaxed) !=
-                        recorder->core];
+  const bool is_far =
+      atomic_load_explicit(&other->recorder->core, memory_order_relaxed) != recorder->core;
+  struct weft_copies *const copies = &recorder->copies[is_far];
   pthread_mutex_lock(&recorder->lock);
   copies->nanoseconds += recorder->weight * (double)lap.running;
   copies->bytes += recorder->weight * (double)end->repeats.size;
@@ -281,7 +297,6 @@ void weft_record_return(struct weft_process *self, struct weft_end *end) {
     return;
   if (self->recorder->copy_started)
     end_copy(self, end);
-
   if (--end->repeats.countdown <= 0 && self->landmark)
     weft_start_sample(self, end);
 }

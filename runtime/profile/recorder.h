@@ -72,6 +72,7 @@ void weft_record_start(struct weft_process *self);
 void weft_record_end(struct weft_process *self);
 /* Hands over the end's count, once its run is over. Returns all its calls. */
 uint64_t weft_settle_repeats(struct weft_end *end);
+/* Adds the time since the watch began to `step`, which may be NULL, if that is notable. */
 void weft_check_watch(struct weft_process *self, struct weft_step *step);
 void weft_start_watch(struct weft_process *self);
 
@@ -79,6 +80,7 @@ void weft_start_watch(struct weft_process *self);
 struct weft_end *weft_record_call(struct weft_process *self, struct weft_channel *channel,
                                   enum weft_direction direction, size_t size);
 void weft_record_return(struct weft_process *self, struct weft_end *end);
+/* Times the step after a call at this end; with NULL, one that is taken only once. */
 void weft_start_sample(struct weft_process *self, struct weft_end *end);
 
 /* True if that is all there is to record of a call, which can then be a tail call. After a switch

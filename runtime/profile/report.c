@@ -1,28 +1,30 @@
 /* A network's record as JSON. Counts are the means of one run. */
 #include "runtime/channels/failure.h"
-#include "runtime/profile/file.h"
+#include "runtime/profile/json.h"
 #include "runtime/profile/record.h"
 #include "runtime/threads/count.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* It starts an object. `ranks` has the numbers of the earlier members among their namesakes. */
-static void print_name(FILE *file, const struct weft_member_records *members, int index,
-                       int *ranks) {
+/* The nearest member in that direction that has the same name, or -1. */
+static int namesake_of(const struct weft_member_records *members, int index, int direction) {
+  for (int other = index + direction; other >= 0 && other < members->count; other += direction)
+    if (strcmp(members->items[other].name, members->items[index].name) == 0)
+      return other;
+  return -1;
+}
+
+/* `numbers` has those of the earlier members among their namesakes. */
+static void start_member(FILE *file, const struct weft_member_records *members, int index,
+                         int *numbers) {
   const struct weft_member_record *const member = &members->items[index];
-  int earlier = index - 1, later = index + 1;
-  while (earlier >= 0 && strcmp(members->items[earlier].name, member->name) != 0)
-    earlier--;
-  while (earlier < 0 && later < members->count &&
-         strcmp(members->items[later].name, member->name) != 0)
-    later++;
-  ranks[index] = earlier < 0 ? 0 : ranks[earlier] + 1;
-  const bool is_alone = member->is_exact || (earlier < 0 && later == members->count);
+  const int earlier = namesake_of(members, index, -1);
+  numbers[index] = earlier < 0 ? 0 : numbers[earlier] + 1;
+  const bool is_alone = member->is_exact || (earlier < 0 && namesake_of(members, index, 1) < 0);
   char *const name = is_alone ? weft_format_or_die("%s", member->name)
-                              : weft_format_or_die("%s_%d", member->name, ranks[index]);
-  fputs(index ? ",\n    {\"name\": " : "\n    {\"name\": ", file);
-  weft_print_string(file, name);
+                              : weft_format_or_die("%s_%d", member->name, numbers[index]);
+  weft_print_text_field(file, index ? ",\n    {" : "\n    {", "name", name);
   free(name);
 }
 
@@ -44,10 +46,8 @@ struct estimates {
 static void print_step(FILE *file, const struct weft_landmark *origin, const struct weft_step *step,
                        struct estimates estimates, double runs) {
   char *const from = landmark_text(origin), *const to = landmark_text(step->to);
-  fputs("\n      {\"from\": ", file);
-  weft_print_string(file, from);
-  fputs(", \"to\": ", file);
-  weft_print_string(file, to);
+  weft_print_text_field(file, "\n      {", "from", from);
+  weft_print_text_field(file, ", ", "to", to);
   const double count = (double)step->count / runs;
   weft_print_field(file, "count", count > 0.001 ? count : 0.001);
   for (const struct weft_estimate *each = estimates.first; each < estimates.end; each++)
@@ -80,36 +80,45 @@ static void print_process(FILE *file, struct weft_recorder *recorder, struct est
   fputs("]}", file);
 }
 
-static void print_members(FILE *file, const struct weft_network_record *record) {
+static void print_processes(FILE *file, const struct weft_network_record *record) {
+  const struct weft_member_records *const processes = &record->processes;
   const struct weft_instruments *const instruments = &record->instruments;
-  const double runs = (double)record->runs;
-  int *const ranks =
-      weft_zeros_or_die(record->processes.count + record->channels.count, sizeof *ranks);
+  const struct weft_estimate *const beyond =
+      instruments->weft_estimates + instruments->weft_estimate_count;
   struct estimates estimates = {.end = instruments->weft_estimates};
+  int *const numbers = weft_zeros_or_die(processes->count, sizeof *numbers);
   fputs(",\n   \"processes\": [", file);
-  for (int index = 0; index < record->processes.count; index++) {
-    for (estimates.first = estimates.end;
-         estimates.end < instruments->weft_estimates + instruments->weft_estimate_count &&
-         estimates.end->weft_process == index;)
+  for (int index = 0; index < processes->count; index++) {
+    estimates.first = estimates.end;
+    while (estimates.end < beyond && estimates.end->weft_process == index)
       estimates.end++;
-    print_name(file, &record->processes, index, ranks);
-    fputs(record->processes.items[index].has_thread ? ", \"has_thread\": true" : "", file);
-    print_process(file, record->processes.items[index].recorder, estimates, runs);
-  }
-  fputs("],\n   \"channels\": [", file);
-  for (int index = 0; index < record->channels.count; index++) {
-    const struct weft_member_record *const channel = &record->channels.items[index];
-    print_name(file, &record->channels, index, ranks);
-    for (enum weft_direction direction = WEFT_DIRECTIONS; direction--;)
-      if (channel->holders[direction] >= 0)
-        fprintf(file, ", \"%s\": %d", direction == WEFT_WRITING ? "writer" : "reader",
-                channel->holders[direction]);
-    weft_print_field(file, "bytes", (double)channel->bytes / runs);
-    weft_print_field(file, "writes", (double)channel->writes / runs);
-    fprintf(file, ", \"capacity\": %llu}", channel->capacity);
+    start_member(file, processes, index, numbers);
+    fputs(processes->items[index].has_thread ? ", \"has_thread\": true" : "", file);
+    print_process(file, processes->items[index].recorder, estimates, (double)record->runs);
   }
   fputc(']', file);
-  free(ranks);
+  free(numbers);
+}
+
+static void print_channel(FILE *file, const struct weft_member_record *channel, double runs) {
+  if (channel->holders[WEFT_WRITING] >= 0)
+    fprintf(file, ", \"writer\": %d", channel->holders[WEFT_WRITING]);
+  if (channel->holders[WEFT_READING] >= 0)
+    fprintf(file, ", \"reader\": %d", channel->holders[WEFT_READING]);
+  weft_print_field(file, "bytes", (double)channel->bytes / runs);
+  weft_print_field(file, "writes", (double)channel->writes / runs);
+  fprintf(file, ", \"capacity\": %llu}", channel->capacity);
+}
+
+static void print_channels(FILE *file, const struct weft_network_record *record) {
+  int *const numbers = weft_zeros_or_die(record->channels.count, sizeof *numbers);
+  fputs(",\n   \"channels\": [", file);
+  for (int index = 0; index < record->channels.count; index++) {
+    start_member(file, &record->channels, index, numbers);
+    print_channel(file, &record->channels.items[index], (double)record->runs);
+  }
+  fputc(']', file);
+  free(numbers);
 }
 
 static void print_copies(FILE *file, const struct weft_network_record *record) {
@@ -132,10 +141,8 @@ static void print_copies(FILE *file, const struct weft_network_record *record) {
 void weft_print_network_record(FILE *file, const struct weft_network_record *record) {
   const struct weft_frame_size frames = record->frames;
   const double runs = (double)record->runs;
-  fputs("\n  {\"name\": ", file);
-  weft_print_string(file, record->instruments.weft_name);
-  fputs(", \"key\": ", file);
-  weft_print_string(file, record->instruments.weft_key);
+  weft_print_text_field(file, "\n  {", "name", record->instruments.weft_name);
+  weft_print_text_field(file, ", ", "key", record->instruments.weft_key);
   fprintf(file, ", \"runs\": %llu, \"cores\": %d", record->runs, weft_thread_count()->threads);
   weft_print_histogram(file, &record->times);
   weft_print_field(file, "block", record->building / runs / 1000);
@@ -147,6 +154,7 @@ void weft_print_network_record(FILE *file, const struct weft_network_record *rec
   if (frames.width >= runs && frames.height >= runs)
     fprintf(file, ", \"frame\": {\"width\": %.0f, \"height\": %.0f, \"bits\": %.0f}",
             frames.width / runs, frames.height / runs, frames.bits / runs);
-  print_members(file, record);
+  print_processes(file, record);
+  print_channels(file, record);
   fputc('}', file);
 }

@@ -6,7 +6,13 @@
 
 #include <sys/resource.h>
 
-enum { ANCHOR_LIFE = 1000000, CLOCK_TRIALS = 3, CLOCK_READINGS = 16 };
+enum {
+  ANCHOR_LIFE = 1000000, /* nanoseconds */
+  SLIGHT_LOSS = 32,      /* less than one part in so many of a lap is noise */
+  LONG_LEAD = 8,         /* more than one part in so many may hold the loss */
+  CLOCK_TRIALS = 3,
+  CLOCK_READINGS = 16,
+};
 
 struct anchor {
   long long wall, running;
@@ -56,10 +62,10 @@ struct weft_lap weft_end_lap(long long start, bool may_block) {
   const struct anchor old = anchor;
   drop_anchor(may_block);
   const long long lost = anchor.wall - old.wall - (anchor.running - old.running);
-  if (lost < length / 32)
+  if (lost < length / SLIGHT_LOSS)
     return (struct weft_lap){length, 0, end};
-  const long long lead = start > old.wall ? start - old.wall : 0; /* the loss may lie in that */
-  if (lead > length / 8 && length < ANCHOR_LIFE)
+  const long long lead = start > old.wall ? start - old.wall : 0; /* from anchor to lap */
+  if (lead > length / LONG_LEAD && length < ANCHOR_LIFE)
     return (struct weft_lap){-1, 0, end};
   const long sleeps = anchor.sleeps - old.sleeps,
              preemptions = anchor.preemptions - old.preemptions;

@@ -56,3 +56,9 @@ bool weft_has_usual_modes(void) {
 }
 
 #endif
+
+void weft_raise_exceptions(unsigned flags) {
+  const struct weft_floating_point now = weft_get_floating_point();
+  if (flags & ~now.flags)
+    weft_set_floating_point((struct weft_floating_point){now.modes, now.flags | flags});
+}

@@ -14,6 +14,9 @@ struct weft_floating_point {
 struct weft_floating_point weft_get_floating_point(void);
 void weft_set_floating_point(struct weft_floating_point state);
 
+/* Adds to the flags of this thread. */
+void weft_raise_exceptions(unsigned flags);
+
 /* Whether some exception traps in these modes. */
 bool weft_traps(uint64_t modes);
 

@@ -210,12 +210,6 @@ static bool start_progress(struct weft_run *run, struct weft_arena *arena, struc
   return progress->shares;
 }
 
-static void raise_flags(unsigned flags) {
-  const struct weft_floating_point now = weft_get_floating_point();
-  if (flags & ~now.flags)
-    weft_set_floating_point((struct weft_floating_point){now.modes, now.flags | flags});
-}
-
 bool weft_run_lanes(struct weft_run *run, struct weft_arena *arena,
                     const struct weft_execution *execution) {
   const int count = execution->graph->task_count;
@@ -237,6 +231,6 @@ bool weft_run_lanes(struct weft_run *run, struct weft_arena *arena,
   weft_parallel(execution->thread_count, join_team, &team);
   if (execution->partners)
     execution->partners->stop(execution->partners);
-  raise_flags(team.flags);
+  weft_raise_exceptions(team.flags);
   return true;
 }

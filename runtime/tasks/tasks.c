@@ -1,10 +1,10 @@
 /* Takes all the memory that the tasks need, and only then runs them. */
+#include "runtime/profile/tasks.h"
 #include "runtime/regions/statistics.h"
 #include "runtime/tasks/cuts.h"
 #include "runtime/tasks/floating_point.h"
 #include "runtime/tasks/lanes.h"
 #include "runtime/tasks/pieces.h"
-#include "runtime/tasks/profile.h"
 
 static bool allocate_state(struct weft_run *run, struct weft_arena *arena,
                            struct weft_execution *execution) {

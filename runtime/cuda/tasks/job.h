@@ -5,8 +5,8 @@
 
 #include "runtime/base/spans.h"
 #include "runtime/cuda/gpu.h"
+#include "runtime/profile/tasks.h"
 #include "runtime/tasks/execution.h"
-#include "runtime/tasks/profile.h"
 #include "runtime/threads/wait.h"
 
 #include <pthread.h>

@@ -1,6 +1,6 @@
-/* The times of instrumented regions, which go to $WEFT_PROFILE at exit. */
-#ifndef WEFT_RUNTIME_PROFILE_H
-#define WEFT_RUNTIME_PROFILE_H
+/* The times of instrumented task regions, which go to $WEFT_PROFILE at exit. */
+#ifndef WEFT_RUNTIME_PROFILE_TASKS_H
+#define WEFT_RUNTIME_PROFILE_TASKS_H
 
 #include "runtime/tasks/execution.h"
 

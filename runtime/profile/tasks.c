@@ -1,6 +1,7 @@
-#include "runtime/tasks/profile.h"
+#include "runtime/profile/tasks.h"
 
 #include "runtime/profile/file.h"
+#include "runtime/profile/json.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -147,10 +148,8 @@ static void print_means(FILE *file, const struct sums *sums, const char *measure
 
 static void print_record(FILE *file, const struct record *record) {
   const unsigned long long gpu_runs = record->gpu_runs;
-  fputs("\n  {\"name\": ", file);
-  weft_print_string(file, record->name);
-  fputs(", \"key\": ", file);
-  weft_print_string(file, record->key);
+  weft_print_text_field(file, "\n  {", "name", record->name);
+  weft_print_text_field(file, ", ", "key", record->key);
   fprintf(file, ", \"runs\": %llu", record->runs);
   if (gpu_runs) {
     fprintf(file, ", \"copied_bytes\": %llu", record->copied_bytes / gpu_runs);
@@ -158,8 +157,7 @@ static void print_record(FILE *file, const struct record *record) {
   }
   fputs(", \"tasks\": [", file);
   for (int piece = 0; piece < record->piece_count; piece++) {
-    fprintf(file, "%s\n    {\"name\": ", piece ? "," : "");
-    weft_print_string(file, record->pieces[piece].name);
+    weft_print_text_field(file, piece ? ",\n    {" : "\n    {", "name", record->pieces[piece].name);
     print_means(file, &record->pieces[piece].cores, "microseconds", "estimate");
     print_means(file, &record->pieces[piece].gpus, "gpu_microseconds", "gpu_estimate");
     fputc('}', file);
