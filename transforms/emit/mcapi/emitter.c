@@ -2,7 +2,7 @@
 #include "transforms/emit/agents/agents.h"
 #include "transforms/emit/cpu/cpu.h"
 #include "transforms/emit/mcapi/folder.h"
-#include "transforms/network/placement.h"
+#include "transforms/network/deployment.h"
 #include "transforms/outline/spelling.h"
 
 static const char *endpoint_text(struct arena *arena, int process, struct placed_end end) {
@@ -16,12 +16,11 @@ static const char *endpoint_text(struct arena *arena, int process, struct placed
 static void print_tables(struct text *text, const struct network *network) {
   struct arena *arena = text->arena;
   const struct network_placement *placement = network->placement;
-  bool pins_cores = placement->wishes.board->is_this_machine;
+  const struct deployment deployment = plan_deployment(arena, network);
   text_line(text, "/* Name, kind, domain, node, core, stack size. */");
   text_line(text, "static const struct weft_node_plan nodes[] = {");
   EACH (process, network->processes) {
     const struct placed_process *placed = &placement->processes[process - network->processes.items];
-    pins_cores &= placed->wish.core != UNASSIGNED;
     text_line(text, "{%s, %s, %d, %d, %d, %ld},", c_literal(arena, process->name),
               c_literal(arena, process->kind->name), placed->domain, placed->node, placed->core,
               placed->stack_size);
@@ -33,7 +32,7 @@ static void print_tables(struct text *text, const struct network *network) {
   text_line(text, "static const struct weft_fifo_plan fifos[] = {");
   EACH (channel, network->channels) {
     const struct placed_fifo *fifo = &placement->fifos[channel - network->channels.items];
-    const bool is_sized = !network->line_width || fifo->wish.size;
+    const bool is_sized = deployment.is_sized[channel - network->channels.items];
     text_line(text, "{%s, %s, %s, %ld, %ld, %ld, %s},", c_literal(arena, channel->name),
               endpoint_text(arena, channel->writer, fifo->sender),
               endpoint_text(arena, channel->reader, fifo->receiver), fifo->packet_size,
@@ -44,7 +43,7 @@ static void print_tables(struct text *text, const struct network *network) {
   text_line(text, "};");
   text_line(text, "static const struct weft_network_plan plan = {");
   text_line(text, "%s, %zu, %zu, nodes, fifos, .pins_cores = %s", c_literal(arena, network->name),
-            network->processes.count, network->channels.count, bool_text(pins_cores));
+            network->processes.count, network->channels.count, bool_text(deployment.pins_cores));
   text_line(text, "};");
   text_line(text, "return weft_deploy_network(&plan, file, line, obstacle);");
 }

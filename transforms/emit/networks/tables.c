@@ -1,6 +1,6 @@
 /* A placement as tables, inside the function that begins its network. */
 #include "transforms/emit/networks/networks.h"
-#include "transforms/network/placement.h"
+#include "transforms/network/deployment.h"
 
 void print_numbers(struct text *text, const char *name, const int *numbers, size_t count) {
   struct text items = {.arena = text->arena};
@@ -19,21 +19,11 @@ static void print_holders(struct text *body, const struct network *network) {
   print_numbers(body, "holders", holders.items, holders.count);
 }
 
-/* libweft counts cores through all domains, and itself spreads what the mapping leaves free. */
-static int core_number(const struct board *board, const struct placed_process *placed) {
-  int number = placed->core;
-  for (int domain = 0; domain < placed->domain; domain++)
-    number += board->domains.items[domain].cores;
-  return placed->wish.domain == UNASSIGNED ? -1 : number;
-}
-
-static void print_mapping(struct text *text, const struct network *network) {
+static void print_mapping(struct text *text, const struct network *network, const int *cores) {
   const struct network_placement *placement = network->placement;
   text_line(text, "static const struct weft_placed_process processes[] = {");
   for (size_t number = 0; number < network->processes.count; number++)
-    text_line(text, "{%d, %ld},",
-              core_number(placement->wishes.board, &placement->processes[number]),
-              placement->processes[number].wish.size);
+    text_line(text, "{%d, %ld},", cores[number], placement->processes[number].wish.size);
   text_line(text, "{0}");
   text_line(text, "};");
   text_line(text, "static const unsigned long capacities[] = {");
@@ -43,27 +33,16 @@ static void print_mapping(struct text *text, const struct network *network) {
   text_line(text, "};");
 }
 
-/* Whether libweft may take a process for the user of an end that is not its own. */
-static bool has_vague_ports(const struct network *network) {
-  EACH (process, network->processes) {
-    if (process->kind->stray_ends)
-      return true;
-    EACH (set, process->kind->port_sets)
-      if (!set->is_direct)
-        return true;
-  }
-  return false;
-}
-
 /* Returns the argument for weft_begin_network(). */
 static const char *print_deployment(struct text *text, const struct network *network,
                                     bool wants_holders) {
   const bool is_mapped = network->placement && network->placement->wishes.mapping;
-  const bool tells_holders = !network->shape.subject && has_vague_ports(network);
+  const struct deployment deployment = plan_deployment(text->arena, network);
+  const bool tells_holders = deployment.tells_holders;
   if (tells_holders || wants_holders)
     print_holders(text, network);
   if (is_mapped)
-    print_mapping(text, network);
+    print_mapping(text, network, deployment.cores);
   else if (!tells_holders)
     return "NULL";
   text_line(text, "static const struct weft_deployment deployment = {%zu, %zu, %s, %s};",
