@@ -2,8 +2,6 @@
  * its own. That is only a guess about the sizes, which the guard then tests with real numbers. */
 #include "analyzer/loops/dependence.h"
 
-#include "analyzer/loops/polynomial.h"
-
 #include <isl/ctx.h>
 #include <isl/options.h>
 #include <isl/set.h>

@@ -1,7 +1,7 @@
 /* A helper is inlined, so its effects are known in terms of each call's arguments. */
 #include "analyzer/loops/lowering.h"
 
-#include "analyzer/source/parse.h"
+#include "analyzer/source/written.h"
 
 #include <math.h>
 

@@ -3,7 +3,7 @@
 #include "analyzer/loops/lowering.h"
 
 #include "analyzer/loops/range.h"
-#include "analyzer/source/parse.h"
+#include "analyzer/source/written.h"
 
 enum {
   LONGEST_TAIL = 16,     /* an array so short at the end of a struct may be allocated longer */
@@ -99,40 +99,20 @@ static const struct variable *visible_variable(const struct lowering *lowering,
   return is_hidden ? NULL : global_before(run.function, variable);
 }
 
-/* As the compiler folds an initializer: to nearest, and without a flag. NULL if it cannot. */
-static const struct term *folded_real(struct algebra *algebra, const struct term *term) {
-  const struct term *a = term->operands[0] ? folded_real(algebra, term->operands[0]) : NULL;
-  const struct term *b = term->operands[1] ? folded_real(algebra, term->operands[1]) : a;
-  if (!term->operands[0] || is_known(term))
-    return term;
-  if (!a || !b || a->kind != TERM_REAL || b->kind != TERM_REAL || term->type->kind != TYPE_REAL)
-    return NULL;
-  const double results[] = {[OPERATOR_NONE] = term->kind == TERM_NEGATE ? -a->real : a->real,
-                            [OPERATOR_ADD] = a->real + b->real,
-                            [OPERATOR_SUBTRACT] = a->real - b->real,
-                            [OPERATOR_MULTIPLY] = a->real * b->real,
-                            [OPERATOR_DIVIDE] = a->real / b->real};
-  const double result = results[term->operator_kind];
-  return result == result
-             ? term_real(algebra, term->type, term->type == double_type ? result : (float)result)
-             : NULL;
-}
-
 static bool computes_real(const struct term *term) {
   return term &&
          (may_raise(term) || computes_real(term->operands[0]) || computes_real(term->operands[1]));
 }
 
-static bool resists_folding(struct step *step, void *algebra) {
-  if (!computes_real(step->value))
-    return false;
-  step->value = folded_real(algebra, step->value);
-  return !step->value;
+/* The compiler would have done so to nearest, and without a flag. */
+static bool stores_computed_real(struct step *step, void *unused) {
+  (void)unused;
+  return computes_real(step->value);
 }
 
 /* A constant that the guard cannot name is made anew when the region starts. */
 static struct home copy_constant(struct lowering *lowering, const struct variable *variable) {
-  if (!is_const(variable->type) || !variable->initializer)
+  if (is_local(variable) || !is_const(variable->type) || !variable->initializer)
     give_up(lowering, "it uses '%s', which cannot be named here", variable->name);
   const struct step *loop = lowering->loop;
   struct steps *outer = divert(lowering, &lowering->prologue);
@@ -140,7 +120,7 @@ static struct home copy_constant(struct lowering *lowering, const struct variabl
   const struct home home = new_home(lowering, variable->name, variable->type, true);
   keep(lowering, &lowering->outer_homes, variable, home);
   initialize_home(lowering, home, variable->initializer);
-  if (any_step_in(&lowering->prologue, resists_folding, lowering->algebra))
+  if (any_step_in(&lowering->prologue, stores_computed_real, NULL))
     give_up(lowering, "it uses '%s', whose value Weft cannot work out", variable->name);
   lowering->copied = variable;
   lowering->loop = loop;

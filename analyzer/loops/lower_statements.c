@@ -1,45 +1,5 @@
 #include "analyzer/loops/lowering.h"
 
-#include "analyzer/loops/liveness.h"
-
-enum { STEP_LIMIT = 40000 };
-
-_Noreturn void give_up(struct lowering *lowering, const char *pattern, ...) {
-  *lowering->refusal = (struct refusal){.statement = lowering->source.index,
-                                        .place = lowering->place,
-                                        .reason = FORMATTED(lowering->algebra->arena, pattern),
-                                        .is_final = lowering->step_count <= STEP_LIMIT};
-  longjmp(lowering->escape, 1);
-}
-
-struct step *emit_step(struct lowering *lowering, struct step step) {
-  if (++lowering->step_count > STEP_LIMIT)
-    give_up(lowering, "with its helpers it takes more than %d steps", STEP_LIMIT);
-  step.source = lowering->source;
-  step.place = lowering->place;
-  struct step *added = new_step(lowering->code, step);
-  APPEND(lowering->algebra->arena, lowering->output, added);
-  return added;
-}
-
-void emit_set(struct lowering *lowering, struct local *local, const struct term *value) {
-  value = term_convert(lowering->algebra, local->term->type, value);
-  if (value != local->term)
-    emit_step(lowering, (struct step){.kind = STEP_SET, .local = local, .value = value});
-}
-
-struct local *temporary(struct lowering *lowering, const struct term *value) {
-  struct local *local = add_local(lowering->code, "t", value->type);
-  emit_set(lowering, local, value);
-  return local;
-}
-
-struct steps *divert(struct lowering *lowering, struct steps *output) {
-  struct steps *previous = lowering->output;
-  lowering->output = output;
-  return previous;
-}
-
 /* ---- Jumps ---- */
 
 static void emit_leave(struct lowering *lowering, struct step *target) {
@@ -100,12 +60,10 @@ static void lower_jump(struct lowering *lowering, const struct statement *jump) 
 
 /* ---- Statements ---- */
 
-static void lower_statement(struct lowering *lowering, const struct statement *statement);
-
 static void lower_to(struct lowering *lowering, struct steps *output,
                      const struct statement *statement) {
   struct steps *outer = divert(lowering, output);
-  lower_statement(lowering, statement);
+  emit_statement(lowering, statement);
   divert(lowering, outer);
 }
 
@@ -122,7 +80,7 @@ static void lower_iteration(struct lowering *lowering, const struct statement *l
   set_target(lowering, &lowering->activation->continues, loop, block);
   if (!loop->loop.tests_first && !map_find_address(&lowering->activation->breaks, loop))
     set_target(lowering, &lowering->activation->breaks, loop, block);
-  lower_statement(lowering, last_child(loop));
+  emit_statement(lowering, last_child(loop));
   close_block(lowering, block, outer);
 }
 
@@ -134,7 +92,7 @@ static bool runs_once(const struct statement *loop) {
 
 static void lower_loop(struct lowering *lowering, const struct statement *loop) {
   if (loop->children.count > 1)
-    lower_statement(lowering, loop->children.items[0]);
+    emit_statement(lowering, loop->children.items[0]);
   struct step *step =
       emit_step(lowering, (struct step){.kind = STEP_LOOP,
                                         .value = term_integer(lowering->algebra, int_type, 1),
@@ -198,7 +156,7 @@ static void lower_switch(struct lowering *lowering, const struct statement *choi
       close_block(lowering, blocks[closed], outers[closed]);
       closed++;
     } else {
-      lower_statement(lowering, *child);
+      emit_statement(lowering, *child);
     }
   close_block(lowering, blocks[count], outers[count]);
 }
@@ -247,7 +205,7 @@ static void lower_kind(struct lowering *lowering, const struct statement *statem
     break;
   case STATEMENT_BLOCK:
     EACH (child, statement->children)
-      lower_statement(lowering, *child);
+      emit_statement(lowering, *child);
     break;
   case STATEMENT_IF:
     lower_if(lowering, statement);
@@ -291,7 +249,7 @@ static void note_source(struct source_of_step *source, const struct statement *s
   source->reassociates |= clauses->reassociates;
 }
 
-static void lower_statement(struct lowering *lowering, const struct statement *statement) {
+void emit_statement(struct lowering *lowering, const struct statement *statement) {
   const struct source_of_step source = lowering->source;
   const struct place place = lowering->place;
   note_source(&lowering->source, statement);
@@ -312,76 +270,6 @@ void lower_body(struct lowering *lowering, const struct statement *body) {
   struct steps *outer;
   struct step *block = open_block(lowering, &outer);
   lowering->activation->exit = block;
-  lower_statement(lowering, body);
+  emit_statement(lowering, body);
   close_block(lowering, block, outer);
-}
-
-/* ---- The run ---- */
-
-/* A variable that the run only reads need not come back. */
-static void find_results(struct code *code) {
-  const struct local_set assigned = assigned_by(code, &code->steps);
-  EACH (each, code->locals) {
-    struct local *local = *each;
-    local->result = has_local(assigned, local) ? local->result : NULL;
-    local->is_needed = local->result;
-  }
-}
-
-static bool inspects_address(const struct term *term) {
-  if (!term || !term->operands[0])
-    return false;
-  const bool is_test =
-      compares(term) && is_equality(term->operator_kind) && !is_number(term->operands[1], 0);
-  return (is_test && term->operands[0]->type == address_type) ||
-         inspects_address(term->operands[0]) || inspects_address(term->operands[1]) ||
-         inspects_address(term->operands[2]);
-}
-
-/* The copy of a constant has another address than the constant, and ends with the region. */
-static bool refuse_kept_address(struct step *step, void *context) {
-  struct lowering *lowering = context;
-  const bool keeps =
-      (step->kind == STEP_STORE && step->value->type == address_type) ||
-      (step->local && step->local->result && step->local->term->type == address_type);
-  if (!keeps && !calls_abroad(step, NULL) && !inspects_address(step->value))
-    return false;
-  lowering->source = step->source;
-  lowering->place = step->place;
-  give_up(lowering, "it may keep or compare the address of '%s', which cannot be named here",
-          lowering->copied->name);
-}
-
-static void lower_all(struct lowering *lowering) {
-  const struct run run = lowering->request.run;
-  struct steps steps = {0};
-  lowering->output = &steps;
-  for (size_t index = 0; index < run.count; index++) {
-    lowering->source.index = index;
-    lower_statement(lowering, run.statements[index]);
-  }
-  lowering->code->steps = lowering->prologue;
-  EACH (step, steps)
-    APPEND(lowering->algebra->arena, &lowering->code->steps, *step);
-  lowering->output = NULL;
-  find_results(lowering->code);
-  if (lowering->copied)
-    any_step_in(&steps, refuse_kept_address, lowering);
-}
-
-struct code *lower_run(struct arena *arena, struct lowering_request request,
-                       struct refusal *refusal) {
-  const struct function *function = request.run.function;
-  struct code *code = NEW(arena, struct code, .algebra.arena = arena,
-                          .algebra.wraps_signed = function->unit->wraps_signed);
-  struct lowering *lowering =
-      NEW(arena, struct lowering, .request = request, .code = code, .algebra = &code->algebra,
-          .activation = NEW(arena, struct activation, .function = function), .refusal = refusal);
-  for (const struct statement *outer = request.run.statements[0]->parent; outer;
-       outer = outer->parent)
-    lowering->source.reassociates |= outer->task && outer->task->reassociates;
-  if (setjmp(lowering->escape))
-    return NULL;
-  lower_all(lowering);
-  return lowering->code;
 }

@@ -52,13 +52,16 @@ struct lowering {
   jmp_buf escape;
 };
 
-/* lower_statements.c */
+/* lower.c */
 PRINTF_LIKE(2) _Noreturn void give_up(struct lowering *lowering, const char *pattern, ...);
 struct step *emit_step(struct lowering *lowering, struct step step);
 void emit_set(struct lowering *lowering, struct local *local, const struct term *value);
 struct local *temporary(struct lowering *lowering, const struct term *value);
 /* Sends steps to another list, and returns the one to go back to. */
 struct steps *divert(struct lowering *lowering, struct steps *output);
+
+/* lower_statements.c */
+void emit_statement(struct lowering *lowering, const struct statement *statement);
 void lower_body(struct lowering *lowering, const struct statement *body);
 
 /* lower_places.c */

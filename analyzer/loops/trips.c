@@ -1,5 +1,4 @@
 /* How often a loop comes round, from a condition whose sides each move at a steady pace. */
-#include "analyzer/loops/polynomial.h"
 #include "analyzer/loops/tracer.h"
 
 /* start + step * counter, in longs. */
@@ -8,7 +7,6 @@ struct course {
 };
 
 struct counting {
-  struct tracer *tracer;
   struct algebra *algebra;
   const struct loop *loop;
   struct assumptions assumptions;
@@ -143,7 +141,7 @@ static bool count_approach(struct counting *counting, struct loop *counted, stru
 
 void count_trips(struct tracer *tracer, struct loop *loop, const struct term *condition) {
   struct algebra *algebra = tracer->algebra;
-  struct counting counting = {.tracer = tracer, .algebra = algebra, .loop = loop};
+  struct counting counting = {.algebra = algebra, .loop = loop};
   struct course sides[2];
   if (!compares(condition) || condition->operator_kind == OPERATOR_EQUAL ||
       !find_course(&counting, condition->operands[0], &sides[0]) ||

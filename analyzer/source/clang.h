@@ -3,6 +3,7 @@
 #define ANALYZER_SOURCE_CLANG_H
 
 #include "analyzer/ir/tree.h"
+#include "analyzer/source/pragma_words.h"
 
 #include <clang-c/Index.h>
 
@@ -62,7 +63,8 @@ struct reached {
   struct arena *arena;
   struct strings words;
   struct map seen;
-  size_t limit; /* on the words; 0 for none */
+  size_t limit;        /* on the words; 0 for none */
+  bool takes_replaced; /* the earlier definitions of a macro count too */
 };
 
 struct fact {
@@ -112,15 +114,6 @@ struct written_section {
   bool is_read, is_written;
 };
 
-enum pragma_word {
-  PRAGMA_TASK,
-  PRAGMA_TASKS,
-  PRAGMA_PROCESS,
-  PRAGMA_NETWORK,
-  PRAGMA_PIPELINE,
-  PRAGMA_STAGE
-};
-
 struct task_pragma {
   struct pragma_text text;
   enum pragma_word word;
@@ -129,6 +122,8 @@ struct task_pragma {
     LIST(struct written_section);
   } sections;
   struct phrase cost, replicas;
+  const char *spelling;         /* of the word */
+  struct strings fitting;       /* if that is unknown: the words that could stand there */
   struct task_pragma *other;    /* before the same token */
   const struct function *taker; /* the latest that it was found in */
 };
@@ -173,6 +168,8 @@ struct reader {
   } written_tasks;
   struct map linked_variables; /* by name: those that are not local to a function */
   struct map excerpts;         /* by struct file, if `clang` holds copies of the files */
+  bool is_in_static_initializer;
+
   /* In a function: */
   struct function *function;
   struct statement *statement; /* the innermost */
@@ -197,6 +194,8 @@ struct unsaved_files {
 struct session open_copies(const struct source *source, struct unsaved_files copies);
 void close_session(struct session session);
 const char *take_string(struct arena *arena, CXString string);
+const char *cursor_name(struct arena *arena, CXCursor cursor);
+const char *spelling_of_type(struct arena *arena, CXType type);
 struct cursors children_of(struct arena *arena, CXCursor cursor);
 /* The declarations at file scope, those in `extern "C"` too, and what the preprocessor recorded. */
 struct cursors top_cursors(struct arena *arena, CXTranslationUnit clang);
@@ -213,12 +212,18 @@ bool is_added(struct reader *reader, CXSourceLocation location);
 void read_user_file(struct reader *reader, CXFile handle);
 struct tokens tokenize(struct reader *reader, CXSourceRange range);
 void note_expansion(struct reader *reader, CXCursor expansion);
+const struct user_file *main_file(const struct unit *unit);
 struct user_file *user_file_at(const struct reader *reader, struct place place);
 /* The index of the first token that starts at or after `offset`. */
 size_t token_at(const struct user_file *file, size_t offset);
 /* The same, for a token that reaches the compiler. */
 size_t code_at(const struct user_file *file, size_t offset);
+size_t next_code(const struct user_file *file, size_t index);
+bool spells(const struct user_file *file, size_t index, const char *spelling);
 const struct span *expansion_at(const struct user_file *file, size_t offset);
+/* Whether it is an #if or the like; a #define or an #undef. */
+bool opens_group(const struct directive *directive);
+bool changes_macro(const struct directive *directive);
 
 /* macros.c */
 void read_macro(struct reader *reader, CXCursor definition);
@@ -227,9 +232,16 @@ bool is_users(const struct macro *macro);
 void reach_word(const struct source *source, struct reached *reached, const char *word);
 bool has_reached(const struct reached *reached, const char *word);
 
-/* facts.c, weak.c */
+/* facts.c */
 void read_facts(struct reader *reader, const struct cursors *top);
+
+/* attributes.c */
 void read_weak_names(struct reader *reader, const struct cursors *top);
+/* Here, or where it is first declared. */
+bool is_declared_with(struct reader *reader, CXCursor declaration, const char *attribute);
+bool has_hidden_uses(struct reader *reader, CXCursor declaration, const char *name);
+int64_t stated_alignment(struct reader *reader, CXCursor declaration);
+bool is_noreturn(struct reader *reader, CXCursor declaration);
 
 /* cuts.c */
 size_t statement_end(struct reader *reader, CXCursor cursor);
@@ -245,7 +257,7 @@ void report_loose_pragmas(struct reader *reader);
 struct place place_in_pragma(const struct pragma_text *text, const char *at);
 /* `next_offset` is that of the token which follows it. */
 void add_task_pragma(struct reader *reader, struct user_file *file, struct pragma_text text,
-                     size_t next_offset);
+                     const char *word, size_t next_offset);
 /* The offset of the first before a token; without any, the token's own. */
 size_t start_of_task_pragmas(const struct reader *reader, struct place place);
 /* Whether it stands before a declaration of the function, at this place. */
@@ -274,13 +286,13 @@ bool is_default_construction(struct reader *reader, CXCursor cursor);
 /* NULL unless the call is one that copies a struct. */
 const struct expression *lower_struct_copy(struct reader *reader, CXCursor call);
 
-/* declarations.c */
-bool is_from_system(struct reader *reader, CXCursor declaration);
-/* The declaration as clang would print it, macros expanded and without its body or initializer. */
-const char *printed_head(struct reader *reader, CXCursor declaration);
+/* types.c */
 const struct type *lower_type(struct reader *reader, CXType type);
 /* As for a parameter: an array or a function becomes a pointer. */
 const struct type *decayed(struct reader *reader, const struct type *type);
+
+/* declarations.c */
+bool is_from_system(struct reader *reader, CXCursor declaration);
 struct variable *lower_variable(struct reader *reader, CXCursor declaration);
 void define_variable(struct reader *reader, CXCursor declaration);
 struct function *lower_function(struct reader *reader, CXCursor declaration);
@@ -298,10 +310,8 @@ const struct expression *lower_opaque(struct reader *reader, CXCursor cursor);
 const struct expression *lower_real(struct reader *reader, CXCursor cursor);
 bool constant_integer(CXCursor cursor, int64_t *value);
 const struct expression *lower_braces(struct reader *reader, CXCursor list);
+const struct expression *lower_initializer(struct reader *reader, CXCursor initializer,
+                                           const struct variable *variable);
 const struct statement *lower_statement(struct reader *reader, CXCursor cursor);
 void resolve_gotos(struct reader *reader);
-bool spells(const struct user_file *file, size_t index, const char *spelling);
-size_t next_code(const struct user_file *file, size_t index);
-bool changes_macro(const struct directive *directive);
-
 #endif

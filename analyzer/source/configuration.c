@@ -134,7 +134,7 @@ static void ask_about_condition(struct survey *survey, const struct directive *d
 static void survey_conditionals(struct survey *survey, const struct user_file *file) {
   int unread_depth = 0; /* of groups that lie wholly in skipped text */
   EACH (directive, file->directives) {
-    const bool opens = starts_with(directive->name, "if");
+    const bool opens = opens_group(directive);
     unread_depth += opens && (unread_depth || directive->is_skipped);
     const bool tests = (opens || starts_with(directive->name, "elif")) && directive->words.count;
     if (tests && !unread_depth && !is_include_guard(file, directive))

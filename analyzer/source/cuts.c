@@ -1,7 +1,6 @@
 /* Where whole lines can be inserted around statements. A cut exists only between two lines, outside
  * any comment or macro call, with all of the statement on one side and no other on that side. */
 #include "analyzer/source/clang.h"
-#include "analyzer/source/pragma_words.h"
 
 #include <string.h>
 
@@ -179,7 +178,7 @@ static const struct statement *following_of(const struct function *function,
 }
 
 void find_cuts(struct reader *reader, struct function *function) {
-  const struct user_file *file = reader->unit->source->files.items[0];
+  const struct user_file *file = main_file(reader->unit);
   EACH (each, function->statements)
     if ((*each)->place.file == file->file && (*each)->parent)
       add_semicolon(file, (struct statement *)*each, following_of(function, *each));

@@ -1,141 +1,5 @@
-/* Types, variables and functions. Each is lowered once, when it is first met. */
+/* Variables and functions. Each is lowered once, when it is first met. */
 #include "analyzer/source/clang.h"
-
-#include <stdlib.h>
-#include <string.h>
-
-struct record_reader {
-  struct reader *reader;
-  struct type *record;
-};
-
-static enum CXVisitorResult add_field(CXCursor cursor, CXClientData data) {
-  const struct record_reader *context = data;
-  struct arena *arena = context->reader->arena;
-  struct field field = whole(lower_type(context->reader, clang_getCursorType(cursor)));
-  field.name = take_string(arena, clang_getCursorSpelling(cursor));
-  field.offset = clang_Cursor_getOffsetOfField(cursor);
-  const bool is_bit_field = clang_Cursor_isBitField(cursor);
-  if (is_bit_field)
-    field.width = clang_getFieldDeclBitWidth(cursor);
-  if (*field.name || !is_bit_field) /* the others are padding */
-    APPEND(arena, &context->record->fields, field);
-  return CXVisit_Continue;
-}
-
-static void describe_number(struct type *type, CXType clang) {
-  if (clang.kind == CXType_Enum)
-    clang = clang_getCanonicalType(clang_getEnumDeclIntegerType(clang_getTypeDeclaration(clang)));
-  if (clang.kind == CXType_Float || clang.kind == CXType_Double)
-    type->kind = TYPE_REAL;
-  else if (clang.kind >= CXType_Bool && clang.kind <= CXType_Int128 && type->size <= 8)
-    type->kind = TYPE_INTEGER;
-  type->is_signed = clang.kind >= CXType_Char_S;
-  type->is_bool = clang.kind == CXType_Bool;
-  type->is_plain_char = clang.kind == CXType_Char_S || clang.kind == CXType_Char_U;
-}
-
-static void describe_type(struct reader *reader, struct type *type, CXType clang) {
-  switch (clang.kind) {
-  case CXType_Void:
-    type->kind = TYPE_VOID;
-    break;
-  case CXType_Pointer:
-    type->kind = TYPE_POINTER;
-    type->element = lower_type(reader, clang_getPointeeType(clang));
-    break;
-  case CXType_ConstantArray:
-  case CXType_IncompleteArray:
-  case CXType_VariableArray:
-    type->kind = TYPE_ARRAY;
-    type->element = lower_type(reader, clang_getArrayElementType(clang));
-    break;
-  case CXType_Record: {
-    const CXCursor declaration = clang_getTypeDeclaration(clang);
-    type->kind = declaration.kind == CXCursor_UnionDecl ? TYPE_UNION : TYPE_STRUCT;
-    type->tag = take_string(reader->arena, clang_getCursorSpelling(declaration));
-    clang_Type_visitFields(clang, add_field, &(struct record_reader){reader, type});
-    break;
-  }
-  case CXType_FunctionProto:
-  case CXType_FunctionNoProto:
-    type->kind = TYPE_FUNCTION;
-    break;
-  default:
-    describe_number(type, clang);
-  }
-}
-
-const struct type *lower_type(struct reader *reader, CXType type) {
-  const CXType clang = clang_getCanonicalType(type);
-  void **slot = map_address_slot(reader->arena, &reader->types, clang.data[0]);
-  if (!*slot) {
-    const bool has_size =
-        clang.kind > CXType_Void && clang.kind != CXType_Overload && clang.kind != CXType_Dependent;
-    *slot = NEW(reader->arena, struct type, .kind = TYPE_OTHER,
-                .size = has_size ? clang_Type_getSizeOf(clang) : -1,
-                .is_const = clang_isConstQualifiedType(clang),
-                .is_volatile = clang_isVolatileQualifiedType(clang),
-                .is_restrict = clang_isRestrictQualifiedType(clang));
-    describe_type(reader, *slot, clang);
-  }
-  return *slot;
-}
-
-const struct type *decayed(struct reader *reader, const struct type *type) {
-  if (type->kind != TYPE_ARRAY && type->kind != TYPE_FUNCTION)
-    return type;
-  return NEW(reader->arena, struct type, .kind = TYPE_POINTER, .size = address_type->size,
-             .element = type->kind == TYPE_ARRAY ? type->element : type);
-}
-
-const char *printed_head(struct reader *reader, CXCursor declaration) {
-  CXPrintingPolicy policy = clang_getCursorPrintingPolicy(declaration);
-  clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_TerseOutput, 1);
-  clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_SuppressInitializers, 1);
-  const char *head = take_string(reader->arena, clang_getCursorPrettyPrinted(declaration, policy));
-  clang_PrintingPolicy_dispose(policy);
-  return head;
-}
-
-/* libclang does not name attributes, so they are looked for in that text. `names` ends with NULL.
- */
-static bool has_attribute(struct reader *reader, CXCursor declaration, const char *const *names) {
-  const char *head = clang_Cursor_hasAttrs(declaration) ? printed_head(reader, declaration) : "";
-  for (; *names; names++)
-    if (strstr(head, format(reader->arena, "((%s", *names)) ||
-        strstr(head, format(reader->arena, "::%s", *names)))
-      return true;
-  return false;
-}
-
-static const char *const CONSTRUCTOR[] = {"constructor", NULL}, *const DESTRUCTOR[] = {"destructor",
-                                                                                       NULL};
-
-static bool has_hidden_uses(struct reader *reader, CXCursor declaration, const char *name) {
-  static const char *const names[] = {"weak", "alias", "ifunc", "cleanup", "section", "used", NULL};
-  return has_attribute(reader, declaration, names) || has_string(&reader->weak_names, name) ||
-         (clang_Cursor_hasAttrs(declaration) && strstr(printed_head(reader, declaration), "asm("));
-}
-
-static int64_t stated_alignment(struct reader *reader, CXCursor declaration) {
-  enum { PAGE = 4096 };
-  const char *head = clang_Cursor_hasAttrs(declaration) ? printed_head(reader, declaration) : "";
-  const char *word = strstr(head, "lignas(") ? strstr(head, "lignas(") : strstr(head, "aligned(");
-  if (!word)
-    return 0;
-  char *end;
-  const int64_t number = strtol(strchr(word, '(') + 1, &end, 0);
-  return *end == ')' ? number : PAGE;
-}
-
-/* GNU's attribute becomes a part of the type. */
-static bool is_noreturn(struct reader *reader, CXCursor declaration) {
-  const char *type =
-      take_string(reader->arena, clang_getTypeSpelling(clang_getCursorType(declaration)));
-  const char *head = clang_Cursor_hasAttrs(declaration) ? printed_head(reader, declaration) : "";
-  return ends_with(type, "((noreturn))") || strstr(head, "_Noreturn") || strstr(head, "[[noreturn");
-}
 
 static void **slot_of(struct reader *reader, CXCursor declaration) {
   return map_address_slot(reader->arena, &reader->declarations,
@@ -194,8 +58,7 @@ static const char *spell_type(struct reader *reader, CXCursor declaration,
   if (by_element && clang_getArrayElementType(written).kind == CXType_Invalid)
     written = clang_getCanonicalType(written);
   const char *spelling =
-      take_string(reader->arena,
-                  clang_getTypeSpelling(by_element ? clang_getArrayElementType(written) : written));
+      spelling_of_type(reader->arena, by_element ? clang_getArrayElementType(written) : written);
   return is_parameter && (by_element || type->kind == TYPE_FUNCTION)
              ? format(reader->arena, "__typeof__(%s) *", spelling)
              : spelling;
@@ -208,8 +71,7 @@ struct variable *lower_variable(struct reader *reader, CXCursor declaration) {
   const struct type *type = lower_type(reader, clang_getCursorType(declaration));
   const enum storage storage = storage_of(declaration);
   struct variable *variable = NEW(
-      reader->arena, struct variable,
-      .name = take_string(reader->arena, clang_getCursorSpelling(declaration)), .type = type,
+      reader->arena, struct variable, .name = cursor_name(reader->arena, declaration), .type = type,
       .storage = storage, .place = expansion_place(reader, clang_getCursorLocation(declaration)),
       .unit = reader->unit,
       .is_from_system = storage == STORAGE_EXTERNAL && is_from_system(reader, declaration),
@@ -229,6 +91,14 @@ struct variable *lower_variable(struct reader *reader, CXCursor declaration) {
   return variable;
 }
 
+/* An earlier `extern` inside some function does not let other functions name it. */
+static void add_global(struct reader *reader, struct variable *variable, CXCursor declaration) {
+  void **slot = map_name_slot(reader->arena, &reader->unit->globals, variable->name);
+  if (!*slot)
+    variable->place = expansion_place(reader, clang_getCursorLocation(declaration));
+  *slot = variable;
+}
+
 void define_variable(struct reader *reader, CXCursor declaration) {
   struct variable *variable = lower_variable(reader, declaration);
   variable->has_hidden_uses |= has_hidden_uses(reader, declaration, variable->name) ||
@@ -237,16 +107,14 @@ void define_variable(struct reader *reader, CXCursor declaration) {
   if (reader->function)
     reader->function->has_cleanup |= variable->has_hidden_uses && is_local(variable);
   else
-    *map_name_slot(reader->arena, &reader->unit->globals, variable->name) = variable;
+    add_global(reader, variable, declaration);
   const CXCursor initializer = clang_Cursor_getVarDeclInitializer(declaration);
   if (variable->type->size < 0) /* as after `extern int table[];` */
     variable->type = lower_type(reader, clang_getCursorType(declaration));
   if (clang_Cursor_isNull(initializer) || is_default_construction(reader, initializer))
     return;
   variable->type = lower_type(reader, clang_getCursorType(declaration)); /* now complete */
-  /* The compiler computes a static real, so the program's rounding mode has no say in it. */
-  const bool is_folded = !is_local(variable) && variable->type->kind == TYPE_REAL;
-  variable->initializer = (is_folded ? lower_real : lower_expression)(reader, initializer);
+  variable->initializer = lower_initializer(reader, initializer, variable);
   if (!reader->function)
     APPEND(reader->arena, &reader->unit->initialized, variable);
 }
@@ -258,7 +126,7 @@ static void read_formals(struct reader *reader, struct function *function, CXCur
     const CXType formal = clang_getArgType(type, (unsigned)index);
     APPEND(reader->arena, &function->formals,
            (struct formal){decayed(reader, lower_type(reader, formal)),
-                           take_string(reader->arena, clang_getTypeSpelling(formal))});
+                           spelling_of_type(reader->arena, formal)});
   }
 }
 
@@ -270,7 +138,7 @@ struct function *lower_function(struct reader *reader, CXCursor declaration) {
   if (!*slot) {
     const char *name = name_in_c(reader, declaration);
     if (!name)
-      name = take_string(reader->arena, clang_getCursorSpelling(declaration));
+      name = cursor_name(reader->arena, declaration);
     struct function *function = NEW(
         reader->arena, struct function, .name = name, .unit = reader->unit,
         .result = lower_type(reader, clang_getCursorResultType(declaration)),
@@ -323,11 +191,8 @@ void define_function(struct reader *reader, CXCursor definition) {
   function->is_replaceable |= has_hidden_uses(reader, definition, function->name);
   function->is_variadic = type.kind == CXType_FunctionProto && clang_isFunctionTypeVariadic(type);
   function->never_returns = false;
-  function->is_constructor =
-      has_attribute(reader, definition, CONSTRUCTOR) ||
-      has_attribute(reader, clang_getCanonicalCursor(definition), CONSTRUCTOR);
-  function->is_destructor = has_attribute(reader, definition, DESTRUCTOR) ||
-                            has_attribute(reader, clang_getCanonicalCursor(definition), DESTRUCTOR);
+  function->is_constructor = is_declared_with(reader, definition, "constructor");
+  function->is_destructor = is_declared_with(reader, definition, "destructor");
   APPEND(reader->arena, &reader->unit->functions, function);
   *map_name_slot(reader->arena, &reader->unit->definitions, function->name) = function;
 

@@ -3,8 +3,6 @@
 #include "analyzer/ir/arithmetic.h"
 #include "analyzer/source/clang.h"
 
-#include <string.h>
-
 /* Those whose parameters and result are all of one real type. */
 static const char *const REAL_FUNCTIONS[] = {
     "acos",     "acosh", "asin", "asinh", "atan",      "atan2",     "atanh",  "cbrt",      "ceil",
@@ -20,10 +18,6 @@ static const struct {
                        {CXType_LongLong, "llabs"},
                        {CXType_Float, "fabsf"},
                        {CXType_Double, "fabs"}};
-
-static const char *spelling_of(struct reader *reader, CXCursor cursor) {
-  return take_string(reader->arena, clang_getCursorSpelling(cursor));
-}
 
 static enum CXTypeKind kind_of(CXType type) {
   return clang_getCanonicalType(type).kind;
@@ -54,7 +48,7 @@ static bool computes_in_result_type(CXCursor function) {
 }
 
 const char *name_in_c(struct reader *reader, CXCursor function) {
-  const char *name = spelling_of(reader, function);
+  const char *name = cursor_name(reader->arena, function);
   if (!is_library_overload(reader, function))
     return name;
   const enum CXTypeKind result = kind_of(clang_getCursorResultType(function));
@@ -171,7 +165,7 @@ struct inspection {
 
 static const char *fault_of_function(struct inspection *inspection, CXCursor function) {
   struct reader *reader = inspection->reader;
-  const char *name = spelling_of(reader, function);
+  const char *name = cursor_name(reader->arena, function);
   const char *symbol = take_string(reader->arena, clang_Cursor_getMangling(function));
   void **earlier = map_name_slot(reader->arena, &inspection->symbols, name);
   if (*name_end(name) || starts_with(name, "operator ") || (*earlier && !equal(*earlier, symbol)))
@@ -199,7 +193,7 @@ static const char *fault_of(struct inspection *inspection, CXCursor cursor, CXCu
   const bool names = cursor.kind == CXCursor_DeclRefExpr || cursor.kind == CXCursor_MemberRefExpr;
   if (names && !is_name_of_c(reader, named) &&
       !(cursor.kind == CXCursor_DeclRefExpr && is_implicit_assignment(named)))
-    return format(reader->arena, "this '%s' is not C's", spelling_of(reader, named));
+    return format(reader->arena, "this '%s' is not C's", cursor_name(reader->arena, named));
   return NULL;
 }
 

@@ -2,10 +2,6 @@
 
 #include "analyzer/source/clang.h"
 
-static const struct user_file *main_file(const struct unit *unit) {
-  return unit->source->files.items[0];
-}
-
 /* ---- Loops ---- */
 
 /* Cuts what is in the parentheses at `open` into at most three parts, and returns their number. */
@@ -44,26 +40,13 @@ bool find_loop_header(const struct unit *unit, const struct statement *loop,
 
 /* ---- Names ---- */
 
-/* Any of a macro's definitions may be the one in force. */
-static void reach_every_word(const struct source *source, struct reached *reached,
-                             const char *word) {
-  void **slot = map_name_slot(reached->arena, &reached->seen, word);
-  if (*slot)
-    return;
-  *slot = reached;
-  APPEND(reached->arena, &reached->words, word);
-  for (const struct macro *macro = map_find_name(&source->macros, word); macro;
-       macro = macro->earlier)
-    EACH (inner, macro->body)
-      reach_every_word(source, reached, *inner);
-}
-
 struct strings words_in(struct arena *arena, const struct unit *unit, struct span span) {
   const struct user_file *file = main_file(unit);
-  struct reached reached = {.arena = arena};
+  /* Any of a macro's definitions may be the one in force. */
+  struct reached reached = {.arena = arena, .takes_replaced = true};
   for (size_t index = token_at(file, span.begin); index < token_at(file, span.end); index++)
     if (file->tokens.items[index].role == TOKEN_CODE)
-      reach_every_word(unit->source, &reached, file->tokens.items[index].spelling);
+      reach_word(unit->source, &reached, file->tokens.items[index].spelling);
   return reached.words;
 }
 
@@ -87,8 +70,8 @@ static void note_argument(struct name_uses *uses, struct strings call) {
 }
 
 static bool quotes_arguments(struct arena *arena, const struct unit *unit, const char *name) {
-  struct reached reached = {.arena = arena};
-  reach_every_word(unit->source, &reached, name);
+  struct reached reached = {.arena = arena, .takes_replaced = true};
+  reach_word(unit->source, &reached, name);
   return has_reached(&reached, "#") || has_reached(&reached, "assert");
 }
 
@@ -154,7 +137,7 @@ struct name_uses find_name_uses(struct arena *arena, const struct unit *unit, st
 
 /* Conditionals may move with the text if they are whole, and so may pragmas. */
 static bool hinders_from_inside(const struct directive *directive, int *depth) {
-  *depth += starts_with(directive->name, "if") - equal(directive->name, "endif");
+  *depth += opens_group(directive) - equal(directive->name, "endif");
   return *depth < 0 || (!*depth && starts_with(directive->name, "el")) ||
          (!directive->is_skipped &&
           (changes_macro(directive) || equal(directive->name, "include")));

@@ -95,7 +95,7 @@ const struct expression *lower_real(struct reader *reader, CXCursor cursor) {
 static const struct expression *lower_text(struct reader *reader, CXCursor cursor) {
   static const char letters[] = "abfnrtv", controls[] = "\a\b\f\n\r\t\v";
   struct expression *literal = new_expression(reader, EXPRESSION_TEXT, cursor);
-  const char *at = take_string(reader->arena, clang_getCursorSpelling(cursor));
+  const char *at = cursor_name(reader->arena, cursor);
   if (*at++ != '"')
     return literal;
   char *end = NEW_ARRAY(reader->arena, char, strlen(at) + 1);
@@ -178,7 +178,7 @@ static const struct expression *lower_member(struct reader *reader, CXCursor cur
   const struct expression *record = lower_expression(reader, children.items[0]);
   if (record->type->kind == TYPE_POINTER)
     record = dereference(reader, cursor, record);
-  const char *name = take_string(reader->arena, clang_getCursorSpelling(cursor));
+  const char *name = cursor_name(reader->arena, cursor);
   struct expression *member =
       with(reader, new_expression(reader, EXPRESSION_OPAQUE, cursor), record);
   if (find_member(whole(record->type), name, &member->member))

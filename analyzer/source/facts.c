@@ -88,10 +88,6 @@ static void add_header_fact(struct gatherer *gatherer, const char *name, const c
   add_fact(gatherer, (struct fact){expression, name, true});
 }
 
-static const char *spelling_of(struct gatherer *gatherer, CXType type) {
-  return take_string(gatherer->reader->arena, clang_getTypeSpelling(type));
-}
-
 static bool is_number(CXType type) {
   return type.kind >= CXType_Bool && type.kind <= CXType_Double;
 }
@@ -102,12 +98,12 @@ static void note_type(struct gatherer *gatherer, const char *name, const char *w
   struct arena *arena = gatherer->reader->arena;
   type = clang_getCanonicalType(type);
   if (is_number(type))
-    add_header_fact(gatherer, name,
-                    format(arena,
-                           gatherer->reader->unit->is_cpp
-                               ? "__is_same(%s const volatile, %s const volatile)"
-                               : "__builtin_types_compatible_p(%s, %s)",
-                           written, spelling_of(gatherer, clang_getUnqualifiedType(type))));
+    add_header_fact(
+        gatherer, name,
+        format(arena,
+               gatherer->reader->unit->is_cpp ? "__is_same(%s const volatile, %s const volatile)"
+                                              : "__builtin_types_compatible_p(%s, %s)",
+               written, spelling_of_type(gatherer->reader->arena, clang_getUnqualifiedType(type))));
   else if ((type.kind == CXType_Record || type.kind == CXType_ConstantArray) &&
            clang_Type_getSizeOf(type) > 0)
     add_header_fact(gatherer, name, format(arena, "sizeof(%s)", written));
@@ -145,7 +141,7 @@ static void note_member(struct gatherer *gatherer, const char *name, CXCursor us
   if (clang_getCanonicalType(record).kind == CXType_Pointer)
     record = clang_getPointeeType(record.kind == CXType_Pointer ? record
                                                                 : clang_getCanonicalType(record));
-  const char *written = spelling_of(gatherer, clang_getUnqualifiedType(record));
+  const char *written = spelling_of_type(gatherer->reader->arena, clang_getUnqualifiedType(record));
   if (strchr(written, '(') || clang_getCanonicalType(record).kind != CXType_Record ||
       !is_in_early_header(gatherer, clang_getTypeDeclaration(record)))
     return;
@@ -160,7 +156,7 @@ static void note_header_facts(struct gatherer *gatherer, CXCursor use) {
   const CXCursor declaration = clang_getCursorReferenced(use);
   if (!is_in_early_header(gatherer, declaration))
     return;
-  const char *name = take_string(gatherer->reader->arena, clang_getCursorSpelling(declaration));
+  const char *name = cursor_name(gatherer->reader->arena, declaration);
   const CXType type = clang_getCursorType(declaration);
   if (!is_named_by_main_file(gatherer, use, name))
     return;
@@ -171,7 +167,7 @@ static void note_header_facts(struct gatherer *gatherer, CXCursor use) {
   else if (declaration.kind == CXCursor_FieldDecl)
     note_member(gatherer, name, use, declaration);
   else if (use.kind == CXCursor_TypeRef && is_complete_early(gatherer, type))
-    note_type(gatherer, name, spelling_of(gatherer, type), type);
+    note_type(gatherer, name, spelling_of_type(gatherer->reader->arena, type), type);
 }
 
 /* ---- The walk ---- */

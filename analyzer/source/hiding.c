@@ -44,10 +44,6 @@ static bool precedes(struct position first, struct position second) {
   return first.offset < second.offset;
 }
 
-static bool opens_group(const struct directive *directive) {
-  return starts_with(directive->name, "if");
-}
-
 static struct group group_from(const struct user_file *file, const struct directive *first) {
   const struct directive *last = first, *end = file->directives.items + file->directives.count;
   for (int depth = 1; depth && last + 1 < end;) {

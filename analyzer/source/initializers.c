@@ -1,6 +1,8 @@
-/* Braced initializers. libclang gives them as they are written, with designators and without the
+/* Initializers. libclang gives braced ones as they are written, with designators and without the
  * braces that C lets one leave out; the tree has one value for each part, at its offset. */
 #include "analyzer/source/clang.h"
+
+#include <math.h>
 
 /* A position among the parts of an aggregate. */
 struct level {
@@ -19,6 +21,15 @@ struct levels {
 };
 
 static void fill_list(struct filling *filling, struct field target, CXCursor list);
+
+/* A NaN stays as it is written, since a number in the tree has no payload. */
+static const struct expression *lower_item(struct reader *reader, CXCursor item) {
+  const struct expression *value = lower_expression(reader, item);
+  if (!reader->is_in_static_initializer || value->type->kind != TYPE_REAL)
+    return value;
+  const struct expression *folded = lower_real(reader, item);
+  return folded->kind == EXPRESSION_REAL && !isnan(folded->real) ? folded : value;
+}
 
 static struct level *innermost(const struct levels *levels) {
   return &levels->items[levels->count - 1];
@@ -42,7 +53,7 @@ static bool designate(struct filling *filling, struct level *level, CXCursor des
   if (designator.kind != CXCursor_MemberRef)
     return type->kind == TYPE_ARRAY && constant_integer(designator, &level->index) &&
            !is_exhausted(level);
-  const char *name = take_string(filling->reader->arena, clang_getCursorSpelling(designator));
+  const char *name = cursor_name(filling->reader->arena, designator);
   for (level->index = 0; type->kind == TYPE_STRUCT && !is_exhausted(level); level->index++)
     if (equal(type->fields.items[level->index].name, name))
       return true;
@@ -92,7 +103,7 @@ static void fill_item(struct filling *filling, struct levels *levels, CXCursor i
     fill_list(filling, part, item);
     return;
   }
-  const struct expression *value = lower_expression(filling->reader, item);
+  const struct expression *value = lower_item(filling->reader, item);
   while (is_aggregate(part.type) &&
          !(value->type->tag && part.type->tag && equal(value->type->tag, part.type->tag))) {
     if (part.type->kind == TYPE_UNION || !part_count(part.type) ||
@@ -109,7 +120,7 @@ static void fill_item(struct filling *filling, struct levels *levels, CXCursor i
 static void fill_list(struct filling *filling, struct field target, CXCursor list) {
   const struct cursors items = children_of(filling->reader->arena, list);
   if (is_scalar(target.type) && items.count == 1) {
-    add_part(filling, target, lower_expression(filling->reader, items.items[0]));
+    add_part(filling, target, lower_item(filling->reader, items.items[0]));
     return;
   }
   filling->is_understood &= target.type->kind == TYPE_ARRAY || target.type->kind == TYPE_STRUCT;
@@ -141,4 +152,15 @@ const struct expression *lower_braces(struct reader *reader, CXCursor list) {
   struct filling filling = {reader, new_expression(reader, EXPRESSION_BRACES, list), true};
   fill_list(&filling, whole(filling.braces->type), list);
   return filling.is_understood ? filling.braces : lower_opaque(reader, list);
+}
+
+/* The compiler computes static reals, so the program's rounding mode has no say in them. */
+const struct expression *lower_initializer(struct reader *reader, CXCursor initializer,
+                                           const struct variable *variable) {
+  const bool was_static = reader->is_in_static_initializer;
+  reader->is_in_static_initializer = !is_local(variable);
+  const bool is_folded = !is_local(variable) && variable->type->kind == TYPE_REAL;
+  const struct expression *value = (is_folded ? lower_real : lower_expression)(reader, initializer);
+  reader->is_in_static_initializer = was_static;
+  return value;
 }

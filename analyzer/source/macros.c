@@ -25,7 +25,7 @@ static void read_body(struct reader *reader, struct macro *macro, CXCursor defin
 
 void read_macro(struct reader *reader, CXCursor definition) {
   struct source *source = reader->unit->source;
-  const char *name = take_string(reader->arena, clang_getCursorSpelling(definition));
+  const char *name = cursor_name(reader->arena, definition);
   const struct place place = start_of(reader, definition);
   void **slot = map_name_slot(reader->arena, &source->macros, name);
   const struct macro *earlier = *slot;
@@ -54,8 +54,8 @@ void reach_word(const struct source *source, struct reached *reached, const char
     return;
   *slot = reached;
   APPEND(reached->arena, &reached->words, word);
-  const struct macro *macro = map_find_name(&source->macros, word);
-  if (macro)
+  for (const struct macro *macro = map_find_name(&source->macros, word); macro;
+       macro = reached->takes_replaced ? macro->earlier : NULL)
     EACH (inner, macro->body)
       reach_word(source, reached, *inner);
 }

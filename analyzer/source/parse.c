@@ -95,7 +95,7 @@ static bool is_in_projects_folder(const struct reader *reader, CXFile file) {
 /* A header from -include counts as one at the very top of the main file. */
 static void note_includer(struct reader *reader, struct user_file *header,
                           const CXSourceLocation *stack, unsigned depth) {
-  header->includer = reader->unit->source->files.items[0];
+  header->includer = main_file(reader->unit);
   for (unsigned level = 0; level < depth; level++) {
     const struct place place = expansion_place(reader, stack[level]);
     const struct user_file *includer = user_file_at(reader, place);
@@ -226,57 +226,4 @@ struct unit *parse_composed_operations(struct arena *arena, const char *include_
   if (unit)
     unit->is_library = true;
   return unit;
-}
-
-bool text_mentions(const struct unit *unit, struct span span, const char *name) {
-  const struct user_file *file = unit->source->files.items[0];
-  for (size_t index = token_at(file, span.begin); index < token_at(file, span.end); index++) {
-    const struct token *token = &file->tokens.items[index];
-    if (equal(token->spelling, name) && !equal(token[-1].spelling, ".") &&
-        !equal(token[-1].spelling, "->"))
-      return true;
-  }
-  return false;
-}
-
-bool has_skipped_text(const struct unit *unit, struct span span) {
-  EACH (skipped, unit->skipped)
-    if (skipped->begin < span.end && span.begin < skipped->end)
-      return true;
-  return false;
-}
-
-bool has_loose_brace(const struct unit *unit, struct span span) {
-  if (!has_skipped_text(unit, span))
-    return false;
-  const struct user_file *file = unit->source->files.items[0];
-  int depth = 0;
-  for (size_t index = token_at(file, span.begin), end = token_at(file, span.end);
-       index < end && depth >= 0; index++) {
-    const struct token *token = &file->tokens.items[index];
-    if (token->role == TOKEN_SKIPPED)
-      depth += equal(token->spelling, "{") - equal(token->spelling, "}");
-  }
-  return depth != 0;
-}
-
-bool has_conditional(const struct unit *unit, struct span span) {
-  EACH (directive, unit->source->files.items[0]->directives)
-    if (starts_with(directive->name, "if") && span.begin <= directive->place.offset &&
-        directive->place.offset < span.end)
-      return true;
-  return false;
-}
-
-bool asks_which_compiler(const struct unit *unit) {
-  EACH (file, unit->source->files)
-    EACH (token, (*file)->tokens)
-      if (starts_with(token->spelling, "__GNUC") || starts_with(token->spelling, "__clang"))
-        return true;
-  return false;
-}
-
-bool is_macro(const struct unit *unit, const char *name) {
-  const struct macro *macro = map_find_name(&unit->source->macros, name);
-  return is_users(macro) && macro->parameter_count < 0;
 }

@@ -1,15 +1,24 @@
 #include "analyzer/source/pragma_words.h"
 
-#include "analyzer/base/suggestion.h"
+#include "analyzer/base/text.h"
 
 #include <string.h>
 #include <strings.h>
 
-static const char *const TASK_WORDS[] = {"task",    "tasks",    "process",
-                                         "network", "pipeline", "stage"};
+const char *const PRAGMA_WORDS[] = {
+    [PRAGMA_OFF] = "off",         [PRAGMA_TASK] = "task",       [PRAGMA_TASKS] = "tasks",
+    [PRAGMA_PROCESS] = "process", [PRAGMA_NETWORK] = "network", [PRAGMA_PIPELINE] = "pipeline",
+    [PRAGMA_STAGE] = "stage"};
 static const char *const HINT_WORDS[] = {"GCC", "clang", "unroll", "nounroll", "ivdep"};
 static const char *const FREE_STANDING_WORDS[] = {"message", "once",    "pack",   "weak",
                                                   "mark",    "warning", "region", "endregion"};
+
+enum pragma_word find_pragma_word(const char *spelling) {
+  enum pragma_word word = PRAGMA_OFF;
+  while (word != PRAGMA_UNKNOWN && !equal(PRAGMA_WORDS[word], spelling))
+    word++;
+  return word;
+}
 
 bool is_hint_word(const char *word) {
   return IS_AMONG(word, HINT_WORDS);
@@ -21,19 +30,7 @@ bool stands_free(const char *first, const char *second) {
 }
 
 bool is_task_pragma(const char *first, const char *second) {
-  return equal(first, "weft") && IS_AMONG(second, TASK_WORDS);
-}
-
-const char *nearest_weft_word(const char *word) {
-  static const char *const words[] = {"off",     "task",     "tasks", "process",
-                                      "network", "pipeline", "stage"};
-  const char *nearest =
-      nearest_word(word, &(struct strings){.items = (const char **)words, .count = COUNT(words)});
-  return nearest ? nearest : words[0];
-}
-
-bool is_weft_word(const char *word) {
-  return equal(word, "off") || is_task_pragma("weft", word);
+  return equal(first, "weft") && find_pragma_word(second) != PRAGMA_OFF;
 }
 
 /* "weft" with one letter added, lost, changed or moved. */
@@ -45,5 +42,6 @@ static bool resembles_weft(const char *word) {
 }
 
 bool is_meant_for_weft(const char *first, const char *second) {
-  return equal(first, "weft") || (resembles_weft(first) && is_weft_word(second));
+  return equal(first, "weft") ||
+         (resembles_weft(first) && find_pragma_word(second) != PRAGMA_UNKNOWN);
 }

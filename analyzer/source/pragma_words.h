@@ -4,12 +4,24 @@
 
 #include <stdbool.h>
 
+/* What may follow `weft`. */
+enum pragma_word {
+  PRAGMA_OFF,
+  PRAGMA_TASK,
+  PRAGMA_TASKS,
+  PRAGMA_PROCESS,
+  PRAGMA_NETWORK,
+  PRAGMA_PIPELINE,
+  PRAGMA_STAGE,
+  PRAGMA_UNKNOWN
+};
+
+extern const char *const PRAGMA_WORDS[PRAGMA_UNKNOWN];
+enum pragma_word find_pragma_word(const char *spelling);
+
 /* Whether they are Weft's, or a misspelling of them. */
 bool is_meant_for_weft(const char *first, const char *second);
-/* Whether a word may follow `weft`. */
-bool is_weft_word(const char *word);
-const char *nearest_weft_word(const char *word);
-/* Whether they are `weft` and a word of tasks or networks. */
+/* Whether they are `weft` and any word but `off`. */
 bool is_task_pragma(const char *first, const char *second);
 /* Whether a first word is the compiler's own, for a pragma that does not change the meaning. */
 bool is_hint_word(const char *word);

@@ -1,38 +1,29 @@
 /* Pragmas, as directives or through _Pragma, each attached to the token that follows it. */
 #include "analyzer/source/clang.h"
-#include "analyzer/source/pragma_words.h"
 
 #include <string.h>
 
-static enum marking read_weft_pragma(struct reader *reader, const struct strings *words,
-                                     struct place place) {
-  const char *word = words->count > 1 ? words->items[1] : "";
-  reader->unit->has_pragmas = true;
-  if (!equal(words->items[0], "weft"))
-    diagnose(reader->diagnostics, SEVERITY_ERROR, place,
-             "unknown pragma '%s'; did you mean '#pragma weft %s'?", words->items[0], word);
-  else if (!is_weft_word(word))
-    diagnose(reader->diagnostics, SEVERITY_ERROR, place,
-             "unknown pragma 'weft%s%s'; did you mean '#pragma weft %s'?", *word ? " " : "", word,
-             nearest_weft_word(word));
-  else if (words->count > 2)
-    diagnose(reader->diagnostics, SEVERITY_ERROR, place, "unexpected '%s' after '#pragma weft off'",
-             words->items[2]);
-  return equal(word, "off") ? MARKING_OFF : MARKING_HINT;
+static const char *word_at(const struct strings *words, size_t index) {
+  return index < words->count ? words->items[index] : "";
 }
 
 static enum marking classify(struct reader *reader, const struct strings *words,
                              struct place place) {
-  if (!words->count)
-    return MARKING_HINT;
-  const char *first = words->items[0], *second = words->count > 1 ? words->items[1] : "";
+  const char *first = word_at(words, 0), *second = word_at(words, 1);
+  if (equal(first, "weft")) { /* no other word comes here */
+    if (words->count > 2)
+      diagnose(reader->diagnostics, SEVERITY_ERROR, place,
+               "unexpected '%s' after '#pragma weft off'", words->items[2]);
+    return MARKING_OFF;
+  }
   if (is_meant_for_weft(first, second))
-    return read_weft_pragma(reader, words, place);
+    diagnose(reader->diagnostics, SEVERITY_ERROR, place,
+             "unknown pragma '%s'; did you mean '#pragma weft %s'?", first, second);
   if (equal(first, "weak") || equal(first, "redefine_extname"))
     APPEND(reader->arena, &reader->weak_names, second);
   if (stands_free(first, second))
     return MARKING_NONE;
-  return is_hint_word(first) ? MARKING_HINT : MARKING_FOREIGN;
+  return !words->count || is_hint_word(first) ? MARKING_HINT : MARKING_FOREIGN;
 }
 
 /* Names, and any other character by itself. */
@@ -51,9 +42,9 @@ static void attach(struct reader *reader, struct user_file *file, struct pragma_
   const struct place place = text.place;
   const size_t next = code_at(file, place.offset);
   const size_t offset = next < file->tokens.count ? file->tokens.items[next].begin : SIZE_MAX;
-  if (words.count > 1 && is_task_pragma(words.items[0], words.items[1])) {
-    reader->unit->has_pragmas = true;
-    add_task_pragma(reader, file, text, offset);
+  reader->unit->has_pragmas |= equal(word_at(&words, 0), "weft");
+  if (is_task_pragma(word_at(&words, 0), word_at(&words, 1))) {
+    add_task_pragma(reader, file, text, word_at(&words, 1), offset);
     return;
   }
   const enum marking marking = classify(reader, &words, place);

@@ -78,7 +78,7 @@ const char **find_answers(const struct probe *probe, struct place place) {
     const struct cursors top = top_cursors(probe->arena, session.clang);
     EACH (cursor, top) {
       const char *name = cursor->kind == CXCursor_VarDecl || cursor->kind == CXCursor_FunctionDecl
-                             ? take_string(probe->arena, clang_getCursorSpelling(*cursor))
+                             ? cursor_name(probe->arena, *cursor)
                              : "";
       if (!starts_with(name, PROBE_PREFIX))
         continue;

@@ -296,7 +296,7 @@ static void read_copy(struct reader *reader, const struct reader *original) {
   const struct cursors top = top_cursors(reader->arena, reader->clang);
   EACH (cursor, top)
     if (cursor->kind == CXCursor_FunctionDecl && clang_isCursorDefinition(*cursor)) {
-      const char *name = take_string(reader->arena, clang_getCursorSpelling(*cursor));
+      const char *name = cursor_name(reader->arena, *cursor);
       clang_visitChildren(*cursor, visit, &(struct search){reader, original, name});
     }
   read_facts(reader, &top);

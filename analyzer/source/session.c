@@ -27,6 +27,14 @@ const char *take_string(struct arena *arena, CXString string) {
   return copy;
 }
 
+const char *cursor_name(struct arena *arena, CXCursor cursor) {
+  return take_string(arena, clang_getCursorSpelling(cursor));
+}
+
+const char *spelling_of_type(struct arena *arena, CXType type) {
+  return take_string(arena, clang_getTypeSpelling(type));
+}
+
 struct collection {
   struct arena *arena;
   struct cursors cursors;

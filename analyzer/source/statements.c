@@ -65,7 +65,7 @@ static void add_to_block(struct reader *reader, CXCursor cursor) {
     if (is_case) {
       describe_case(reader, label, &children);
     } else {
-      label->label = take_string(reader->arena, clang_getCursorSpelling(cursor));
+      label->label = cursor_name(reader->arena, cursor);
       void **slot = map_name_slot(reader->arena, &reader->labels, label->label);
       reader->function->is_irregular |= *slot != NULL; /* __label__ */
       *slot = label;
@@ -84,8 +84,7 @@ static void add_to_block(struct reader *reader, CXCursor cursor) {
 
 static void note_other_names(struct reader *reader, CXCursor declaration) {
   if (declaration.kind == CXCursor_TypedefDecl || declaration.kind == CXCursor_EnumConstantDecl)
-    APPEND(reader->arena, &reader->function->other_names,
-           take_string(reader->arena, clang_getCursorSpelling(declaration)));
+    APPEND(reader->arena, &reader->function->other_names, cursor_name(reader->arena, declaration));
   const struct cursors children = children_of(reader->arena, declaration);
   EACH (child, children)
     note_other_names(reader, *child);
@@ -164,7 +163,7 @@ static void describe_opaque(struct reader *reader, struct statement *statement, 
 static void describe_jump(struct reader *reader, struct statement *statement, CXCursor cursor,
                           const struct cursors *children) {
   if (cursor.kind == CXCursor_GotoStmt) {
-    const char *name = take_string(reader->arena, clang_getCursorSpelling(children->items[0]));
+    const char *name = cursor_name(reader->arena, children->items[0]);
     statement->jump.kind = JUMP_GOTO;
     statement->jump.target = NEW(reader->arena, struct statement, .label = name); /* for now */
   } else {

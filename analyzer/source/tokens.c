@@ -151,6 +151,10 @@ const struct span *expansion_at(const struct user_file *file, size_t offset) {
   return map_find(&file->expansions, &offset, sizeof offset);
 }
 
+const struct user_file *main_file(const struct unit *unit) {
+  return unit->source->files.items[0];
+}
+
 struct user_file *user_file_at(const struct reader *reader, struct place place) {
   return map_find_address(&reader->user_files, place.file);
 }
@@ -185,4 +189,8 @@ size_t next_code(const struct user_file *file, size_t index) {
 bool changes_macro(const struct directive *directive) {
   return (equal(directive->name, "define") || equal(directive->name, "undef")) &&
          directive->words.count;
+}
+
+bool opens_group(const struct directive *directive) {
+  return starts_with(directive->name, "if");
 }

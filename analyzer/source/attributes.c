@@ -1,7 +1,61 @@
-/* Weak functions and aliased variables whose declarations do not show it in libclang's tree. */
+/* Attributes. libclang does not name them, so they are looked for in the text of declarations. */
 #include "analyzer/source/clang.h"
 
+#include <stdlib.h>
 #include <string.h>
+
+/* A declaration as clang would print it, macros expanded and without its body or initializer; or
+ * nothing if it has no attribute. */
+static const char *attributed_head(struct reader *reader, CXCursor declaration) {
+  if (!clang_Cursor_hasAttrs(declaration))
+    return "";
+  CXPrintingPolicy policy = clang_getCursorPrintingPolicy(declaration);
+  clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_TerseOutput, 1);
+  clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_SuppressInitializers, 1);
+  const char *head = take_string(reader->arena, clang_getCursorPrettyPrinted(declaration, policy));
+  clang_PrintingPolicy_dispose(policy);
+  return head;
+}
+
+static bool has_attribute(struct arena *arena, const char *head, const char *name) {
+  return *head &&
+         (strstr(head, format(arena, "((%s", name)) || strstr(head, format(arena, "::%s", name)));
+}
+
+bool is_declared_with(struct reader *reader, CXCursor declaration, const char *attribute) {
+  const CXCursor first = clang_getCanonicalCursor(declaration);
+  return has_attribute(reader->arena, attributed_head(reader, declaration), attribute) ||
+         has_attribute(reader->arena, attributed_head(reader, first), attribute);
+}
+
+bool has_hidden_uses(struct reader *reader, CXCursor declaration, const char *name) {
+  static const char *const attributes[] = {"weak", "alias", "ifunc", "cleanup", "section", "used"};
+  const char *head = attributed_head(reader, declaration);
+  for (size_t index = 0; index < COUNT(attributes); index++)
+    if (has_attribute(reader->arena, head, attributes[index]))
+      return true;
+  return strstr(head, "asm(") || has_string(&reader->weak_names, name);
+}
+
+int64_t stated_alignment(struct reader *reader, CXCursor declaration) {
+  enum { PAGE = 4096 };
+  const char *head = attributed_head(reader, declaration);
+  const char *word = strstr(head, "lignas(") ? strstr(head, "lignas(") : strstr(head, "aligned(");
+  if (!word)
+    return 0;
+  char *end;
+  const int64_t number = strtol(strchr(word, '(') + 1, &end, 0);
+  return *end == ')' ? number : PAGE;
+}
+
+/* GNU's attribute becomes a part of the type. */
+bool is_noreturn(struct reader *reader, CXCursor declaration) {
+  const char *type = spelling_of_type(reader->arena, clang_getCursorType(declaration));
+  const char *head = attributed_head(reader, declaration);
+  return ends_with(type, "((noreturn))") || strstr(head, "_Noreturn") || strstr(head, "[[noreturn");
+}
+
+/* ---- Weak functions and aliased variables whose declarations do not show it ---- */
 
 /* Whether the tokens, with their macros, hold both `introducer` and the word "weak". */
 static bool spell_weak(const struct reader *reader, const struct user_file *file, struct span span,
@@ -40,7 +94,7 @@ static void read_late_declaration(struct reader *reader, const struct user_file 
 
 static void read_alias(struct reader *reader, CXCursor variable) {
   static const char opening[] = "alias(\"";
-  const char *found = strstr(printed_head(reader, variable), opening);
+  const char *found = strstr(attributed_head(reader, variable), opening);
   const char *name = found ? found + strlen(opening) : NULL;
   if (name)
     APPEND(reader->arena, &reader->aliased_names,
@@ -50,13 +104,13 @@ static void read_alias(struct reader *reader, CXCursor variable) {
 void read_weak_names(struct reader *reader, const struct cursors *top) {
   struct map defined = {0};
   EACH (cursor, *top) {
-    if (cursor->kind == CXCursor_VarDecl && clang_Cursor_hasAttrs(*cursor))
+    if (cursor->kind == CXCursor_VarDecl)
       read_alias(reader, *cursor);
     if (cursor->kind != CXCursor_MacroExpansion && cursor->kind != CXCursor_FunctionDecl)
       continue;
     const struct place place = start_of(reader, *cursor);
     const struct user_file *file = user_file_at(reader, place);
-    const char *name = file ? take_string(reader->arena, clang_getCursorSpelling(*cursor)) : NULL;
+    const char *name = file ? cursor_name(reader->arena, *cursor) : NULL;
     if (file && cursor->kind == CXCursor_MacroExpansion)
       read_expansion(reader, file, place.offset);
     else if (file && clang_isCursorDefinition(*cursor))
