@@ -5,11 +5,12 @@
 enum { FORMAT_VERSION = 1 };
 static const double REAL_LIMIT = 1e15;
 
-void fail_sheet(const struct sheet *sheet, const char *pattern, ...) {
+bool fail_sheet(const struct sheet *sheet, const char *pattern, ...) {
   if (!*sheet->has_failed)
     diagnose(sheet->diagnostics, SEVERITY_ERROR, (struct place){0}, "%s: %s%s", sheet->path,
              sheet->owner, FORMATTED(sheet->arena, pattern));
   *sheet->has_failed = true;
+  return false;
 }
 
 /* ---- Fields ---- */

@@ -25,7 +25,8 @@ struct sheet inner_sheet(const struct sheet *outer, const char *field,
 bool list_item(const struct sheet *outer, const char *list, size_t index,
                const struct strings *fields, struct sheet *item);
 
-PRINTF_LIKE(2) void fail_sheet(const struct sheet *sheet, const char *pattern, ...);
+/* Returns false. */
+PRINTF_LIKE(2) bool fail_sheet(const struct sheet *sheet, const char *pattern, ...);
 
 /* These give `usual`, false or NULL if the field is missing. */
 json_t *field_of(const struct sheet *sheet, const char *field);

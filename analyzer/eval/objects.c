@@ -1,6 +1,6 @@
 /* Which object a name stands for. */
 #include "analyzer/eval/machine.h"
-#include "analyzer/source/parse.h"
+#include "analyzer/source/written.h"
 
 struct object *new_object(struct evaluator *evaluator, enum object_kind kind,
                           const struct type *type) {

@@ -1,6 +1,6 @@
 #include "analyzer/eval/run.h"
 
-#include "analyzer/source/parse.h"
+#include "analyzer/source/written.h"
 
 bool lies_in(struct run run, const struct statement *statement) {
   return run.statements[0]->number <= statement->number &&

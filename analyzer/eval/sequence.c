@@ -1,6 +1,6 @@
 #include "analyzer/eval/sequence.h"
 
-#include "analyzer/source/parse.h"
+#include "analyzer/source/written.h"
 
 struct run run_of(const struct sequence *sequence, struct stretch stretch) {
   return (struct run){sequence->function, sequence->statements + stretch.begin,

@@ -38,15 +38,19 @@ struct node *add_intrinsic(struct residual *residual, const struct image_operato
   return node;
 }
 
+struct unfolding *unfolding_of(const struct evaluator *evaluator) {
+  return client_context(evaluator);
+}
+
 void record_access(struct evaluator *evaluator, struct access access) {
-  struct unfolding *unfolding = client_context(evaluator);
+  struct unfolding *unfolding = unfolding_of(evaluator);
   access.is_conditional = residual_of(evaluator)->current->depth > 0;
   APPEND(unfolding->arena, &unfolding->region->accesses, access);
 }
 
 static struct image *new_image(struct evaluator *evaluator, const void *key,
                                const struct object *object) {
-  struct unfolding *unfolding = client_context(evaluator);
+  struct unfolding *unfolding = unfolding_of(evaluator);
   struct arena *arena = unfolding->arena;
   struct node *no = integer_constant(residual_of(evaluator), int_type, 0);
   struct image *image =
@@ -60,16 +64,12 @@ static struct image *new_image(struct evaluator *evaluator, const void *key,
   return image;
 }
 
-static struct image *image_at(struct evaluator *evaluator, struct node *pointer) {
-  return map_find_address(&((struct unfolding *)client_context(evaluator))->images, pointer);
-}
-
-static struct image *created_image(struct evaluator *evaluator, const struct object *object) {
-  return map_find_address(&((struct unfolding *)client_context(evaluator))->images, object);
+static struct image *find_image(struct evaluator *evaluator, const void *key) {
+  return map_find_address(&unfolding_of(evaluator)->images, key);
 }
 
 static struct image *living_image(struct evaluator *evaluator, struct value pointer) {
-  struct image *image = created_image(evaluator, pointer.object);
+  struct image *image = find_image(evaluator, pointer.object);
   if (!pointer.node || !is_integer(pointer.node, 0) ||
       !is_integer(read_cell(evaluator, image->is_alive).node, 1))
     refuse(evaluator, "an image is used that may have been destroyed");
@@ -80,7 +80,7 @@ static struct image *living_image(struct evaluator *evaluator, struct value poin
 struct image *entry_image(struct evaluator *evaluator, struct value pointer) {
   struct residual *residual = residual_of(evaluator);
   struct node *address = address_of(evaluator, pointer);
-  struct image *image = image_at(evaluator, address);
+  struct image *image = find_image(evaluator, address);
   if (image)
     return image;
   if (address->home->repeats)
@@ -175,7 +175,7 @@ static bool is_created_aside(const struct region *region, const struct image *im
 /* Creates an image that outlives the region, and returns its pointer. */
 static struct node *materialize(struct evaluator *evaluator, struct image *image) {
   struct residual *residual = residual_of(evaluator);
-  const struct region *region = ((struct unfolding *)client_context(evaluator))->region;
+  const struct region *region = unfolding_of(evaluator)->region;
   struct object *object = (struct object *)image->object;
   bool is_certain = is_integer(image->is_alive->contents.value.node, 1);
   EACH (argument, image->creation)
@@ -197,8 +197,8 @@ static struct holders find_holders(struct evaluator *evaluator, const struct fun
       continue;
     const struct image *image = NULL;
     if (value.object)
-      image = value.object->kind == OBJECT_CLIENT ? created_image(evaluator, value.object)
-                                                  : image_at(evaluator, value.object->address);
+      image = value.object->kind == OBJECT_CLIENT ? find_image(evaluator, value.object)
+                                                  : find_image(evaluator, value.object->address);
     if (image || !value.object)
       APPEND(residual_of(evaluator)->arena, &holders, (struct holder){*local, image});
   }
@@ -207,7 +207,7 @@ static struct holders find_holders(struct evaluator *evaluator, const struct fun
 
 void leave_images(struct evaluator *evaluator, const struct point *next) {
   struct residual *residual = residual_of(evaluator);
-  struct region *region = ((struct unfolding *)client_context(evaluator))->region;
+  struct region *region = unfolding_of(evaluator)->region;
   const struct holders holders = find_holders(evaluator, region->run.function);
   EACH (each, region->images) {
     struct image *image = *each;

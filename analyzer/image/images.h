@@ -11,6 +11,7 @@ struct unfolding {
   struct map images; /* by pointer node, or by the object that the region created */
 };
 
+struct unfolding *unfolding_of(const struct evaluator *evaluator);
 void record_access(struct evaluator *evaluator, struct access access);
 
 /* The image that a pointer leads to, checked to be valid on this path. */

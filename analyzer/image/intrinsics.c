@@ -126,7 +126,7 @@ static void read_arguments(struct call *call) {
 
 /* Returns the image whose shape the operation has. */
 static struct image *join_images(struct call *call) {
-  struct region *region = ((struct unfolding *)client_context(call->evaluator))->region;
+  struct region *region = unfolding_of(call->evaluator)->region;
   struct image *target = call->access.target;
   struct image *subject = call->subject;
   const uint32_t time = ++region->operation_count;
@@ -181,6 +181,12 @@ static struct value operate(struct evaluator *evaluator, const struct image_oper
 
 /* ---- The other calls ---- */
 
+struct common_call {
+  struct evaluator *evaluator;
+  const struct values *arguments;
+  const struct type *descriptor; /* of an image */
+};
+
 static struct node *described(struct evaluator *evaluator, struct value image,
                               const struct type *descriptor, const char *name) {
   const struct field field = field_named(descriptor, name);
@@ -189,35 +195,29 @@ static struct node *described(struct evaluator *evaluator, struct value image,
   return number(evaluator, load(evaluator, image, field), unsigned_type);
 }
 
-static struct node *fields_agree(struct evaluator *evaluator, const struct values *images,
-                                 const struct type *descriptor, const char *const fields[2]) {
+static struct value compare_fields(const struct common_call *call, const char *first,
+                                   const char *second) {
+  struct evaluator *evaluator = call->evaluator;
   struct residual *residual = residual_of(evaluator);
+  const struct values *images = call->arguments;
+  const char *const fields[] = {first, second};
   struct node *all = integer_constant(residual, int_type, 1);
   for (size_t index = 1; index + 1 < images->count; index++)
-    for (size_t field = 0; field < 2; field++)
-      all = binary(residual, OPERATOR_AND, all,
-                   binary(residual, OPERATOR_EQUAL,
-                          described(evaluator, images->items[0], descriptor, fields[field]),
-                          described(evaluator, images->items[index], descriptor, fields[field])));
-  return truth(residual, all);
+    for (size_t field = 0; field < COUNT(fields); field++)
+      all = binary(
+          residual, OPERATOR_AND, all,
+          binary(residual, OPERATOR_EQUAL,
+                 described(evaluator, images->items[0], call->descriptor, fields[field]),
+                 described(evaluator, images->items[index], call->descriptor, fields[field])));
+  return (struct value){.node = truth(residual, all), .is_assumed = true};
 }
 
 /* Before an error path, a check that operations would make anyway is taken to pass. */
-static struct value check_compatible(struct evaluator *evaluator, const char *name,
-                                     const struct values *arguments,
-                                     const struct type *descriptor) {
-  const bool is_depth = strstr(name, "bpp"), is_area = strstr(name, "window");
-  if (arguments->items[arguments->count - 1].object)
-    refuse(evaluator, "the list of images does not end with null");
-  if (!is_testing_for_error(evaluator) || (!is_depth && !is_area)) {
-    const char *const fields[][2] = {{"width", "height"}, {"bpp", "bpp"}, {"widthWa", "heightWa"}};
-    return (struct value){
-        .node = fields_agree(evaluator, arguments, descriptor, fields[is_depth + 2 * is_area]),
-        .is_assumed = true};
-  }
+static struct value pass_check(const struct common_call *call, bool is_depth) {
+  struct evaluator *evaluator = call->evaluator;
   struct access access = {.kind = ACCESS_OPERATION};
-  for (size_t index = 0; index + 1 < arguments->count; index++) {
-    struct image *image = claim_image(evaluator, arguments->items[index]);
+  for (size_t index = 0; index + 1 < call->arguments->count; index++) {
+    struct image *image = claim_image(evaluator, call->arguments->items[index]);
     APPEND(residual_of(evaluator)->arena, &access.checked, image);
     const struct image *first = access.checked.items[0];
     unite_shapes(is_depth ? first->depth : first->size, is_depth ? image->depth : image->size);
@@ -226,24 +226,83 @@ static struct value check_compatible(struct evaluator *evaluator, const char *na
   return known_result(evaluator, true);
 }
 
-static struct value check_not_null(struct evaluator *evaluator, struct value image) {
+static struct value check_sizes(const struct common_call *call) {
+  return compare_fields(call, "width", "height");
+}
+
+static struct value check_depths(const struct common_call *call) {
+  return is_testing_for_error(call->evaluator) ? pass_check(call, true)
+                                               : compare_fields(call, "bpp", "bpp");
+}
+
+static struct value check_areas(const struct common_call *call) {
+  return is_testing_for_error(call->evaluator) ? pass_check(call, false)
+                                               : compare_fields(call, "widthWa", "heightWa");
+}
+
+static struct value check_not_null(const struct common_call *call) {
+  struct evaluator *evaluator = call->evaluator;
+  const struct value image = call->arguments->items[0];
   if (image.object && image.object->kind == OBJECT_CLIENT)
     return known_result(evaluator, true);
   return (struct value){.node = truth(residual_of(evaluator), address_of(evaluator, image))};
 }
 
-static struct value get_working_area(struct evaluator *evaluator, const struct values *arguments,
-                                     const struct type *descriptor) {
+static struct value check_values(const struct common_call *call) {
+  struct evaluator *evaluator = call->evaluator;
+  return (struct value){.node = binary(residual_of(evaluator), OPERATOR_EQUAL,
+                                       number(evaluator, call->arguments->items[0], int_type),
+                                       number(evaluator, call->arguments->items[1], int_type)),
+                        .is_assumed = true};
+}
+
+static struct value get_working_area(const struct common_call *call) {
   static const char *const fields[] = {"xStartWa", "yStartWa", "widthWa", "heightWa"};
+  struct evaluator *evaluator = call->evaluator;
+  const struct value *arguments = call->arguments->items;
   record_access(evaluator, (struct access){.kind = ACCESS_GUESSES});
   for (size_t index = 0; index < COUNT(fields); index++)
-    store(evaluator, arguments->items[index + 1], whole(unsigned_type),
+    store(evaluator, arguments[index + 1], whole(unsigned_type),
           (struct value){.node =
-                             described(evaluator, arguments->items[0], descriptor, fields[index])});
+                             described(evaluator, arguments[0], call->descriptor, fields[index])});
   return known_result(evaluator, 0);
 }
 
+static struct value create(const struct common_call *call) {
+  return create_image(call->evaluator, call->arguments, call->descriptor);
+}
+
+static struct value destroy(const struct common_call *call) {
+  destroy_image(call->evaluator, call->arguments->items[0]);
+  return known_result(call->evaluator, 0);
+}
+
+enum { ENDS_WITH_NULL = 0 };
+
+static const struct common_function {
+  const char *name;
+  struct value (*call)(const struct common_call *call);
+  size_t argument_count;
+  enum { IMAGE_NOWHERE, IMAGE_FIRST, IMAGE_RETURNED } image;
+} COMMON_FUNCTIONS[] = {
+    {"freia_common_create_data", create, 3, IMAGE_RETURNED},
+    {"freia_common_destruct_data", destroy, 1, IMAGE_FIRST},
+    {"freia_common_get_wa", get_working_area, 5, IMAGE_FIRST},
+    {"freia_common_check_image_size_compat", check_sizes, ENDS_WITH_NULL, IMAGE_FIRST},
+    {"freia_common_check_image_bpp_compat", check_depths, ENDS_WITH_NULL, IMAGE_FIRST},
+    {"freia_common_check_image_window_compat", check_areas, ENDS_WITH_NULL, IMAGE_FIRST},
+    {"freia_common_check_image_not_null", check_not_null, 1, IMAGE_FIRST},
+    {"freia_common_check_value_compat", check_values, 2, IMAGE_NOWHERE},
+};
+
 /* ---- The client ---- */
+
+static const struct common_function *common_function(const struct function *function) {
+  for (size_t index = 0; index < COUNT(COMMON_FUNCTIONS); index++)
+    if (equal(COMMON_FUNCTIONS[index].name, function->name))
+      return &COMMON_FUNCTIONS[index];
+  return NULL;
+}
 
 static const struct image_operator *atomic_operator(const struct function *function) {
   const struct image_operator *kind = starts_with(function->name, ATOMIC_PREFIX)
@@ -253,36 +312,23 @@ static const struct image_operator *atomic_operator(const struct function *funct
 }
 
 static bool knows(const struct function *function) {
-  return atomic_operator(function) || starts_with(function->name, "freia_common_check_") ||
-         equal(function->name, "freia_common_create_data") ||
-         equal(function->name, "freia_common_destruct_data") ||
-         equal(function->name, "freia_common_get_wa");
+  return atomic_operator(function) || common_function(function);
 }
 
 static struct value call_intrinsic(struct evaluator *evaluator, const struct function *function,
                                    const struct values *arguments, const struct expression *call) {
   const struct image_operator *kind = atomic_operator(function);
-  const char *name = function->name;
-  const struct type *first = operand(call, 1)->type;
   if (kind && arguments->count == strlen(kind->signature))
     return operate(evaluator, kind, arguments);
-  if (ends_with(name, "create_data") && is_image_pointer(call->type) && arguments->count == 3)
-    return create_image(evaluator, arguments, call->type->element);
-  if (ends_with(name, "value_compat") && arguments->count == 2)
-    return (struct value){.node = binary(residual_of(evaluator), OPERATOR_EQUAL,
-                                         number(evaluator, arguments->items[0], int_type),
-                                         number(evaluator, arguments->items[1], int_type)),
-                          .is_assumed = true};
-  if (kind || !is_image_pointer(first))
-    refuse(evaluator, "the call does not match the parameters of '%s'", name);
-  if (ends_with(name, "not_null"))
-    return check_not_null(evaluator, arguments->items[0]);
-  if (ends_with(name, "_compat"))
-    return check_compatible(evaluator, name, arguments, first->element);
-  if (ends_with(name, "get_wa"))
-    return get_working_area(evaluator, arguments, first->element);
-  destroy_image(evaluator, arguments->items[0]);
-  return known_result(evaluator, 0);
+  const struct common_function *common = common_function(function);
+  const struct type *image =
+      common && common->image == IMAGE_RETURNED ? call->type : operand(call, 1)->type;
+  if (!common || (common->image != IMAGE_NOWHERE && !is_image_pointer(image)) ||
+      (common->argument_count != ENDS_WITH_NULL && common->argument_count != arguments->count))
+    refuse(evaluator, "the call does not match the parameters of '%s'", function->name);
+  if (common->argument_count == ENDS_WITH_NULL && arguments->items[arguments->count - 1].object)
+    refuse(evaluator, "the list of images does not end with null");
+  return common->call(&(struct common_call){evaluator, arguments, image->element});
 }
 
 static const char *forbids(const struct expression *member, bool is_write) {

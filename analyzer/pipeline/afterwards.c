@@ -90,7 +90,7 @@ static void read_argument(struct outlook *outlook, const struct expression *argu
   } else if (argument->type->kind == TYPE_POINTER && letter != 'w' && !is_stream_letter(letter)) {
     use_pointer(outlook, argument, letter == 'x');
     if (letter == UNLISTED && leads_further(argument->type))
-      APPEND(outlook->arena, &outlook->found.read, (struct origin){ORIGIN_UNKNOWN, NULL, -1, true});
+      APPEND(outlook->arena, &outlook->found.read, UNKNOWN_ORIGIN);
   }
 }
 
@@ -102,7 +102,7 @@ static void read_call(struct outlook *outlook, const struct expression *call) {
   const bool resizes = contract && contract->behaviour == ALLOCATES;
   if (contract && contract->behaviour == TOKENISES &&
       unconverted(operand(call, 1))->kind == EXPRESSION_INTEGER)
-    APPEND(outlook->arena, &outlook->found.read, (struct origin){ORIGIN_OTHER, contract, -1, true});
+    APPEND(outlook->arena, &outlook->found.read, OTHER_ORIGIN(contract));
   if (call != outlook->returning)
     *map_address_slot(outlook->arena, &outlook->later.calls, call) = outlook;
   if (!named)

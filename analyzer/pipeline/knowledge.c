@@ -6,6 +6,8 @@
 
 enum { PROOF_STEPS = 120, LEAST_PLAUSIBLE_SIZE = 16, CHAIN_LIMIT = 64, DERIVATION_DEPTH = 2 };
 
+const struct knowledge NO_KNOWLEDGE;
+
 /* ---- Proofs ---- */
 
 static bool is_plainly_natural(const struct formula *formula) {

@@ -27,6 +27,8 @@ struct knowledge {
   int open_loops; /* and the loops of which it speaks only for the present trip */
 };
 
+extern const struct knowledge NO_KNOWLEDGE;
+
 /* `assumed` may be NULL. If not, a proof may add invariants to it that must not be negative. */
 struct prover {
   struct arena *arena;

@@ -21,7 +21,7 @@ bool can_leave_body(struct arena *arena, const struct staged_loop *loop, size_t 
 static bool clash(const struct contact *first, const struct contact *second) {
   const struct resource *one = first->resource, *other = second->resource;
   return (one == other || one->twin == other || other->twin == one) &&
-         first->kind + second->kind > 2 * CONTACT_READS && hulls_meet(first->hull, second->hull);
+         contacts_conflict(first, second) && hulls_meet(first->hull, second->hull);
 }
 
 /* Moved statements still come between the same two iterations of their new stage. They now pass

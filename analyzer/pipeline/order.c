@@ -21,8 +21,7 @@ void check_blocks(struct pipeline *pipeline) {
          index++) {
       const struct contact *earlier = &pipeline->survey->contacts.items[index];
       if ((earlier->resource == block || earlier->resource == block->twin) &&
-          earlier->kind + later->kind > 2 * CONTACT_READS &&
-          hulls_meet(earlier->hull, later->hull) &&
+          contacts_conflict(earlier, later) && hulls_meet(earlier->hull, later->hull) &&
           next_single_stage(pipeline, stage_of_contact(earlier)) > stage_of_contact(later)) {
         object_to_dependence(pipeline, earlier, later);
         return;
@@ -100,11 +99,9 @@ static bool is_kept_in_order(const struct pipeline *pipeline, const struct conta
 static void order_uses(struct pipeline *pipeline, const struct pipeline_object *object) {
   EACH (later, object->contacts)
     EACH (earlier, object->contacts) {
-      if ((*earlier)->kind + (*later)->kind <= 2 * CONTACT_READS)
+      if (!contacts_conflict(*earlier, *later) || is_kept_in_order(pipeline, *earlier, *later))
         continue;
       const bool can_wait = (*later)->spot.is_conditional && (*later)->spot.callee;
-      if (is_kept_in_order(pipeline, *earlier, *later))
-        continue;
       if (!can_wait) {
         object_to_dependence(pipeline, *earlier, *later);
         return;
@@ -118,9 +115,8 @@ static void order_uses(struct pipeline *pipeline, const struct pipeline_object *
 static void order_exit(struct pipeline *pipeline, struct spot exit) {
   APPEND(pipeline->arena, &pipeline->ordered, exit);
   EACH (contact, pipeline->survey->contacts)
-    if (contact->resource->kind == RESOURCE_STANDARD && equal(contact->resource->name, "stderr") &&
-        contact->spot.passage == exit.passage && contact->spot.is_conditional &&
-        contact->spot.callee)
+    if (is_stderr(contact->resource) && contact->spot.passage == exit.passage &&
+        contact->spot.is_conditional && contact->spot.callee)
       APPEND(pipeline->arena, &pipeline->ordered, contact->spot);
 }
 

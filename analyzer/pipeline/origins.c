@@ -19,8 +19,6 @@ struct inflows {
   LIST(struct inflow);
 };
 
-static const struct origin UNKNOWN = {ORIGIN_UNKNOWN, NULL, -1, true};
-
 /* ---- Holders ---- */
 
 const struct variable *canonical_variable(struct provenance *provenance,
@@ -91,14 +89,14 @@ static void gather_argument(struct provenance *provenance, const struct expressi
   const struct contract *contract = contract_of_call(provenance->program, call);
   if (!contract && !definition && callee(call) && argument->type->element &&
       argument->type->element->kind == TYPE_POINTER && !argument->type->element->is_const)
-    add_inflow(provenance, OTHER_MEMORY, (struct inflow){.origin = UNKNOWN});
+    add_inflow(provenance, OTHER_MEMORY, (struct inflow){.origin = UNKNOWN_ORIGIN});
   if (contract && contract->behaviour == TOKENISES && index == 1)
     note_value(provenance, TOKENISER, argument);
   if (contract && bare->kind == EXPRESSION_ADDRESS &&
       operand(bare, 0)->type->kind == TYPE_POINTER) {
     const bool copies = contract->behaviour == COPIES_BYTES;
     add_inflow(provenance, holder_of(provenance, operand(bare, 0)),
-               copies ? (struct inflow){.origin = UNKNOWN} : (struct inflow){.value = call});
+               copies ? (struct inflow){.origin = UNKNOWN_ORIGIN} : (struct inflow){.value = call});
     *map_address_slot(provenance->arena, &provenance->addressed, host_variable(operand(bare, 0))) =
         provenance;
     argument = operand(bare, 0);
@@ -155,7 +153,8 @@ static void gather(struct provenance *provenance, const struct expression *expre
   else if (expression->kind == EXPRESSION_OPAQUE)
     EACH (part, expression->operands)
       if (is_pointers((*part)->type))
-        add_inflow(provenance, holder_of(provenance, *part), (struct inflow){.origin = UNKNOWN});
+        add_inflow(provenance, holder_of(provenance, *part),
+                   (struct inflow){.origin = UNKNOWN_ORIGIN});
   for (size_t index = 0; index < expression->operands.count; index++)
     if (expression->kind == EXPRESSION_CALL && index)
       gather_argument(provenance, expression, index);
@@ -185,14 +184,14 @@ static void gather_function(struct provenance *provenance, const struct function
 
 static void note_other_callers(struct provenance *provenance, const struct function *function) {
   const bool is_main = equal(function->name, "main");
-  const struct origin arguments = {ORIGIN_OTHER, function, -1, true};
+  const struct origin arguments = OTHER_ORIGIN(function);
   if (is_main)
     add_inflow(provenance, OTHER_MEMORY, (struct inflow){.origin = arguments});
   if (is_main || map_find_address(&provenance->addressed, function) ||
       (!function->is_static && !provenance->is_closed))
     EACH (parameter, function->parameters)
       add_inflow(provenance, holder_named(provenance, *parameter),
-                 (struct inflow){.origin = is_main ? arguments : UNKNOWN});
+                 (struct inflow){.origin = is_main ? arguments : UNKNOWN_ORIGIN});
 }
 
 struct provenance *trace_provenance(struct arena *arena, const struct program *program) {
@@ -245,7 +244,7 @@ static void follow_holder(struct pursuit *pursuit, const char *holder, bool is_i
     *slot = pursuit;
     follow_holder(pursuit, EVERY_HOLDER, is_interior);
     if (!provenance->is_closed)
-      add_origin(pursuit, UNKNOWN, true);
+      add_origin(pursuit, UNKNOWN_ORIGIN, true);
   }
   *slot = pursuit;
   for (size_t index = 0; inflows && index < inflows->count; index++) {
@@ -276,9 +275,7 @@ static void follow_address(struct pursuit *pursuit, const struct expression *lva
   else if (lvalue->kind == EXPRESSION_FUNCTION)
     add_origin(pursuit, (struct origin){ORIGIN_FUNCTION, lvalue->function, -1, false}, false);
   else
-    add_origin(pursuit,
-               lvalue->kind == EXPRESSION_OPAQUE ? UNKNOWN
-                                                 : (struct origin){ORIGIN_OTHER, lvalue, -1, true},
+    add_origin(pursuit, lvalue->kind == EXPRESSION_OPAQUE ? UNKNOWN_ORIGIN : OTHER_ORIGIN(lvalue),
                true);
 }
 
@@ -339,19 +336,19 @@ static void follow_call(struct pursuit *pursuit, const struct expression *call, 
         is_sized ? written_size(operand(call, (size_t)contract->size_argument)) : -1;
     add_origin(pursuit, (struct origin){ORIGIN_BLOCK, call, size, false}, is_interior);
   } else if (contract && contract->behaviour == OPENS) {
-    add_origin(pursuit, (struct origin){ORIGIN_OTHER, call, -1, true}, true);
+    add_origin(pursuit, OTHER_ORIGIN(call), true);
   } else if (contract && contract->behaviour == TOKENISES) {
     follow_any_holder(pursuit, TOKENISER, true);
   } else if (contract && contract->behaviour == GIVES_BUFFER) {
-    add_origin(pursuit, (struct origin){ORIGIN_OTHER, owner_of_buffer(contract), -1, true}, true);
+    add_origin(pursuit, OTHER_ORIGIN(owner_of_buffer(contract)), true);
   } else if (contract && contract->behaviour != SEPARATES) {
-    add_origin(pursuit, (struct origin){ORIGIN_OTHER, call, -1, true}, true);
+    add_origin(pursuit, OTHER_ORIGIN(call), true);
     for (size_t index = 1; index < call->operands.count && index <= 2; index++)
       if (operand(call, index)->type->kind == TYPE_POINTER &&
           (index == 1 || contract->behaviour == FINDS || contract->behaviour == GIVES_SECOND))
         follow_value(pursuit, operand(call, index), true);
   } else {
-    add_origin(pursuit, UNKNOWN, true);
+    add_origin(pursuit, UNKNOWN_ORIGIN, true);
   }
 }
 
@@ -360,12 +357,11 @@ static void follow_load(struct pursuit *pursuit, const struct expression *lvalue
   struct provenance *provenance = pursuit->provenance;
   const struct variable *host = host_variable(lvalue);
   if (host && host->is_from_system)
-    add_origin(pursuit,
-               (struct origin){ORIGIN_OTHER, canonical_variable(provenance, host), -1, true}, true);
+    add_origin(pursuit, OTHER_ORIGIN(canonical_variable(provenance, host)), true);
   else if (lvalue->kind == EXPRESSION_MEMBER && is_image(operand(lvalue, 0)->type))
     follow_address(pursuit, operand(lvalue, 0), true); /* pixels go with their image */
   else if (host && host->storage == STORAGE_EXTERNAL && !provenance->is_closed)
-    add_origin(pursuit, UNKNOWN, true);
+    add_origin(pursuit, UNKNOWN_ORIGIN, true);
   const bool is_later = pursuit->later && lvalue->kind == EXPRESSION_VARIABLE &&
                         is_local(lvalue->variable) &&
                         !map_find_address(&pursuit->later->resumed, lvalue->variable->function);
@@ -394,7 +390,7 @@ static void follow_value(struct pursuit *pursuit, const struct expression *value
   case EXPRESSION_CONVERT:
     if (operand(value, 0)->type->kind != TYPE_POINTER &&
         unconverted(value)->kind != EXPRESSION_INTEGER)
-      add_origin(pursuit, UNKNOWN, true);
+      add_origin(pursuit, UNKNOWN_ORIGIN, true);
     __attribute__((fallthrough));
   case EXPRESSION_BINARY:
   case EXPRESSION_COMMA:
@@ -407,7 +403,7 @@ static void follow_value(struct pursuit *pursuit, const struct expression *value
                      is_interior || value->kind == EXPRESSION_BINARY);
     break;
   default:
-    add_origin(pursuit, UNKNOWN, true);
+    add_origin(pursuit, UNKNOWN_ORIGIN, true);
   }
 }
 

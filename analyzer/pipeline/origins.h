@@ -12,6 +12,9 @@ struct origin {
   bool is_interior;    /* the pointer may not be to its start */
 };
 
+#define UNKNOWN_ORIGIN ((struct origin){ORIGIN_UNKNOWN, NULL, -1, true})
+#define OTHER_ORIGIN(subject) ((struct origin){ORIGIN_OTHER, subject, -1, true})
+
 struct origins {
   LIST(struct origin);
 };

@@ -89,11 +89,18 @@ static void check_statics(struct pipeline *pipeline) {
   }
 }
 
-static void (*const STEPS[])(struct pipeline *) = {check_statics,   check_motion,   gather_objects,
-                                                   divide_objects,  check_blocks,   place_credits,
-                                                   order_calls, /* after the credits, which keep
-                                                                   some calls in order */
-                                                   spread_versions, measure_objects};
+/* Each may leave an objection, which ends the attempt. */
+static void (*const STEPS[])(struct pipeline *) = {
+    check_statics,   /* of the loop */
+    check_motion,    /* of the statements that this attempt moves */
+    gather_objects,  /* from the survey's resources */
+    divide_objects,  /* into parts that are fresh or carried */
+    check_blocks,    /* that outlast an iteration */
+    place_credits,   /* for exits */
+    order_calls,     /* after the credits, which keep some calls in order */
+    spread_versions, /* after the credits too, which give versions */
+    measure_objects, /* now that it is known which have versions */
+};
 
 static struct pipeline *attempt(struct arena *arena, struct effects *effects,
                                 const struct afterwards *afterwards, struct staged_loop loop) {

@@ -2,7 +2,7 @@
 
 #include "analyzer/eval/run.h"
 #include "analyzer/source/excerpts.h"
-#include "analyzer/source/parse.h"
+#include "analyzer/source/written.h"
 
 #include <weft/pipeline.h>
 

@@ -1,8 +1,6 @@
 /* The walk over one iteration, which is repeated until the resources learn nothing more. */
 #include "analyzer/pipeline/walk/walker.h"
 
-static const struct knowledge NOTHING;
-
 struct place place_in_loop(struct spot spot) {
   struct place place = spot.place;
   for (const struct activation *inner = spot.activation; inner; inner = inner->caller)
@@ -101,9 +99,8 @@ static struct moment join_first_iteration(struct walker *walker, struct moment f
 /* An invariant, or NULL. The guard can load what the loop's first clause leaves alone. */
 static const struct formula *first_value(struct walker *walker, struct resource *counter,
                                          struct moment first) {
-  const struct known_cell *cell =
-      find_cell(first.cells, &(struct known_cell){NULL, counter, number_formula(walker->arena, 0),
-                                                  counter->type, NULL});
+  const struct known_cell *cell = find_cell(
+      first.cells, &(struct known_cell){NULL, counter, formula_of(walker, 0), counter->type, NULL});
   if (cell)
     return is_invariant_formula(cell->value->number) ? cell->value->number : NULL;
   return counter->is_nameable && walker->loop->loop->children.count == 1
@@ -173,7 +170,7 @@ static void walk_iteration(struct walker *walker) {
   *survey = (struct loop_survey){.resources = survey->resources, .relied_on = survey->relied_on};
   EACH (resource, survey->resources)
     (*resource)->sizes.count = (*resource)->demands.count = 0;
-  walker->now = (struct moment){NULL, &NOTHING};
+  walker->now = (struct moment){NULL, &NO_KNOWLEDGE};
   walker->has_learnt = false;
   walker->risky_stages = ~0UL; /* the limits are no part of the loop */
   walker->spot = (struct spot){&(struct passage){0}, .place = walker->loop->loop->place};
@@ -196,9 +193,8 @@ static void merge(struct walker *walker, struct resource *group, struct resource
   EACH (origin, member->origins)
     APPEND(walker->arena, &group->origins, *origin);
   EACH (pointer, member->pointers)
-    APPEND(
-        walker->arena, &group->pointers,
-        (struct stored_pointer){{-WEFT_UNBOUNDED, WEFT_UNBOUNDED}, pointer->target, false, NULL});
+    APPEND(walker->arena, &group->pointers,
+           (struct stored_pointer){ALL_BYTES, pointer->target, false, NULL});
   walker->has_learnt = true;
 }
 
@@ -216,8 +212,7 @@ static struct origins origins_of_resource(struct walker *walker, const struct re
   struct origins origins = resource->origins;
   const struct variable *stream = map_find_name(&walker->provenance->externals, resource->name);
   if (resource->kind == RESOURCE_STANDARD)
-    APPEND(walker->arena, &origins,
-           (struct origin){ORIGIN_OTHER, stream ? (const void *)stream : resource, -1, true});
+    APPEND(walker->arena, &origins, OTHER_ORIGIN(stream ? (const void *)stream : resource));
   return origins;
 }
 

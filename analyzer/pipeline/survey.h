@@ -37,6 +37,8 @@ struct hull {
   int64_t low, high;
 };
 
+#define ALL_BYTES ((struct hull){-WEFT_UNBOUNDED, WEFT_UNBOUNDED})
+
 struct stored_pointer {
   struct hull place;
   struct resource *target;
@@ -147,6 +149,16 @@ struct place place_in_loop(struct spot spot);
 
 static inline bool hulls_meet(struct hull first, struct hull second) {
   return first.low < second.high && second.low < first.high;
+}
+
+/* Whether their order matters, if they are on the same bytes. */
+static inline bool contacts_conflict(const struct contact *first, const struct contact *second) {
+  return first->kind != CONTACT_NAMES && second->kind != CONTACT_NAMES &&
+         (first->kind == CONTACT_WRITES || second->kind == CONTACT_WRITES);
+}
+
+static inline bool is_stderr(const struct resource *resource) {
+  return resource->kind == RESOURCE_STANDARD && equal(resource->name, "stderr");
 }
 
 #endif

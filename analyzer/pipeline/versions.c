@@ -7,16 +7,21 @@ static struct place first_place(const struct pipeline *pipeline,
                                 : pipeline->loop.loop->place;
 }
 
-static void object_to_versions(struct pipeline *pipeline, const struct pipeline_object *object,
-                               struct objection why) {
+static void object_to_versions_at(struct pipeline *pipeline, const struct pipeline_object *object,
+                                  struct place place, const char *reason) {
   const struct contact *last =
       object->contacts.count ? object->contacts.items[object->contacts.count - 1] : NULL;
   if (!pipeline->objection.reason)
     pipeline->objection = (struct objection){
-        why.place.file ? why.place : first_place(pipeline, object),
+        place.file ? place : first_place(pipeline, object),
         format(pipeline->arena, "each iteration needs a copy of '%s', but %s",
-               object->resource->name, why.reason),
+               object->resource->name, reason),
         last ? place_in_loop(last->spot) : (struct place){0}, "it is last used here"};
+}
+
+static void object_to_versions(struct pipeline *pipeline, const struct pipeline_object *object,
+                               const char *reason) {
+  object_to_versions_at(pipeline, object, (struct place){0}, reason);
 }
 
 /* ---- Pointers to versions ---- */
@@ -66,10 +71,8 @@ static void check_lasting_pointers(struct pipeline *pipeline, const struct pipel
         (target->is_line || !has_versions(pipeline, target)) && !is_own_line &&
         leads_to_version(pipeline, target, &(struct map){0}) &&
         (!part->is_fresh || part->endings || part->conditions.count))
-      object_to_versions(
-          pipeline, object,
-          (struct objection){.reason =
-                                 "it keeps a pointer to memory that the next iteration moves"});
+      object_to_versions(pipeline, object,
+                         "it keeps a pointer to memory that the next iteration moves");
   }
 }
 
@@ -84,18 +87,14 @@ static void check_versions(struct pipeline *pipeline, struct pipeline_object *ob
   const struct resource *resource = object->resource;
   const struct afterwards *afterwards = pipeline->afterwards;
   if (resource->fixed.reason)
-    object_to_versions(pipeline, object, resource->fixed);
+    object_to_versions_at(pipeline, object, resource->fixed.place, resource->fixed.reason);
   else if (object->is_sliced || resource->is_stream)
-    object_to_versions(
-        pipeline, object,
-        (struct objection){.reason = "only because it points to memory that has one"});
+    object_to_versions(pipeline, object, "only because it points to memory that has one");
   else if (may_coincide(afterwards->provenance, afterwards->read_at_signal, resource->origins))
-    object_to_versions(pipeline, object,
-                       (struct objection){.reason = "the handler of a signal may read it"});
+    object_to_versions(pipeline, object, "the handler of a signal may read it");
   else if (may_exit_program(pipeline) &&
            may_coincide(afterwards->provenance, afterwards->read_at_exit, resource->origins))
-    object_to_versions(pipeline, object,
-                       (struct objection){.reason = "a handler may read it when a stage exits"});
+    object_to_versions(pipeline, object, "a handler may read it when a stage exits");
   EACH (part, object->parts) {
     part->holds_pointers = holds_version(pipeline, resource, part->bytes);
     check_lasting_pointers(pipeline, object, part);
@@ -123,13 +122,12 @@ static bool is_passing(const struct pipeline *pipeline, const struct pipeline_ob
 
 /* A pointer to a version differs from one iteration to the next, and so has versions itself. */
 void spread_versions(struct pipeline *pipeline) {
-  const struct hull all = {-WEFT_UNBOUNDED, WEFT_UNBOUNDED};
   for (bool has_spread = true; has_spread;) {
     has_spread = false;
     EACH (object, pipeline->objects)
       if (!object->has_versions && object->resource->kind <= RESOURCE_MANY &&
           (is_declared_in_header(pipeline, object->resource) ||
-           (holds_version(pipeline, object->resource, all) && !is_passing(pipeline, object))))
+           (holds_version(pipeline, object->resource, ALL_BYTES) && !is_passing(pipeline, object))))
         has_spread = object->has_versions = true;
   }
   EACH (object, pipeline->objects)
@@ -173,11 +171,9 @@ static unsigned traits_of(const struct pipeline_object *object) {
 
 /* A rare message is no reason to give up where stderr is the same file as stdout. */
 static unsigned long guarded_users(const struct pipeline_object *object) {
-  const bool is_stderr =
-      object->resource->kind == RESOURCE_STANDARD && equal(object->resource->name, "stderr");
   unsigned long users = 0;
   EACH (contact, object->contacts)
-    if (!is_stderr || !(*contact)->spot.is_conditional)
+    if (!is_stderr(object->resource) || !(*contact)->spot.is_conditional)
       users |= 1UL << stage_of_contact(*contact);
   return users;
 }
@@ -222,11 +218,9 @@ static void bound_object(struct pipeline *pipeline, struct pipeline_object *obje
   }
   object->size = type && type->size > 0 && (is_single || is_aggregate(type)) ? type->size : 0;
   if (object->has_versions && (!is_bounded || (!object->size && !object->sizes.count)))
-    object_to_versions(
-        pipeline, object,
-        (struct objection){
-            .reason = format(arena, "its size is not known; give a section, as in out(%s[0:n])",
-                             object->resource->name)});
+    object_to_versions(pipeline, object,
+                       format(arena, "its size is not known; give a section, as in out(%s[0:n])",
+                              object->resource->name));
 }
 
 void measure_objects(struct pipeline *pipeline) {
@@ -239,8 +233,6 @@ void measure_objects(struct pipeline *pipeline) {
         !(object->traits & (WEFT_IS_WHOLE | WEFT_IS_ALLOCATED | WEFT_IS_PIXELS | WEFT_IS_STREAM)))
       bound_object(pipeline, object);
     else if (object->has_versions && resource->kind == RESOURCE_DECLARED && !object->size)
-      object_to_versions(
-          pipeline, object,
-          (struct objection){.reason = "its length varies; declare it before the loop"});
+      object_to_versions(pipeline, object, "its length varies; declare it before the loop");
   }
 }

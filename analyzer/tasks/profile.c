@@ -11,20 +11,16 @@ struct reading {
   struct profile *profile;
 };
 
-PRINTF_LIKE(2) static bool fail(const struct reading *reading, const char *pattern, ...) {
-  fail_sheet(&reading->root, "%s", FORMATTED(reading->arena, pattern));
-  return false;
-}
-
 static bool read_time(const struct reading *reading, const json_t *task, const char *owner,
                       const char *field, double *time) {
   const json_t *value = json_object_get(task, field);
   *time = json_number_value(value);
   if (!json_is_number(value))
-    return fail(reading, "%s needs a number in \"%s\"", owner, field);
+    return fail_sheet(&reading->root, "%s needs a number in \"%s\"", owner, field);
   if (*time < 0)
-    return fail(reading, "%s: \"%s\" is negative (%g)", owner, field, *time);
-  return *time <= TIME_LIMIT || fail(reading, "%s: \"%s\" is above %g", owner, field, TIME_LIMIT);
+    return fail_sheet(&reading->root, "%s: \"%s\" is negative (%g)", owner, field, *time);
+  return *time <= TIME_LIMIT ||
+         fail_sheet(&reading->root, "%s: \"%s\" is above %g", owner, field, TIME_LIMIT);
 }
 
 /* Two numbers that go together. Unless they are needed, both may be missing. */
@@ -40,7 +36,7 @@ static bool read_pieces(const struct reading *reading, const json_t *tasks,
                         struct profiled_region *region) {
   const char *name = c_literal(reading->arena, region->name);
   if (!json_is_array(tasks))
-    return fail(reading, "region %s needs a list of \"tasks\"", name);
+    return fail_sheet(&reading->root, "region %s needs a list of \"tasks\"", name);
   for (size_t index = 0; index < json_array_size(tasks); index++) {
     const json_t *task = json_array_get(tasks, index);
     const char *owner = format(reading->arena, "task %zu of region %s", index + 1, name);
@@ -57,7 +53,8 @@ static bool read_region(const struct reading *reading, const json_t *object, siz
   const char *name = json_string_value(json_object_get(object, "name"));
   const char *key = json_string_value(json_object_get(object, "key"));
   if (!name || !key)
-    return fail(reading, "region %zu needs a string in \"%s\"", index + 1, name ? "key" : "name");
+    return fail_sheet(&reading->root, "region %zu needs a string in \"%s\"", index + 1,
+                      name ? "key" : "name");
   struct profiled_region region = {.name = format(reading->arena, "%s", name),
                                    .key = format(reading->arena, "%s", key)};
   const char *owner = format(reading->arena, "region %s", c_literal(reading->arena, name));
@@ -74,8 +71,9 @@ static bool read_region(const struct reading *reading, const json_t *object, siz
 static void read_root(const struct reading *reading) {
   const json_t *regions = field_of(&reading->root, "regions");
   if (regions ? !json_is_array(regions) : !field_of(&reading->root, "networks"))
-    fail(reading, "a profile is an object with a list of \"regions\" or of \"networks\"; a program "
-                  "built with --instrument writes one");
+    fail_sheet(&reading->root,
+               "a profile is an object with a list of \"regions\" or of \"networks\"; a program "
+               "built with --instrument writes one");
   for (size_t index = 0; index < json_array_size(regions); index++)
     if (!read_region(reading, json_array_get(regions, index), index))
       return;

@@ -115,16 +115,16 @@ struct fork compare_quantities(struct walker *walker, enum operator_kind kind,
 struct fork test_quantity(struct walker *walker, const struct quantity *value,
                           const struct type *type) {
   return compare_quantities(walker, OPERATOR_UNEQUAL, value,
-                            number_quantity(walker, number_formula(walker->arena, 0)), type);
+                            number_quantity(walker, formula_of(walker, 0)), type);
 }
 
 const struct quantity *truth_value(struct walker *walker, struct fork fork) {
   walker->now = join_moments(walker, fork.yes, fork.no);
   if (!fork.yes.knowledge || !fork.no.knowledge)
-    return number_quantity(walker, number_formula(walker->arena, fork.yes.knowledge != NULL));
+    return number_quantity(walker, formula_of(walker, fork.yes.knowledge != NULL));
   struct symbol *truth = new_symbol(walker, true);
   truth->is_steady = part_steadily(fork.yes.knowledge, fork.no.knowledge);
-  assume_at_most(walker, symbol_formula(walker->arena, truth), number_formula(walker->arena, 1));
+  assume_at_most(walker, symbol_formula(walker->arena, truth), formula_of(walker, 1));
   return keep_quantity(walker,
                        (struct quantity){symbol_formula(walker->arena, truth),
                                          .excluded_signs = 1U << SIGN_NEGATIVE,

@@ -4,7 +4,7 @@
 enum { STEP_LIMIT = 3000000 };
 
 static const struct quantity *constant(struct walker *walker, int64_t value) {
-  return number_quantity(walker, number_formula(walker->arena, value));
+  return number_quantity(walker, formula_of(walker, value));
 }
 
 static const char *holder_for(struct walker *walker, const struct expression *lvalue) {
@@ -30,18 +30,16 @@ static void touch_bits(struct walker *walker, enum contact_kind kind,
     else if (field->offset > member.offset && field->offset < run.high)
       run.high = field->offset;
   }
-  touch_memory(
-      walker, kind,
-      moved_by(walker, address, number_formula(walker->arena, run.low / 8 - member.offset / 8)),
-      number_formula(walker->arena, (run.high + 7) / 8 - run.low / 8));
+  touch_memory(walker, kind,
+               moved_by(walker, address, formula_of(walker, run.low / 8 - member.offset / 8)),
+               formula_of(walker, (run.high + 7) / 8 - run.low / 8));
 }
 
 /* An index stays in its member, though an array of one element may stand for a longer one. */
 static const struct quantity *locate_member(struct walker *walker,
                                             const struct expression *lvalue) {
   const struct quantity *record = locate_lvalue(walker, operand(lvalue, 0));
-  struct quantity member =
-      *moved_by(walker, record, number_formula(walker->arena, lvalue->member.offset / 8));
+  struct quantity member = *moved_by(walker, record, formula_of(walker, lvalue->member.offset / 8));
   int64_t offset;
   if (lvalue->type->kind == TYPE_ARRAY && part_count(lvalue->type) > 1 &&
       as_number(member.number, &offset))
@@ -75,7 +73,7 @@ static const struct quantity *evaluate_opaque(struct walker *walker,
       any_subexpression(expression, has_substance, NULL))
     object_here(walker, "Weft does not model this expression");
   return expression->type->kind == TYPE_POINTER || is_aggregate(expression->type)
-             ? pointer_at(walker, special_resource(walker, RESOURCE_CONSTANT, "a constant"))
+             ? pointer_at(walker, constant_resource(walker))
              : any_quantity(walker, expression->type);
 }
 
@@ -92,11 +90,9 @@ const struct quantity *locate_lvalue(struct walker *walker, const struct express
   case EXPRESSION_DEREFERENCE:
     return evaluate_quantity(walker, operand(lvalue, 0));
   case EXPRESSION_FUNCTION:
-    return pointer_at(walker, find_resource(walker, lvalue->function, NULL,
-                                            (struct resource){RESOURCE_FUNCTION, "a function",
-                                                              .function = lvalue->function}));
+    return pointer_at(walker, function_resource(walker, lvalue->function));
   case EXPRESSION_TEXT:
-    return pointer_at(walker, special_resource(walker, RESOURCE_CONSTANT, "a constant"));
+    return pointer_at(walker, constant_resource(walker));
   default: /* a struct as a value */
     return evaluate_quantity(walker, lvalue);
   }
@@ -119,14 +115,11 @@ static const struct quantity *read_lvalue(struct walker *walker, const struct ex
 }
 
 static const struct quantity *read_variable(struct walker *walker, const struct expression *name) {
-  static const char *const streams[] = {"stdin", "stdout", "stderr"};
   const struct variable *variable = name->variable;
-  if (variable->is_from_system && IS_AMONG(variable->name, streams))
-    return keep_quantity(
-        walker,
-        (struct quantity){.targets = pointer_at(walker, special_resource(walker, RESOURCE_STANDARD,
-                                                                         variable->name))
-                                         ->targets});
+  struct resource *stream =
+      variable->is_from_system ? standard_resource_named(walker, variable->name) : NULL;
+  if (stream)
+    return keep_quantity(walker, (struct quantity){.targets = pointer_at(walker, stream)->targets});
   const struct quantity *value = read_lvalue(walker, name, locate_lvalue(walker, name));
   const struct variable *fixed =
       variable->type->kind == TYPE_INTEGER ? constant_definition(walker->effects, variable) : NULL;
@@ -148,11 +141,10 @@ static bool is_errno(const struct walker *walker, const struct expression *lvalu
 }
 
 static const struct quantity *set_errno(struct walker *walker, const struct quantity *value) {
-  const struct byte_range all = {number_formula(walker->arena, 0),
-                                 number_formula(walker->arena, 1)};
+  const struct byte_range all = {formula_of(walker, 0), formula_of(walker, 1)};
   if (walker->now.knowledge)
-    walker->now.knowledge = learn_written(walker->arena, walker->now.knowledge,
-                                          special_resource(walker, RESOURCE_STATE, "errno"), all);
+    walker->now.knowledge =
+        learn_written(walker->arena, walker->now.knowledge, state_resource(walker, "errno"), all);
   return value;
 }
 
@@ -301,13 +293,13 @@ static const struct quantity *choose(struct walker *walker, const struct express
 
 static void fill_braces(struct walker *walker, const struct quantity *address,
                         const struct expression *braces) {
-  fill_memory(walker, address, number_formula(walker->arena, braces->type->size));
+  fill_memory(walker, address, formula_of(walker, braces->type->size));
   for (size_t index = 0; index < braces->parts.count; index++) {
     const struct field part = braces->parts.items[index];
     const struct quantity *value = evaluate_quantity(walker, operand(braces, index));
     if (fills_whole_bytes(part) && part.type->kind != TYPE_ARRAY)
-      store_to(walker, moved_by(walker, address, number_formula(walker->arena, part.offset / 8)),
-               part.type, value, OTHER_MEMORY);
+      store_to(walker, moved_by(walker, address, formula_of(walker, part.offset / 8)), part.type,
+               value, OTHER_MEMORY);
   }
 }
 

@@ -8,7 +8,7 @@ static const struct type *image_type(const struct call_site *site) {
 
 static const struct quantity *field_of(struct walker *walker, const struct quantity *image,
                                        struct field field) {
-  return moved_by(walker, image, number_formula(walker->arena, field.offset / 8));
+  return moved_by(walker, image, formula_of(walker, field.offset / 8));
 }
 
 static const struct quantity *pixels_of(struct walker *walker, const struct quantity *image,
@@ -18,9 +18,8 @@ static const struct quantity *pixels_of(struct walker *walker, const struct quan
 
 void touch_image(struct walker *walker, const struct quantity *image, const struct type *type,
                  enum contact_kind kind) {
-  touch_memory(walker, CONTACT_READS, image, number_formula(walker->arena, type->size));
-  touch_memory(walker, kind, pixels_of(walker, image, type),
-               number_formula(walker->arena, WEFT_UNBOUNDED));
+  touch_memory(walker, CONTACT_READS, image, formula_of(walker, type->size));
+  touch_memory(walker, kind, pixels_of(walker, image, type), formula_of(walker, WEFT_UNBOUNDED));
 }
 
 const struct quantity *make_image(struct walker *walker, const struct call_site *site) {
@@ -102,12 +101,11 @@ const struct quantity *fill_image(struct walker *walker, const struct call_site 
     return keep_quantity(walker, status);
   EACH (demand, agreement.demands)
     APPEND(walker->arena, &only_target(pixels)->demands, *demand);
-  status.by_sign[SIGN_ZERO] =
-      with_filled(walker, pixels, number_formula(walker->arena, WEFT_UNBOUNDED));
+  status.by_sign[SIGN_ZERO] = with_filled(walker, pixels, formula_of(walker, WEFT_UNBOUNDED));
   status.excluded_signs = 1U << SIGN_POSITIVE;
   if (behaviour != RECEIVES_FRAME) {
     walker->now.knowledge = status.by_sign[SIGN_ZERO];
-    note_pattern(walker, pixels, number_formula(walker->arena, WEFT_UNBOUNDED));
+    note_pattern(walker, pixels, formula_of(walker, WEFT_UNBOUNDED));
   }
   return keep_quantity(walker, status);
 }
@@ -147,6 +145,6 @@ const struct quantity *draw_on_image(struct walker *walker, const struct call_si
     is_steady &= is_steady_formula(site->arguments[index]->number);
   if (is_steady)
     note_pattern(walker, pixels_of(walker, site->arguments[0], image_type(site)),
-                 number_formula(walker->arena, WEFT_UNBOUNDED));
+                 formula_of(walker, WEFT_UNBOUNDED));
   return any_quantity(walker, site->call->type);
 }

@@ -1,4 +1,4 @@
-/* What library.c and strings.c share. */
+/* What the files that walk calls of the library share. */
 #ifndef ANALYZER_PIPELINE_WALK_LIBRARY_H
 #define ANALYZER_PIPELINE_WALK_LIBRARY_H
 
@@ -6,11 +6,16 @@
 
 /* library.c */
 const struct type *type_of_argument(const struct call_site *site, size_t index);
-const struct formula *formula_of(struct walker *walker, int64_t value);
 const struct formula *size_of_call(struct walker *walker, const struct call_site *site);
 void vouch_for_size(struct walker *walker, const struct quantity *address,
                     const struct formula *size);
 const struct quantity *maybe_null(struct walker *walker, const struct quantity *pointer);
+
+/* streams.c */
+void use_any_stream(struct walker *walker, bool reads);
+void use_descriptor(struct walker *walker, const struct quantity *descriptor, bool reads);
+void use_state(struct walker *walker, const struct call_site *site);
+const struct quantity *read_errno(struct walker *walker, const struct call_site *site);
 
 /* strings.c: behaviours */
 const struct quantity *find_in_string(struct walker *walker, const struct call_site *site);

@@ -76,7 +76,7 @@ static const struct formula *requested_size(struct walker *walker, const struct 
   if (!contract || contract->behaviour != ALLOCATES || !contract->size_argument ||
       !runs_in_order(walker->loop, call->place))
     return NULL;
-  const struct formula *size = number_formula(walker->arena, 1);
+  const struct formula *size = formula_of(walker, 1);
   const int factors[] = {contract->size_argument, contract->count_argument};
   for (size_t index = 0; index < COUNT(factors) && factors[index]; index++) {
     const struct expression *factor = operand(call, (size_t)factors[index]);

@@ -97,7 +97,7 @@ static void find_trips(struct study *study, const struct knowledge *before) {
         is_older_than(form.rest, study->age)) {
       study->trips = plus_number(walker->arena, form.rest, 1);
       study->has_one_test = weight == -1;
-      assume_at_most(walker, number_formula(walker->arena, 0), form.rest);
+      assume_at_most(walker, formula_of(walker, 0), form.rest);
     }
   }
 }
@@ -155,7 +155,7 @@ static void guess_bounds(const struct study *study, struct variation *variation)
   APPEND(walker->arena, &variation->floors, first);
   APPEND(walker->arena, &variation->ceilings, first);
   if (latest_symbol(first) && proves_natural(prover, first))
-    APPEND(walker->arena, &variation->floors, number_formula(walker->arena, 0));
+    APPEND(walker->arena, &variation->floors, formula_of(walker, 0));
   for (const struct known_cell *cell = study->entry.cells; cell; cell = cell->next)
     if (!cell->type && proves_at_most(prover, first, cell->offset))
       APPEND(walker->arena, &variation->ceilings, cell->offset);

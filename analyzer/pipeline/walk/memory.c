@@ -19,7 +19,7 @@ static struct byte_range range_at(struct walker *walker, const struct quantity *
 static struct hull hull_at(struct walker *walker, const struct quantity *address,
                            const struct formula *size, const struct resource *resource) {
   const struct byte_range range = range_at(walker, address, size);
-  struct hull hull = {-WEFT_UNBOUNDED, WEFT_UNBOUNDED};
+  struct hull hull = ALL_BYTES;
   if (resource->kind == RESOURCE_MANY)
     return hull;
   if (address->member.high)
@@ -63,8 +63,8 @@ static const struct known_cell *without(struct walker *walker, const struct know
 }
 
 void forget_cells(struct walker *walker, const struct resource *resource) {
-  walker->now.cells = without(walker, walker->now.cells, resource, (struct byte_range){0},
-                              (struct hull){-WEFT_UNBOUNDED, WEFT_UNBOUNDED});
+  walker->now.cells =
+      without(walker, walker->now.cells, resource, (struct byte_range){0}, ALL_BYTES);
 }
 
 static void add_cell(struct walker *walker, const struct quantity *address, const struct type *type,
@@ -136,7 +136,7 @@ static void check_bounds(struct walker *walker, const struct resource *resource,
   const bool is_sized = resource->variable || resource->kind == RESOURCE_TEMPORARY;
   const int64_t size = resource->type ? resource->type->size : WEFT_UNBOUNDED;
   if (!is_sized || !proves_natural(prover_of(walker), range.low) ||
-      !proves_at_most(prover_of(walker), range.high, number_formula(walker->arena, size)))
+      !proves_at_most(prover_of(walker), range.high, formula_of(walker, size)))
     note_risk(walker);
 }
 
@@ -235,7 +235,7 @@ void scatter_pointers(struct walker *walker, const struct quantity *address,
 
 void poke(struct walker *walker, const struct quantity *address, const struct type *type,
           const struct quantity *value) {
-  scatter_pointers(walker, address, number_formula(walker->arena, type->size), value);
+  scatter_pointers(walker, address, formula_of(walker, type->size), value);
   if (type->kind == TYPE_INTEGER || type->kind == TYPE_POINTER)
     add_cell(walker, address, type, value);
 }
@@ -251,7 +251,7 @@ static struct resource *aged(struct walker *walker, struct resource *target) {
 static bool gather_targets(struct walker *walker, struct resources *targets,
                            const struct quantity *address, struct resource *resource,
                            const struct type *type, const char *holder) {
-  const struct formula *size = number_formula(walker->arena, type->size);
+  const struct formula *size = formula_of(walker, type->size);
   const struct hull hull = hull_at(walker, address, size, resource);
   const bool is_pointer = type->kind == TYPE_POINTER;
   if (resource->kind == RESOURCE_ROWS || resource->kind == RESOURCE_CONSTANT) {
@@ -280,7 +280,7 @@ static bool gather_targets(struct walker *walker, struct resources *targets,
 static void bound_by_string(struct walker *walker, const struct quantity *address,
                             const struct quantity *value) {
   const struct resource *holder = only_target(address), *maker = NULL;
-  const struct formula *size = number_formula(walker->arena, address_type->size);
+  const struct formula *size = formula_of(walker, address_type->size);
   if (!holder || !only_target(value) || holder->kind == RESOURCE_AGED ||
       (outlasts_iteration(holder) && !proves_written(prover_of(walker), prover_of(walker).knowledge,
                                                      holder, range_at(walker, address, size))))
@@ -328,10 +328,10 @@ static const struct quantity *peek_integer(struct walker *walker, const struct q
 
 static const struct quantity *peek_rows(struct walker *walker, const struct quantity *address) {
   const struct quantity *pixels =
-      peek(walker, moved_by(walker, address, number_formula(walker->arena, -address_type->size)),
+      peek(walker, moved_by(walker, address, formula_of(walker, -address_type->size)),
            NEW(walker->arena, struct type, TYPE_POINTER, address_type->size, .element = void_type),
            PIXELS_HOLDER);
-  struct quantity rows = {.number = number_formula(walker->arena, 0)};
+  struct quantity rows = {.number = formula_of(walker, 0)};
   EACH (target, pixels->targets)
     add_target(walker, &rows.targets,
                find_resource(walker, *target, NULL,
@@ -356,7 +356,7 @@ const struct quantity *peek(struct walker *walker, const struct quantity *addres
   EACH (target, value.targets)
     are_starts &= (*target)->kind != RESOURCE_MANY;
   if (type->kind == TYPE_POINTER)
-    value.number = are_starts ? number_formula(walker->arena, 0)
+    value.number = are_starts ? formula_of(walker, 0)
                    : only_target(&value) && only_target(&value)->is_pixels
                        ? symbol_at(walker, address, long_type)
                        : any_quantity(walker, long_type)->number;
@@ -370,7 +370,7 @@ const struct quantity *peek(struct walker *walker, const struct quantity *addres
 
 const struct quantity *load_from(struct walker *walker, const struct quantity *address,
                                  const struct type *type, const char *holder) {
-  const struct formula *size = type->size < 0 ? NULL : number_formula(walker->arena, type->size);
+  const struct formula *size = type->size < 0 ? NULL : formula_of(walker, type->size);
   touch_memory(walker, CONTACT_READS, address, size);
   if (type->is_volatile &&
       !(only_target(address) && only_target(address)->kind == RESOURCE_TEMPORARY))
@@ -391,7 +391,7 @@ void copy_values(struct walker *walker, const struct quantity *target,
   } else {
     for (int64_t index = 0; index < part_count(type); index++) {
       const struct field part = part_of(whole(type), index);
-      const struct formula *offset = number_formula(walker->arena, part.offset / 8);
+      const struct formula *offset = formula_of(walker, part.offset / 8);
       const char *inner = is_image(type) && index < 2 ? (index ? ROWS_HOLDER : PIXELS_HOLDER)
                           : type->kind == TYPE_UNION
                               ? OTHER_MEMORY
@@ -409,7 +409,7 @@ void store_to(struct walker *walker, const struct quantity *address, const struc
   const bool is_nul =
       type->kind == TYPE_INTEGER && type->size == 1 && equals_number(value->number, 0);
   const struct known_cell *before = walker->now.cells;
-  fill_memory(walker, address, type->size < 0 ? NULL : number_formula(walker->arena, type->size));
+  fill_memory(walker, address, type->size < 0 ? NULL : formula_of(walker, type->size));
   if (is_aggregate(type))
     copy_values(walker, address, value, type, holder);
   else

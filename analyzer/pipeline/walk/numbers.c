@@ -4,6 +4,10 @@
 
 enum { WIDEST_SHIFT = 28 };
 
+const struct formula *formula_of(struct walker *walker, int64_t value) {
+  return number_formula(walker->arena, value);
+}
+
 const struct quantity *keep_quantity(struct walker *walker, struct quantity quantity) {
   quantity.targets.capacity = quantity.targets.count; /* so that adding to a copy moves it */
   return arena_copy(walker->arena, &quantity, sizeof quantity);
@@ -29,7 +33,7 @@ struct resource *only_target(const struct quantity *pointer) {
 const struct quantity *pointer_at(struct walker *walker, struct resource *target) {
   struct quantity pointer = {.excluded_signs = NEVER_NULL};
   add_target(walker, &pointer.targets, target);
-  pointer.number = target->kind == RESOURCE_MANY ? NULL : number_formula(walker->arena, 0);
+  pointer.number = target->kind == RESOURCE_MANY ? NULL : formula_of(walker, 0);
   return keep_quantity(walker, pointer);
 }
 
@@ -41,8 +45,7 @@ const struct quantity *moved_by(struct walker *walker, const struct quantity *po
 }
 
 const struct quantity *unknown_pointer(struct walker *walker) {
-  return moved_by(walker, pointer_at(walker, special_resource(walker, RESOURCE_UNKNOWN, "unknown")),
-                  NULL);
+  return moved_by(walker, pointer_at(walker, unknown_resource(walker)), NULL);
 }
 
 struct symbol *new_symbol(struct walker *walker, bool is_natural) {
@@ -76,9 +79,8 @@ const struct formula *invariant_symbol(struct walker *walker, struct symbol mode
 }
 
 struct prover prover_of(struct walker *walker) {
-  static const struct knowledge nothing;
-  return (struct prover){walker->arena, walker->now.knowledge ? walker->now.knowledge : &nothing,
-                         NULL};
+  return (struct prover){walker->arena,
+                         walker->now.knowledge ? walker->now.knowledge : &NO_KNOWLEDGE, NULL};
 }
 
 void assume_at_most(struct walker *walker, const struct formula *small,
@@ -96,7 +98,7 @@ struct symbol *any_symbol(struct walker *walker, const struct type *type) {
   struct symbol *symbol = new_symbol(walker, !type->is_signed);
   if (type->size < int_type->size && !type->is_signed)
     assume_at_most(walker, symbol_formula(walker->arena, symbol),
-                   number_formula(walker->arena, greatest_of(type)));
+                   formula_of(walker, greatest_of(type)));
   return symbol;
 }
 
@@ -116,9 +118,8 @@ static bool keeps_formula(struct walker *walker, const struct formula *number,
     return true;
   const struct prover prover = prover_of(walker);
   const int64_t greatest = greatest_of(to);
-  return proves_at_most(prover, number, number_formula(walker->arena, greatest)) &&
-         proves_at_most(prover, number_formula(walker->arena, to->is_signed ? -greatest : 0),
-                        number);
+  return proves_at_most(prover, number, formula_of(walker, greatest)) &&
+         proves_at_most(prover, formula_of(walker, to->is_signed ? -greatest : 0), number);
 }
 
 static const struct formula *converted_symbol(struct walker *walker, const struct formula *number,
@@ -133,7 +134,7 @@ static const struct quantity *convert_integer(struct walker *walker, const struc
   struct quantity result = *value;
   int64_t constant;
   if (as_number(value->number, &constant))
-    return number_quantity(walker, number_formula(walker->arena, converted_integer(constant, to)));
+    return number_quantity(walker, formula_of(walker, converted_integer(constant, to)));
   if (!keeps_formula(walker, value->number, from, to)) {
     result = (struct quantity){
         is_invariant_formula(value->number)
@@ -239,7 +240,7 @@ const struct quantity *combine_numbers(struct walker *walker, enum operator_kind
       (kind == OPERATOR_SHIFT_LEFT ||
        (kind == OPERATOR_SHIFT_RIGHT && proves_natural(prover_of(walker), first)))) {
     kind = kind == OPERATOR_SHIFT_LEFT ? OPERATOR_MULTIPLY : OPERATOR_DIVIDE;
-    second = number_formula(walker->arena, INT64_C(1) << amount);
+    second = formula_of(walker, INT64_C(1) << amount);
   }
   result.number = exact_result(walker, kind, first, second, type);
   if (!result.number) {

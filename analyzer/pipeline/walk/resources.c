@@ -63,15 +63,50 @@ static const void *interned(struct walker *walker, const char *name) {
   return map_name_slot(walker->arena, &walker->invariants, name);
 }
 
-struct resource *special_resource(struct walker *walker, enum resource_kind kind,
-                                  const char *name) {
-  return find_resource(
-      walker, interned(walker, name), NULL,
-      (struct resource){.kind = kind,
-                        .name = name,
-                        .offset = equal(name, "stdout") + 2 * equal(name, "stderr"),
-                        .is_nameable = kind == RESOURCE_STANDARD,
-                        .is_stream = kind == RESOURCE_STANDARD});
+static struct resource *named_resource(struct walker *walker, struct resource model) {
+  return find_resource(walker, interned(walker, model.name), NULL, model);
+}
+
+struct resource *state_resource(struct walker *walker, const char *name) {
+  return named_resource(walker, (struct resource){.kind = RESOURCE_STATE, .name = name});
+}
+
+struct resource *constant_resource(struct walker *walker) {
+  return named_resource(walker, (struct resource){.kind = RESOURCE_CONSTANT, .name = "a constant"});
+}
+
+struct resource *unknown_resource(struct walker *walker) {
+  return named_resource(walker, (struct resource){.kind = RESOURCE_UNKNOWN, .name = "unknown"});
+}
+
+static const char *const STANDARD_STREAMS[] = {"stdin", "stdout", "stderr"};
+
+struct resource *standard_resource(struct walker *walker, int64_t descriptor) {
+  return named_resource(walker, (struct resource){RESOURCE_STANDARD, STANDARD_STREAMS[descriptor],
+                                                  .offset = descriptor, .is_nameable = true,
+                                                  .is_stream = true});
+}
+
+struct resource *standard_resource_named(struct walker *walker, const char *name) {
+  for (size_t descriptor = 0; descriptor < COUNT(STANDARD_STREAMS); descriptor++)
+    if (equal(STANDARD_STREAMS[descriptor], name))
+      return standard_resource(walker, (int64_t)descriptor);
+  return NULL;
+}
+
+struct resource *function_resource(struct walker *walker, const struct function *function) {
+  return find_resource(walker, function, NULL,
+                       (struct resource){RESOURCE_FUNCTION, "a function", .function = function});
+}
+
+struct resource *library_resource(struct walker *walker, const void *owner, const char *name,
+                                  const char *why_fixed) {
+  struct resource *resource =
+      find_resource(walker, owner, NULL, (struct resource){RESOURCE_VARIABLE, .name = name});
+  if (!resource->origins.count)
+    APPEND(walker->arena, &resource->origins, OTHER_ORIGIN(owner));
+  fix_in_place(walker, resource, why_fixed);
+  return resource;
 }
 
 struct resource *temporary_resource(struct walker *walker, const void *key) {
@@ -139,7 +174,7 @@ struct resource *variable_resource(struct walker *walker, const struct variable 
   const enum resource_kind kind = kind_of_variable(walker, variable);
   if (kind == RESOURCE_VARIABLE && !is_local(variable) && is_const(variable->type) &&
       !may_hold_pointer(variable->type) && !is_nameable(walker, variable))
-    return special_resource(walker, RESOURCE_CONSTANT, "a constant");
+    return constant_resource(walker);
   const struct variable *key = canonical_variable(walker->provenance, variable);
   const size_t count = walker->survey->resources.count;
   struct resource *resource =
@@ -216,12 +251,9 @@ static void add_functions(struct walker *walker, struct resources *targets, cons
   const struct origins origins = origins_in(walker->provenance, key);
   EACH (origin, origins)
     if (origin->kind == ORIGIN_FUNCTION)
-      add_target(walker, targets,
-                 find_resource(walker, origin->subject, NULL,
-                               (struct resource){RESOURCE_FUNCTION, "a function",
-                                                 .function = origin->subject}));
+      add_target(walker, targets, function_resource(walker, origin->subject));
     else if (origin->kind == ORIGIN_UNKNOWN)
-      add_target(walker, targets, special_resource(walker, RESOURCE_UNKNOWN, "unknown"));
+      add_target(walker, targets, unknown_resource(walker));
 }
 
 void add_initial_targets(struct walker *walker, struct resources *targets, struct resource *holder,
@@ -237,8 +269,7 @@ void add_initial_targets(struct walker *walker, struct resources *targets, struc
       ring->element->kind == TYPE_POINTER && ring->size > 0 &&
       part_count(ring) <= RING_LIMIT) { /* as in frames[i % 2] */
     for (int64_t element = 0; element < ring->size; element += type->size)
-      add_initial_targets(walker, targets, holder, number_formula(walker->arena, element), type,
-                          key);
+      add_initial_targets(walker, targets, holder, formula_of(walker, element), type, key);
     return;
   }
   const bool is_pixels = key == PIXELS_HOLDER;

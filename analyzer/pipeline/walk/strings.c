@@ -99,18 +99,8 @@ const struct quantity *tokenise(struct walker *walker, const struct call_site *s
   const struct quantity *saved =
       site->count > 2
           ? site->arguments[2]
-          : pointer_at(
-                walker,
-                find_resource(
-                    walker, site->contract, NULL,
-                    (struct resource){
-                        RESOURCE_VARIABLE, site->contract->state,
-                        .origins = {arena_copy(
-                                        walker->arena,
-                                        &(struct origin){ORIGIN_OTHER, site->contract, -1, true},
-                                        sizeof(struct origin)),
-                                    1, 1},
-                        .fixed = {place_in_loop(walker->spot), .reason = "it is the library's"}}));
+          : pointer_at(walker, library_resource(walker, site->contract, site->contract->state,
+                                                "it is the library's"));
   const struct quantity *string = site->arguments[0];
   if (!string->targets.count)
     string = load_from(walker, saved, type, OTHER_MEMORY);

@@ -95,7 +95,16 @@ struct resource *find_resource(struct walker *walker, const void *key, const voi
                                struct resource model);
 struct resource *variable_resource(struct walker *walker, const struct variable *variable);
 struct resource *temporary_resource(struct walker *walker, const void *key);
-struct resource *special_resource(struct walker *walker, enum resource_kind kind, const char *name);
+struct resource *function_resource(struct walker *walker, const struct function *function);
+struct resource *constant_resource(struct walker *walker);
+struct resource *unknown_resource(struct walker *walker);
+struct resource *state_resource(struct walker *walker, const char *name);
+/* stdin, stdout or stderr; NULL for any other name. */
+struct resource *standard_resource(struct walker *walker, int64_t descriptor);
+struct resource *standard_resource_named(struct walker *walker, const char *name);
+/* Memory that the library keeps from one call to the next. */
+struct resource *library_resource(struct walker *walker, const void *owner, const char *name,
+                                  const char *why_fixed);
 struct resource *allocated_resource(struct walker *walker, const void *key, const char *name);
 /* Adds what a pointer in a resource may lead to before the loop changes it. */
 void add_initial_targets(struct walker *walker, struct resources *targets, struct resource *holder,
@@ -104,6 +113,7 @@ bool is_in_recursion(const struct activation *activation);
 bool outlasts_iteration(const struct resource *resource);
 
 /* numbers.c */
+const struct formula *formula_of(struct walker *walker, int64_t value);
 const struct quantity *keep_quantity(struct walker *walker, struct quantity quantity);
 const struct quantity *number_quantity(struct walker *walker, const struct formula *number);
 const struct quantity *pointer_at(struct walker *walker, struct resource *target);
@@ -186,7 +196,7 @@ void walk_inner_loop(struct walker *walker, const struct statement *loop);
 /* limits.c. Sets those of the resources so far. */
 void find_limits(struct walker *walker);
 
-/* calls.c, library.c, strings.c, images.c */
+/* calls.c, library.c, streams.c, strings.c, images.c */
 struct call_site {
   const struct expression *call;
   const struct contract *contract;
