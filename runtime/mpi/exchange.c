@@ -6,6 +6,7 @@
 #include "runtime/channels/turns.h"
 #include "runtime/mpi/post.h"
 #include "runtime/mpi/session.h"
+#include "runtime/mpi/tallies.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -194,12 +195,17 @@ static void hear_notes(struct weft_session *session, struct weft_note note) {
   }
 }
 
+void weft_hear_farewell(struct weft_session *session, int rank) {
+  session->peers[rank].has_left = true;
+  weft_take_tallies(&session->incoming);
+}
+
 /* True if it could wake a process. */
 static bool hear_message(struct weft_session *session, int rank) {
   struct weft_peer *const peer = &session->peers[rank];
   const struct weft_note note = weft_take_note(&session->incoming);
   if (note.kind == WEFT_NOTE_FAREWELL) {
-    peer->has_left = true;
+    weft_hear_farewell(session, rank);
   } else if (note.kind == WEFT_NOTE_STALL) {
     const struct weft_message report = session->incoming;
     session->incoming = peer->report;

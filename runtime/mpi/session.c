@@ -11,6 +11,7 @@
 #include "runtime/channels/workers.h"
 #include "runtime/mpi/duty.h"
 #include "runtime/mpi/post.h"
+#include "runtime/mpi/tallies.h"
 #include "runtime/threads/signals.h"
 #include "runtime/threads/wait.h"
 
@@ -136,6 +137,13 @@ static void begin_session(struct weft_session *session) {
   weft_house_fibers(network);
 }
 
+static void bid_farewell(struct weft_message *notes, int rank) {
+  weft_put_note(notes, WEFT_NOTE_FAREWELL, 0, 0);
+  if (rank == 0)
+    weft_put_tallies(notes);
+  weft_send_message(rank, notes);
+}
+
 /* All bytes came before their writers' returns, so what is left can be dropped. No rank starts on
  * the next network while a message of this one is on its way there. */
 static void take_leave(struct weft_session *session) {
@@ -143,14 +151,13 @@ static void take_leave(struct weft_session *session) {
   weft_exchange(session);
   session->peers[weft_own_rank()].has_left = true;
   for (int rank = 0; rank < count; rank++)
-    if (rank != weft_own_rank()) {
-      weft_put_note(&session->peers[rank].notes, WEFT_NOTE_FAREWELL, 0, 0);
-      weft_send_message(rank, &session->peers[rank].notes);
-    }
+    if (rank != weft_own_rank())
+      bid_farewell(&session->peers[rank].notes, rank);
   for (int rank = 0; rank < count; rank++)
     while (!session->peers[rank].has_left) {
       weft_await_message(rank, &session->incoming);
-      session->peers[rank].has_left = weft_take_note(&session->incoming).kind == WEFT_NOTE_FAREWELL;
+      if (weft_take_note(&session->incoming).kind == WEFT_NOTE_FAREWELL)
+        weft_hear_farewell(session, rank);
     }
   weft_await_sends();
 }

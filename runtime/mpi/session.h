@@ -20,8 +20,8 @@ enum weft_note_kind {
   WEFT_NOTE_STOP,
   WEFT_NOTE_RETURN,
   /* These come alone, and can wake nobody: */
-  WEFT_NOTE_STALL, /* a report follows */
-  WEFT_NOTE_FAREWELL,
+  WEFT_NOTE_STALL,    /* a report follows */
+  WEFT_NOTE_FAREWELL, /* for rank 0, tallies follow */
 };
 
 struct weft_note {
@@ -101,6 +101,8 @@ void weft_tell_loan(struct weft_session *session, struct weft_rank_link *link, c
 /* Sends what there is to tell, and applies what has come. True if there was either. The caller
  * holds the scheduler's lock; and the run, unless it is the block. */
 bool weft_exchange(struct weft_session *session);
+/* The note has been taken from `incoming`. */
+void weft_hear_farewell(struct weft_session *session, int rank);
 
 /* standstill.c. No process of this rank can go on, and there is nothing to exchange. */
 void weft_report_stall(struct weft_session *session);

@@ -8,7 +8,7 @@
 #include <string.h>
 #include <weft/region.h>
 
-static atomic_ullong library_operations;
+static struct weft_count library_operations;
 static _Atomic(struct weft_tally *) tallies; /* in the order of first arrival */
 
 static void append(struct weft_tally *tally) {
@@ -19,12 +19,14 @@ static void append(struct weft_tally *tally) {
 }
 
 /* The tally has its own copy of the names, since their shared object may be unloaded. */
-static struct weft_tally *make_tally(const char *name, const char *file, int line) {
+static struct weft_tally *make_tally(const struct weft_region *region, const char *file, int line) {
+  const char *const name = region->name;
   const size_t name_size = strlen(name) + 1, file_size = strlen(file) + 1;
   struct weft_tally *const tally = calloc(1, sizeof *tally + name_size + file_size);
   if (!tally)
     return NULL;
   char *const names = (char *)(tally + 1);
+  tally->region = region;
   tally->name = memcpy(names, name, name_size);
   tally->file = memcpy(names + name_size, file, file_size);
   tally->line = line;
@@ -35,12 +37,12 @@ static struct weft_tally *make_tally(const char *name, const char *file, int lin
 
 /* The tally at `link`. If there is none, one is made for this place, unless another thread is
  * first. */
-static struct weft_tally *tally_at(struct weft_tally **link, const char *name, const char *file,
-                                   int line) {
+static struct weft_tally *tally_at(struct weft_tally **link, const struct weft_region *region,
+                                   const char *file, int line) {
   struct weft_tally *known = __atomic_load_n(link, __ATOMIC_ACQUIRE);
   if (known)
     return known;
-  struct weft_tally *const made = make_tally(name, file, line);
+  struct weft_tally *const made = make_tally(region, file, line);
   if (!made)
     return NULL;
   if (!__atomic_compare_exchange_n(link, &known, made, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE)) {
@@ -52,9 +54,9 @@ static struct weft_tally *tally_at(struct weft_tally **link, const char *name, c
 }
 
 struct weft_tally *weft_tally(struct weft_region *region, const char *file, int line) {
-  struct weft_tally *tally = tally_at(&region->tally, region->name, file, line);
+  struct weft_tally *tally = tally_at(&region->tally, region, file, line);
   while (tally && (tally->line != line || strcmp(tally->file, file) != 0))
-    tally = tally_at(&tally->twin, region->name, file, line);
+    tally = tally_at(&tally->twin, region, file, line);
   return tally;
 }
 
@@ -67,42 +69,56 @@ static void decide_counting(void) {
 }
 
 /* True the first time, if anyone wants the counts. */
-static bool count(atomic_ullong *counter) {
+static bool add(struct weft_count *count, unsigned long long amount) {
   pthread_once(&decided, decide_counting);
-  return counting && atomic_fetch_add_explicit(counter, 1, memory_order_relaxed) == 0;
+  return counting && atomic_fetch_add_explicit(&count->value, amount, memory_order_relaxed) == 0;
+}
+
+void weft_give_reason(struct weft_count *count, const char *reason) {
+  char *none = NULL, *const copy = reason ? strdup(reason) : NULL;
+  if (!atomic_compare_exchange_strong(&count->reason, &none, copy))
+    free(copy);
 }
 
 void weft_count_run(struct weft_tally *tally) {
-  if (count(&tally->runs))
+  if (add(&tally->counts[WEFT_RUNS], 1))
     weft_journal_region(tally, NULL);
 }
 
 void weft_count_fallback(struct weft_tally *tally, const char *reason) {
-  if (!count(&tally->fallbacks))
+  if (!add(&tally->counts[WEFT_FALLBACKS], 1))
     return;
-  atomic_store(&tally->reason, strdup(reason));
+  weft_give_reason(&tally->counts[WEFT_FALLBACKS], reason);
   weft_journal_region(tally, reason);
 }
 
 void weft_count_shared_output(struct weft_tally *tally) {
-  if (count(&tally->shared_outputs))
+  if (add(&tally->counts[WEFT_SHARED_OUTPUTS], 1))
     weft_journal_shared_output(tally);
 }
 
 void weft_count_offload(struct weft_tally *tally, struct weft_gpu_counts counts) {
-  count(&tally->gpu.runs);
-  tally->gpu.kernels += counts.kernels;
-  tally->gpu.bytes_in += counts.bytes_in;
-  tally->gpu.bytes_out += counts.bytes_out;
+  add(&tally->counts[WEFT_OFFLOADS], 1);
+  add(&tally->counts[WEFT_GPU_KERNELS], counts.kernels);
+  add(&tally->counts[WEFT_GPU_BYTES_IN], counts.bytes_in);
+  add(&tally->counts[WEFT_GPU_BYTES_OUT], counts.bytes_out);
 }
 
 void weft_count_refusal(struct weft_tally *tally, const char *reason) {
-  if (count(&tally->gpu.refusals))
-    atomic_store(&tally->gpu.reason, strdup(reason));
+  if (add(&tally->counts[WEFT_REFUSALS], 1))
+    weft_give_reason(&tally->counts[WEFT_REFUSALS], reason);
 }
 
 void weft_count_library_operation(void) {
-  count(&library_operations);
+  add(&library_operations, 1);
+}
+
+struct weft_tally *weft_first_tally(void) {
+  return tallies;
+}
+
+struct weft_count *weft_library_operations(void) {
+  return &library_operations;
 }
 
 static void end_line(const char *reason) {
@@ -112,17 +128,19 @@ static void end_line(const char *reason) {
 }
 
 static void print_tally(const struct weft_tally *tally) {
+  const struct weft_count *const counts = tally->counts;
   fprintf(stderr, "weft: %s:%d: %s: ran %llu, fell back %llu", tally->file, tally->line,
-          tally->name, tally->runs, tally->fallbacks);
-  end_line(tally->reason);
-  if (!tally->gpu.runs && !tally->gpu.refusals)
+          tally->name, counts[WEFT_RUNS].value, counts[WEFT_FALLBACKS].value);
+  end_line(counts[WEFT_FALLBACKS].reason);
+  if (!counts[WEFT_OFFLOADS].value && !counts[WEFT_REFUSALS].value)
     return;
   fprintf(stderr,
           "weft: %s:%d: %s: on GPUs %llu, with %llu kernels, %llu bytes in and %llu out; on cores "
           "%llu",
-          tally->file, tally->line, tally->name, tally->gpu.runs, tally->gpu.kernels,
-          tally->gpu.bytes_in, tally->gpu.bytes_out, tally->gpu.refusals);
-  end_line(tally->gpu.reason);
+          tally->file, tally->line, tally->name, counts[WEFT_OFFLOADS].value,
+          counts[WEFT_GPU_KERNELS].value, counts[WEFT_GPU_BYTES_IN].value,
+          counts[WEFT_GPU_BYTES_OUT].value, counts[WEFT_REFUSALS].value);
+  end_line(counts[WEFT_REFUSALS].reason);
 }
 
 /* A destructor runs after the program's own exit handlers, which may reach regions too. */
@@ -132,5 +150,5 @@ __attribute__((destructor)) static void print_statistics(void) {
     return;
   for (const struct weft_tally *tally = tallies; tally; tally = tally->next)
     print_tally(tally);
-  fprintf(stderr, "weft: library: %llu operations\n", library_operations);
+  fprintf(stderr, "weft: library: %llu operations\n", library_operations.value);
 }

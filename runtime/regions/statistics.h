@@ -14,18 +14,32 @@ struct weft_gpu_counts {
   unsigned long long kernels, bytes_in, bytes_out;
 };
 
+enum weft_counter {
+  WEFT_RUNS,
+  WEFT_FALLBACKS,
+  WEFT_SHARED_OUTPUTS,
+  WEFT_OFFLOADS,
+  WEFT_REFUSALS,
+  WEFT_GPU_KERNELS,
+  WEFT_GPU_BYTES_IN,
+  WEFT_GPU_BYTES_OUT,
+  WEFT_COUNTERS
+};
+
+struct weft_count {
+  atomic_ullong value;
+  _Atomic(char *) reason;  /* of the first fallback, or the first refusal */
+  unsigned long long told; /* to rank 0, by another rank */
+};
+
 /* What libweft knows of a region that has been reached. */
 struct weft_tally {
+  const struct weft_region *region; /* which may have been unloaded since */
   const char *name, *file;
   int line;
   char key[WEFT_KEY_SIZE];
   bool switched_off;
-  atomic_ullong runs, fallbacks, shared_outputs;
-  _Atomic(char *) reason; /* of the first fallback */
-  struct {
-    atomic_ullong runs, refusals, kernels, bytes_in, bytes_out;
-    _Atomic(char *) reason; /* of the first refusal */
-  } gpu;
+  struct weft_count counts[WEFT_COUNTERS];
   _Atomic(struct weft_tally *) next;
   struct weft_tally *twin; /* equal regions of several files are linked as one function */
 };
@@ -46,5 +60,14 @@ void weft_count_refusal(struct weft_tally *tally, const char *reason);
 
 /* The plain FREIA library calls this once for each atomic operation. */
 void weft_count_library_operation(void);
+
+/* ---- For runtime/mpi, which brings the counts of all ranks to rank 0 ---- */
+
+/* The others follow in the order of first arrival. */
+struct weft_tally *weft_first_tally(void);
+struct weft_count *weft_library_operations(void);
+
+/* The reason is copied, unless it is NULL or the count has one. */
+void weft_give_reason(struct weft_count *count, const char *reason);
 
 #endif
