@@ -105,6 +105,11 @@ static __inline__ long weft_greater_bound(long weft_one, long weft_other) {
  * does nothing if that is NULL already, so it can also be the pointer's cleanup. */
 void weft_end_network(struct weft_network **);
 
+/* The same for agents, whose region can still fall back. It first takes their stacks and FIFOs, or
+ * their threads and nodes. If it lacks one it frees the network, runs nothing, and says why;
+ * otherwise it returns NULL. */
+const char *weft_try_network(struct weft_network **);
+
 /* ---- For DOL. Each call on a channel is a use of that end; the place is for messages. ---- */
 
 /* Messages call the instance, or with NULL the block, exactly this. The name is copied. */

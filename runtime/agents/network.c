@@ -96,18 +96,28 @@ static size_t parts_at_work(const struct weft_agent_pace *pace, int64_t height) 
   return (size_t)weft_clamp(weft_divide_up(height, pace->block), 1, pace->parts);
 }
 
+/* Once an earlier stage has stored, the run can no longer fail. */
+static bool run_network(struct weft_run *run, struct weft_network *network) {
+  const char *const lack = run->store_count == 0 ? weft_try_network(&network) : NULL;
+  weft_end_network(&network);
+  if (lack)
+    weft_fail(run, lack);
+  return !lack;
+}
+
 static void run_subgraph(const struct weft_subgraph *subgraph, unsigned char *memory) {
   const struct weft_tally *const tally = subgraph->run->tally;
   set_paces(subgraph);
   weft_agents_frame =
       (struct weft_frame_size){subgraph->size.width, subgraph->size.height,
                                subgraph->stream_count ? subgraph->streams[0].depth : 16};
-  struct weft_network *network = subgraph->entry(tally->file, tally->line, NULL);
+  struct weft_network *const network = subgraph->entry(tally->file, tally->line, NULL);
   for (int32_t number = 0; number < subgraph->stream_count; number++)
     open_fifos(subgraph, &subgraph->streams[number]);
   for (int32_t number = 0; number < subgraph->agent_count; number++)
     add_parts(&subgraph->agents[number], &subgraph->agent_paces[number], memory);
-  weft_end_network(&network);
+  if (!run_network(subgraph->run, network))
+    return;
   for (int32_t number = 0; number < subgraph->agent_count; number++)
     weft_gather_bands(job_of(&subgraph->agents[number], memory),
                       parts_at_work(&subgraph->agent_paces[number], subgraph->size.height));

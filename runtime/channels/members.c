@@ -159,6 +159,38 @@ void weft_name_process(struct weft_process *process, const char *name) {
     weft_record_name(process);
 }
 
+bool weft_give_stack(struct weft_process *process) {
+  return process->fiber.stack.bottom ||
+         weft_take_stack(&process->fiber.stack, process->placement.weft_stack_size,
+                         process->kind->weft_frame_size);
+}
+
+static const char *take_equipment(const struct weft_network *network) {
+  for (int index = 0; index < network->channel_count; index++)
+    if (!weft_make_ring(network->channels[index]))
+      return "there is not enough memory for a FIFO";
+  for (int index = 0; index < network->process_count; index++)
+    if (!weft_give_stack(network->processes[index]))
+      return "a stack cannot be mapped";
+  return NULL;
+}
+
+const char *weft_equip_members(struct weft_network *network) {
+  const char *const lack = take_equipment(network);
+  if (!lack)
+    return NULL;
+  pthread_mutex_lock(&network->scheduler->lock);
+  for (int index = 0; index < network->process_count; index++) {
+    const struct weft_process *const process = network->processes[index];
+    network->scheduler->fiber_count -= !process->has_thread;
+    if (process->fiber.stack.bottom)
+      weft_put_stack_away(process->fiber.stack);
+  }
+  pthread_mutex_unlock(&network->scheduler->lock);
+  weft_unmap_spare_stacks(); /* the original statements may need their addresses */
+  return lack;
+}
+
 /* They stay notified, so waking one does nothing. */
 void weft_set_aside_absent(struct weft_network *network) {
   network->held.first = NULL;

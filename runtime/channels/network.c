@@ -155,3 +155,19 @@ void weft_end_network(struct weft_network **pointer) {
     weft_end_process(process);
   weft_set_errno(saved_errno);
 }
+
+const char *weft_try_network(struct weft_network **pointer) {
+  struct weft_network *const network = *pointer;
+  const char *const lack = weft_equip_members(network);
+  if (!lack) {
+    weft_end_network(pointer);
+    return NULL;
+  }
+  *pointer = NULL;
+  if (!network->tally->switched_off)
+    weft_take_back_run(network->tally, lack);
+  if (network->record)
+    weft_record_run(network);
+  free_network(network);
+  return lack;
+}

@@ -41,18 +41,24 @@ static _Atomic(struct weft_segment *) *link_after(const struct weft_end *end) {
   return end->segment ? &end->segment->next : &end->channel->first_segment;
 }
 
-static void add_segment(struct weft_end *end, size_t size) {
+static bool add_segment(struct weft_end *end, size_t size) {
   void *memory;
   if (size > SIZE_MAX / 2 ||
       posix_memalign(&memory, WEFT_CACHE_LINE, sizeof(struct weft_segment) + size) != 0)
-    weft_die(end->first_use, "there is not enough memory for the %zu bytes of '%s'", size,
-             weft_channel_label(end->channel).text);
+    return false;
   struct weft_segment *const segment = memory;
   atomic_init(&segment->next, NULL);
   segment->start = end->moved;
   segment->size = size;
   atomic_store(link_after(end), segment);
   end->segment = segment;
+  return true;
+}
+
+bool weft_make_ring(struct weft_channel *channel) {
+  struct weft_end *const end = &channel->ends[WEFT_WRITING];
+  weft_raise_capacity(channel, 1);
+  return end->segment || add_segment(end, channel->capacity);
 }
 
 static size_t count_free(struct weft_end *end) {
@@ -60,8 +66,9 @@ static size_t count_free(struct weft_end *end) {
   if (!end->segment)
     weft_raise_capacity(channel, 1);
   const size_t capacity = channel->capacity;
-  if (!end->segment || end->segment->size < capacity)
-    add_segment(end, capacity);
+  if ((!end->segment || end->segment->size < capacity) && !add_segment(end, capacity))
+    weft_die(end->first_use, "there is not enough memory for the %zu bytes of '%s'", capacity,
+             weft_channel_label(channel).text);
   const struct weft_end *const reader = &channel->ends[WEFT_READING];
   return reader->closed ? capacity : capacity - (end->moved - reader->position);
 }

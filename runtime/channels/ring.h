@@ -14,6 +14,9 @@ size_t weft_measure_run(struct weft_end *end);
 /* Makes the capacity of a channel that grows at least `size`, as far as the limit allows. */
 void weft_raise_capacity(struct weft_channel *channel, size_t size);
 
+/* Takes now the memory that the first write would. False if there is none. */
+bool weft_make_ring(struct weft_channel *channel);
+
 /* For one who stands in at an end, and knows that there is room, or that the bytes are there. */
 void weft_fill_ring(struct weft_channel *channel, const char *bytes, size_t size);
 void weft_skip_in_ring(struct weft_end *end, size_t size);

@@ -51,6 +51,7 @@ static bool map(struct weft_stack *stack) {
   stack->bottom = start + stack->guard_size;
   if (mprotect(stack->bottom, stack->size, PROT_READ | PROT_WRITE) != 0) {
     unmap(*stack);
+    stack->bottom = NULL;
     return false;
   }
   madvise(stack->bottom, stack->size, MADV_NOHUGEPAGE); /* or a first touch could cost 2 MiB */
@@ -77,8 +78,8 @@ void weft_put_stack_away(struct weft_stack stack) {
     unmap(stack);
 }
 
-/* Or each dlclose() of a library that holds libweft would lose them. */
-__attribute__((destructor)) static void unmap_spares(void) {
+/* A destructor too, or each dlclose() of a library that holds libweft would lose them. */
+__attribute__((destructor)) void weft_unmap_spare_stacks(void) {
   weft_lock_globals();
   while (spare_count > 0)
     unmap(spares[--spare_count]);

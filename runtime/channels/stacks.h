@@ -13,5 +13,6 @@ struct weft_stack {
 /* A size of 0 is the main thread's limit. No frame of `frame_size` bytes can jump the guard. */
 bool weft_take_stack(struct weft_stack *stack, size_t size, size_t frame_size);
 void weft_put_stack_away(struct weft_stack stack);
+void weft_unmap_spare_stacks(void);
 
 #endif

@@ -4,6 +4,7 @@
 #include "runtime/channels/ends.h"
 #include "runtime/channels/failure.h"
 #include "runtime/channels/gate.h"
+#include "runtime/channels/members.h"
 #include "runtime/channels/names.h"
 #include "runtime/channels/stopping.h"
 #include "runtime/channels/waiting.h"
@@ -36,8 +37,7 @@ static void run_process(void *argument) {
 }
 
 static void start(struct weft_process *process) {
-  if (!weft_take_stack(&process->fiber.stack, process->placement.weft_stack_size,
-                       process->kind->weft_frame_size))
+  if (!weft_give_stack(process))
     weft_die(process->place,
              "cannot map a stack for %s; see `ulimit -s`, `ulimit -v` and vm.max_map_count",
              weft_process_label(process).text);

@@ -1,4 +1,4 @@
-/* Runs the stages that have been described. All that can fail comes before the first of them. */
+/* Runs the stages that have been described. All that can fail comes before the first store. */
 #include "runtime/image/execute.h"
 
 #include "runtime/image/frames.h"
@@ -100,17 +100,17 @@ static void release_blocks(const struct transfer *transfer) {
 bool weft_execute_with(struct weft_run *run, stage_runner *runner, void *context) {
   struct weft_block *const memory = run->failed ? NULL : prepare(run);
   for (const struct weft_stage *stage = run->first_stage; stage; stage = stage->next) {
-    if (memory) {
+    if (memory && !run->failed)
       runner(context, (struct band_job){.stage = stage, .memory = memory->bytes});
+    if (memory && !run->failed)
       record_effects(stage);
-    }
     release_blocks(stage->loads);
     release_blocks(stage->keeps);
   }
   weft_release_block(memory);
   weft_empty_arena(&run->passing);
   run->first_stage = run->last_stage = NULL;
-  return memory != NULL;
+  return memory && !run->failed;
 }
 
 bool weft_execute(struct weft_run *run) {

@@ -4,7 +4,8 @@
 
 #include "runtime/image/band.h"
 
-/* Makes the rows of a planned stage, and writes its measures. */
+/* Makes the rows of a planned stage, and writes its measures. While nothing has been stored, it
+ * may fail the run instead. */
 typedef void stage_runner(void *context, struct band_job job);
 
 bool weft_execute_with(struct weft_run *run, stage_runner *runner, void *context);

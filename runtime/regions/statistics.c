@@ -92,6 +92,11 @@ void weft_count_fallback(struct weft_tally *tally, const char *reason) {
   weft_journal_region(tally, reason);
 }
 
+void weft_take_back_run(struct weft_tally *tally, const char *reason) {
+  add(&tally->counts[WEFT_RUNS], -1ULL);
+  weft_count_fallback(tally, reason);
+}
+
 void weft_count_shared_output(struct weft_tally *tally) {
   if (add(&tally->counts[WEFT_SHARED_OUTPUTS], 1))
     weft_journal_shared_output(tally);

@@ -50,6 +50,8 @@ struct weft_tally *weft_tally(struct weft_region *region, const char *file, int 
 
 void weft_count_run(struct weft_tally *tally);
 void weft_count_fallback(struct weft_tally *tally, const char *reason);
+/* What was counted as a run has fallen back after all. */
+void weft_take_back_run(struct weft_tally *tally, const char *reason);
 
 /* Of a network: several of its processes print on stdout. */
 void weft_count_shared_output(struct weft_tally *tally);

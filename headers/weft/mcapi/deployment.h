@@ -191,10 +191,8 @@ static void weft_discard_network(struct weft_network *network) {
   free(network);
 }
 
-WEFT_ONCE void weft_end_network(struct weft_network **pointer) {
+static const char *weft_run_network(struct weft_network **pointer) {
   struct weft_network *network = *pointer;
-  if (!network)
-    return;
   const int saved_errno = errno;
   *pointer = NULL;
   weft_network_in_making = network->outer;
@@ -206,8 +204,22 @@ WEFT_ONCE void weft_end_network(struct weft_network **pointer) {
   }
   weft_claim_nodes(network);
   weft_run_nodes(network);
+  const char *lack = network->lack;
+  if (lack)
+    weft_take_back_network_run(network->tally, lack);
   weft_discard_network(network);
   errno = saved_errno;
+  return lack;
+}
+
+WEFT_ONCE void weft_end_network(struct weft_network **pointer) {
+  if (*pointer)
+    weft_run_network(pointer);
+}
+
+WEFT_ONCE const char *weft_try_network(struct weft_network **pointer) {
+  (*pointer)->may_fall_back = true;
+  return weft_run_network(pointer);
 }
 
 /* ---- For the guards of NAME.weft.h ---- */

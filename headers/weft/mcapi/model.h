@@ -85,7 +85,7 @@ struct weft_network {
   struct weft_network_tally *tally;
   const char *file;
   int line;
-  bool takes_turns;
+  bool takes_turns, may_fall_back;
   struct weft_process *parent; /* that holds it, or NULL */
   struct weft_process *processes;
   struct weft_channel *channels;
@@ -97,7 +97,8 @@ struct weft_network {
   pthread_mutex_t lock;
   pthread_cond_t all_arrived;
   int arrivals, returns, awake_count, printer_count;
-  int turn; /* the process that may run, if they take turns */
+  const char *lack; /* why it falls back; settled when the nodes first meet */
+  int turn;         /* the process that may run, if they take turns */
 };
 
 static _Thread_local struct weft_process *weft_this_process;

@@ -45,8 +45,16 @@ static void weft_meet_nodes(struct weft_network *network, int round) {
   pthread_mutex_unlock(&network->lock);
 }
 
-/* No connection may overtake the attributes, and all opens start before any is awaited. */
-static void weft_start_node(struct weft_process *process) {
+/* So many nodes will never come to the first meeting, and the others are to leave after it. */
+static void weft_call_off(struct weft_network *network, int absent_count, const char *lack) {
+  pthread_mutex_lock(&network->lock);
+  network->lack = lack;
+  network->arrivals += absent_count;
+  pthread_cond_broadcast(&network->all_arrived);
+  pthread_mutex_unlock(&network->lock);
+}
+
+static bool weft_become_node(struct weft_process *process) {
 #ifdef MCAPI_WEFT_PRIVATE_SYSTEM
   mcapi_param_t parameters = MCAPI_WEFT_PRIVATE_SYSTEM;
 #else
@@ -57,9 +65,21 @@ static void weft_start_node(struct weft_process *process) {
   WEFT_MCAPI_PLACE(process->plan->domain, process->plan->core);
   mcapi_initialize(process->plan->domain, weft_node_number(process), NULL, &parameters,
                    &information, &status);
+  if (status != MCAPI_SUCCESS && process->network->may_fall_back) {
+    weft_call_off(process->network, 1, "an MCAPI node cannot be started");
+    return false;
+  }
   weft_expect_success(status, "start the node of", process->plan->name);
+  return true;
+}
+
+/* No connection may overtake the attributes, and all opens start before any is awaited. False if
+ * the network is called off. */
+static bool weft_link_node(struct weft_process *process) {
   weft_for_endpoints(process, weft_create_endpoint);
   weft_meet_nodes(process->network, 1);
+  if (process->network->lack)
+    return false;
   weft_for_endpoints(process, weft_count_buffers);
   weft_for_endpoints(process, weft_connect_fifo);
   weft_meet_nodes(process->network, 2);
@@ -69,6 +89,7 @@ static void weft_start_node(struct weft_process *process) {
   pthread_mutex_lock(&process->network->lock);
   weft_await_turn(process);
   pthread_mutex_unlock(&process->network->lock);
+  return true;
 }
 
 static void weft_retire_process(struct weft_process *process) {
@@ -86,12 +107,15 @@ static void weft_retire_process(struct weft_process *process) {
 }
 
 /* A node lasts until all processes have returned, since its packets might go with it. */
-static void weft_finish_node(struct weft_process *process) {
-  mcapi_status_t status;
+static void weft_unlink_node(struct weft_process *process) {
   weft_retire_process(process);
   weft_meet_nodes(process->network, 4);
   weft_for_endpoints(process, weft_start_closing);
   weft_for_endpoints(process, weft_await_request);
+}
+
+static void weft_finish_node(struct weft_process *process) {
+  mcapi_status_t status;
   weft_for_endpoints(process, weft_delete_endpoint);
   mcapi_finalize(&status);
   weft_expect_success(status, "finalize the node of", process->plan->name);
@@ -99,15 +123,19 @@ static void weft_finish_node(struct weft_process *process) {
 
 static void *weft_run_node(void *subject) {
   weft_this_process = subject;
-  weft_start_node(weft_this_process);
-  if (!setjmp(weft_this_process->way_out))
-    weft_this_process->kind->weft_run(weft_this_process->arguments);
+  if (!weft_become_node(weft_this_process))
+    return NULL;
+  if (weft_link_node(weft_this_process)) {
+    if (!setjmp(weft_this_process->way_out))
+      weft_this_process->kind->weft_run(weft_this_process->arguments);
+    weft_unlink_node(weft_this_process);
+  }
   weft_finish_node(weft_this_process);
   return NULL;
 }
 
 /* The guard is too large for any known frame to jump over. */
-static void weft_launch_node(struct weft_process *process) {
+static bool weft_launch_node(struct weft_process *process) {
   const size_t page = 1 << 16, stack_size = process->plan->stack_size;
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
@@ -116,17 +144,21 @@ static void weft_launch_node(struct weft_process *process) {
   pthread_attr_setguardsize(&attributes, (process->kind->weft_frame_size / page + 1) * page);
   const int error = pthread_create(&process->thread, &attributes, weft_run_node, process);
   pthread_attr_destroy(&attributes);
-  if (error)
+  if (error && !process->network->may_fall_back)
     weft_halt(process->network->file, process->network->line, "cannot start a thread for '%s': %s",
               process->plan->name, strerror(error));
+  return !error;
 }
 
 static void weft_run_nodes(struct weft_network *network) {
   network->awake_count = network->process_count;
   weft_stop_unneeded(network);
-  for (int index = 0; index < network->process_count; index++)
-    weft_launch_node(&network->processes[index]);
-  for (int index = 0; index < network->process_count; index++)
+  int count = 0;
+  while (count < network->process_count && weft_launch_node(&network->processes[count]))
+    count++;
+  if (count < network->process_count)
+    weft_call_off(network, network->process_count - count, "a thread cannot be started");
+  for (int index = 0; index < count; index++)
     pthread_join(network->processes[index].thread, NULL);
 }
 

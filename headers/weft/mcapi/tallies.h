@@ -71,6 +71,13 @@ static struct weft_network_tally *weft_find_tally(const struct weft_network_plan
   return *link = tally;
 }
 
+static void weft_note_fallback(struct weft_network_tally *tally, const char *reason) {
+  if (tally->fallbacks++ > 0)
+    return;
+  snprintf(tally->reason, sizeof tally->reason, "%s", reason);
+  weft_journal_network(WEFT_EVENT_FELL_BACK, tally, reason);
+}
+
 static struct weft_network_tally *weft_count_network(const struct weft_network_plan *plan,
                                                      const char *file, int line,
                                                      const char *obstacle) {
@@ -80,12 +87,20 @@ static struct weft_network_tally *weft_count_network(const struct weft_network_p
     obstacle = WEFT_SWITCHED_OFF;
   if (!obstacle && tally->runs++ == 0)
     weft_journal_network(WEFT_EVENT_RAN, tally, "");
-  if (obstacle && tally->fallbacks++ == 0) {
-    snprintf(tally->reason, sizeof tally->reason, "%s", obstacle);
-    weft_journal_network(WEFT_EVENT_FELL_BACK, tally, obstacle);
-  }
+  if (obstacle)
+    weft_note_fallback(tally, obstacle);
   pthread_mutex_unlock(&weft_tally_lock);
   return tally;
+}
+
+/* What was counted as a run has fallen back after all. */
+static void weft_take_back_network_run(struct weft_network_tally *tally, const char *reason) {
+  if (tally->is_switched_off)
+    return;
+  pthread_mutex_lock(&weft_tally_lock);
+  tally->runs--;
+  weft_note_fallback(tally, reason);
+  pthread_mutex_unlock(&weft_tally_lock);
 }
 
 /* Several of the network's processes print on stdout. */
