@@ -88,6 +88,17 @@ static void some(int *out, const int *in) {
       out[i] = in[i];
 }
 
+/* A trip that ends early leaves a gap too.
+ * copies: 4000 4500 */
+#pragma weft tasks
+static void all_but_some(int *out, const int *in) {
+  for (int i = 0; i < LENGTH; i++) { /* kernel */
+    if (in[i] % 2)
+      continue;
+    out[i] = in[i];
+  }
+}
+
 #pragma weft tasks
 static void odd_ones(int *out, int value) {
   for (int i = 1; i < SIZE; i += 2) /* kernel */
@@ -139,6 +150,7 @@ int main(void) {
     SHOW(model);
   }
   TRY(some(ints[0], ints[1]));
+  TRY(all_but_some(ints[0], ints[1]));
   TRY(share_an_array());
   TRY(look_up(ints[0], ints[1], bytes[0]));
   TRY(look_up_at_the_edge());

@@ -1,0 +1,136 @@
+/* Each of these lacks one condition for being split, or for having its memory moved. */
+#include "tests/tasks/support.h"
+
+enum { ROWS = 12, PART = 100 };
+
+static int scratch[3 * PART];
+
+/* ---- Accesses of two sizes ---- */
+
+#pragma weft tasks
+static void reads_a_byte_of_a_word(int *words, long n) {
+  for (long i = 1; i < n; i++) /* serial */
+    words[2 * i] += 300 * ((const uint8_t *)words)[8 * i - 7] % 999;
+}
+
+#pragma weft tasks
+static void writes_a_byte_of_a_word(int *words, long n) {
+  for (long i = 1; i < n; i++) /* serial */
+    ((uint8_t *)words)[8 * i + 1] = (uint8_t)(words[2 * i - 2] % 251);
+}
+
+/* ---- Totals that are none ---- */
+
+#pragma weft tasks
+static int alternating_sum(const int *in, int n) {
+  int sum = 5;
+  for (int i = 0; i < n; i++) /* serial */
+    sum = in[i] - sum;
+  return sum;
+}
+
+#pragma weft tasks
+static int sum_through_a_byte(const int *in, int n) {
+  int sum = 5;
+  for (int i = 0; i < n; i++) /* serial */
+    sum = (uint8_t)sum + in[i];
+  return sum;
+}
+
+#pragma weft tasks
+static int sum_up_to_a_limit(const int *in, int n) {
+  int sum = 5;
+  for (int i = 0; i < n; i++) /* serial */
+    if (sum < 9000)
+      sum += in[i];
+  return sum;
+}
+
+#pragma weft tasks
+static int last_count(int *counts, const uint8_t *in, int n) {
+  int last = 0;
+  for (int i = 0; i < n; i++) /* serial */
+    last = counts[in[i]]++;
+  return last;
+}
+
+/* ---- Scratch memory that is not all written ---- */
+
+#pragma weft tasks
+static void gap_below(int *out, const int *in) {
+  for (int row = 0; row < ROWS; row++) { /* serial */
+    for (int i = 2 * PART; i < 3 * PART; i++)
+      scratch[i] = in[i + row];
+    for (int i = 0; i < PART; i++)
+      scratch[i] = -in[i + row];
+    for (int i = 0; i < 3 * PART; i++)
+      out[row * 3 * PART + i] = scratch[i];
+  }
+}
+
+#pragma weft tasks
+static void gap_above(int *out, const int *in) {
+  for (int row = 0; row < ROWS; row++) { /* serial */
+    for (int i = 0; i < PART; i++)
+      scratch[i] = -in[i + row];
+    for (int i = PART + 1; i < 3 * PART; i++)
+      scratch[i] = in[i + row];
+    for (int i = 0; i < 3 * PART; i++)
+      out[row * 3 * PART + i] = scratch[i];
+  }
+}
+
+/* The first use must leave its tail in the array itself.
+ * never says: is renamed */
+#pragma weft tasks
+static void shorter_second_use(int *left, int *right) {
+  for (int i = 0; i < 3 * PART; i++)
+    scratch[i] = left[i] * 2;
+  for (int i = 1; i < 3 * PART; i++) /* serial */
+    left[i] = left[i - 1] / 2 + scratch[3 * PART - i];
+  for (int i = 0; i < PART; i++)
+    scratch[i] = right[i] * 3;
+  for (int i = 1; i < PART; i++) /* serial */
+    right[i] = right[i - 1] / 2 + scratch[PART - i];
+}
+
+/* ---- A scalar that an index reaches too ---- */
+
+/* says: is fused with */
+#pragma weft tasks
+static void stored_then_indexed(int *out, int *in, int n) {
+  for (int i = 0; i < n; i++) /* split */
+    out[i] = i;
+  in[3] = -1;
+  for (int i = 0; i < n; i++) /* split */
+    out[i] += in[i];
+}
+
+static const int *view;
+
+/* That both names mean one array shows only once the pointer is kept in a local. */
+#pragma weft tasks
+static void stored_then_viewed(int *out, int *in, int n) {
+  for (int i = 0; i < n; i++) /* split */
+    out[i] = i;
+  view = in;
+  in[3] = -1;
+  for (int i = 0; i < n; i++) /* split */
+    out[i] += view[i];
+}
+
+int main(void) {
+  fill_ints(scratch, COUNT(scratch), 1);
+  TRY(reads_a_byte_of_a_word(ints[0], SIZE / 2));
+  TRY(writes_a_byte_of_a_word(ints[0], SIZE / 2));
+  TRY_VALUE(alternating_sum(ints[0], SIZE - 1));
+  TRY_VALUE(sum_through_a_byte(ints[0], SIZE));
+  TRY_VALUE(sum_up_to_a_limit(ints[0], SIZE));
+  TRY_VALUE(last_count(ints[0], bytes[0], SIZE));
+  TRY(gap_below(ints[0], ints[1]));
+  TRY(gap_above(ints[0], ints[1]));
+  TRY(shorter_second_use(ints[0], ints[1]));
+  SHOW(scratch);
+  TRY(stored_then_indexed(ints[0], ints[1], SIZE));
+  TRY(stored_then_viewed(ints[0], ints[1], SIZE));
+}
