@@ -76,8 +76,8 @@ void close_automata(struct automata *automata);
 /* Leaves them open for whoever opens the network's next, or else until the network is freed. */
 void shelve_automata(struct automata *automata);
 
-/* Between these two, new actions take at most so many steps in all, and follow the world's tactic.
- */
+/* Between these two, new actions take at most so many steps in all, and follow the
+ * world's tactic. */
 void begin_search(struct automata *automata, long steps);
 void end_search(struct automata *automata);
 

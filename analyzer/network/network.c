@@ -29,6 +29,6 @@ const char *describe_obscurity(struct arena *arena, struct obscurity obscurity) 
   const struct place source = obscurity.source, place = obscurity.place;
   if (!source.file || (source.file == place.file && line_number(source) == line_number(place)))
     return format(arena, "this depends on %s", obscurity.subject);
-  return format(arena, "this depends on %s, from %s:%zu", obscurity.subject, source.file->path,
-                line_number(source));
+  return format(arena, "this depends on %s, from %s", obscurity.subject,
+                file_and_line(arena, source));
 }

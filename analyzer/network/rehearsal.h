@@ -1,6 +1,6 @@
 /* One run of a network, as the channel calls of each process and the work between them. In a Kahn
- * network those depend on no capacity, mapping or time, so one rehearsal serves every simulation.
- */
+ * network those depend on no capacity, mapping or time, so one rehearsal serves
+ * every simulation. */
 #ifndef ANALYZER_NETWORK_REHEARSAL_H
 #define ANALYZER_NETWORK_REHEARSAL_H
 

@@ -100,8 +100,8 @@ struct forecast {
 struct forecast simulate(struct arena *arena, const struct workload *workload,
                          const struct layout *layout, struct trial trial);
 
-/* Of meeting the trial's deadline, which may be one network's share of a program's; 1 if that is 0.
- */
+/* Of meeting the trial's deadline, which may be one network's share of a program's; 1 if that
+ * is 0. */
 double chance_in_time(struct arena *arena, const struct workload *workload,
                       const struct layout *layout, struct trial trial);
 

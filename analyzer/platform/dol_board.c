@@ -36,6 +36,24 @@ static int64_t size_of_memory(struct diagnostics *diagnostics, const struct elem
   return 0;
 }
 
+static void add_resource(struct diagnostics *diagnostics, struct board *board,
+                         const struct element *element) {
+  struct arena *arena = diagnostics->arena;
+  if (equal(element->tag, "processor")) {
+    APPEND(arena, &board->domain_names, element->name);
+    APPEND(arena, &board->domains, (struct domain){.cores = 1});
+  } else if (equal(element->tag, "memory")) {
+    APPEND(arena, &board->memory_names, element->name);
+    APPEND(arena, &board->memories,
+           (struct memory_bank){has_value(element, "type", "DXM") ? REMOTE_LEVEL : 2,
+                                size_of_memory(diagnostics, element), .domain = UNASSIGNED});
+  } else if (equal(element->tag, "writepath")) {
+    const struct element *buffer = named_child(diagnostics, element, "chbuf");
+    APPEND(arena, &board->path_names, element->name);
+    *map_name_slot(arena, board->paths, element->name) = buffer ? (void *)buffer->name : NULL;
+  }
+}
+
 struct board *read_dol_board(struct diagnostics *diagnostics, const struct file *file) {
   struct arena *arena = diagnostics->arena;
   const struct element *root = flatten_dol(diagnostics, file, "architecture");
@@ -43,22 +61,9 @@ struct board *read_dol_board(struct diagnostics *diagnostics, const struct file 
     return NULL;
   struct board *board =
       NEW(arena, struct board, .name = file->path, .paths = NEW(arena, struct map, 0));
-  EACH (each, root->children) {
-    const struct element *element = *each;
-    if (element->name && equal(element->tag, "processor")) {
-      APPEND(arena, &board->domain_names, element->name);
-      APPEND(arena, &board->domains, (struct domain){.cores = 1});
-    } else if (element->name && equal(element->tag, "memory")) {
-      APPEND(arena, &board->memory_names, element->name);
-      APPEND(arena, &board->memories,
-             (struct memory_bank){has_value(element, "type", "DXM") ? REMOTE_LEVEL : 2,
-                                  size_of_memory(diagnostics, element), .domain = UNASSIGNED});
-    } else if (element->name && equal(element->tag, "writepath")) {
-      const struct element *buffer = named_child(diagnostics, element, "chbuf");
-      APPEND(arena, &board->path_names, element->name);
-      *map_name_slot(arena, board->paths, element->name) = buffer ? (void *)buffer->name : NULL;
-    }
-  }
+  EACH (element, root->children)
+    if ((*element)->name)
+      add_resource(diagnostics, board, *element);
   if (!board->memories.count) {
     APPEND(arena, &board->memory_names, "RAM");
     APPEND(arena, &board->memories, (struct memory_bank){2, .domain = UNASSIGNED});

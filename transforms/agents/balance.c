@@ -55,8 +55,8 @@ static int cost_of_parts(const struct load *load, int parts) {
 }
 
 /* 0 if it cannot keep the period. A split must leave each part more work than a whole transfer is,
- * or the dealer of its rows would be the slowest. The first place of an extreme depends on order.
- */
+ * or the dealer of its rows would be the slowest. The first place of an extreme depends
+ * on order. */
 static int parts_for(const struct load *load, int period) {
   int parts = 1;
   while (parts * period < cost_of_parts(load, parts))

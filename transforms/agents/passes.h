@@ -10,8 +10,8 @@ struct weight {
   bool locates;
 };
 
-/* The steps that agents share out. Each agent loads for itself whatever it needs of whole images.
- */
+/* The steps that agents share out. Each agent loads for itself whatever it needs of
+ * whole images. */
 struct chain {
   const struct stage *stage;
   struct {

@@ -5,8 +5,8 @@
 
 #include <limits.h>
 
-/* At the first price, a load of 70% of the period is worth halving. The last buys the fewest cores.
- */
+/* At the first price, a load of 70% of the period is worth halving. The last buys the
+ * fewest cores. */
 static const double CORE_PRICES[] = {0.25, 0.5, 1, 1e6};
 
 /* NULL if that takes more than the cores. */

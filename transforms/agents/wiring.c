@@ -1,6 +1,6 @@
 /* Makes an agent of each share of a chain, and a stream for each line that another agent reads. A
- * stream has one reader, so a line with several is sent several times, or to a replication agent.
- */
+ * stream has one reader, so a line with several is sent several times, or to a
+ * replication agent. */
 #include "transforms/agents/passes.h"
 
 struct line_wiring {
@@ -140,9 +140,8 @@ static void find_readers(struct wirer *wirer, struct share_of_chain share, int n
   for (int position = share.first; position < share.end; position++)
     EACH (line, chain->steps.items[position]->inputs) {
       struct indices *readers = &wirer->lines[*line].readers;
-      if (chain->made_at[*line] >= 0 && chain->made_at[*line] < share.first &&
-          !CONTAINS(*readers, number))
-        APPEND(wirer->arena, readers, number);
+      if (chain->made_at[*line] >= 0 && chain->made_at[*line] < share.first)
+        APPEND_ONCE(wirer->arena, readers, number);
     }
 }
 

@@ -1,5 +1,5 @@
-/* The regions inside a DOL application's sources. Those are translated as a program of their own.
- */
+/* The regions inside a DOL application's sources. Those are translated as a program of
+ * their own. */
 #ifndef TRANSFORMS_NETWORK_DOL_SOURCES_H
 #define TRANSFORMS_NETWORK_DOL_SOURCES_H
 

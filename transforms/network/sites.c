@@ -86,11 +86,10 @@ static void add_kind(struct finder *finder, const struct expression *call) {
   }
   struct process_kind *kind =
       REMEMBERED(finder->arena, &finder->kinds, callee(call), new_kind(finder, callee(call)));
-  if (!CONTAINS(site->kinds, kind))
-    APPEND(finder->arena, &site->kinds, kind);
+  APPEND_ONCE(finder->arena, &site->kinds, kind);
   EACH (unit, kind->conduct->relied_on)
-    if (*unit != site->function->unit && !(*unit)->is_library && !CONTAINS(site->relied_on, *unit))
-      APPEND(finder->arena, &site->relied_on, *unit);
+    if (*unit != site->function->unit && !(*unit)->is_library)
+      APPEND_ONCE(finder->arena, &site->relied_on, *unit);
 }
 
 static bool hands_over_channel(const struct expression *call) {
@@ -170,11 +169,9 @@ static bool talks(const struct expression *expression, void *conducts) {
 
 /* No cleanup runs on the way out of exit(). Under a condition it handles a failure. */
 static void check_last_statement(const struct finder *finder, const struct statement *block) {
-  const struct statement *last = last_child(block);
-  const struct expression *call = last ? last->expression : NULL;
-  if (call && last->kind == STATEMENT_EXPRESSION && call->kind == EXPRESSION_CALL && callee(call) &&
-      callee(call)->never_returns && !is_process(finder->program, callee(call)) &&
-      any_expression(block, talks, finder->conducts))
+  const struct expression *call = block_value(block);
+  if (call && call->kind == EXPRESSION_CALL && callee(call) && callee(call)->never_returns &&
+      !is_process(finder->program, callee(call)) && any_expression(block, talks, finder->conducts))
     diagnose(
         finder->diagnostics, SEVERITY_ERROR, call->place,
         "the processes run when the block ends, and '%s' never lets it; move this after the block",

@@ -130,22 +130,11 @@ static bool is_scratch(const struct pipeline_object *object) {
   return object->parts.count && !(object->users & (object->users - 1));
 }
 
-static void choose_means(const struct binder *binder, struct binding *binding,
-                         struct name_uses uses) {
+/* Objects where a macro or a new spelling of the name would change what the text means. */
+static void check_redirection(const struct binder *binder, const struct binding *binding,
+                              struct name_uses uses) {
   struct pipeline_plan *plan = binder->plan;
-  const struct pipeline *pipeline = plan->pipeline;
   const struct variable *variable = binding->variable;
-  const struct pipeline_object *object =
-      binding->object < 0 ? NULL : &pipeline->objects.items[binding->object];
-  if (is_local(variable) && is_scalar(variable->type) && !variable->type->is_volatile &&
-      !map_find_address(&pipeline->afterwards->provenance->addressed, variable)) {
-    binding->is_status = object && object->is_status;
-    binding->is_loaded =
-        object && !object->is_status && !is_scratch(object) && object->users >> binder->stage & 1;
-    binding->is_stored = object && !is_scratch(object) && object->writers >> binder->stage & 1;
-    return;
-  }
-  binding->means = uses.has_namesake ? BOUND_BY_SPELLING : BOUND_BY_MACRO;
   if (uses.has_namesake && (uses.is_in_macro || uses.may_be_quoted))
     object_to_plan(plan, variable->place,
                    "a macro uses '%s', which also names something else; rename the variable",
@@ -162,6 +151,24 @@ static void choose_means(const struct binder *binder, struct binding *binding,
     object_to_plan(plan, variable->place,
                    "the declaration of '%s' takes its address; make that a statement of its own",
                    variable->name);
+}
+
+static void choose_means(const struct binder *binder, struct binding *binding,
+                         struct name_uses uses) {
+  const struct pipeline *pipeline = binder->plan->pipeline;
+  const struct variable *variable = binding->variable;
+  const struct pipeline_object *object =
+      binding->object < 0 ? NULL : &pipeline->objects.items[binding->object];
+  if (is_local(variable) && is_scalar(variable->type) && !variable->type->is_volatile &&
+      !map_find_address(&pipeline->afterwards->provenance->addressed, variable)) {
+    binding->is_status = object && object->is_status;
+    binding->is_loaded =
+        object && !object->is_status && !is_scratch(object) && object->users >> binder->stage & 1;
+    binding->is_stored = object && !is_scratch(object) && object->writers >> binder->stage & 1;
+    return;
+  }
+  binding->means = uses.has_namesake ? BOUND_BY_SPELLING : BOUND_BY_MACRO;
+  check_redirection(binder, binding, uses);
 }
 
 /* A name that the body declares may not have meant something else before. */

@@ -4,8 +4,8 @@
 
 #include "analyzer/base/diagnostic.h"
 
-/* Warns if there is such a place, and the flags let the compiler round the original in another way.
- */
+/* Warns if there is such a place, and the flags let the compiler round the original in
+ * another way. */
 void warn_of_contraction(struct diagnostics *diagnostics, struct place product,
                          const struct strings *flags);
 

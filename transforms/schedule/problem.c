@@ -31,8 +31,8 @@ static double least_edge_cost(const struct problem *problem, const struct edge *
 }
 
 /* The least time on one side of a task; `beyond` has that of its neighbours there. Of any two
- * neighbours, one is on another processor and pays for its edge, or both take turns on the task's.
- */
+ * neighbours, one is on another processor and pays for its edge, or both take turns on
+ * the task's. */
 static double least_lead(const struct problem *problem, int task, const struct edges *edges,
                          const double *beyond) {
   enum { PAIR_LIMIT = 64 };

@@ -1,5 +1,5 @@
-/* Asks GLPK for a schedule that is shorter than the one in hand. If there is none, that is a proof.
- */
+/* Asks GLPK for a schedule that is shorter than the one in hand. If there is none, that is
+ * a proof. */
 #include "transforms/schedule/model.h"
 
 #include <math.h>
@@ -131,8 +131,8 @@ static int keep_silent(void *context, const char *text) {
   return 1;
 }
 
-/* Costs that span many powers of ten can trip GLPK's assertions. The schedule in hand then stands.
- */
+/* Costs that span many powers of ten can trip GLPK's assertions. The schedule in hand
+ * then stands. */
 void solve_program(struct problem *problem, struct schedule *schedule) {
   if (problem->graph->task_count > TASK_LIMIT || is_proved(problem, schedule))
     return;

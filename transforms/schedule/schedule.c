@@ -1,8 +1,8 @@
 /* The methods, in order. Each starts from the best of those before it. */
 #include "transforms/schedule/problem.h"
 
-/* Numbers the processors of each kind in the order in which they start, and as the platform does.
- */
+/* Numbers the processors of each kind in the order in which they start, and as the
+ * platform does. */
 static void renumber(const struct problem *problem, struct platform platform,
                      struct schedule *schedule) {
   int *numbers = NEW_ARRAY(problem->arena, int, processor_count(problem->platform)); /* plus 1 */

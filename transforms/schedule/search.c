@@ -147,8 +147,8 @@ static double mean_cost(const struct problem *problem) {
 
 struct schedule search_schedules(const struct problem *problem, const struct schedule *starts,
                                  size_t count) {
-  /* As parts of the mean cost of a task. The first round is the only one that a large graph gets.
-   */
+  /* As parts of the mean cost of a task. The first round is the only one that a large
+   * graph gets. */
   static const double temperatures[] = {0.02, 0.3, 0.1, 1, 3};
   const struct task_graph *graph = problem->graph;
   struct search search = {problem, new_schedule(problem), new_schedule(problem),

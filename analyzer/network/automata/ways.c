@@ -69,8 +69,8 @@ void end_transfer(struct automata *automata, const struct message *message, bool
 static void add_option(struct search *search, struct action *action) {
   if (action && action->kind == ACTION_UNKNOWN && action->doubts.items[0].doubt == NO_DOUBT)
     search->pending.count = search->choice.options.count = 0;
-  if (action && !CONTAINS(search->choice.options, action))
-    APPEND(&search->arena, &search->choice.options, action);
+  if (action)
+    APPEND_ONCE(&search->arena, &search->choice.options, action);
 }
 
 /* Until it comes to rest, or to a fork that it has been at. */

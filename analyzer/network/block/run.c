@@ -3,8 +3,6 @@
 #include "analyzer/network/automata.h"
 #include "analyzer/network/block/builder.h"
 
-#include <string.h>
-
 enum { BLOCK_STEPS = 20 << 20, SAMPLED_TRIPS = 3, PROCESS_LIMIT = 1 << 17, DOL_PROCESS_BYTES = 32 };
 
 void note_obscurity(struct builder *builder, struct obscurity *obscurity, int doubt) {

@@ -21,8 +21,8 @@ struct checker {
 /* sharpening.c */
 struct checker open_checker(struct arena *arena, struct network *network);
 bool is_checker_tired(const struct checker *checker);
-/* Searches, and sharpens doubts, until that no longer helps. The result lasts until the next call.
- */
+/* Searches, and sharpens doubts, until that no longer helps. The result lasts until the
+ * next call. */
 struct search_result decide_deadlock(struct checker *checker, const int64_t *capacities,
                                      size_t trace_length);
 

@@ -35,8 +35,8 @@ static bool are_too_large(const struct checker *checker) {
   return false;
 }
 
-/* Messages that never come can multiply the states. Blunting would cure that, but lose the proof.
- */
+/* Messages that never come can multiply the states. Blunting would cure that, but lose
+ * the proof. */
 struct automata *extract_automata(struct network *network) {
   struct checker checker = open_checker(network->world->arena, network);
   if (run_as_given(&checker, 0).end == ENDS_SAFELY && are_too_large(&checker)) {

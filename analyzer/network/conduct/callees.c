@@ -12,8 +12,7 @@ struct search {
 static void add_function(struct search *search, const struct function *function) {
   const struct function *definition = function_definition(search->program, function);
   function = definition ? definition : function->body ? NULL : function;
-  if (!CONTAINS(search->found, function))
-    APPEND(search->arena, &search->found, function);
+  APPEND_ONCE(search->arena, &search->found, function);
 }
 
 static bool add_if_pointed_to(const struct expression *expression, void *context) {

@@ -84,8 +84,7 @@ static struct leads walk_defined(struct walk *walk, const struct call *call,
   if (conduct->stack_size > walk->deepest_callee)
     walk->deepest_callee = conduct->stack_size;
   EACH (unit, conduct->relied_on)
-    if (!CONTAINS(walk->conduct->relied_on, *unit))
-      APPEND(walk->arena, &walk->conduct->relied_on, *unit);
+    APPEND_ONCE(walk->arena, &walk->conduct->relied_on, *unit);
   return result;
 }
 
@@ -131,6 +130,32 @@ static struct leads walk_cursor(struct walk *walk, const struct call *call,
   return text;
 }
 
+static struct leads pointers_within(struct walk *walk, struct leads objects) {
+  return loaded_leads(walk, moved_leads(walk, objects, (struct interval){0}));
+}
+
+/* One with a size copies, as memcpy() does. Any other may store each argument in each. */
+static void keep_arguments(struct walk *walk, const struct call *call,
+                           const struct system_function *known) {
+  if (known->size_argument)
+    keep_pointers(walk, call->arguments.items[0], pointers_within(walk, call->arguments.items[1]));
+  else
+    keep_pointers(walk, call->reached, call->reached);
+}
+
+static void add_library_result(struct walk *walk, const struct call *call,
+                               const struct system_function *known, struct leads *result) {
+  const struct leads fresh = through_call(walk, call, (struct lead){.kind = ROOT_OWN});
+  keep_pointers(walk, fresh, call->reached);
+  if (known->allocates) /* realloc() copies */
+    keep_pointers(walk, fresh, pointers_within(walk, call->reached));
+  add_leads(walk, result, fresh);
+  if (!known->allocates && !is_channel(call->expression->type))
+    add_leads(walk, result, moved_leads(walk, call->reached, (struct interval){0}));
+  if (known->habits & HABIT_ACTS)
+    add_leads(walk, result, unknown_lead(walk));
+}
+
 static struct leads walk_library(struct walk *walk, const struct call *call,
                                  const struct system_function *known) {
   const struct place place = call->expression->place;
@@ -146,23 +171,10 @@ static struct leads walk_library(struct walk *walk, const struct call *call,
                equal(known->state, "stdout") ? USAGE_PRINTS : USAGE_WRITES, place);
   add_habits(walk, known->habits & ~HABIT_KEEPS, place, place);
   if (known->habits & HABIT_KEEPS && call->arguments.count)
-    keep_pointers(
-        walk, known->size_argument ? call->arguments.items[0] : call->reached,
-        known->size_argument
-            ? loaded_leads(walk, moved_leads(walk, call->arguments.items[1], (struct interval){0}))
-            : call->reached);
+    keep_arguments(walk, call, known);
   if (!may_hold_pointer(call->expression->type))
     return (struct leads){0};
-  const struct leads fresh = through_call(walk, call, (struct lead){.kind = ROOT_OWN});
-  keep_pointers(walk, fresh, call->reached);
-  if (known->allocates) /* realloc() copies */
-    keep_pointers(walk, fresh,
-                  loaded_leads(walk, moved_leads(walk, call->reached, (struct interval){0})));
-  add_leads(walk, &result, fresh);
-  if (!known->allocates && !is_channel(call->expression->type))
-    add_leads(walk, &result, moved_leads(walk, call->reached, (struct interval){0}));
-  if (known->habits & HABIT_ACTS)
-    add_leads(walk, &result, unknown_lead(walk));
+  add_library_result(walk, call, known, &result);
   return result;
 }
 

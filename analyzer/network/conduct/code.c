@@ -120,8 +120,8 @@ static struct leads walk_conversion(struct walk *walk, const struct expression *
   return is_made_up ? unknown_lead(walk) : leads;
 }
 
-/* Atomic operations, assembly, va_arg and what the tree does not model of unions and initializers.
- */
+/* Atomic operations, assembly, va_arg and what the tree does not model of unions
+ * and initializers. */
 static struct leads walk_opaque(struct walk *walk, const struct expression *opaque) {
   struct leads all = {0};
   EACH (part, opaque->operands) {

@@ -25,8 +25,8 @@ static struct spelt_port port_of(const struct checker *checker, const struct exp
     return (struct spelt_port){port_of(checker, operand(value, 2)).name, true};
   if (value->kind == EXPRESSION_INTEGER)
     return (struct spelt_port){format(checker->diagnostics->arena, "%ld", value->integer), false};
-  if (value->kind == EXPRESSION_ADDRESS && operand(value, 0)->kind == EXPRESSION_TEXT)
-    return (struct spelt_port){operand(value, 0)->text, false};
+  if (literal_text(value))
+    return (struct spelt_port){literal_text(value)->text, false};
   const struct spelt_port *created = value->kind == EXPRESSION_VARIABLE
                                          ? map_find_address(&checker->created, value->variable)
                                          : NULL;

@@ -110,11 +110,7 @@ static const char *text_among(struct arena *arena, const xmlNode *first) {
 }
 
 static const char *trimmed(struct arena *arena, const char *text) {
-  text += strspn(text, SPACES);
-  size_t length = strlen(text);
-  while (length && strchr(SPACES, text[length - 1]))
-    length--;
-  return arena_string(arena, text, length);
+  return phrase_string(arena, trim(text, text + strlen(text)));
 }
 
 static const struct element *convert(struct parsing *parsing, const xmlNode *node) {

@@ -65,10 +65,6 @@ static struct datum doubted(struct world *world, const struct expression *at,
   return unknown_datum(left);
 }
 
-static int64_t stride_of_pointer(const struct type *type) {
-  return type->element->kind == TYPE_VOID ? 1 : type->element->size;
-}
-
 static struct datum compared_pointers(struct world *world, const struct expression *at,
                                       enum operator_kind kind, const struct datum operands[2]) {
   const struct datum a = operands[0], b = operands[1];
@@ -78,8 +74,8 @@ static struct datum compared_pointers(struct world *world, const struct expressi
   for (int side = 0; side < 2; side++)
     is_certain &=
         operands[side].kind != DATUM_POINTER || !world->things.items[operands[side].tag].is_foreign;
-  return is_certain && kind <= OPERATOR_UNEQUAL ? known_number(kind == OPERATOR_UNEQUAL)
-                                                : doubted(world, at, operands);
+  return is_certain && is_equality(kind) ? known_number(kind == OPERATOR_UNEQUAL)
+                                         : doubted(world, at, operands);
 }
 
 static struct datum with_pointer(struct world *world, const struct expression *at,
@@ -89,7 +85,7 @@ static struct datum with_pointer(struct world *world, const struct expression *a
     return compared_pointers(world, at, kind, operands);
   const int side = types[0]->kind != TYPE_POINTER;
   const struct datum pointer = operands[side], other = operands[!side];
-  const int64_t stride = stride_of_pointer(types[side]);
+  const int64_t stride = element_size(types[side]);
   const bool is_exact = pointer.kind == DATUM_POINTER && stride > 0;
   if (types[!side]->kind == TYPE_POINTER)
     return is_exact && other.kind == DATUM_POINTER && other.tag == pointer.tag
@@ -126,7 +122,7 @@ static double real_in(struct datum datum, const struct type *type) {
 /* A double has enough spare bits that rounding twice gives a float's own result. */
 static struct datum with_reals(enum operator_kind kind, double a, double b,
                                const struct type *type) {
-  const bool comparisons[] = {a == b, a != b, a<b, a >= b, a> b, a <= b};
+  const bool comparisons[] = {a == b, a != b, (a < b), a >= b, (a > b), a <= b};
   if (is_comparison(kind))
     return known_number(comparisons[kind - OPERATOR_EQUAL]);
   const double results[] = {a + b, a - b, a * b, a / b};
@@ -179,8 +175,7 @@ struct datum operated(struct world *world, const struct expression *at, enum ope
     return doubted(world, at, operands);
   if (types[0]->kind == TYPE_REAL)
     return with_reals(kind, real_in(a, types[0]), real_in(b, types[0]), types[0]);
-  if ((kind == OPERATOR_DIVIDE || kind == OPERATOR_REMAINDER) &&
-      (!b.bits || (b.bits == -1 && a.bits == INT64_MIN)))
+  if (is_division(kind) && (!b.bits || (b.bits == -1 && a.bits == INT64_MIN)))
     return doubted(world, at, operands);
   const int64_t result = folded_integers(kind, a.bits, b.bits, types[0]->is_signed);
   return known_number(is_comparison(kind) ? result : converted_integer(result, types[0]));

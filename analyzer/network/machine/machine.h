@@ -77,8 +77,7 @@ enum halt_kind {
 struct machine {
   struct world *world;
   struct arena *arena;
-  int process; /* or THE_BLOCK, which follows light passages, and skips one rather than fork in it
-                */
+  int process; /* or THE_BLOCK, which follows light passages unless they fork */
   struct memory memory;
   struct data stack;
   struct {
@@ -99,8 +98,8 @@ struct machine {
   /* Hears of each access, if it is not NULL. `doubt` is that of a skipped passage, or NO_DOUBT. */
   void (*watch)(struct machine *machine, struct extent extent, unsigned usage, int doubt);
   /* In a rehearsal, which keeps counts exact and does not fork in quiet code: hears of a passage,
-   * or with NULL of the call at hand, before that is skipped. Unless it must be, false has it run.
-   */
+   * or with NULL of the call at hand, before that is skipped. Unless it must be, false has
+   * it run. */
   bool (*may_skip)(struct machine *machine, const struct passage *passage, int doubt, bool must);
 };
 

@@ -112,8 +112,8 @@ static void do_update(struct machine *machine, const struct instruction *at) {
   struct world *world = machine->world;
   const enum operator_kind kind = at->expression->operator_kind;
   const struct type *amount = operand(at->expression, 1)->type, *type = amount;
-  if (at->type->kind == TYPE_POINTER || kind == OPERATOR_SHIFT_LEFT || kind == OPERATOR_SHIFT_RIGHT)
-    type = at->type->size < int_type->size ? int_type : at->type;
+  if (at->type->kind == TYPE_POINTER || is_shift(kind))
+    type = promoted_type(at->type);
   const struct datum right = pop(machine), old = load_datum(machine, *top(machine), at->type);
   const struct datum result =
       operated(world, at->expression, kind,

@@ -28,8 +28,8 @@ static void spoil_with(struct skipper *skipper, struct datum pointer, int64_t si
   struct machine *machine = skipper->machine;
   const struct datum whole = {pointer.kind, .tag = pointer.tag};
   const bool is_covered = pointer.kind == DATUM_UNKNOWN && can_sharpen(machine->world, pointer.tag);
-  if (!is_covered && !CONTAINS(skipper->written, whole))
-    APPEND(machine->arena, &skipper->written, whole);
+  if (!is_covered)
+    APPEND_ONCE(machine->arena, &skipper->written, whole);
   if (is_pointing(pointer))
     APPEND(machine->arena, &skipper->spoilt,
            (struct piece_of_memory){extent_at(pointer, size), .datum = datum});

@@ -24,8 +24,7 @@ static void excuse(struct reading *reading, const struct expression *expression)
   *map_address_slot(reading->inspection->arena, &reading->harmless, expression) = reading;
 }
 
-/* ---- The lengths in a parameter such as `int rows[][width]`. The tree has only their text. ----
- */
+/* ---- Lengths as in `int rows[][width]`, of which the tree has only the text ---- */
 
 static bool has_variable_length(const struct type *type) {
   return type->element &&

@@ -32,8 +32,7 @@ struct inspection {
   bool lends_argument;      /* the address of a struct parameter that holds pointers is taken */
   bool has_indirect_global; /* a constant points to one that changes */
 
-  int compared_tables; /* in the luggage, at least so many that a compared pointer could lead into
-                        */
+  int compared_tables; /* of the luggage, that a compared pointer may lead into; at least */
 };
 
 PRINTF_LIKE(4)

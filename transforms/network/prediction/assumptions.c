@@ -100,8 +100,8 @@ static void tell_of_input(const struct teller *teller) {
   if (is_open)
     tell(teller, "the loop's length depends on data, and is taken from %s", source);
   if (choice.subject && choice.place.file)
-    tell(teller, "%s:%zu depends on data, and follows %s", choice.place.file->path,
-         line_number(choice.place), source);
+    tell(teller, "%s depends on data, and follows %s", file_and_line(teller->arena, choice.place),
+         source);
 }
 
 /* A typed profile may have a name wrong. */

@@ -12,6 +12,8 @@ static void retrace_profile(struct arena *arena, struct prediction *prediction,
                             const struct prediction_wishes *wishes) {
   const struct network *network = prediction->network;
   const struct obscurity failure = prediction->workload.rehearsal.failure;
+  const struct place place =
+      failure.place.file == network->place.file ? failure.place : network->place;
   struct network *twin = network_of_profile(arena, network, prediction->workload.profile);
   if (twin->processes.count == network->processes.count &&
       twin->channels.count == network->channels.count)
@@ -22,11 +24,8 @@ static void retrace_profile(struct arena *arena, struct prediction *prediction,
   APPEND(arena, &prediction->caveats,
          format(arena,
                 "it replays the profiled run, whatever the -D flags and without any inner network, "
-                "since %s:%zu depends on %s",
-                network->place.file->path,
-                line_number(failure.place.file == network->place.file ? failure.place
-                                                                      : network->place),
-                failure.subject));
+                "since %s depends on %s",
+                file_and_line(arena, place), failure.subject));
 }
 
 static struct prediction prepare_run(struct arena *arena, struct network *network,

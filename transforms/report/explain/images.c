@@ -85,6 +85,20 @@ static const char *gpu_sentence(struct arena *arena, const struct region_plan *p
                 from_library ? format(arena, " and %d of Weft's own", from_library) : "");
 }
 
+static const char *fallback_list(struct arena *arena, const struct region_plan *plan,
+                                 const char *separator) {
+  struct strings reasons = {0};
+  add_string(arena, &reasons, "an image is invalid, or differs in shape from one that it meets");
+  add_string(arena, &reasons, "what it writes overlaps what it reads later");
+  EACH (node, plan->for_cores.nodes)
+    if ((*node)->kind == NODE_ASSUME)
+      add_string(arena, &reasons, (*node)->reason);
+  struct text list = {.arena = arena};
+  EACH (reason, reasons)
+    text_join(&list, ";", "%s  %s", separator, *reason);
+  return text_string(&list);
+}
+
 static const char *details_of(struct arena *arena, const struct region_plan *plan,
                               const char *separator) {
   static const struct {
@@ -113,16 +127,7 @@ static const char *details_of(struct arena *arena, const struct region_plan *pla
     text_join(&text, separator, "%s", gpu_sentence(arena, plan));
   if (plan->subgraphs.count)
     text_join(&text, separator, "%s", agents_sentence(arena, plan));
-  struct strings reasons = {0};
-  add_string(arena, &reasons, "an image is invalid, or differs in shape from one that it meets");
-  add_string(arena, &reasons, "what it writes overlaps what it reads later");
-  EACH (node, plan->for_cores.nodes)
-    if ((*node)->kind == NODE_ASSUME)
-      add_string(arena, &reasons, (*node)->reason);
-  struct text list = {.arena = arena};
-  EACH (reason, reasons)
-    text_join(&list, ";", "%s  %s", separator, *reason);
-  text_join(&text, separator, "Falls back if:%s.", text_string(&list));
+  text_join(&text, separator, "Falls back if:%s.", fallback_list(arena, plan, separator));
   return text_string(&text);
 }
 

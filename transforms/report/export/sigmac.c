@@ -1,6 +1,6 @@
 /* Agents and subgraphs in ΣC. An agent takes and gives a line at a time. One that is split takes a
- * block of lines, and is a subgraph in which its parts stand between agents that deal and gather.
- */
+ * block of lines, and is a subgraph in which its parts stand between agents that deal
+ * and gather. */
 #include "transforms/agents/subgraph.h"
 #include "transforms/report/agents.h"
 

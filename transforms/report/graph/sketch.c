@@ -8,8 +8,8 @@ struct sketcher {
 };
 
 static void add_index(struct arena *arena, struct indices *indices, int index) {
-  if (index >= 0 && !CONTAINS(*indices, index))
-    APPEND(arena, indices, index);
+  if (index >= 0)
+    APPEND_ONCE(arena, indices, index);
 }
 
 static void inherit(struct sketcher *sketcher, struct indices *measures, const struct node *from) {

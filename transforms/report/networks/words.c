@@ -1,7 +1,7 @@
 #include "transforms/report/networks/words.h"
 
 const char *place_prefix(struct arena *arena, struct place place) {
-  return place.file ? format(arena, "%s:%zu: ", place.file->path, line_number(place)) : "";
+  return place.file ? format(arena, "%s: ", file_and_line(arena, place)) : "";
 }
 
 const char *describe_size(struct arena *arena, const struct network *network) {

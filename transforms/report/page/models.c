@@ -101,7 +101,7 @@ void add_bare_graph(struct page *page, const struct file *file, const struct sol
 static const char *origin_of(const struct network *network) {
   if (is_of_agents(network))
     return "agents";
-  return network->processes.count && network->processes.items[0].script ? "pipeline" : "network";
+  return network->pipeline ? "pipeline" : "network";
 }
 
 static void add_placement(struct arena *arena, json_t *graph, const struct network *network) {

@@ -111,14 +111,13 @@ static void compile_choice(struct compiler *compiler, const struct expression *c
 }
 
 static void compile_block_value(struct compiler *compiler, const struct statement *block) {
-  const struct statement *last = last_child(block);
-  const bool has_value = last && last->kind == STATEMENT_EXPRESSION && last->expression;
+  const struct expression *value = block_value(block);
   compiler->nesting++;
-  for (size_t index = 0; index + has_value < block->children.count; index++)
+  for (size_t index = 0; index + (value != NULL) < block->children.count; index++)
     compile_statement(compiler, block->children.items[index]);
   compiler->nesting--;
-  if (has_value)
-    compile_value(compiler, last->expression);
+  if (value)
+    compile_value(compiler, value);
   else
     EMIT(compiler, OPCODE_CONSTANT);
 }

@@ -1,6 +1,7 @@
 /* Estimates work without doing it. Each loop is walked once, with its counter half way, and counts
  * for all its trips; both arms of a branch that is not known count half. No result depends on this,
  * so it does not follow stores to anything but variables. */
+#include "analyzer/ir/arithmetic.h"
 #include "analyzer/network/machine/weigh/scales.h"
 
 #include <math.h>
@@ -94,8 +95,8 @@ static struct datum weigh_operation(struct scales *scales, const struct expressi
   const struct datum left = weigh(scales, operand(operation, 0));
   const struct datum right = weigh(scales, operand(operation, 1));
   const enum operator_kind kind = operation->operator_kind;
-  const bool divides = (kind == OPERATOR_DIVIDE || kind == OPERATOR_REMAINDER) &&
-                       unconverted(operand(operation, 1))->kind != EXPRESSION_INTEGER;
+  const bool divides =
+      is_division(kind) && unconverted(operand(operation, 1))->kind != EXPRESSION_INTEGER;
   add_work(scales, divides ? DIVISION_WORK : kind && operation->type->kind != TYPE_POINTER);
   return kind ? combined(scales, operation, left, right) : right;
 }
@@ -178,8 +179,7 @@ static void weigh_library_call(struct scales *scales, const struct system_functi
 static struct datum weigh_any_call(struct scales *scales, const struct expression *call) {
 
   const struct program *program = analysed_program(scales->machine->world->conducts);
-  const struct function *definition =
-      callee(call) ? function_definition(program, callee(call)) : NULL;
+  const struct function *definition = called_definition(program, call);
   const uint32_t earlier = scales->sources;
   struct binding arguments[ARGUMENT_LIMIT];
   size_t count = 0;

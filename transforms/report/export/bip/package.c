@@ -1,6 +1,6 @@
 /* Networks in BIP2, after figures 5 to 7 of Nouri and others: an atom for each process, and one for
- * each FIFO, joined by rendezvous. An interaction moves one byte, which makes transfers piecemeal.
- */
+ * each FIFO, joined by rendezvous. An interaction moves one byte, which makes
+ * transfers piecemeal. */
 #include "transforms/report/export/bip/atoms.h"
 
 static const char PREFACE[] =
