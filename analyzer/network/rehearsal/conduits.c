@@ -26,13 +26,14 @@ void send_parcels(struct troupe *troupe, int channel, const struct pieces_of_mem
     const int doubt =
         pieces ? final_doubt(troupe->network->world, place, "data from a channel") : PLAIN_DOUBT;
     APPEND(troupe->scratch, &conduit->parcels,
-           (struct parcel){size, .datum = unknown_datum(doubt)});
+           (struct parcel){size, unknown_datum(doubt), .is_last = true});
   } else {
     EACH (piece, *pieces)
       APPEND(troupe->scratch, &conduit->parcels,
-             (struct parcel){piece->extent.to - piece->extent.from, .datum = piece->datum});
+             (struct parcel){piece->extent.to - piece->extent.from, piece->datum,
+                             .is_last = piece == &pieces->items[pieces->count - 1]});
   }
-  conduit->parcels.items[conduit->parcels.count - 1].is_last = true;
+
   conduit->bytes += size;
   conduit->written += size;
   conduit->backlog++;
