@@ -1,6 +1,5 @@
 #include "transforms/rewrite/lines.h"
 
-#include <ctype.h>
 #include <string.h>
 
 enum context { IN_CODE, IN_BLOCK_COMMENT, IN_LINE_COMMENT, IN_STRING, IN_CHARACTER };
@@ -42,19 +41,11 @@ static enum context keep_code(char *line, enum context context) {
   return context;
 }
 
-static bool is_blank(char byte) {
-  return !byte || isspace((unsigned char)byte);
-}
-
 /* A NUL becomes a space, as it does for a compiler. It would hide the rest of the line. */
-static char *trimmed(struct arena *arena, const char *start, const char *end) {
-  while (start < end && is_blank(*start))
-    start++;
-  while (start < end && is_blank(end[-1]))
-    end--;
-  char *text = NEW_ARRAY(arena, char, (size_t)(end - start) + 1);
-  for (const char *at = start; at < end; at++)
-    text[at - start] = (char)(*at ? *at : ' ');
+static char *without_nuls(struct arena *arena, struct phrase phrase) {
+  char *text = NEW_ARRAY(arena, char, (size_t)(phrase.end - phrase.begin) + 1);
+  for (const char *at = phrase.begin; at < phrase.end; at++)
+    text[at - phrase.begin] = (char)(*at ? *at : ' ');
   return text;
 }
 
@@ -64,7 +55,7 @@ struct lines scan_lines(struct arena *arena, const struct file *file) {
   bool spliced = false;
   for (size_t start = text_start(file), end; start < file->size; start = end) {
     end = line_end((struct place){file, start});
-    const char *text = trimmed(arena, file->bytes + start, file->bytes + end);
+    const char *text = without_nuls(arena, trim(file->bytes + start, file->bytes + end));
     char *code = arena_string(arena, text, strlen(text));
     APPEND(arena, &lines, (struct line){start, end, text, code, spliced || context != IN_CODE});
     context = keep_code(code, context);

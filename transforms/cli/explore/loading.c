@@ -45,8 +45,8 @@ static const char *first_error(struct arena *arena, const struct diagnostics *me
   const struct diagnostic *error = messages->items;
   while (error->severity != SEVERITY_ERROR)
     error++;
-  return error->place.file ? format(arena, "does not compile: %s:%zu: %s", error->place.file->path,
-                                    line_number(error->place), error->message)
+  return error->place.file ? format(arena, "does not compile: %s: %s",
+                                    file_and_line(arena, error->place), error->message)
                            : format(arena, "%s", error->message);
 }
 
