@@ -1,5 +1,4 @@
-/* Builds a function's summary in one walk, which follows each pointer to the variable it is from.
- */
+/* Builds a function's summary in one walk, which follows each pointer back to a variable. */
 #include "analyzer/effects/effects.h"
 
 struct walk {

@@ -1,5 +1,4 @@
-/* Loads and stores. A copy or a fill becomes a loop like any other, or a few steps if it is small.
- */
+/* Loads and stores. A copy or a fill becomes a loop, or a few steps if it is small. */
 #include "analyzer/loops/lowering.h"
 
 enum { UNROLLED_SIZE = 128 };

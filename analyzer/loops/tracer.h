@@ -44,8 +44,7 @@ const struct term *extreme_of(struct tracer *tracer, enum operator_kind kind,
 void add_sink(struct tracer *tracer, const struct term *value, const struct step *step);
 /* The conditions that lead here decide about an effect. */
 void sink_conditions(struct tracer *tracer);
-/* Computing this may trap or raise a flag, which is an effect unless the path has done so.
- */
+/* Computing this may trap or raise a flag, which is an effect unless the path has done so. */
 void sink_unless_computed(struct tracer *tracer, const struct term *value);
 struct path copy_path(struct tracer *tracer, struct path path);
 void drop_path(struct tracer *tracer, struct path path);

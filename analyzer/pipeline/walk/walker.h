@@ -149,7 +149,7 @@ const struct quantity *truth_value(struct walker *walker, struct fork fork);
 struct moment in_doubt(struct walker *walker, struct moment moment);
 struct moment join_moments(struct walker *walker, struct moment first, struct moment second);
 
-/* memory.c. A NULL size is not known. */
+/* contacts.c. A NULL size is not known. */
 const struct known_cell *find_cell(const struct known_cell *cells, const struct known_cell *like);
 void touch_memory(struct walker *walker, enum contact_kind kind, const struct quantity *address,
                   const struct formula *size);
@@ -161,7 +161,11 @@ const struct knowledge *with_filled(struct walker *walker, const struct quantity
 void note_pattern(struct walker *walker, const struct quantity *address,
                   const struct formula *size);
 void forget_cells(struct walker *walker, const struct resource *resource);
-/* These two make no contact. */
+/* The offset of a NUL that is known to be at or after the address, or NULL. */
+const struct formula *find_terminator(struct walker *walker, const struct quantity *address);
+void put_terminator(struct walker *walker, const struct quantity *address);
+
+/* memory.c. The first two make no contact. */
 const struct quantity *peek(struct walker *walker, const struct quantity *address,
                             const struct type *type, const char *holder);
 void poke(struct walker *walker, const struct quantity *address, const struct type *type,
@@ -176,9 +180,6 @@ void copy_values(struct walker *walker, const struct quantity *target,
 /* The pointer may be put anywhere in those bytes. */
 void scatter_pointers(struct walker *walker, const struct quantity *address,
                       const struct formula *size, const struct quantity *value);
-/* The offset of a NUL that is known to be at or after the address, or NULL. */
-const struct formula *find_terminator(struct walker *walker, const struct quantity *address);
-void put_terminator(struct walker *walker, const struct quantity *address);
 
 /* expressions.c */
 const struct quantity *evaluate_quantity(struct walker *walker,

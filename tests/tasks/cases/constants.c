@@ -10,7 +10,7 @@ static double weight(int index) {
   static const struct {
     double third;
     float parts[3];
-  } table = {1.0 / 3, {0.1, -(0.7F + 0.1F), 16777217}};
+  } table = {1.0 / 3, {0.1, -(0.7F + 0.1F), (float)16777217}};
   return table.third * table.parts[index % 3];
 }
 
