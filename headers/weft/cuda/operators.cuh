@@ -12,6 +12,9 @@
 /* All threads take a branch on a constant alike, so a short cut pays at run time too. */
 #define WEFT_KNOWN(condition) (condition)
 
+/* Here each depth has a namespace, so a name needs no suffix. */
+#define WEFT_LOCAL(name) name
+
 template <int bits> struct weft_operand : weft_constant {};
 typedef weft_simd<16> weft_words;
 typedef weft_signed_words weft_signed_vector;

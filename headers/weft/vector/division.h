@@ -1,12 +1,14 @@
 /* Division toward zero, where a zero divisor gives zero. It uses integers only, since floating
  * point would raise the program's exception flags. */
 
+#define weft_long_division WEFT_LOCAL(weft_long_division)
 typedef struct {
   weft_vector quotient, remainder;
 } weft_long_division;
 
 /* Brings down one bit, given as a mask. Doubling the remainder may overflow a lane, so it is
  * compared with what it lacks of the divisor instead. */
+#define weft_divide_step WEFT_LOCAL(weft_divide_step)
 WEFT_INLINE weft_long_division weft_divide_step(weft_long_division state, weft_vector bit,
                                                 weft_vector divisor) {
   const weft_vector lacking = divisor - state.remainder + bit;
@@ -16,6 +18,7 @@ WEFT_INLINE weft_long_division weft_divide_step(weft_long_division state, weft_v
   return state;
 }
 
+#define weft_div WEFT_LOCAL(weft_div)
 WEFT_INLINE weft_vector weft_div(weft_vector first, weft_vector second) {
   const weft_vector zero = weft_splat(0);
   const weft_vector divisor = weft_negate_where(weft_sign(second), second);
@@ -26,6 +29,7 @@ WEFT_INLINE weft_vector weft_div(weft_vector first, weft_vector second) {
   return weft_negate_where(weft_sign(first ^ second), state.quotient) & ~weft_equal(second, zero);
 }
 
+#define weft_const_div WEFT_LOCAL(weft_const_div)
 WEFT_INLINE weft_vector weft_const_div(weft_vector value, weft_constant constant) {
   const weft_vector zero = weft_splat(0);
   const weft_vector divisor = weft_negate_where(weft_sign(value), value);
@@ -38,6 +42,7 @@ WEFT_INLINE weft_vector weft_const_div(weft_vector value, weft_constant constant
 }
 
 /* Divides magnitudes of pixels by the divisor's. Bytes are small enough to need no last shift. */
+#define weft_divide_words WEFT_LOCAL(weft_divide_words)
 WEFT_INLINE weft_words weft_divide_words(weft_words words, weft_constant divisor) {
   const weft_words zero = {0};
   const int early = WEFT_BITS == 8 ? divisor.shift : 0;
@@ -46,6 +51,7 @@ WEFT_INLINE weft_words weft_divide_words(weft_words words, weft_constant divisor
 }
 
 /* The divisor comes from weft_prepare_divisor(). */
+#define weft_div_const WEFT_LOCAL(weft_div_const)
 WEFT_INLINE weft_vector weft_div_const(weft_vector value, weft_constant divisor) {
   const bool is_shift = divisor.value == 1 << divisor.shift && weft_fits(divisor.value);
   const weft_vector sign = weft_sign(value);

@@ -1,5 +1,6 @@
 /* C has no overloading, so each name that a variant defines stands for one with the variant's
- * suffix: weft_add is weft_add_avx2_8 while that variant is being compiled. */
+ * suffix: weft_inf is weft_inf_avx2_8 while that variant is being compiled. An operator's name is
+ * given with its definition instead. */
 #ifndef WEFT_VECTOR_NAMES_H
 #define WEFT_VECTOR_NAMES_H
 
@@ -40,49 +41,6 @@
 #define weft_slide WEFT_LOCAL(weft_slide)
 #define weft_partial_sums WEFT_LOCAL(weft_partial_sums)
 #define weft_highest_bit WEFT_LOCAL(weft_highest_bit)
-
-/* operators.h */
-#define weft_add WEFT_LOCAL(weft_add)
-#define weft_sub WEFT_LOCAL(weft_sub)
-#define weft_mul WEFT_LOCAL(weft_mul)
-#define weft_and WEFT_LOCAL(weft_and)
-#define weft_or WEFT_LOCAL(weft_or)
-#define weft_xor WEFT_LOCAL(weft_xor)
-#define weft_not WEFT_LOCAL(weft_not)
-#define weft_absdiff WEFT_LOCAL(weft_absdiff)
-#define weft_log2 WEFT_LOCAL(weft_log2)
-#define weft_fits WEFT_LOCAL(weft_fits)
-#define weft_nearest_pixel WEFT_LOCAL(weft_nearest_pixel)
-#define weft_set_constant WEFT_LOCAL(weft_set_constant)
-#define weft_add_const WEFT_LOCAL(weft_add_const)
-#define weft_sub_const WEFT_LOCAL(weft_sub_const)
-#define weft_const_sub WEFT_LOCAL(weft_const_sub)
-#define weft_mul_const WEFT_LOCAL(weft_mul_const)
-#define weft_and_const WEFT_LOCAL(weft_and_const)
-#define weft_or_const WEFT_LOCAL(weft_or_const)
-#define weft_xor_const WEFT_LOCAL(weft_xor_const)
-#define weft_inf_const WEFT_LOCAL(weft_inf_const)
-#define weft_sup_const WEFT_LOCAL(weft_sup_const)
-#define weft_absdiff_const WEFT_LOCAL(weft_absdiff_const)
-#define weft_add_clamped WEFT_LOCAL(weft_add_clamped)
-#define weft_addsat_const WEFT_LOCAL(weft_addsat_const)
-#define weft_subsat_const WEFT_LOCAL(weft_subsat_const)
-#define weft_between WEFT_LOCAL(weft_between)
-#define weft_replace_between WEFT_LOCAL(weft_replace_between)
-#define weft_threshold WEFT_LOCAL(weft_threshold)
-#define weft_replace_const WEFT_LOCAL(weft_replace_const)
-#define weft_least_of_three WEFT_LOCAL(weft_least_of_three)
-#define weft_middle_of_three WEFT_LOCAL(weft_middle_of_three)
-#define weft_greatest_of_three WEFT_LOCAL(weft_greatest_of_three)
-#define weft_middle_of_nine WEFT_LOCAL(weft_middle_of_nine)
-
-/* division.h */
-#define weft_long_division WEFT_LOCAL(weft_long_division)
-#define weft_divide_step WEFT_LOCAL(weft_divide_step)
-#define weft_div WEFT_LOCAL(weft_div)
-#define weft_const_div WEFT_LOCAL(weft_const_div)
-#define weft_divide_words WEFT_LOCAL(weft_divide_words)
-#define weft_div_const WEFT_LOCAL(weft_div_const)
 
 /* sliding.h */
 #define weft_inside WEFT_LOCAL(weft_inside)
