@@ -1,6 +1,7 @@
 # make            the tool in build/bin, with its headers and library beside it
 # make demo       rewrite a sample, and run it both ways (PICTURE=file.png for your own)
-# make test       every test;  make lint: format and static checks;  make bench: timings
+# make test       the tests, with a sample of each slow check;  make test-all: with every case
+# make lint       format and static checks;  make bench: timings
 # make fuzz       the parsers under libFuzzer, for FUZZ_SECONDS each; then many random programs
 #                 against the library. With FUZZ=OPTIONS (try --help), only the FREIA programs;
 #                 make fuzz-tasks FUZZ=OPTIONS runs only the task programs, make fuzz-networks
@@ -22,8 +23,13 @@ PYTHON ?= /usr/bin/python3
 SHARED_LIBRARY := libweft.so.$(VERSION)
 SONAME := libweft.so.0
 
+# A single goal takes every core, unless -j says otherwise.
+ifeq ($(MAKELEVEL)$(word 2,$(MAKECMDGOALS)),0)
+MAKEFLAGS += -j$(shell nproc)
+endif
+
 .DELETE_ON_ERROR:
-.PHONY: all runtime demo test fuzz fuzz-agents fuzz-cuda fuzz-networks fuzz-parsers fuzz-pipelines \
+.PHONY: all runtime demo test test-all fuzz fuzz-agents fuzz-cuda fuzz-networks fuzz-parsers fuzz-pipelines \
   fuzz-tasks fuzzers lint format bench install uninstall deb clean
 all: $(BUILD)/bin/weft $(BUILD)/bin/weft-cc runtime $(BUILD)/shared/$(SHARED_LIBRARY)
 
@@ -210,7 +216,8 @@ $(STANDIN_OBJECTS): $(BUILD)/objects/%.o: %.cc | $(BUILD)/packages/standin
 demo: all
 	@samples/demo/run $(BUILD) $(if $(PICTURE),"$(PICTURE)")
 
-test: all standin $(BUILD)/packages/test
+test-all: export EVERY_CASE := 1
+test test-all: all standin $(BUILD)/packages/test
 	WEFT_BUILD=$(BUILD) $(PYTHON) -m pytest -q -rfEs -n auto tests $(TESTS)
 
 fuzz: all $(BUILD)/packages/test $(if $(FUZZ),,fuzz-parsers fuzz-tasks fuzz-networks fuzz-agents \
