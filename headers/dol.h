@@ -1,4 +1,4 @@
-/* The interface of a process in ETH Zurich's Distributed Operation Layer. See doc/dol.md. */
+/* The interface of a process in ETH Zurich's Distributed Operation Layer. See doc/networks.md. */
 #ifndef WEFT_DOL_H
 #define WEFT_DOL_H
 

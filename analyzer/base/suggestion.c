@@ -46,6 +46,11 @@ const char *nearest_word(const char *typed, const struct strings *words) {
   return nearest;
 }
 
+const char *hint_among(struct arena *arena, const char *typed, const struct strings *words) {
+  const char *nearest = nearest_word(typed, words);
+  return nearest ? format(arena, "; did you mean '%s'?", nearest) : "";
+}
+
 const char *describe_unknown(struct arena *arena, const char *noun, const char *name,
                              const struct strings *known) {
   const char *meant = nearest_word(name, known);

@@ -29,19 +29,22 @@ static struct outcome iterate(struct evaluator *evaluator, const struct statemen
 
 /* Takes back an abandoned unrolling, which placed the nodes from `first` on. Pure scalars stay,
  * since they are shared. So do the reads and checks of the first iteration, those before `second`:
- * the loop makes them too, and need not repeat them. */
+ * the loop makes them too, and need not repeat them. None may overtake a check that stays in the
+ * loop, since the original may leave there. */
 static void retract(struct block *block, size_t first, size_t second) {
   size_t kept = first;
+  bool is_blocked = false;
   for (size_t index = first; index < block->nodes.count; index++) {
     struct node *node = block->nodes.items[index];
-    bool stays = !node->is_pinned ||
-                 (index < second && !node->is_late && (node->kind == NODE_READ || is_check(node)));
+    bool stays = !node->is_pinned || (index < second && !is_blocked && !node->is_late &&
+                                      (node->kind == NODE_READ || is_check(node)));
     EACH (each, node->operands)
       stays &= (*each)->home || (*each)->kind == NODE_CONSTANT;
     if (stays)
       block->nodes.items[kept++] = node;
     else
       node->home = NULL;
+    is_blocked |= !stays && holds_check(node);
   }
   block->nodes.count = kept;
 }

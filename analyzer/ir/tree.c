@@ -73,11 +73,16 @@ bool is_local(const struct variable *variable) {
   return variable->storage == STORAGE_AUTOMATIC || variable->storage == STORAGE_PARAMETER;
 }
 
+bool is_same_global(const struct variable *first, const struct variable *second) {
+  return first == second ||
+         (first->storage == STORAGE_EXTERNAL && second->storage == STORAGE_EXTERNAL &&
+          equal(first->name, second->name));
+}
+
 const struct variable *global_before(const struct function *function,
                                      const struct variable *variable) {
   const struct variable *global = map_find_name(&function->unit->globals, variable->name);
-  if (!global || (global != variable &&
-                  (global->storage != STORAGE_EXTERNAL || variable->storage != STORAGE_EXTERNAL)))
+  if (!global || !is_same_global(global, variable))
     return NULL;
   const bool comes_first = global->place.file == function->place.file
                                ? global->place.offset < function->place.offset
@@ -216,4 +221,19 @@ const struct variable *variable_definition(const struct program *program,
 const struct function *called_definition(const struct program *program,
                                          const struct expression *call) {
   return callee(call) ? function_definition(program, callee(call)) : NULL;
+}
+
+static bool names_unseen_function(const struct expression *expression, void *program) {
+  return expression->kind == EXPRESSION_FUNCTION && !expression->function->is_from_system &&
+         !function_definition(program, expression->function);
+}
+
+bool is_wholly_seen(const struct program *program) {
+  bool has_main = false;
+  EACH (unit, *program) {
+    if (any_in_unit(*unit, names_unseen_function, (void *)program))
+      return false;
+    has_main |= map_find_name(&(*unit)->definitions, "main") != NULL;
+  }
+  return has_main;
 }

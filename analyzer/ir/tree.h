@@ -264,6 +264,8 @@ const struct statement *last_child(const struct statement *statement);
 const struct expression *block_value(const struct statement *block);
 
 bool is_local(const struct variable *variable);
+/* Each file has its own declaration of an external variable. */
+bool is_same_global(const struct variable *first, const struct variable *second);
 /* The variable as a function's own file declares it ahead of that function; or NULL. */
 const struct variable *global_before(const struct function *function,
                                      const struct variable *variable);
@@ -293,6 +295,8 @@ const char *imported_name(const struct expression *expression);
 /* The one definition that a declaration surely refers to, or NULL. */
 const struct function *function_definition(const struct program *program,
                                            const struct function *function);
+/* Whether it has main(), and every function of the user's that it names. */
+bool is_wholly_seen(const struct program *program);
 const struct variable *variable_definition(const struct program *program,
                                            const struct variable *variable);
 /* That of the function which a call names. */

@@ -85,7 +85,5 @@ const struct conduct *conduct_of(struct conducts *conducts, const struct functio
 /* What a call may call: definitions, where those are in sight. NULL stands for any other. */
 struct functions callees_of(struct conducts *conducts, const struct expression *call);
 unsigned habits_of_call(struct conducts *conducts, const struct expression *call);
-/* Whether it has main(), and every function of the user's that it names. */
-bool is_wholly_seen(const struct program *program);
 
 #endif

@@ -6,8 +6,10 @@
 
 #include <weft/processes.h>
 
+#include <weft/processes.h>
+
 enum { NOBODY = -1, THE_BLOCK = -2 }; /* in place of a process's number */
-enum { CAPACITY_GROWS = 0, CAPACITY_UNKNOWN = -1, CAPACITY_LIMIT = 256 << 20 };
+enum { CAPACITY_GROWS = 0, CAPACITY_UNKNOWN = -1 };
 
 /* Something that only a run can tell. There is none unless it has a subject. */
 struct obscurity {
@@ -113,7 +115,7 @@ struct network {
   int line_width;     /* in pixels, if it is a model of agents, whose FIFOs a run sizes; else 0 */
   bool guesses_sizes; /* of some of the agents' steps */
   bool lends_locals;  /* a process uses a variable that the block declares */
-  bool is_for_mpi;
+  bool has_ranks;
   bool is_retraced; /* it is made from a profile, whose steps its processes take */
   struct world *world;
   const struct network_placement *placement; /* on a platform, if one was asked for */

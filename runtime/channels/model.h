@@ -5,7 +5,7 @@
 
 #include "runtime/base/sizes.h"
 #include "runtime/channels/fiber.h"
-#include "runtime/tasks/floating_point.h"
+#include "runtime/threads/floating_point.h"
 
 #include <pthread.h>
 #include <sched.h>

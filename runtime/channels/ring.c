@@ -7,12 +7,7 @@
 
 #include <stdlib.h>
 #include <string.h>
-
-enum {
-  FIRST_BUDGET = 1 << 20, /* of all the channels of a network, so that they stay in the cache */
-  LEAST_FIRST_CAPACITY = 256,
-  GREATEST_FIRST_CAPACITY = 64 << 10,
-};
+#include <weft/capacity.h>
 
 struct weft_segment {
   _Atomic(struct weft_segment *) next;
@@ -21,17 +16,10 @@ struct weft_segment {
   alignas(WEFT_CACHE_LINE) char bytes[];
 };
 
-static size_t first_capacity(const struct weft_network *network) {
-  size_t capacity = GREATEST_FIRST_CAPACITY;
-  while (capacity > LEAST_FIRST_CAPACITY && capacity * network->channel_count > FIRST_BUDGET)
-    capacity /= 2;
-  return capacity;
-}
-
 void weft_raise_capacity(struct weft_channel *channel, size_t size) {
   size_t old = channel->capacity;
   while (channel->grows && old < size && old < WEFT_CAPACITY_LIMIT) {
-    const size_t raised = old ? 2 * old : first_capacity(channel->network);
+    const size_t raised = old ? 2 * old : weft_first_capacity(channel->network->channel_count);
     if (atomic_compare_exchange_strong(&channel->capacity, &old, raised))
       old = raised;
   }

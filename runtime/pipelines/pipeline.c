@@ -2,7 +2,7 @@
 #include "runtime/pipelines/objects.h"
 #include "runtime/pipelines/stages.h"
 #include "runtime/regions/statistics.h"
-#include "runtime/tasks/floating_point.h"
+#include "runtime/threads/floating_point.h"
 
 #include <errno.h>
 #include <signal.h>

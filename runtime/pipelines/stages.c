@@ -4,7 +4,7 @@
 #include "runtime/pipelines/stages.h"
 
 #include "runtime/channels/sanitizers.h"
-#include "runtime/tasks/floating_point.h"
+#include "runtime/threads/floating_point.h"
 
 #include <errno.h>
 

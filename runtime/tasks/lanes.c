@@ -3,8 +3,8 @@
  * none, some other thread is running a part, and only then does it wait. */
 #include "runtime/tasks/lanes.h"
 
-#include "runtime/tasks/floating_point.h"
 #include "runtime/tasks/pieces.h"
+#include "runtime/threads/floating_point.h"
 #include "runtime/threads/pool.h"
 #include "runtime/threads/wait.h"
 

@@ -2,9 +2,9 @@
 #include "runtime/profile/tasks.h"
 #include "runtime/regions/statistics.h"
 #include "runtime/tasks/cuts.h"
-#include "runtime/tasks/floating_point.h"
 #include "runtime/tasks/lanes.h"
 #include "runtime/tasks/pieces.h"
+#include "runtime/threads/floating_point.h"
 
 static bool allocate_state(struct weft_run *run, struct weft_arena *arena,
                            struct weft_execution *execution) {

@@ -14,7 +14,7 @@ RUNTIME = [
     *sorted(ROOT.glob("runtime/profile/*.c")),
     *sorted(ROOT.glob("runtime/threads/*.c")),
     *(ROOT / f"runtime/regions/{name}.c" for name in ("statistics", "journal")),
-    ROOT / "runtime/tasks/floating_point.c",
+    ROOT / "runtime/threads/floating_point.c",
 ]
 
 # The arguments and variables of each way to run a case.

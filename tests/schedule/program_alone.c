@@ -1,7 +1,7 @@
 /* Schedules the graph in its argument by the integer program alone, which annealing would otherwise
  * leave nothing to improve on. */
 #include "analyzer/tasks/reader.h"
-#include "transforms/report/gantt.h"
+#include "transforms/report/map/gantt.h"
 #include "transforms/schedule/problem.h"
 
 #include <string.h>

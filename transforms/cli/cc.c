@@ -8,7 +8,7 @@
 #include "transforms/cli/inputs/wishes.h"
 #include "transforms/project/glance.h"
 #include "transforms/project/task_files.h"
-#include "transforms/report/leftovers.h"
+#include "transforms/report/explain/leftovers.h"
 #include "transforms/rewrite/files.h"
 #include "transforms/rewrite/plan.h"
 

@@ -2,8 +2,8 @@
 #include "analyzer/network/dol/ports.h"
 #include "transforms/cli/inputs/models.h"
 #include "transforms/cli/output.h"
-#include "transforms/report/placements.h"
-#include "transforms/report/verdicts.h"
+#include "transforms/report/networks/placements.h"
+#include "transforms/report/networks/verdicts.h"
 
 static enum network_verdict worse_of(enum network_verdict first, enum network_verdict second) {
   return first == NETWORK_DEADLOCKS || second == NETWORK_PROVED ? first : second;

@@ -1,11 +1,11 @@
 /* weft graph: the models that Weft made of the files. */
-#include "transforms/report/graph.h"
+#include "transforms/report/graph/graph.h"
 #include "transforms/cli/inputs/inputs.h"
 #include "transforms/cli/inputs/models.h"
 #include "transforms/cli/output.h"
-#include "transforms/report/agents.h"
-#include "transforms/report/network_export.h"
-#include "transforms/report/network_graphs.h"
+#include "transforms/report/export/network_export.h"
+#include "transforms/report/graph/network_graphs.h"
+#include "transforms/report/map/agents.h"
 
 static bool export_networks(struct invocation *invocation, const struct inputs *inputs,
                             enum graph_format chosen, FILE *stream) {

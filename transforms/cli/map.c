@@ -4,9 +4,9 @@
 #include "transforms/cli/inputs/bare_graph.h"
 #include "transforms/cli/inputs/inputs.h"
 #include "transforms/cli/output.h"
-#include "transforms/report/agents.h"
-#include "transforms/report/gantt.h"
-#include "transforms/report/task_graphs.h"
+#include "transforms/report/graph/task_graphs.h"
+#include "transforms/report/map/agents.h"
+#include "transforms/report/map/gantt.h"
 #include "transforms/rewrite/dol.h"
 #include "transforms/rewrite/files.h"
 

@@ -6,7 +6,7 @@
 #include "transforms/cli/inputs/models.h"
 #include "transforms/cli/output.h"
 #include "transforms/network/placement.h"
-#include "transforms/report/network_graphs.h"
+#include "transforms/report/graph/network_graphs.h"
 #include "transforms/report/page/page.h"
 #include "transforms/rewrite/files.h"
 

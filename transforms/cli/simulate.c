@@ -2,7 +2,7 @@
 #include "transforms/cli/inputs/models.h"
 #include "transforms/cli/output.h"
 #include "transforms/network/placement.h"
-#include "transforms/report/predictions.h"
+#include "transforms/report/networks/predictions.h"
 
 struct predictions {
   LIST(struct prediction);

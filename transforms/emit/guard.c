@@ -1,7 +1,7 @@
 #include "transforms/emit/guard.h"
 
 #include "analyzer/eval/sequence.h"
-#include "analyzer/source/parse.h"
+#include "analyzer/source/written.h"
 #include "transforms/outline/spelling.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "transforms/emit/header.h"
 
 #include "analyzer/eval/sequence.h"
-#include "analyzer/source/parse.h"
+#include "analyzer/source/written.h"
 
 const char *fingerprint_name(struct arena *arena, const struct configuration *configuration) {
   return format(arena, "weft_source_%016lx", configuration->fingerprint);

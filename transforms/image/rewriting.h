@@ -4,7 +4,7 @@
 
 #include "transforms/image/tiles.h"
 #include "transforms/image/wishes.h"
-#include "transforms/report/sketch.h"
+#include "transforms/report/graph/sketch.h"
 
 /* What one target runs. */
 struct version {

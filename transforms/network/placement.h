@@ -8,7 +8,7 @@
 struct placement_wishes {
   const struct board *board;     /* NULL: nothing is placed */
   const struct mapping *mapping; /* may be NULL */
-  bool is_for_mcapi;
+  bool has_nodes;
   bool is_put_off; /* the translation plans for the board, but leaves the placing to its caller */
 };
 

@@ -36,8 +36,8 @@ static void prepare_kind(struct conducts *conducts, const struct job *job,
                          struct process_kind *kind) {
   struct mobility *mobility = judge_mobility(conducts, kind, networks);
   EACH (item, mobility->luggage)
-    if (!mobility->obstacle && item->variable &&
-        !is_declared_before(item->variable, site->function) && !borrow_address(job, item))
+    if (!mobility->obstacle && item->variable && !global_before(site->function, item->variable) &&
+        !borrow_address(job, item))
       keep_home(job->arena, mobility, item->variable);
   kind->mobility = mobility;
 }
@@ -64,7 +64,7 @@ void prepare_for_ranks(struct conducts *conducts, struct job *job) {
           prepare_kind(conducts, job, &networks, site, *kind);
     EACH (site, (*member)->sites)
       if (site->network) {
-        site->network->is_for_mpi = true;
+        site->network->has_ranks = true;
         share_mobility(&(*member)->sites, site->network);
       }
   }
@@ -78,7 +78,7 @@ void prepare_dol_kind(struct conducts *conducts, struct network *network,
     if (!mobility->obstacle && item->variable && item->variable->unit != kind->function->unit)
       keep_home(conducts->bounder.effects->arena, mobility, item->variable);
   kind->mobility = mobility;
-  network->is_for_mpi = true;
+  network->has_ranks = true;
   EACH (process, network->processes)
     if (process->kind == kind)
       process->mobility = mobility;
@@ -147,7 +147,7 @@ void explain_mobility(struct diagnostics *diagnostics, const struct process_kind
 }
 
 void explain_ranks(struct diagnostics *diagnostics, const struct network *network) {
-  if (!network->is_for_mpi)
+  if (!network->has_ranks)
     return;
   EACH (channel, network->channels)
     if (channel->reader == THE_BLOCK)

@@ -55,19 +55,10 @@ static const char *fault_of_call(const struct finder *finder, const struct expre
   return NULL;
 }
 
-bool is_declared_before(const struct variable *variable, const struct function *function) {
-  const struct variable *known = map_find_name(&function->unit->globals, variable->name);
-  if (!known || (known != variable &&
-                 (known->storage != STORAGE_EXTERNAL || variable->storage != STORAGE_EXTERNAL)))
-    return false;
-  return known->place.file == function->unit->file ? known->place.offset < function->before.offset
-                                                   : known->is_declared_early;
-}
-
 static struct process_kind *new_kind(struct finder *finder, const struct function *process) {
   struct process_kind *kind = describe_process(finder->conducts, process->name, process, false);
   EACH (set, kind->reach)
-    if (!is_declared_before(set->global, finder->site->function))
+    if (!global_before(finder->site->function, set->global))
       kind->unbounded_ends |= set->ends;
   if (kind->conduct->habits & HABIT_EXITS)
     diagnose(finder->diagnostics, SEVERITY_WARNING, kind->conduct->exit,

@@ -24,9 +24,6 @@ struct sites {
 struct sites find_sites(struct conducts *conducts, const struct unit *unit,
                         struct diagnostics *diagnostics);
 
-/* Whether a line just before the function can name the variable. */
-bool is_declared_before(const struct variable *variable, const struct function *function);
-
 /* Whether it has a network, or a process. */
 bool concerns_networks(const struct unit *unit);
 

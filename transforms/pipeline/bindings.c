@@ -57,9 +57,7 @@ static const struct variable *variable_named(const struct binder *binder, const 
 static int object_of(const struct pipeline *pipeline, const struct variable *variable) {
   EACH (object, pipeline->objects) {
     const struct variable *own = object->resource->variable;
-    if (own == variable ||
-        (own && own->storage == STORAGE_EXTERNAL && variable->storage == STORAGE_EXTERNAL &&
-         equal(own->name, variable->name)))
+    if (own && is_same_global(own, variable))
       return (int)(object - pipeline->objects.items);
   }
   return -1;

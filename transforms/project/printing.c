@@ -7,12 +7,12 @@
 #include "transforms/emit/pipelines/pipelines.h"
 #include "transforms/emit/tasks/tasks.h"
 #include "transforms/project/flags.h"
-#include "transforms/report/contraction.h"
-#include "transforms/report/explain.h"
-#include "transforms/report/leftovers.h"
-#include "transforms/report/pipelines.h"
-#include "transforms/report/tasks.h"
-#include "transforms/report/verdicts.h"
+#include "transforms/report/explain/contraction.h"
+#include "transforms/report/explain/images.h"
+#include "transforms/report/explain/leftovers.h"
+#include "transforms/report/explain/pipelines.h"
+#include "transforms/report/explain/tasks.h"
+#include "transforms/report/networks/verdicts.h"
 
 #include <stdlib.h>
 

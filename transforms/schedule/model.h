@@ -1,4 +1,4 @@
-/* The scheduling problem as an integer program. doc/schedules.md states it. */
+/* The scheduling problem as an integer program. doc/formats.md states it. */
 #ifndef TRANSFORMS_SCHEDULE_MODEL_H
 #define TRANSFORMS_SCHEDULE_MODEL_H
 

@@ -48,7 +48,7 @@ static void prime_channel(struct builder *builder) {
   struct machine *machine = &builder->machine;
   const struct datum *arguments = arguments_of_call(machine).items;
   const bool has_size =
-      arguments[2].kind == DATUM_NUMBER && (uint64_t)arguments[2].bits < CAPACITY_LIMIT;
+      arguments[2].kind == DATUM_NUMBER && (uint64_t)arguments[2].bits < WEFT_CAPACITY_LIMIT;
   if (arguments[0].kind != DATUM_CHANNEL) {
     note_obscurity(builder, gravest_obscurity(builder), doubt_in(arguments[0]));
   } else if (!has_size) {

@@ -36,14 +36,14 @@ static struct search_result grow(struct checker *checker, int64_t *capacities, b
     const struct search_result run = decide_deadlock(checker, capacities, trace_length);
     int64_t *smallest = NULL;
     EACH (wait, run.cycle)
-      if (wait->is_write && capacities[wait->channel] < CAPACITY_LIMIT &&
+      if (wait->is_write && capacities[wait->channel] < WEFT_CAPACITY_LIMIT &&
           (may_all_grow ||
            checker->network->channels.items[wait->channel].capacity == CAPACITY_GROWS) &&
           (!smallest || capacities[wait->channel] < *smallest))
         smallest = &capacities[wait->channel];
     if (!smallest)
       return run;
-    *smallest = lesser(*smallest * 2, CAPACITY_LIMIT);
+    *smallest = lesser(*smallest * 2, WEFT_CAPACITY_LIMIT);
   }
 }
 

@@ -36,21 +36,6 @@ static bool add_if_function(const struct expression *expression, void *search) {
   return false;
 }
 
-static bool names_unseen_function(const struct expression *expression, void *program) {
-  return expression->kind == EXPRESSION_FUNCTION && !expression->function->is_from_system &&
-         !function_definition(program, expression->function);
-}
-
-bool is_wholly_seen(const struct program *program) {
-  bool has_main = false;
-  EACH (unit, *program) {
-    if (any_in_unit(*unit, names_unseen_function, (void *)program))
-      return false;
-    has_main |= map_find_name(&(*unit)->definitions, "main") != NULL;
-  }
-  return has_main;
-}
-
 /* A pointer may be to any function whose address is taken; the library calls those that it gets. */
 static struct functions find_callees(struct effects *effects, const struct expression *call) {
   struct search search = {effects->arena, effects->program, call->operands.count - 1, {0}, {0}};

@@ -1,6 +1,7 @@
 /* Declarations first, then connections, which refer to them by their flattened names. */
 #include "analyzer/network/dol/reader.h"
 
+#include "analyzer/base/suggestion.h"
 #include "analyzer/network/dol/flatten.h"
 #include "analyzer/network/dol/vocabulary.h"
 
@@ -143,10 +144,10 @@ static bool declare_channel(struct reading *reading, const struct element *eleme
   struct port *const *ports = &reading->ports.items[reading->ports.count - 2];
   if (ports[0]->is_input == ports[1]->is_input)
     return fail(reading, element->place, "'%s' needs one input and one output", element->name);
-  if (size < 1 || capacity < 1 || capacity > CAPACITY_LIMIT)
+  if (size < 1 || capacity < 1 || capacity > WEFT_CAPACITY_LIMIT)
     return fail(reading, find_attribute(element, "size")->place,
                 "the size and the tokensize of '%s' must be positive, and make at most %d bytes",
-                element->name, CAPACITY_LIMIT);
+                element->name, WEFT_CAPACITY_LIMIT);
   APPEND(reading->arena, &reading->network->channels,
          (struct channel){element->name, element->place, capacity, NOBODY, .reader = NOBODY});
   return true;

@@ -31,11 +31,6 @@ struct inspection {
   struct map seen; /* by offset: an iterator's copies have the same attributes */
 };
 
-const char *hint_among(struct arena *arena, const char *typed, const struct strings *words) {
-  const char *nearest = nearest_word(typed, words);
-  return nearest ? format(arena, "; did you mean '%s'?", nearest) : "";
-}
-
 static bool check_attributes(struct inspection *inspection, const struct element *element,
                              const struct rule *rule) {
   struct diagnostics *diagnostics = inspection->diagnostics;

@@ -8,7 +8,4 @@
  * the number of each kind of child, that it needs. */
 bool check_vocabulary(struct diagnostics *diagnostics, const struct element *root);
 
-/* "; did you mean 'WORD'?", or nothing. */
-const char *hint_among(struct arena *arena, const char *typed, const struct strings *words);
-
 #endif

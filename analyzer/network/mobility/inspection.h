@@ -40,7 +40,6 @@ void tie_down(struct inspection *inspection, enum tie tie, struct place place, c
               ...);
 /* Unlike may_hold_pointer(), it is false for complex, vector and extended types. */
 bool holds_pointers(const struct type *type);
-bool is_same_global(const struct variable *first, const struct variable *second);
 
 /* code.c. Looks at the process and all that it may call. */
 void inspect_code(struct inspection *inspection);

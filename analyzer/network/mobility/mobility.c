@@ -19,12 +19,6 @@ bool holds_pointers(const struct type *type) {
   return type->kind == TYPE_ARRAY ? holds_pointers(type->element) : type->kind == TYPE_POINTER;
 }
 
-bool is_same_global(const struct variable *first, const struct variable *second) {
-  return first == second ||
-         (first->storage == STORAGE_EXTERNAL && second->storage == STORAGE_EXTERNAL &&
-          equal(first->name, second->name));
-}
-
 /* A struct that is passed whole is a copy, and a DOL process reaches only its own state. */
 static bool is_own(const struct process_kind *kind, struct lead lead) {
   return lead.kind == ROOT_PARAMETER &&

@@ -1,7 +1,7 @@
 /* Sets a run up, and takes its events in order. */
 #include "analyzer/network/simulation/engine.h"
 
-enum { FIRST_BUDGET = 1 << 20, LEAST_FIRST_CAPACITY = 256, GREATEST_FIRST_CAPACITY = 64 << 10 };
+#include <weft/capacity.h>
 
 /* A platform that states its calls has the rest of their cost in its memories and links. */
 static void set_costs(const struct engine *engine, struct district *district) {
@@ -34,12 +34,8 @@ static void build_platform(struct engine *engine) {
     engine->memories[number].carrier = board->memories.items[number].port;
 }
 
-/* As libweft chooses it. */
 static int64_t first_capacity(const struct network *network, const struct channel *channel) {
-  int64_t capacity = GREATEST_FIRST_CAPACITY;
-  while (capacity > LEAST_FIRST_CAPACITY &&
-         capacity * (int64_t)network->channels.count > FIRST_BUDGET)
-    capacity /= 2;
+  int64_t capacity = (int64_t)weft_first_capacity(network->channels.count);
   while (capacity < channel->primed)
     capacity *= 2;
   return capacity;
@@ -124,7 +120,7 @@ static void resolve_stall(struct engine *engine) {
   struct actor *actor = member;
   do {
     struct pipe *pipe = &engine->pipes[actor->beat->channel];
-    if (is_writing(engine, actor) && pipe->grows && pipe->capacity < CAPACITY_LIMIT &&
+    if (is_writing(engine, actor) && pipe->grows && pipe->capacity < WEFT_CAPACITY_LIMIT &&
         (!smallest || pipe->capacity < smallest->capacity))
       smallest = pipe;
   } while ((actor = awaited_actor(engine, actor)) != member);

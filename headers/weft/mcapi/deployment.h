@@ -1,4 +1,4 @@
-/* network.h and processes.h over standard MCAPI and pthreads. doc/mappings.md describes it. A block
+/* network.h and processes.h over standard MCAPI and pthreads. doc/targets.md describes it. A block
  * runs as under libweft, but what it opens and adds only fills in the rows of its plan. */
 #ifndef WEFT_MCAPI_DEPLOYMENT_H
 #define WEFT_MCAPI_DEPLOYMENT_H

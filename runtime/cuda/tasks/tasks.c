@@ -1,6 +1,6 @@
 /* Runs a task graph with its kernels, or else on the cores alone. */
 #include "runtime/cuda/tasks/job.h"
-#include "runtime/tasks/floating_point.h"
+#include "runtime/threads/floating_point.h"
 
 #include <errno.h>
 

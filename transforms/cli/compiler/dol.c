@@ -2,7 +2,7 @@
 
 #include "transforms/cli/compiler/words.h"
 #include "transforms/cli/inputs/inputs.h"
-#include "transforms/report/leftovers.h"
+#include "transforms/report/explain/leftovers.h"
 #include "transforms/rewrite/dol.h"
 #include "transforms/rewrite/files.h"
 

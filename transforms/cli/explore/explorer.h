@@ -3,7 +3,7 @@
 #define TRANSFORMS_CLI_EXPLORE_EXPLORER_H
 
 #include "transforms/cli/inputs/inputs.h"
-#include "transforms/report/explorations.h"
+#include "transforms/report/networks/explorations.h"
 
 struct explorer {
   struct invocation *invocation;

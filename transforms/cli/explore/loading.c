@@ -67,7 +67,7 @@ const char *load_variant(struct search *search, struct arena *arena, const struc
   struct explorer *explorer = search->loader;
   struct invocation own = invocation_for(explorer, arena, design);
   struct inputs inputs = {0};
-  variant->is_for_mcapi = chosen_target(&own)->has_nodes;
+  variant->has_nodes = chosen_target(&own)->has_nodes;
   if (read_prediction_wishes(&own, &variant->wishes) &&
       translate_networks(&own, &inputs, &variant->networks))
     EACH (network, variant->networks) {

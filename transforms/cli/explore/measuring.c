@@ -4,7 +4,7 @@
 #include "transforms/cli/programs/capture.h"
 #include "transforms/cli/programs/workspace.h"
 #include "transforms/project/progress.h"
-#include "transforms/report/predictions.h"
+#include "transforms/report/networks/predictions.h"
 #include "transforms/rewrite/files.h"
 
 #include <sched.h>

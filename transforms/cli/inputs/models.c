@@ -1,7 +1,7 @@
 #include "transforms/cli/inputs/models.h"
 
 #include "transforms/cli/inputs/placing.h"
-#include "transforms/report/network_graphs.h"
+#include "transforms/report/graph/network_graphs.h"
 
 #include <math.h>
 #include <stdlib.h>

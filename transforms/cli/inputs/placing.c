@@ -45,9 +45,9 @@ bool read_placement_wishes(struct invocation *invocation, int cores,
                            struct placement_wishes *wishes) {
   const char *platform = invocation->options[OPTION_PLATFORM].value;
   const char *path = invocation->options[OPTION_MAPPING].value;
-  *wishes = (struct placement_wishes){.is_for_mcapi = chosen_target(invocation)->has_nodes,
+  *wishes = (struct placement_wishes){.has_nodes = chosen_target(invocation)->has_nodes,
                                       .is_put_off = invocation->places_networks_itself};
-  if (!platform && !path && !wishes->is_for_mcapi)
+  if (!platform && !path && !wishes->has_nodes)
     return true;
   wishes->board = read_platform(invocation, cores);
   if (!wishes->board || !path)

@@ -3,7 +3,7 @@
 #include "transforms/cli/compiler/words.h"
 #include "transforms/cli/inputs/inputs.h"
 #include "transforms/cli/inputs/placing.h"
-#include "transforms/report/leftovers.h"
+#include "transforms/report/explain/leftovers.h"
 
 #include <unistd.h>
 

@@ -1,7 +1,7 @@
 #include "transforms/cli/usage/options.h"
 
 #include "analyzer/platform/platform.h"
-#include "transforms/report/graph.h"
+#include "transforms/report/graph/graph.h"
 
 #include <limits.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "transforms/emit/images/images.h"
 #include "transforms/emit/images/printer.h"
-#include "transforms/report/explain.h"
+#include "transforms/report/explain/images.h"
 
 struct region_code emit_image_region(struct arena *arena, const struct emitter *emitter,
                                      const struct region_plan *plan,

@@ -64,10 +64,6 @@ static const char *binary_text(struct printer *printer, const struct node *node)
   return format(arena, "%s %s %s", left, spelling, right);
 }
 
-static bool is_bit_field(struct field field) {
-  return field.offset % 8 || field.width != 8 * field.type->size;
-}
-
 static const char *memory_text(struct printer *printer, const struct node *access) {
   return format(printer->arena, "WEFT_AT(%s, (char *)%s + %ld)", type_name(access->field.type),
                 scalar(printer, input(access, 0)), access->field.offset / 8);
@@ -75,7 +71,7 @@ static const char *memory_text(struct printer *printer, const struct node *acces
 
 static const char *read_text(struct printer *printer, const struct node *read) {
   const struct field field = read->field;
-  if (!is_bit_field(field))
+  if (fills_whole_bytes(field))
     return memory_text(printer, read);
   const char *bits = format(printer->arena, "weft_read_bits(%s, %ld, %ld)",
                             scalar(printer, input(read, 0)), field.offset, field.width);
@@ -112,7 +108,7 @@ void print_write(struct printer *printer, const struct node *write) {
   const struct field field = write->field;
   const char *value = scalar(printer, input(write, 1));
   const char *assignment =
-      is_bit_field(field)
+      !fills_whole_bytes(field)
           ? format(printer->arena, "weft_write_bits(%s, %ld, %ld, (uint64_t)%s)",
                    scalar(printer, input(write, 0)), field.offset, field.width, value)
           : format(printer->arena, "%s = %s", memory_text(printer, write), value);

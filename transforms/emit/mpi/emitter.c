@@ -90,7 +90,7 @@ static const char *print_rank_plan(struct text *body, const struct network *netw
 
 /* The stages of a pipeline share memory, so they stay together. */
 static const char *print_network_start(struct text *body, const struct network *network) {
-  if (!network->is_for_mpi)
+  if (!network->has_ranks)
     return print_start_on_pool(body, network);
   const char *begin = print_beginning(body, network, !network->shape.subject);
   const char *plan = print_rank_plan(body, network);

@@ -1,7 +1,7 @@
 /* The function that runs a task region, and what its guard passes and takes back. */
 #include "transforms/emit/tasks/printer.h"
 
-#include "transforms/report/tasks.h"
+#include "transforms/report/explain/tasks.h"
 
 /* ---- Before the tasks ---- */
 

@@ -29,7 +29,7 @@ struct designs {
 /* The program, translated for some -D flags and number of cores. */
 struct variant {
   struct networks networks; /* not yet placed */
-  bool is_for_mcapi;
+  bool has_nodes;
   struct prediction_wishes wishes;
 };
 

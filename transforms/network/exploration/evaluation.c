@@ -4,7 +4,7 @@
 #include "analyzer/base/numbers.h"
 #include "analyzer/network/check.h"
 #include "transforms/network/exploration/designs.h"
-#include "transforms/report/predictions.h"
+#include "transforms/report/networks/predictions.h"
 
 #include <math.h>
 
@@ -93,9 +93,9 @@ static const char *add_subject(struct evaluator *evaluator, struct network *netw
 
 struct evaluator *open_evaluator(struct arena *arena, const struct search *search,
                                  const struct variant *variant) {
-  struct evaluator *evaluator = NEW(arena, struct evaluator, arena, search, variant->wishes,
-                                    {variant->wishes.host, .is_for_mcapi = variant->is_for_mcapi},
-                                    .scratch = child_arena(arena));
+  struct evaluator *evaluator =
+      NEW(arena, struct evaluator, arena, search, variant->wishes,
+          {variant->wishes.host, .has_nodes = variant->has_nodes}, .scratch = child_arena(arena));
   evaluator->wishes.trial.is_brief = true;
   evaluator->wishes.trial.deadline = 0;
   EACH (network, variant->networks)
@@ -129,7 +129,8 @@ static int64_t capacity_at(const struct level *level, const struct subject *subj
                            size_t channel) {
   if (level->kind != LEVEL_MULTIPLE)
     return level->number;
-  return (int64_t)fmin((double)subject->units[channel] * (double)level->number, CAPACITY_LIMIT);
+  return (int64_t)fmin((double)subject->units[channel] * (double)level->number,
+                       WEFT_CAPACITY_LIMIT);
 }
 
 /* Networks may have namesakes, which a mapping cannot tell apart; the largest size serves all. */
@@ -248,7 +249,7 @@ static int64_t bytes_of(const struct subject *subject) {
   int64_t bytes = 0;
   for (size_t memory = 0; memory < placement->wishes.board->memories.count; memory++)
     bytes += placement->memory_used[memory];
-  if (!placement->wishes.board->is_this_machine || placement->wishes.is_for_mcapi)
+  if (!placement->wishes.board->is_this_machine || placement->wishes.has_nodes)
     return bytes;
   EACH (channel, network->channels) {
     const struct placed_fifo *fifo = &placement->fifos[channel - network->channels.items];

@@ -37,7 +37,7 @@ static bool add_level(struct reader *reader, struct level level) {
 }
 
 static bool add_number(struct reader *reader, int64_t number, bool is_multiple) {
-  const int most = reader->axis.kind == AXIS_CORES ? PROCESSOR_LIMIT : CAPACITY_LIMIT;
+  const int most = reader->axis.kind == AXIS_CORES ? PROCESSOR_LIMIT : WEFT_CAPACITY_LIMIT;
   if (reader->axis.kind != AXIS_MACRO && (number < 1 || number > most))
     return fail(reader, "%ld is not from 1 to %d", number, most);
   return add_level(reader,

@@ -4,10 +4,10 @@
 void place_network(struct diagnostics *diagnostics, struct network *network,
                    struct placement_wishes wishes) {
   struct arena *arena = diagnostics->arena;
-  if (network->shape.subject && (wishes.is_for_mcapi || wishes.mapping))
+  if (network->shape.subject && (wishes.has_nodes || wishes.mapping))
     diagnose(diagnostics, SEVERITY_ERROR, network->shape.place,
              "%s needs to know the network's processes and channels, but %s",
-             wishes.is_for_mcapi ? "--to mcapi" : "a mapping",
+             wishes.has_nodes ? "--to mcapi" : "a mapping",
              describe_obscurity(arena, network->shape));
   if (network->shape.subject || wishes.is_put_off)
     return;
@@ -18,6 +18,6 @@ void place_network(struct diagnostics *diagnostics, struct network *network,
   fill_memories(diagnostics, network, placement); /* near the cores, so after those */
   number_endpoints(arena, network, placement);
   network->placement = placement;
-  if (wishes.is_for_mcapi)
+  if (wishes.has_nodes)
     check_for_mcapi(diagnostics, network);
 }

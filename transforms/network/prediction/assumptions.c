@@ -51,7 +51,7 @@ static void tell_of_platform(const struct teller *teller, const struct board *bo
   else if (teller->wishes->host_cores > available_cores())
     tell(teller, "this machine has only %s", counted(teller->arena, available_cores(), "core"));
   if (board->is_this_machine &&
-      (network->is_for_mpi || (network->placement && network->placement->wishes.is_for_mcapi)))
+      (network->has_ranks || (network->placement && network->placement->wishes.has_nodes)))
     tell(teller, "channels are given the costs of --to cpu");
 }
 

@@ -23,13 +23,13 @@ static void gather_at_home(const struct network *network, struct post *posts) {
 
 static struct post post_of(const struct network *network, size_t number, bool is_pinned) {
   const struct network_placement *placement = network->placement;
-  const bool is_node = placement && placement->wishes.is_for_mcapi;
+  const bool is_node = placement && placement->wishes.has_nodes;
   const bool has_thread =
       !is_pinned && (is_node || network->processes.items[number].kind->traits & WEFT_OWN_THREAD);
   if (!placement)
     return (struct post){0, UNASSIGNED, has_thread};
   const struct placed_process *placed = &placement->processes[number];
-  const bool has_core = is_pinned || (placed->wish.domain != UNASSIGNED && !network->is_for_mpi) ||
+  const bool has_core = is_pinned || (placed->wish.domain != UNASSIGNED && !network->has_ranks) ||
                         placed->wish.core != UNASSIGNED;
   return (struct post){placed->domain, has_core ? placed->core : UNASSIGNED, has_thread};
 }
@@ -57,14 +57,14 @@ struct layout layout_of(struct arena *arena, const struct network *network,
   const struct board *board = network->placement ? network->placement->wishes.board : wishes->host;
   const struct layout layout = {
       board->is_this_machine ? with_cores(arena, board, wishes->host_cores) : board,
-      !board->is_this_machine && !network->is_for_mpi,
+      !board->is_this_machine && !network->has_ranks,
       NEW_ARRAY(arena, struct post, network->processes.count),
       NEW_ARRAY(arena, struct fifo_layout, network->channels.count)};
   for (size_t number = 0; number < network->processes.count; number++)
     layout.posts[number] = post_of(network, number, layout.is_pinned);
   for (size_t number = 0; number < network->channels.count; number++)
     layout.fifos[number] = fifo_of(network, workload, number, layout.is_pinned);
-  if (network->is_for_mpi)
+  if (network->has_ranks)
     gather_at_home(network, layout.posts);
   return layout;
 }

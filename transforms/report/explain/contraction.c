@@ -1,4 +1,4 @@
-#include "transforms/report/contraction.h"
+#include "transforms/report/explain/contraction.h"
 
 static bool may_contract(const struct strings *flags) {
 #ifdef __aarch64__

@@ -1,6 +1,6 @@
-#include "transforms/report/explain.h"
+#include "transforms/report/explain/images.h"
 
-#include "transforms/report/agents.h"
+#include "transforms/report/map/agents.h"
 
 typedef bool image_test(const struct region_plan *plan, const struct image *image);
 

@@ -1,4 +1,4 @@
-#include "transforms/report/leftovers.h"
+#include "transforms/report/explain/leftovers.h"
 
 struct account {
   struct translation *translation;

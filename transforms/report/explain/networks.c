@@ -1,6 +1,6 @@
 /* What --explain says of networks. */
+#include "transforms/report/networks/verdicts.h"
 #include "transforms/report/networks/words.h"
-#include "transforms/report/verdicts.h"
 
 void explain_network(struct diagnostics *diagnostics, const struct network *network) {
   struct arena *arena = diagnostics->arena;

@@ -1,4 +1,4 @@
-#include "transforms/report/pipelines.h"
+#include "transforms/report/explain/pipelines.h"
 
 enum { LARGEST_FREE_COPY = 4096 };
 

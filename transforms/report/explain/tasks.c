@@ -1,6 +1,6 @@
-#include "transforms/report/tasks.h"
+#include "transforms/report/explain/tasks.h"
 
-#include "transforms/report/contraction.h"
+#include "transforms/report/explain/contraction.h"
 #include "transforms/tasks/gpu/plan.h"
 
 static struct strings fallback_reasons(struct arena *arena, const struct task_plan *plan) {

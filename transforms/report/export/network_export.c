@@ -1,4 +1,4 @@
-#include "transforms/report/network_export.h"
+#include "transforms/report/export/network_export.h"
 
 #include "analyzer/network/check.h"
 

@@ -1,6 +1,6 @@
 /* Networks in Promela, with the semantics of analyzer/network/check/search.c. A process posts a
  * transfer and waits; one more Promela process, the runtime, moves the bytes. */
-#include "transforms/report/network_export.h"
+#include "transforms/report/export/network_export.h"
 
 enum { PROCESS_LIMIT = 253, QUEUE_LIMIT = 256 };
 
@@ -147,7 +147,8 @@ static void print_channel_tables(struct text *text, const struct exported_networ
       const int64_t row[] = {[WRITER] = channel->writer < 0 ? nobody : channel->writer,
                              [READER] = channel->reader < 0 ? nobody : channel->reader,
                              [CAPACITY] = each->capacity,
-                             [LIMIT] = channel->capacity == CAPACITY_GROWS ? CAPACITY_LIMIT : 0,
+                             [LIMIT] =
+                                 channel->capacity == CAPACITY_GROWS ? WEFT_CAPACITY_LIMIT : 0,
                              [FILL] = channel->primed};
       text_join(&values, ", ", "%ld", row[column]);
     }

@@ -2,7 +2,7 @@
  * block of lines, and is a subgraph in which its parts stand between agents that deal
  * and gather. */
 #include "transforms/agents/subgraph.h"
-#include "transforms/report/agents.h"
+#include "transforms/report/map/agents.h"
 
 enum { PLACE_RESULTS = 3 }; /* of an extreme: its value, x and y */
 

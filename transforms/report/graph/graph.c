@@ -1,4 +1,4 @@
-#include "transforms/report/graph.h"
+#include "transforms/report/graph/graph.h"
 
 #include "transforms/report/graph/models.h"
 

@@ -3,9 +3,9 @@
 #define TRANSFORMS_REPORT_GRAPH_MODELS_H
 
 #include "transforms/image/rewriting.h"
-#include "transforms/report/graph.h"
-#include "transforms/report/network_graphs.h"
-#include "transforms/report/task_graphs.h"
+#include "transforms/report/graph/graph.h"
+#include "transforms/report/graph/network_graphs.h"
+#include "transforms/report/graph/task_graphs.h"
 
 /* A region's image DAG, before or after the passes. */
 struct image_view {

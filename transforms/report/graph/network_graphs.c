@@ -1,4 +1,4 @@
-#include "transforms/report/network_graphs.h"
+#include "transforms/report/graph/network_graphs.h"
 
 #include "transforms/report/json.h"
 #include "transforms/report/networks/words.h"

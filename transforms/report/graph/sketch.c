@@ -1,4 +1,4 @@
-#include "transforms/report/sketch.h"
+#include "transforms/report/graph/sketch.h"
 
 struct sketcher {
   struct arena *arena;

@@ -1,4 +1,4 @@
-#include "transforms/report/task_graphs.h"
+#include "transforms/report/graph/task_graphs.h"
 
 #include "transforms/report/json.h"
 

@@ -1,9 +1,9 @@
-#include "transforms/report/agents.h"
+#include "transforms/report/map/agents.h"
 
 #include "transforms/agents/subgraph.h"
 #include "transforms/report/json.h"
+#include "transforms/report/networks/placements.h"
 #include "transforms/report/networks/words.h"
-#include "transforms/report/placements.h"
 
 enum family { ARITHMETIC, MORPHOLOGICAL, REDUCING, FAMILY_COUNT };
 

@@ -2,7 +2,7 @@
 #ifndef TRANSFORMS_REPORT_MAP_CHARTS_H
 #define TRANSFORMS_REPORT_MAP_CHARTS_H
 
-#include "transforms/report/gantt.h"
+#include "transforms/report/map/gantt.h"
 
 /* The tasks of each processor that has any, in order. */
 struct chart_lanes {

@@ -1,4 +1,4 @@
-#include "transforms/report/gantt.h"
+#include "transforms/report/map/gantt.h"
 
 #include "transforms/report/json.h"
 #include "transforms/report/map/charts.h"

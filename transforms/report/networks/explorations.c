@@ -1,8 +1,8 @@
-#include "transforms/report/explorations.h"
+#include "transforms/report/networks/explorations.h"
 
 #include "analyzer/base/map.h"
 #include "transforms/report/json.h"
-#include "transforms/report/predictions.h"
+#include "transforms/report/networks/predictions.h"
 #include "transforms/report/shell.h"
 
 #include <string.h>

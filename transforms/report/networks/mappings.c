@@ -1,5 +1,5 @@
 /* A mapping as JSON, which analyzer/platform/board.c reads back. */
-#include "transforms/report/explorations.h"
+#include "transforms/report/networks/explorations.h"
 #include "transforms/report/unicode.h"
 
 static const char *name_or_none(const struct strings *names, int index) {

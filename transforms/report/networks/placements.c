@@ -1,4 +1,4 @@
-#include "transforms/report/placements.h"
+#include "transforms/report/networks/placements.h"
 
 #include "transforms/report/json.h"
 

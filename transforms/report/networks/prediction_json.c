@@ -1,7 +1,7 @@
 /* A prediction as JSON. */
 #include "transforms/report/json.h"
-#include "transforms/report/placements.h"
-#include "transforms/report/predictions.h"
+#include "transforms/report/networks/placements.h"
+#include "transforms/report/networks/predictions.h"
 
 #include <math.h>
 

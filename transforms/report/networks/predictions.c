@@ -1,7 +1,7 @@
-#include "transforms/report/predictions.h"
+#include "transforms/report/networks/predictions.h"
 
+#include "transforms/report/networks/placements.h"
 #include "transforms/report/networks/words.h"
-#include "transforms/report/placements.h"
 
 #include <math.h>
 #include <stdlib.h>

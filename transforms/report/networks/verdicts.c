@@ -1,4 +1,4 @@
-#include "transforms/report/verdicts.h"
+#include "transforms/report/networks/verdicts.h"
 
 #include "transforms/report/json.h"
 #include "transforms/report/networks/words.h"

@@ -1,13 +1,13 @@
 /* The graphs, as `weft graph`, `weft map`, `weft check` and `weft simulate` give them in JSON. */
-#include "transforms/report/gantt.h"
-#include "transforms/report/graph.h"
+#include "transforms/report/graph/graph.h"
+#include "transforms/report/graph/network_graphs.h"
+#include "transforms/report/graph/task_graphs.h"
 #include "transforms/report/json.h"
-#include "transforms/report/network_graphs.h"
+#include "transforms/report/map/gantt.h"
+#include "transforms/report/networks/placements.h"
+#include "transforms/report/networks/predictions.h"
+#include "transforms/report/networks/verdicts.h"
 #include "transforms/report/page/page.h"
-#include "transforms/report/placements.h"
-#include "transforms/report/predictions.h"
-#include "transforms/report/task_graphs.h"
-#include "transforms/report/verdicts.h"
 #include "transforms/rewrite/files.h"
 
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef TRANSFORMS_REPORT_EXPORT_BIP_ATOMS_H
 #define TRANSFORMS_REPORT_EXPORT_BIP_ATOMS_H
 
-#include "transforms/report/network_export.h"
+#include "transforms/report/export/network_export.h"
 
 /* BIP has no arrays, so a FIFO has a variable for each byte whose value it keeps. */
 enum { SLOT_LIMIT = 1024 };

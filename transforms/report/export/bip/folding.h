@@ -3,7 +3,7 @@
 #ifndef TRANSFORMS_REPORT_EXPORT_BIP_FOLDING_H
 #define TRANSFORMS_REPORT_EXPORT_BIP_FOLDING_H
 
-#include "transforms/report/network_export.h"
+#include "transforms/report/export/network_export.h"
 
 /* The like arcs of those states of a place whose counts go from `low` to `high`. */
 struct folded_arc {

@@ -32,7 +32,8 @@ struct package {
 
 static int64_t capacity_of(const struct package *package, const struct exported_channel *each) {
   const struct channel *channel = each->channel;
-  const int64_t capacity = channel->capacity == CAPACITY_GROWS ? CAPACITY_LIMIT : each->capacity;
+  const int64_t capacity =
+      channel->capacity == CAPACITY_GROWS ? WEFT_CAPACITY_LIMIT : each->capacity;
   const int64_t limit = channel->primed > SLOT_LIMIT ? channel->primed : SLOT_LIMIT;
   if (!each->carries_values || capacity <= limit)
     return capacity;

@@ -1,6 +1,6 @@
 /* What `weft check` says of a network on its platform. The network must have a placement. */
-#ifndef TRANSFORMS_REPORT_PLACEMENTS_H
-#define TRANSFORMS_REPORT_PLACEMENTS_H
+#ifndef TRANSFORMS_REPORT_NETWORKS_PLACEMENTS_H
+#define TRANSFORMS_REPORT_NETWORKS_PLACEMENTS_H
 
 #include "analyzer/base/json.h"
 #include "transforms/network/placement.h"

@@ -1,6 +1,6 @@
 /* A region's image DAG at one moment, without the scalar code, for showing. */
-#ifndef TRANSFORMS_REPORT_SKETCH_H
-#define TRANSFORMS_REPORT_SKETCH_H
+#ifndef TRANSFORMS_REPORT_GRAPH_SKETCH_H
+#define TRANSFORMS_REPORT_GRAPH_SKETCH_H
 
 #include "transforms/image/plan.h"
 

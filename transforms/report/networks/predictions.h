@@ -1,6 +1,6 @@
 /* What `weft simulate` says of a network. */
-#ifndef TRANSFORMS_REPORT_PREDICTIONS_H
-#define TRANSFORMS_REPORT_PREDICTIONS_H
+#ifndef TRANSFORMS_REPORT_NETWORKS_PREDICTIONS_H
+#define TRANSFORMS_REPORT_NETWORKS_PREDICTIONS_H
 
 #include "transforms/network/prediction.h"
 

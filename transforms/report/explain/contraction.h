@@ -1,6 +1,6 @@
 /* Flags under which the original's floating-point results depend on the optimiser. */
-#ifndef TRANSFORMS_REPORT_CONTRACTION_H
-#define TRANSFORMS_REPORT_CONTRACTION_H
+#ifndef TRANSFORMS_REPORT_EXPLAIN_CONTRACTION_H
+#define TRANSFORMS_REPORT_EXPLAIN_CONTRACTION_H
 
 #include "analyzer/base/diagnostic.h"
 

@@ -1,6 +1,6 @@
 /* Schedules, for people and for programs. */
-#ifndef TRANSFORMS_REPORT_GANTT_H
-#define TRANSFORMS_REPORT_GANTT_H
+#ifndef TRANSFORMS_REPORT_MAP_GANTT_H
+#define TRANSFORMS_REPORT_MAP_GANTT_H
 
 #include "analyzer/base/json.h"
 #include "transforms/schedule/schedule.h"

@@ -1,6 +1,6 @@
 /* Networks as minimal automata over FIFOs, ready to be printed in another tool's language. */
-#ifndef TRANSFORMS_REPORT_NETWORK_EXPORT_H
-#define TRANSFORMS_REPORT_NETWORK_EXPORT_H
+#ifndef TRANSFORMS_REPORT_EXPORT_NETWORK_EXPORT_H
+#define TRANSFORMS_REPORT_EXPORT_NETWORK_EXPORT_H
 
 #include "analyzer/network/automata.h"
 #include "transforms/report/export/bisimulation.h"

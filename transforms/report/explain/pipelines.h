@@ -1,6 +1,6 @@
 /* What --explain says of pipelines. */
-#ifndef TRANSFORMS_REPORT_PIPELINES_H
-#define TRANSFORMS_REPORT_PIPELINES_H
+#ifndef TRANSFORMS_REPORT_EXPLAIN_PIPELINES_H
+#define TRANSFORMS_REPORT_EXPLAIN_PIPELINES_H
 
 #include "transforms/pipeline/plan.h"
 

@@ -1,6 +1,6 @@
 /* What `weft explore` says. */
-#ifndef TRANSFORMS_REPORT_EXPLORATIONS_H
-#define TRANSFORMS_REPORT_EXPLORATIONS_H
+#ifndef TRANSFORMS_REPORT_NETWORKS_EXPLORATIONS_H
+#define TRANSFORMS_REPORT_NETWORKS_EXPLORATIONS_H
 
 #include "transforms/network/exploration/designs.h"
 

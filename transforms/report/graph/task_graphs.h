@@ -1,6 +1,6 @@
 /* The task graphs of regions, for `weft graph`. */
-#ifndef TRANSFORMS_REPORT_TASK_GRAPHS_H
-#define TRANSFORMS_REPORT_TASK_GRAPHS_H
+#ifndef TRANSFORMS_REPORT_GRAPH_TASK_GRAPHS_H
+#define TRANSFORMS_REPORT_GRAPH_TASK_GRAPHS_H
 
 #include "transforms/translate.h"
 

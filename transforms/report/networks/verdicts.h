@@ -1,6 +1,6 @@
 /* What `weft check` and --explain say of networks. */
-#ifndef TRANSFORMS_REPORT_VERDICTS_H
-#define TRANSFORMS_REPORT_VERDICTS_H
+#ifndef TRANSFORMS_REPORT_NETWORKS_VERDICTS_H
+#define TRANSFORMS_REPORT_NETWORKS_VERDICTS_H
 
 #include "analyzer/base/json.h"
 #include "analyzer/network/check.h"

@@ -1,6 +1,6 @@
 /* Task regions, in words. */
-#ifndef TRANSFORMS_REPORT_TASKS_H
-#define TRANSFORMS_REPORT_TASKS_H
+#ifndef TRANSFORMS_REPORT_EXPLAIN_TASKS_H
+#define TRANSFORMS_REPORT_EXPLAIN_TASKS_H
 
 #include "transforms/tasks/find.h"
 #include "transforms/translate.h"

@@ -1,4 +1,4 @@
-#include "runtime/tasks/floating_point.h"
+#include "runtime/threads/floating_point.h"
 
 #ifdef __x86_64__
 

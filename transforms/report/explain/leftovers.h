@@ -1,6 +1,6 @@
 /* What was not rewritten, why, and what would help. */
-#ifndef TRANSFORMS_REPORT_LEFTOVERS_H
-#define TRANSFORMS_REPORT_LEFTOVERS_H
+#ifndef TRANSFORMS_REPORT_EXPLAIN_LEFTOVERS_H
+#define TRANSFORMS_REPORT_EXPLAIN_LEFTOVERS_H
 
 #include "transforms/image/choose.h"
 #include "transforms/translate.h"

@@ -1,6 +1,6 @@
 /* The agents of image regions, and where they are placed. */
-#ifndef TRANSFORMS_REPORT_AGENTS_H
-#define TRANSFORMS_REPORT_AGENTS_H
+#ifndef TRANSFORMS_REPORT_MAP_AGENTS_H
+#define TRANSFORMS_REPORT_MAP_AGENTS_H
 
 #include "analyzer/base/json.h"
 #include "transforms/image/rewriting.h"

@@ -1,6 +1,6 @@
 /* The processes and channels of networks, for `weft graph`. */
-#ifndef TRANSFORMS_REPORT_NETWORK_GRAPHS_H
-#define TRANSFORMS_REPORT_NETWORK_GRAPHS_H
+#ifndef TRANSFORMS_REPORT_GRAPH_NETWORK_GRAPHS_H
+#define TRANSFORMS_REPORT_GRAPH_NETWORK_GRAPHS_H
 
 #include "analyzer/network/network.h"
 #include "transforms/translate.h"

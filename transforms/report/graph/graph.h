@@ -1,6 +1,6 @@
 /* The image DAGs, task graphs and process networks, for people and for other tools. */
-#ifndef TRANSFORMS_REPORT_GRAPH_H
-#define TRANSFORMS_REPORT_GRAPH_H
+#ifndef TRANSFORMS_REPORT_GRAPH_GRAPH_H
+#define TRANSFORMS_REPORT_GRAPH_GRAPH_H
 
 #include "transforms/translate.h"
 

@@ -1,6 +1,6 @@
 /* What was rewritten, in words. */
-#ifndef TRANSFORMS_REPORT_EXPLAIN_H
-#define TRANSFORMS_REPORT_EXPLAIN_H
+#ifndef TRANSFORMS_REPORT_EXPLAIN_IMAGES_H
+#define TRANSFORMS_REPORT_EXPLAIN_IMAGES_H
 
 #include "transforms/image/choose.h"
 
