@@ -1,6 +1,7 @@
 /* What the original reads only after a check has passed is not read before it. */
 #include "tests/programs/support.h"
 
+#include <string.h>
 #include <sys/mman.h>
 
 /* falls back: create */
