@@ -4,7 +4,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-/* falls back: create */
+/* falls back: a temporary image cannot be */
 static int leaves_before_its_read(freia_data2d *out, int count, const int32_t *term) {
   do {
     int32_t least;
