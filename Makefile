@@ -2,12 +2,9 @@
 # make demo       rewrite a sample, and run it both ways (PICTURE=file.png for your own)
 # make test       the tests, with a sample of each slow check;  make test-all: with every case
 # make lint       format and static checks;  make bench: timings
-# make fuzz       the parsers under libFuzzer, for FUZZ_SECONDS each; then many random programs
-#                 against the library. With FUZZ=OPTIONS (try --help), only the FREIA programs;
-#                 make fuzz-tasks FUZZ=OPTIONS runs only the task programs, make fuzz-networks
-#                 only the process networks, make fuzz-agents only the agents, make fuzz-pipelines
-#                 only the pipelines, and make fuzz-cuda runs programs on the GPUs of the stand-in
-#                 toolkit.
+# make fuzz       an hour of libFuzzer on the parsers, and of random programs against plain builds.
+#                 fuzz-parsers runs each parser for FUZZ_SECONDS. fuzz-images, -tasks, -networks,
+#                 -agents, -pipelines and -cuda run one kind of program; FUZZ=--help lists options.
 # make gpu-bundle checks and timings for a machine with a GPU; BUNDLE=--help lists the options
 # make install    into PREFIX, under DESTDIR;  make uninstall;  make deb: a Debian package
 #
@@ -29,8 +26,8 @@ MAKEFLAGS += -j$(shell nproc)
 endif
 
 .DELETE_ON_ERROR:
-.PHONY: all runtime demo test test-all fuzz fuzz-agents fuzz-cuda fuzz-networks fuzz-parsers fuzz-pipelines \
-  fuzz-tasks fuzzers lint format bench install uninstall deb clean
+.PHONY: all runtime demo test test-all fuzz fuzz-parsers fuzzers lint format bench install uninstall \
+  deb clean
 all: $(BUILD)/bin/weft $(BUILD)/bin/weft-cc runtime $(BUILD)/shared/$(SHARED_LIBRARY)
 
 # ---- Packages ----------------------------------------------------------------------------------
@@ -220,26 +217,23 @@ test-all: export EVERY_CASE := 1
 test test-all: all standin $(BUILD)/packages/test
 	WEFT_BUILD=$(BUILD) $(PYTHON) -m pytest -q -rfEs -n auto tests $(TESTS)
 
-fuzz: all $(BUILD)/packages/test $(if $(FUZZ),,fuzz-parsers fuzz-tasks fuzz-networks fuzz-agents \
-  fuzz-pipelines)
-	PYTHONPATH=tests $(PYTHON) tests/fuzz/campaign.py --build $(BUILD) $(FUZZ)
+# Eight campaigns of seven minutes, and the parsers, make an hour.
+FUZZ ?= --minutes 7
+CAMPAIGNS_images := fuzz/campaign
+CAMPAIGNS_tasks := tasks/task_campaign
+CAMPAIGNS_networks := networks/network_campaign networks/rank_campaign
+CAMPAIGNS_agents := agents/agent_campaign
+CAMPAIGNS_pipelines := pipelines/pipeline_campaign
+CAMPAIGNS_cuda := cuda/image_campaign cuda/kernel_campaign
+FUZZ_AREAS := $(addprefix fuzz-,images tasks networks agents pipelines cuda)
+.PHONY: $(FUZZ_AREAS)
 
-fuzz-tasks: all $(BUILD)/packages/test
-	PYTHONPATH=tests $(PYTHON) tests/tasks/task_campaign.py --build $(BUILD) $(FUZZ)
+fuzz:
+	$(MAKE) -k -j1 fuzz-parsers $(FUZZ_AREAS)
 
-fuzz-networks: all $(BUILD)/packages/test
-	PYTHONPATH=tests $(PYTHON) tests/networks/network_campaign.py --build $(BUILD) $(FUZZ)
-	PYTHONPATH=tests $(PYTHON) tests/networks/rank_campaign.py --build $(BUILD) $(FUZZ)
-
-fuzz-agents: all $(BUILD)/packages/test
-	PYTHONPATH=tests $(PYTHON) tests/agents/agent_campaign.py --build $(BUILD) $(FUZZ)
-
-fuzz-pipelines: all $(BUILD)/packages/test
-	PYTHONPATH=tests $(PYTHON) tests/pipelines/pipeline_campaign.py --build $(BUILD) $(FUZZ)
-
-fuzz-cuda: all standin $(BUILD)/packages/test
-	PYTHONPATH=tests $(PYTHON) tests/cuda/image_campaign.py --build $(BUILD) $(FUZZ)
-	PYTHONPATH=tests $(PYTHON) tests/cuda/kernel_campaign.py --build $(BUILD) $(FUZZ)
+$(FUZZ_AREAS): fuzz-%: all standin $(BUILD)/packages/test
+	for campaign in $(CAMPAIGNS_$*); do \
+	  PYTHONPATH=tests $(PYTHON) tests/$$campaign.py --build $(BUILD) $(FUZZ) || exit; done
 
 FUZZ_SECONDS ?= 30
 fuzz-parsers: $(BUILD)/packages/test

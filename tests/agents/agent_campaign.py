@@ -17,6 +17,7 @@ sys.path.append(str(Path(__file__).parents[1] / "fuzz"))
 
 from campaign import LEAST_SHARE, Campaign, Outcome, Summary, read_options  # noqa: E402
 from random_programs import RandomProgram  # noqa: E402
+from support.campaigns import seeds_of  # noqa: E402
 from support.suite import Builder, BuildError  # noqa: E402
 from support.targets import NATIVE_SETS, ROOT, TARGETS, variant_mask  # noqa: E402
 
@@ -106,7 +107,7 @@ def main() -> int:
     options = read_options(__doc__)
     tree = options.build.resolve()
     campaign = AgentCampaign(tree, tree / "fuzz/agents", optimisation=f"-O{options.O}")
-    summary = campaign.run(range(options.seed, options.seed + options.programs), options.jobs)
+    summary = campaign.run(seeds_of(options), options.jobs)
     print(f"{sum(map(bool, campaign.subgraph_runs))} programs ran agents")
     return bool(summary.failures) or summary.share < LEAST_SHARE
 

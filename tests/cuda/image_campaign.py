@@ -15,6 +15,7 @@ sys.path.append(str(Path(__file__).parents[1] / "fuzz"))
 
 from campaign import LEAST_SHARE, Campaign, Outcome, read_options  # noqa: E402
 from random_programs import RandomProgram  # noqa: E402
+from support.campaigns import seeds_of  # noqa: E402
 from support.cuda import Offload, Standin, devices, offloads  # noqa: E402
 from support.suite import Builder, call  # noqa: E402
 from support.targets import NATIVE_SETS, TARGETS, variant_mask  # noqa: E402
@@ -112,7 +113,7 @@ def main() -> int:
     options = read_options(__doc__)
     tree = options.build.resolve()
     campaign = CudaCampaign(CudaBuilder(tree, f"-O{options.O}"), tree / "fuzz/cuda")
-    summary = campaign.run(range(options.seed, options.seed + options.programs), options.jobs)
+    summary = campaign.run(seeds_of(options), options.jobs)
     print(f"{len(campaign.busy_devices)} programs ran kernels")
     return bool(summary.failures) or summary.share < LEAST_SHARE
 

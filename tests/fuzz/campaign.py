@@ -15,7 +15,7 @@ from pathlib import Path
 from subprocess import CompletedProcess
 
 from random_programs import RandomProgram, random_program
-from support.campaigns import BatchedCampaign, campaign_parser
+from support.campaigns import BatchedCampaign, campaign_parser, seeds_of
 from support.suite import (
     DRIVER,
     Builder,
@@ -173,7 +173,7 @@ def main() -> int:
     tree = options.build.resolve()
     builder = Builder(tree / "bin/weft", TARGETS["native"], tree)
     campaign = Campaign(builder, tree / "fuzz", f"-O{options.O}")
-    summary = campaign.run(range(options.seed, options.seed + options.programs), options.jobs)
+    summary = campaign.run(seeds_of(options), options.jobs)
     return bool(summary.failures) or summary.share < LEAST_SHARE
 
 

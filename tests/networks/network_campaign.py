@@ -18,7 +18,7 @@ from typing import Any
 from network_interpreter import interpret
 from random_networks import Network, file_source, random_network
 from spin_model import spin_verdict
-from support.campaigns import BatchedCampaign, campaign_parser
+from support.campaigns import BatchedCampaign, campaign_parser, seeds_of
 from support.suite import BuildError
 from support.targets import ROOT, TARGETS
 
@@ -215,7 +215,7 @@ def main() -> int:
     if tsan_tree:
         call("make", "-s", "-C", ROOT, f"BUILD={tsan_tree}", "SANITIZE=thread", "runtime")
     campaign = NetworkCampaign(tree, tree / "fuzz/networks", tsan_tree, options.spin)
-    summary = campaign.run(range(options.seed, options.seed + options.programs), options.jobs)
+    summary = campaign.run(seeds_of(options), options.jobs)
     return bool(summary.failures)
 
 

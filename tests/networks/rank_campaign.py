@@ -13,7 +13,7 @@ from pathlib import Path
 from network_campaign import FLAGS, Outcome, Summary, call
 from network_interpreter import interpret
 from random_networks import PROCESSES, Network, function_source, random_network
-from support.campaigns import BatchedCampaign, campaign_parser
+from support.campaigns import BatchedCampaign, campaign_parser, seeds_of
 from support.ranks import mpirun, processes_by_rank
 
 SETTINGS = ((2, 1), (3, 2), (4, 1))  # ranks, and threads on each
@@ -93,7 +93,7 @@ def main() -> int:
     options, _ = parser.parse_known_args()  # the others are for network_campaign.py
     tree = options.build.resolve()
     campaign = RankCampaign(tree, tree / "fuzz/ranks")
-    summary = campaign.run(range(options.seed, options.seed + options.programs), options.jobs)
+    summary = campaign.run(seeds_of(options), options.jobs)
     return bool(summary.failures)
 
 

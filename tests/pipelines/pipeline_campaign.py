@@ -1,6 +1,5 @@
 """Runs random pipelines against the plain build, as they are and under ThreadSanitizer."""
 
-import argparse
 import subprocess
 import sys
 import tempfile
@@ -11,6 +10,7 @@ from pathlib import Path
 
 from pipeline_case import STATISTIC, make_inputs, run, without_statistics
 from random_pipelines import write_program
+from support.campaigns import batches_of, campaign_parser, seeds_of
 
 BATCH_SIZE = 25
 
@@ -49,9 +49,7 @@ class PipelineCampaign:
 
     def run(self, seeds: Iterable[int]) -> "PipelineCampaign":
         make_inputs(self.folder)
-        remaining = list(seeds)
-        for first in range(0, len(remaining), BATCH_SIZE):
-            batch = remaining[first : first + BATCH_SIZE]
+        for batch in batches_of(seeds, BATCH_SIZE):
             programs = self.compile(batch)
             for seed in batch:
                 self.check(seed, programs)
@@ -59,16 +57,12 @@ class PipelineCampaign:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--build", type=Path, default=Path("build"))
-    parser.add_argument("--programs", type=int, default=1000)
-    parser.add_argument("--seed", type=int, default=0, help="of the first program")
-    options = parser.parse_args()
+    options = campaign_parser(__doc__, programs=1000).parse_args()
     build = options.build.resolve()
     (build / "fuzz").mkdir(exist_ok=True)
     folder = Path(tempfile.mkdtemp(prefix="pipelines_", dir=build / "fuzz"))
     campaign = PipelineCampaign(build, folder)
-    campaign.run(range(options.seed, options.seed + options.programs))
+    campaign.run(seeds_of(options))
     print(*campaign.failures, sep="\n")
     print(f"{dict(campaign.tally)}; {len(campaign.failures)} failures, saved in {folder}")
     return bool(campaign.failures)

@@ -2,8 +2,10 @@
 
 import argparse
 import itertools
+import time
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
@@ -18,9 +20,22 @@ def campaign_parser(description: str, programs: int) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--build", type=Path, default=ROOT / "build", help="the build tree")
     parser.add_argument("--programs", type=int, default=programs, help="how many")
+    parser.add_argument("--minutes", type=float, help="start programs for so long instead")
     parser.add_argument("--seed", type=int, default=0, help="of the first; the rest count up")
     parser.add_argument("--jobs", type=int, default=2, help="batches at a time")
     return parser
+
+
+def seeds_of(options: argparse.Namespace) -> Iterable[int]:
+    if options.minutes is None:
+        return range(options.seed, options.seed + options.programs)
+    end = time.monotonic() + 60 * options.minutes
+    return itertools.takewhile(lambda _: time.monotonic() < end, itertools.count(options.seed))
+
+
+def batches_of(seeds: Iterable[int], size: int) -> Iterator[list[int]]:
+    """A seed has the same neighbours in every run."""
+    return (list(batch) for _, batch in itertools.groupby(seeds, lambda seed: seed // size))
 
 
 class BatchedCampaign(Generic[Summary]):
@@ -42,14 +57,20 @@ class BatchedCampaign(Generic[Summary]):
             summary.failures.append(report)
         return summary
 
-    def run(self, seeds: Iterable[int], jobs: int = 1) -> Summary:
-        groups = itertools.groupby(seeds, lambda seed: seed // self.batch_size)
-        batches = [list(each) for _, each in groups]
-        total = self.summary()
+    def run_batches(self, seeds: Iterable[int], jobs: int) -> Iterator[Summary]:
+        """Takes seeds only as they can be run, since the clock may be what ends them."""
+        running: deque[Future[Summary]] = deque()
         with ThreadPoolExecutor(jobs) as pool:
-            for number, summary in enumerate(pool.map(self.run_batch, batches), 1):
-                total.outcomes += summary.outcomes
-                total.failures += summary.failures
-                if number % 5 == 0 or number == len(batches):
-                    print(total, flush=True)
+            for batch in batches_of(seeds, self.batch_size):
+                running.append(pool.submit(self.run_batch, batch))
+                if len(running) == jobs:
+                    yield running.popleft().result()
+            yield from (each.result() for each in running)
+
+    def run(self, seeds: Iterable[int], jobs: int = 1) -> Summary:
+        total = self.summary()
+        for summary in self.run_batches(seeds, jobs):
+            total.outcomes += summary.outcomes
+            total.failures += summary.failures
+        print(total, flush=True)
         return total

@@ -15,7 +15,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from random_tasks import PARALLEL, TaskProgram, file_source, random_tasks
-from support.campaigns import BatchedCampaign, campaign_parser
+from support.campaigns import BatchedCampaign, campaign_parser, seeds_of
 from support.suite import BuildError, differences
 from support.targets import ROOT, TARGETS
 from task_reports import SPLIT, messages, tallies
@@ -204,7 +204,7 @@ def main(kind: type[TaskCampaign] = TaskCampaign, *libraries: str) -> int:
         sanitized = [f"BUILD={trees['tsan']}", "SANITIZE=thread"]
         call("make", "-s", "-C", ROOT, *sanitized, "runtime", *libraries)
     campaign = kind(tree / "bin/weft", trees, tree / "fuzz/tasks")
-    summary = campaign.run(range(options.seed, options.seed + options.programs), options.jobs)
+    summary = campaign.run(seeds_of(options), options.jobs)
     for loop in filter(None, summary.loops) if options.missed else ():
         print(loop)
     least = min(summary.split_share, summary.run_share("apart"))
