@@ -30,6 +30,7 @@ def other_build():
     def make(name, target, **variables):
         tree = BUILD / name
         tree.mkdir(parents=True, exist_ok=True)
+        variables = {"CFLAGS": "-O0 -g1"} | variables  # the library is optimised all the same
         settings = [f"{key}={value}" for key, value in variables.items()]
         environment = {key: value for key, value in os.environ.items() if key != "MAKEFLAGS"}
         with open(tree / "lock", "w") as lock:

@@ -1,11 +1,13 @@
 """FIFOs: their memory, and that the model which `weft check` proves is what runs."""
 
+import itertools
 import json
 import re
 import subprocess
 from pathlib import Path
 
 import pytest
+from support.sampling import either
 from support.targets import NATIVE_SETS, TARGETS, variant_mask
 
 SOURCE = Path(__file__).with_name("branches.c")
@@ -17,7 +19,7 @@ def source():
     return SOURCE
 
 
-@pytest.fixture(params=[6, 16, 64], ids="{} cores".format)
+@pytest.fixture(params=either([16], [6, 16, 64]), ids="{} cores".format)
 def weft(request, build, source):
     def call(command, *options, status=0):
         plan = ["--to", "agents", "--cores", request.param, "--width", WIDTH]
@@ -68,10 +70,10 @@ def test_the_model_knows_how_far_each_step_reaches(weft, tmp_path):
     assert "only a run" not in weft("check")
 
 
-@pytest.mark.parametrize("threads", [1, 2, 5])
-def test_any_size_runs(weft, threads, tmp_path):
+def test_any_size_runs(weft, tmp_path):
     program = compile_agents(weft, tmp_path)
-    for size in [(1, 1), (1, 400), (3, 33), (9000, 70), (64, 257)]:
+    sizes = [(1, 1), (1, 400), (3, 33), (9000, 70), (64, 257)]
+    for size, threads in itertools.product(sizes, [1, 2, 5]):
         digest, opened = run(program, *size, WEFT_THREADS=threads)
         assert opened and digest == run(program, *size, WEFT_OFF=1)[0], size
 

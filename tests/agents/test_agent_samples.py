@@ -1,6 +1,7 @@
 """The eight applications as agents, on libweft's channels and over MCAPI."""
 
 import hashlib
+import itertools
 import json
 import re
 import subprocess
@@ -10,6 +11,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import Image
+from support.sampling import by_turns, one_in
 from support.targets import NATIVE_SETS, variant_mask
 
 sys.path.append(str(Path(__file__).parents[1] / "samples"))
@@ -34,6 +36,7 @@ APPLICATIONS = [
     "retina",
     "toggle",
 ]
+PLANS = list(itertools.product(["agents", "mcapi"], [16, 2, 1, 256]))
 every_application = pytest.mark.parametrize("name", APPLICATIONS)
 
 
@@ -56,10 +59,9 @@ def own_networks(weft, name, *options):
     return [each for each in networks if "directional" not in each["name"]]
 
 
-@every_application
-@pytest.mark.parametrize("cores", [1, 2, 16, 256])
-@pytest.mark.parametrize("target", ["agents", "mcapi"])
-def test_known_answers(name, cores, target, weft, photographs, tmp_path):
+@pytest.mark.parametrize(("name", "plan"), by_turns(APPLICATIONS, PLANS), ids=str)
+def test_known_answers(name, plan, weft, photographs, tmp_path):
+    target, cores = plan
     program = compile_agents(weft, name, tmp_path, "--to", target, "--cores", cores)
     for photograph in ("camera", "coins"):
         picture = np.asarray(Image.open(photographs / f"{photograph}.pgm"))
@@ -71,15 +73,15 @@ def test_known_answers(name, cores, target, weft, photographs, tmp_path):
         assert "weft: library: 0 operations" in outcome.statistics
 
 
-@every_application
-@pytest.mark.parametrize("target", ["agents", "mcapi"])
+@pytest.mark.parametrize(
+    ("name", "target"), by_turns(one_in(3, APPLICATIONS, 2), ["agents", "mcapi"])
+)
 def test_an_odd_size_equals_the_library(name, target, weft, tmp_path):
     program = compile_agents(weft, name, tmp_path, "--to", target, "--cores", 5, "--unroll", 3)
     run_both_ways(program, write_video(tmp_path, name, generated_picture()))
 
 
-@every_application
-@pytest.mark.parametrize("cores", [1, 2, 16, 256])
+@pytest.mark.parametrize(("name", "cores"), by_turns(APPLICATIONS, [256, 16, 2, 1]))
 def test_each_subgraph_is_proved_and_keeps_to_its_cores(name, cores, weft):
     options = ["--to", "agents", "--cores", cores]
     assert json.loads(weft("check", name, "--format", "json", *options))["verdict"] == "proved"

@@ -5,6 +5,7 @@ import re
 from xml.etree import ElementTree
 
 import pytest
+from support.sampling import one_in
 from support.schedules import brute_force, check_schedule, heft, large_graph, small_graph
 
 DIAMOND = {
@@ -63,7 +64,7 @@ def test_the_schedule_and_the_exported_program_equal_brute_force(project, seed):
     assert "INTEGER OPTIMAL" in solved and float(re.search(r"obj = (\S+)", solved)[1]) == best
 
 
-@pytest.mark.parametrize("part", range(4))
+@pytest.mark.parametrize("part", one_in(4, range(4)))
 def test_graphs_with_known_optima(project, root, part):
     path = root.parent / "shared/task-graphs.jsonl"
     if not path.exists():

@@ -1,11 +1,7 @@
-"""Image regions on GPUs: run under the stand-in, and compiled by nvcc where there is one.
-
-The slow checks take a sample of their cases. EVERY_CASE=1 gives them all.
-"""
+"""Image regions on GPUs: run under the stand-in, and compiled by nvcc where there is one."""
 
 import functools
 import hashlib
-import os
 import re
 import shutil
 import subprocess
@@ -17,6 +13,7 @@ import pytest
 from image_campaign import LEAST_SHARE, CudaBuilder, CudaCampaign
 from PIL import Image
 from support.cuda import NO_NVCC, NVCC, devices, faults_of_nvcc, offloads
+from support.sampling import EVERY_CASE, either, one_in
 from support.suite import DRIVER, Statistics, call, differences, suite_source
 from support.targets import NATIVE_SETS, variant_mask
 
@@ -26,7 +23,6 @@ from operator_cases import SUITES  # noqa: E402
 from test_generated_operators import run_trials, sample  # noqa: E402
 from test_samples import ANSWERS, run, sources, write_video  # noqa: E402
 
-EVERY_CASE = bool(os.environ.get("EVERY_CASE"))
 NO_CPU_KERNELS = variant_mask()  # so a region that goes to the cores crashes
 SCENARIOS = Path(__file__).with_name("image_scenarios.c")
 
@@ -81,7 +77,7 @@ def assert_bytes_copied(name, pixels, regions, seen):
 # ---- The same results
 
 
-@pytest.mark.parametrize("name", ANSWERS if EVERY_CASE else APPLICATIONS)
+@pytest.mark.parametrize("name", either(["anr999", "antibio", "deblocking"], list(ANSWERS)))
 def test_known_answers(name, builder, root, photographs, tmp_path):
     flags = [*rewrite_sample(builder, root, name, tmp_path), "-Og", NO_CPU_KERNELS]
     parts = [builder.compile(each, tmp_path, *flags) for each in tmp_path.glob("*.c")]
@@ -102,7 +98,7 @@ def test_known_answers(name, builder, root, photographs, tmp_path):
 
 @pytest.mark.parametrize("suite", SUITES)
 def test_operators_equal_the_library(suite, builder, tmp_path):
-    programs, source = sample(SUITES[suite], 11), tmp_path / "suite.c"
+    programs, source = sample(SUITES[suite], 97), tmp_path / "suite.c"
     source.write_text(suite_source(programs))
     driver = builder.compile(DRIVER, tmp_path)
     plain = builder.plain(source, tmp_path, driver)
@@ -120,11 +116,13 @@ def test_operators_equal_the_library(suite, builder, tmp_path):
 
 def test_random_programs_equal_the_library(builder, tmp_path):
     campaign = CudaCampaign(builder, tmp_path)
-    summary = campaign.run(range(102))
+    seeds = range(either(12, 102))
+    summary = campaign.run(seeds)
     assert summary.failures == []
     assert summary.share >= LEAST_SHARE
-    assert len(campaign.busy_devices) >= 100
-    assert all(list(campaign.busy_devices.values()).count(count) >= 15 for count in (1, 2, 3))
+    busy = list(campaign.busy_devices.values())
+    assert len(busy) >= len(seeds) - 2
+    assert all(busy.count(count) >= len(seeds) / 7 for count in (1, 2, 3))
 
 
 # ---- Scenarios
@@ -182,7 +180,7 @@ def test_scenarios(scenarios, case, count):
     assert_ran_on_gpus(scenarios.check(case, devices=count, races="all"), count)
 
 
-@pytest.mark.skipif(not EVERY_CASE, reason="it takes a gigabyte; EVERY_CASE=1 runs it")
+@pytest.mark.skipif(not EVERY_CASE, reason="it takes a gigabyte; make test-all runs it")
 def test_a_band_higher_than_a_grid(scenarios):
     """Rows as long as this have tiles of two rows."""
     (region,) = offloads(scenarios.check("measure 8192 131075 8"))
@@ -252,7 +250,7 @@ def test_kernels_that_are_not_linked(scenarios, builder, tmp_path):
     assert "not linked" in offloads(result.stderr)[0].reason
 
 
-@pytest.mark.parametrize("case", ["gradient 40 20 8", "measure 40 20 8"])
+@pytest.mark.parametrize("case", one_in(2, ["measure 40 20 8", "gradient 40 20 8"]))
 def test_an_error_in_any_call(scenarios, case):
     """Before the first visible effect the cores take over, and after it the program stops."""
     early = ["kernel", "cudaLaunchKernel", "cudaMemcpyAsync", "cudaMemsetAsync", "cudaMallocHost"]
@@ -309,7 +307,7 @@ def assert_caught(scenarios, program):
         assert result.stdout != scenarios.expected(SEEDED)
 
 
-@pytest.mark.parametrize("fault", FAULTS)
+@pytest.mark.parametrize("fault", one_in(3, FAULTS))
 def test_a_fault_in_a_header_is_caught(fault, scenarios, builder, tmp_path):
     name, right, wrong = FAULTS[fault]
     text = (builder.tree / "include/weft/cuda" / name).read_text()
@@ -349,7 +347,7 @@ def test_explains_what_runs_on_the_gpu(build, root, tmp_path):
 
 
 @pytest.mark.skipif(not NVCC, reason=NO_NVCC)
-@pytest.mark.parametrize("name", ANSWERS)
+@pytest.mark.parametrize("name", either(["toggle", "antibio"], list(ANSWERS)))
 def test_nvcc_neither_warns_nor_spills(name, builder, root, tmp_path):
     rewrite_sample(builder, root, name, tmp_path)
     newer = 90 if EVERY_CASE or name == "toggle" else 75
@@ -358,9 +356,9 @@ def test_nvcc_neither_warns_nor_spills(name, builder, root, tmp_path):
 
 @pytest.mark.skipif(not NVCC, reason=NO_NVCC)
 @pytest.mark.parametrize("suite", SUITES)
-def test_nvcc_takes_every_operator(suite, builder, tmp_path):
+def test_nvcc_takes_the_operators(suite, builder, tmp_path):
     source = tmp_path / "suite.c"
-    source.write_text(suite_source(sample(SUITES[suite], len(SUITES[suite]))))
+    source.write_text(suite_source(one_in(12, sample(SUITES[suite], len(SUITES[suite])))))
     builder.rewrite(source, tmp_path / "output")
     newer = 90 if EVERY_CASE else 75
     assert faults_of_nvcc(tmp_path / "output/suite.weft.cu", builder.tree, newer) == []

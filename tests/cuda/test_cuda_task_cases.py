@@ -1,15 +1,15 @@
 """Programs with tasks, built for GPUs, must print what a plain build prints.
 
 Those in cases/ are about kernels and copies; ../tasks/task_case.py says how to read them. Of the
-cases for the cores a sample runs too, and with EVERY_CASE=1 all of them.
+cases for the cores a sample runs too, and under `make test-all` all of them.
 """
 
-import os
 import sys
 from pathlib import Path
 
 import pytest
 from support.cuda import NO_NVCC, NVCC, Standin, faults_of_nvcc, offloads
+from support.sampling import either, one_in
 from support.targets import TARGETS
 
 sys.path.append(str(Path(__file__).parents[1] / "tasks"))
@@ -19,7 +19,15 @@ from task_case import TaskCase  # noqa: E402
 from task_reports import messages  # noqa: E402
 
 CASES = {path.name.split(".")[0]: path for path in sorted(Path(__file__).parent.glob("cases/*"))}
-SAMPLE = ["extremes", "graphs", "image_region", "model_state", "old_model", "sums", "two_threads"]
+WITH_KERNELS = [
+    "extremes",
+    "graphs",
+    "image_region",
+    "model_state",
+    "old_model",
+    "sums",
+    "two_threads",
+]
 FOR_GPUS = ["--to", "cuda", "--gpus", "3"]
 SETTINGS = [
     {"STANDIN_DEVICES": 1, "STANDIN_ORDER": "lazy", "WEFT_THREADS": 2},
@@ -82,15 +90,15 @@ def test_case_for_gpus(name, tmp_path, build):
     assert all(any(each.kernels for each in regions) for regions in statistics)
 
 
-@pytest.mark.parametrize("name", on_cores.CASES if os.environ.get("EVERY_CASE") else SAMPLE)
+@pytest.mark.parametrize("name", either(["image_region", "sums"], list(on_cores.CASES)))
 def test_case_for_cores(name, tmp_path, build):
     _, faults, statistics = build_and_run(TaskCase(on_cores.CASES[name]), tmp_path, build)
     report(faults)
-    assert name not in SAMPLE or all(any(each.kernels for each in run) for run in statistics)
+    assert name not in WITH_KERNELS or all(any(each.kernels for each in run) for run in statistics)
 
 
 @pytest.mark.skipif(not NVCC, reason=NO_NVCC)
-@pytest.mark.parametrize("name", CASES)
+@pytest.mark.parametrize("name", one_in(3, CASES, first=2))
 def test_nvcc_takes_the_case(name, tmp_path, build):
     case = TaskCase(CASES[name])
     case.write(tmp_path)

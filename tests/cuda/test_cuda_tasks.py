@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 from kernel_campaign import KernelCampaign, device_count
 from support.cuda import NO_NVCC, NVCC, Standin, devices, faults_of_nvcc, offloads
+from support.sampling import EVERY_CASE, either, one_in
 from support.suite import call
 from support.targets import ROOT, TARGETS
 
@@ -97,7 +98,8 @@ def assert_ran_on_gpus(report, count):
 @pytest.mark.parametrize("name", VISION)
 def test_a_model_equals_a_plain_build(name, programs):
     for count, order in ((1, "lazy"), (2, "eager"), (3, 5)):
-        settings = {"devices": count, "order": order, "races": "all"}
+        settings = {"devices": count, "order": order}
+        settings |= {"races": "all"} if EVERY_CASE else {}
         report = check(programs.forced(name), programs.plain(name), STEPS, **settings)
         (region,) = assert_ran_on_gpus(report, count)
         assert region.runs == STEPS
@@ -116,7 +118,8 @@ def test_heat_equals_a_plain_build(programs):
 
 
 def test_random_programs_equal_a_plain_build(build, tmp_path):
-    summary = KernelCampaign(build / "bin/weft", {"native": build}, tmp_path).run(range(120))
+    seeds = range(either(6, 120))
+    summary = KernelCampaign(build / "bin/weft", {"native": build}, tmp_path).run(seeds)
     assert summary.failures == []
     spread = []
     for outcome in summary.outcomes:
@@ -124,14 +127,14 @@ def test_random_programs_equal_a_plain_build(build, tmp_path):
         if any(each.kernels for each in offloads(report)):
             busy = sum(each.kernels > 1 for each in devices(report))
             spread.append(busy if busy == device_count(outcome.program.seed) else 0)
-    assert len(spread) >= 100
-    assert all(spread.count(count) >= 25 for count in (1, 2, 3))
+    assert len(spread) >= len(seeds) * 5 / 6
+    assert all(spread.count(count) >= len(seeds) * 5 // 24 for count in (1, 2, 3))
 
 
 def test_the_threads_that_drive_gpus_do_not_race(build, runtime_tree, other_build, tmp_path):
     other_build("tsan", "standin", **TARGETS["tsan"].variables)
     trees = {"tsan": runtime_tree("tsan"), "native": build}
-    summary = KernelCampaign(build / "bin/weft", trees, tmp_path).run(range(200, 210))
+    summary = KernelCampaign(build / "bin/weft", trees, tmp_path).run(range(200, either(202, 210)))
     assert summary.failures == []
     assert any(each.kernels for done in summary.outcomes for each in offloads(done.reports[0]))
 
@@ -293,7 +296,7 @@ def seedbed(build, tmp_path_factory):
     return folder, run(folder / "plain").stdout
 
 
-@pytest.mark.parametrize("fault", [None, *FAULTS])
+@pytest.mark.parametrize("fault", [None, *one_in(3, FAULTS)])
 def test_a_seeded_fault_is_caught(fault, seedbed, build, tmp_path):
     standin, (original, expected) = Standin(build), seedbed
     folder = Path(shutil.copytree(original, tmp_path / "copy"))
@@ -317,7 +320,7 @@ def test_a_seeded_fault_is_caught(fault, seedbed, build, tmp_path):
 
 
 @pytest.mark.skipif(not NVCC, reason=NO_NVCC)
-@pytest.mark.parametrize("name", [*VISION, "heat"])
+@pytest.mark.parametrize("name", one_in(2, [*VISION, "heat"]))
 def test_nvcc_neither_warns_nor_spills(name, build, tmp_path):
     options = ["--to", "cuda", "--gpus", 2, "--cores", 2, *region_of(name)]
     call(build / "bin/weft", "rewrite", *options, "-o", tmp_path, *sources(name))

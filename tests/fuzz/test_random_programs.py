@@ -4,6 +4,7 @@ from pathlib import Path
 
 from campaign import LEAST_SHARE, Campaign
 from random_programs import random_program
+from support.sampling import either
 from support.suite import Builder
 from support.targets import TARGETS
 
@@ -21,7 +22,8 @@ def text_of(program):
 
 
 def test_random_programs_equal_the_library(build, tmp_path):
-    seeds = [first + index for first in (0, 200, 350) for index in range(50)]  # three settings
+    count = either(15, 50)  # in each of three settings
+    seeds = [first + index for first in (0, 200, 350) for index in range(count)]
     summary = campaign(build / "bin/weft", build, tmp_path).run(seeds)
     assert summary.failures == []
     assert summary.share >= LEAST_SHARE

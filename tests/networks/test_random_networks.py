@@ -4,6 +4,7 @@ import pytest
 from network_campaign import DisagreementError, NetworkCampaign, Outcome
 from network_interpreter import interpret
 from random_networks import Network, Process, Rates
+from support.sampling import either
 
 
 def crossed(capacity):
@@ -18,7 +19,9 @@ def crossed(capacity):
 
 
 def test_random_networks_agree_with_the_interpreter(build, runtime_tree, tmp_path):
-    summary = NetworkCampaign(build, tmp_path, runtime_tree("tsan"), spin_period=3).run(range(40))
+    summary = NetworkCampaign(build, tmp_path, runtime_tree("tsan"), spin_period=3).run(
+        range(either(20, 40))
+    )
     assert summary.failures == []
     compared = {"proved", "deadlock", "a byte less", "Spin's proved", "Spin's deadlock"}
     compared |= {"simulated", "simulated deadlock"}

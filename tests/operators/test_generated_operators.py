@@ -1,15 +1,14 @@
 """Generated code for every operation equals the library, and leaves nothing to it.
 
 The targets that compile slowly take a sample of the cases, in which every operation still occurs.
-EVERY_CASE=1 gives them all.
 """
 
-import os
 import re
 from dataclasses import dataclass
 
 import pytest
 from operator_cases import SUITES
+from support.sampling import either, one_in
 from support.suite import DRIVER, Statistics, differences, suite_source
 from support.targets import NATIVE_SETS, variant_mask
 
@@ -27,15 +26,19 @@ class Plan:
 ONE_EACH = {1: range(1), 2: range(1, 2), 5: range(2, 3)}
 PLANS = {
     "native": Plan(NATIVE_SETS, 1, {1: range(4), 2: range(2), 5: range(2, 3)}),
-    "aarch64": Plan(["neon"], 4, ONE_EACH),
-    "asan": Plan(NATIVE_SETS[-1:], 11, ONE_EACH),
-    "tsan": Plan(NATIVE_SETS[-1:], 23, {5: range(3, 4)}),
-    "emulated": Plan(["avx512"], 13, ONE_EACH),
-}
+    "aarch64": Plan(["neon"], 97, ONE_EACH),
+    "asan": Plan(NATIVE_SETS[-1:], 97, ONE_EACH),
+} | either(
+    {},
+    {
+        "tsan": Plan(NATIVE_SETS[-1:], 1, {5: range(3, 4)}),
+        "emulated": Plan(["avx512"], 1, ONE_EACH),
+    },
+)
 
 
 def sample(programs, stride):
-    chosen = programs[:: 1 if os.environ.get("EVERY_CASE") else stride]
+    chosen = one_in(stride, programs)
     for program in programs:
         if not any(CALL.search(program.body)[0] in each.body for each in chosen):
             chosen.append(program)

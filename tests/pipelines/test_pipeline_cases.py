@@ -5,9 +5,10 @@ from pathlib import Path
 
 import pytest
 from pipeline_case import Case, make_inputs, run, without_statistics
+from support.sampling import by_turns
 from support.targets import variant_mask
 
-CASES = sorted((Path(__file__).parent / "cases").glob("*.c"))
+CASES = {path.stem: path for path in sorted(Path(__file__).parent.glob("cases/*.c"))}
 FLAGS = ["-Wall", "-Wextra", "-Werror", "-ffp-contract=off"]
 SANITIZED = {"tsan": "-fsanitize=thread", "asan": "-fsanitize=address,undefined"}
 
@@ -31,17 +32,18 @@ def compare(case, program, build, folder):
     case.check_statistics(statistics)
 
 
-@pytest.mark.parametrize("path", CASES, ids=lambda path: path.stem)
-def test_case(path, build, tmp_path):
+@pytest.mark.parametrize("name", CASES)
+def test_case(name, build, tmp_path):
+    path = CASES[name]
     case, program = Case(path), tmp_path / "rewritten"
     weft = [build / "bin/weft", "cc", "--explain", "-O2", *FLAGS]
     case.check_diagnostics(compile_with([*weft, path, "-o", program, "-lm"]))
     compare(case, program, build, tmp_path)
 
 
-@pytest.mark.parametrize("target", SANITIZED)
-@pytest.mark.parametrize("path", CASES, ids=lambda path: path.stem)
-def test_case_under_sanitizer(path, target, build, runtime_tree, tmp_path):
+@pytest.mark.parametrize(("name", "target"), by_turns(CASES, SANITIZED))
+def test_case_under_sanitizer(name, target, build, runtime_tree, tmp_path):
+    path = CASES[name]
     tree, program = runtime_tree(target), tmp_path / "rewritten"
     flags = ["-O1", "-g", SANITIZED[target], "-fno-sanitize-recover=all", *FLAGS]
     inputs = [path, tree / "lib/libweft.a", "-lm"]

@@ -4,13 +4,8 @@ import platform
 import subprocess
 
 import pytest
-from support.targets import NATIVE_SETS
-
-VARIANTS = [
-    *((tree, name) for tree in ("native", "asan") for name in NATIVE_SETS),
-    ("aarch64", "neon"),
-    ("emulated", "avx512"),
-]
+from support.sampling import by_turns
+from support.targets import VARIANTS
 
 
 @pytest.mark.parametrize(("tree", "instruction_set"), VARIANTS)
@@ -18,9 +13,9 @@ def test_operators(run_program, tree, instruction_set):
     assert run_program(tree, "operators", WEFT_ISA=instruction_set) == ""
 
 
-@pytest.mark.parametrize("threads", [1, 2, 5])
-@pytest.mark.parametrize(("tree", "instruction_set"), VARIANTS)
-def test_stages(run_program, tree, instruction_set, threads):
+@pytest.mark.parametrize(("variant", "threads"), by_turns(VARIANTS, [5, 1, 2]), ids=str)
+def test_stages(run_program, variant, threads):
+    tree, instruction_set = variant
     settings = {"WEFT_ISA": instruction_set, "WEFT_THREADS": threads}
     trials = 1000 if tree == "native" else 200
     assert run_program(tree, "random_stages", 1000 * threads, trials, **settings) == ""

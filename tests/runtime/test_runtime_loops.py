@@ -1,26 +1,21 @@
 """Sweeps, distances, and rounds that skip what has settled equal the library's stepwise loops."""
 
 import pytest
-from support.targets import NATIVE_SETS
-
-VARIANTS = [
-    *((tree, name) for tree in ("native", "asan") for name in NATIVE_SETS),
-    ("aarch64", "neon"),
-    ("emulated", "avx512"),
-]
+from support.sampling import by_turns
+from support.targets import VARIANTS
 
 
-@pytest.mark.parametrize("threads", [1, 2, 5])
-@pytest.mark.parametrize(("tree", "instruction_set"), VARIANTS)
+@pytest.mark.parametrize(("variant", "threads"), by_turns(VARIANTS, [1, 2, 5]), ids=str)
 @pytest.mark.parametrize("program", ["reconstruction", "distance"])
-def test_sweeps(run_program, program, tree, instruction_set, threads):
+def test_sweeps(run_program, program, variant, threads):
+    tree, instruction_set = variant
     settings = {"WEFT_ISA": instruction_set, "WEFT_THREADS": threads}
     assert run_program(tree, program, **settings) == ""
 
 
-@pytest.mark.parametrize("threads", [1, 3])
-@pytest.mark.parametrize(("tree", "instruction_set"), VARIANTS)
-def test_rounds(run_program, tree, instruction_set, threads):
+@pytest.mark.parametrize(("variant", "threads"), by_turns(VARIANTS, [3, 1]), ids=str)
+def test_rounds(run_program, variant, threads):
+    tree, instruction_set = variant
     assert run_program(tree, "rounds", WEFT_ISA=instruction_set, WEFT_THREADS=threads) == ""
 
 

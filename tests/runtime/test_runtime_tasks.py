@@ -4,13 +4,13 @@ import json
 import resource
 
 import pytest
+from support.sampling import by_turns
 
 TREES = ["native", "asan", "tsan", "aarch64"]
 ODD_NAME = '"a\\b"\n café é\U0001f600 \xed\xa0\x80\xc0\x80\xe2'
 
 
-@pytest.mark.parametrize("threads", ["", *range(1, 9)])
-@pytest.mark.parametrize("tree", TREES)
+@pytest.mark.parametrize(("tree", "threads"), by_turns(TREES, ["", *range(1, 9)]))
 def test_random_graphs(run_program, tree, threads):
     seed, trials = 10000 * (threads or 0), 600 if tree == "native" else 40
     arguments = (seed, trials, "concurrent")

@@ -16,6 +16,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import Image
+from support.sampling import by_turns, one_in
 
 ANSWERS = {
     path.stem: tomllib.loads(path.read_text())
@@ -115,8 +116,11 @@ def test_known_answers(name, built, photographs, tmp_path):
         assert outcome.printed == known.get("prints", ""), photograph
 
 
-@every_sample
-@pytest.mark.parametrize("flags", [[], ["-DDEBUG"]], ids=["release", "debug"])
+@pytest.mark.parametrize(
+    ("name", "flags"),
+    [(name, []) for name in ANSWERS] + [(name, ["-DDEBUG"]) for name in one_in(4, ANSWERS, 1)],
+    ids=str,
+)
 def test_equals_a_plain_build(name, flags, built, tmp_path):
     picture = generated_picture()
     video = write_video(tmp_path, name, picture)
@@ -134,8 +138,7 @@ def test_dark_and_flat_frames(name, ground, spot, built, tmp_path):
     assert run_both_ways(built("weft", name), video) == run(built("cc", name), video)
 
 
-@every_sample
-@pytest.mark.parametrize("compiler", ["gcc", "clang-19"])
+@pytest.mark.parametrize(("name", "compiler"), by_turns(one_in(3, ANSWERS), ["gcc", "clang-19"]))
 def test_rewritten_source_compiles_cleanly(name, compiler, built, root, build, tmp_path):
     originals, folder = sources(root, name), tmp_path / "rewritten"
     folder.mkdir()

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from support.sampling import EVERY_CASE, either
+
 ROOT = Path(__file__).resolve().parents[2]
 WITHOUT_FRAMES = " ".join(
     str(source.relative_to(ROOT))
@@ -56,6 +58,15 @@ TARGETS = {
     ),
     "emulated": Target({"CC": "clang-19", "CFLAGS": EMULATION}, EMULATION),
 }
+
+# The trees that test the vector layer, each with an instruction set. A processor that has AVX-512
+# needs no emulation of it.
+VARIANTS = [
+    *(("native", name) for name in NATIVE_SETS),
+    *(("asan", name) for name in either(NATIVE_SETS[-1:], NATIVE_SETS)),
+    ("aarch64", "neon"),
+    *([("emulated", "avx512")] if EVERY_CASE or "avx512" not in NATIVE_SETS else []),
+]
 
 
 def variant_mask(*instruction_sets: str, depths: Sequence[int] = (8, 16)) -> str:

@@ -1,6 +1,7 @@
 """A quick campaign of random task programs, always the same; `make fuzz` runs a long one."""
 
 from random_tasks import file_source, random_tasks
+from support.sampling import either
 from support.targets import TARGETS
 from task_campaign import DRIVER, FLAGS, LAYOUTS, LEAST_SHARE, TaskCampaign, call
 
@@ -11,14 +12,14 @@ FAULTY_WEFT = """#!/bin/sh
 
 def test_random_tasks_equal_the_plain_build(build, runtime_tree, tmp_path):
     trees = {"native": build, "tsan": runtime_tree("tsan")}
-    summary = TaskCampaign(build / "bin/weft", trees, tmp_path).run(range(40))
+    summary = TaskCampaign(build / "bin/weft", trees, tmp_path).run(range(either(10, 40)))
     assert summary.failures == []
     assert summary.split_share >= LEAST_SHARE, "\n".join(filter(None, summary.loops))
     assert summary.run_share("apart") >= LEAST_SHARE
 
 
 def test_random_tasks_have_no_undefined_behaviour(tmp_path):
-    programs = {f"program_{seed}": random_tasks(seed) for seed in range(40)}
+    programs = {f"program_{seed}": random_tasks(seed) for seed in range(either(10, 40))}
     source, program, target = tmp_path / "batch.c", tmp_path / "batch", TARGETS["asan"]
     source.write_text(file_source(programs))
     flags = [*FLAGS, "-O0", "-fsanitize=float-cast-overflow"]
