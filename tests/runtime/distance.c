@@ -61,8 +61,8 @@ static void check_random_problem(struct weft_size size, int32_t most_zeros) {
 
 static void test_small(void) {
   static const int32_t widths[] = {1, 2, 8, 15, 16, 17, 31, 32, 33, 63, 64, 65, 128, 150};
-  for (int trial = 0; trial < 500; trial++) {
-    DESCRIBE("trial %d", trial);
+  for (size_t trial = 0; trial < sampled(500); trial++) {
+    DESCRIBE("trial %zu", trial);
     check_random_problem((struct weft_size){RANDOM_ITEM(widths), random_within(1, 30)},
                          trial % 2 ? 3 : 40);
   }
@@ -71,7 +71,7 @@ static void test_small(void) {
 /* Several bands, most of them without a 0, and distances that a byte cannot hold. */
 static void test_large(void) {
   static const struct weft_size sizes[] = {{256, 1}, {257, 3}, {700, 400}, {3000, 70}, {90, 2500}};
-  for (size_t trial = 0; trial < 8 * COUNT(sizes); trial++) {
+  for (size_t trial = 0; trial < sampled(8 * COUNT(sizes)); trial++) {
     DESCRIBE("trial %zu", trial);
     check_random_problem(sizes[trial % COUNT(sizes)], 4);
   }

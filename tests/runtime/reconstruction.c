@@ -105,8 +105,8 @@ static void check_random_problem(struct weft_size size, uint32_t least_wall_shar
 
 static void test_small(void) {
   static const int32_t widths[] = {1, 2, 8, 15, 16, 17, 31, 32, 33, 63, 64, 65, 128, 150};
-  for (int trial = 0; trial < 500; trial++) {
-    DESCRIBE("trial %d", trial);
+  for (size_t trial = 0; trial < sampled(500); trial++) {
+    DESCRIBE("trial %zu", trial);
     check_random_problem((struct weft_size){RANDOM_ITEM(widths), random_within(1, 30)}, 0);
   }
 }
@@ -115,7 +115,7 @@ static void test_small(void) {
 static void test_large(void) {
   static const struct weft_size sizes[] = {{1024, 7}, {2049, 9},  {4096, 5},
                                            {4200, 6}, {8300, 40}, {20, 2500}};
-  for (size_t trial = 0; trial < 4 * COUNT(sizes); trial++) {
+  for (size_t trial = 0; trial < sampled(4 * COUNT(sizes)); trial++) {
     DESCRIBE("trial %zu", trial);
     const struct weft_size size = sizes[trial % COUNT(sizes)];
     check_random_problem(size, size.height < 10 ? 20 : 60);
@@ -147,7 +147,7 @@ static void check_spiral(struct weft_size size, bool from_inside) {
 
 static void test_spirals(void) {
   static const struct weft_size sizes[] = {{9, 9}, {64, 64}, {131, 77}, {4300, 70}, {30, 2100}};
-  for (size_t trial = 0; trial < 4 * COUNT(sizes); trial++) {
+  for (size_t trial = 0; trial < sampled(4 * COUNT(sizes)); trial++) {
     DESCRIBE("trial %zu", trial);
     check_spiral(sizes[trial % COUNT(sizes)], trial % 2);
   }

@@ -150,8 +150,8 @@ static void disturb(const struct loop *loop, weft_frame frame) {
 
 static void test_random_loops(void) {
   static const struct weft_size sizes[] = {{130, 131}, {64, 300}, {7, 2400}, {2100, 9}, {30, 30}};
-  for (int trial = 0; trial < 60; trial++) {
-    DESCRIBE("trial %d", trial);
+  for (size_t trial = 0; trial < sampled(60); trial++) {
+    DESCRIBE("trial %zu", trial);
     struct loop loop =
         start_loop(RANDOM_ITEM(sizes), random_within(1, MOST_STEPS), random_within(1, 5));
     loop.locates = random_below(10) == 0;

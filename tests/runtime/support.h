@@ -44,6 +44,11 @@ static inline int run_tests(const struct test *tests, size_t count, int argc, ch
   return 0;
 }
 
+/* `make test` takes a quarter of the trials of a slow test. */
+static inline size_t sampled(size_t every) {
+  return getenv("EVERY_CASE") ? every : every / 4;
+}
+
 static _Thread_local uint64_t random_state = 1;
 
 static inline uint32_t random_below(uint32_t limit) {
