@@ -83,7 +83,7 @@ $(TOOL_OBJECTS): $(BUILD)/objects/%.o: %.c | $(BUILD)/packages/build
 # -O3 lets the compiler vectorise the plain loops of the FREIA library.
 $(RUNTIME_OBJECTS): $(BUILD)/objects/%.o: %.c | $(BUILD)/packages/runtime
 	@mkdir -p $(@D)
-	$(COMPILE) -O3 -fPIC -c $< -o $@
+	$(COMPILE) $(if $(SANITIZE),-O1,-O3) -fPIC -c $< -o $@
 
 FRONT := $(BUILD)/objects/transforms/cli/front.o
 $(BUILD)/objects/tool.a: $(filter-out $(FRONT),$(TOOL_OBJECTS))
@@ -213,9 +213,12 @@ $(STANDIN_OBJECTS): $(BUILD)/objects/%.o: %.cc | $(BUILD)/packages/standin
 demo: all
 	@samples/demo/run $(BUILD) $(if $(PICTURE),"$(PICTURE)")
 
+# A file's tests stay together, since they share what they build. One more worker than there are
+# cores covers those that wait.
 test-all: export EVERY_CASE := 1
 test test-all: all standin $(BUILD)/packages/test
-	WEFT_BUILD=$(BUILD) $(PYTHON) -m pytest -q -rfEs -n auto tests $(TESTS)
+	WEFT_BUILD=$(BUILD) $(PYTHON) -m pytest -q -rfEs -n $$(($$(nproc) + 1)) --dist loadfile \
+	  tests $(TESTS)
 
 # Eight campaigns of seven minutes, and the parsers, make an hour.
 FUZZ ?= --minutes 7

@@ -7,9 +7,18 @@ import platform
 import subprocess
 
 import pytest
+from support.sampling import EVERY_CASE
 from support.targets import ROOT, TARGETS
 
 BUILD = ROOT / os.environ.get("WEFT_BUILD", "build")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "thorough: only `make test-all` runs it")
+
+
+def pytest_collection_modifyitems(items):
+    items[:] = [each for each in items if EVERY_CASE or not each.get_closest_marker("thorough")]
 
 
 @pytest.fixture(scope="session")
@@ -30,7 +39,7 @@ def other_build():
     def make(name, target, **variables):
         tree = BUILD / name
         tree.mkdir(parents=True, exist_ok=True)
-        variables = {"CFLAGS": "-O0 -g1"} | variables  # the library is optimised all the same
+        variables = {"CFLAGS": "-Og -g1"} | variables
         settings = [f"{key}={value}" for key, value in variables.items()]
         environment = {key: value for key, value in os.environ.items() if key != "MAKEFLAGS"}
         with open(tree / "lock", "w") as lock:

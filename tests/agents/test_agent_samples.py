@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 from PIL import Image
 from support.sampling import by_turns, one_in
-from support.targets import NATIVE_SETS, variant_mask
+from support.targets import BEST_VARIANTS
 
 sys.path.append(str(Path(__file__).parents[1] / "samples"))
 
@@ -36,7 +36,7 @@ APPLICATIONS = [
     "retina",
     "toggle",
 ]
-PLANS = list(itertools.product(["agents", "mcapi"], [16, 2, 1, 256]))
+PLANS = list(itertools.product(["agents", "mcapi"], [16, 1, 2, 256]))
 every_application = pytest.mark.parametrize("name", APPLICATIONS)
 
 
@@ -50,7 +50,7 @@ def weft(root, build):
 
 
 def compile_agents(weft, name, folder, *options):
-    weft("cc", name, *options, "-O1", variant_mask(NATIVE_SETS[-1]), "-o", folder / name)
+    weft("cc", name, *options, "-O1", BEST_VARIANTS, "-o", folder / name)
     return folder / name
 
 
@@ -59,7 +59,7 @@ def own_networks(weft, name, *options):
     return [each for each in networks if "directional" not in each["name"]]
 
 
-@pytest.mark.parametrize(("name", "plan"), by_turns(APPLICATIONS, PLANS), ids=str)
+@pytest.mark.parametrize(("name", "plan"), one_in(2, by_turns(APPLICATIONS, PLANS)), ids=str)
 def test_known_answers(name, plan, weft, photographs, tmp_path):
     target, cores = plan
     program = compile_agents(weft, name, tmp_path, "--to", target, "--cores", cores)
@@ -74,7 +74,7 @@ def test_known_answers(name, plan, weft, photographs, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "target"), by_turns(one_in(3, APPLICATIONS, 2), ["agents", "mcapi"])
+    ("name", "target"), by_turns(one_in(4, APPLICATIONS, first=3), ["agents", "mcapi"])
 )
 def test_an_odd_size_equals_the_library(name, target, weft, tmp_path):
     program = compile_agents(weft, name, tmp_path, "--to", target, "--cores", 5, "--unroll", 3)
@@ -121,6 +121,6 @@ def test_the_table_counts_the_operators_of_the_source(weft, build, root, tmp_pat
 
 def test_a_folder_for_mcapi_builds_with_its_makefile(weft, tmp_path):
     weft("rewrite", "oop", "--to", "mcapi", "--cores", 16, "-o", tmp_path / "out")
-    flags = f"CFLAGS=-O1 -Wall -Wextra -Werror {variant_mask(NATIVE_SETS[-1])}"
+    flags = f"CFLAGS=-O1 -Wall -Wextra -Werror {BEST_VARIANTS}"
     subprocess.run(["make", "-s", "-C", tmp_path / "out", flags], check=True)
     run_both_ways(tmp_path / "out/oop", write_video(tmp_path, "oop", generated_picture()))

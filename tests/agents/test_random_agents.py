@@ -11,10 +11,9 @@ def assert_passes(campaign, batch, count):
     assert sum(map(bool, campaign.subgraph_runs)) >= 0.8 * count
 
 
-@pytest.mark.parametrize(
-    "batch", either([0, 2, 5, 7], range(8))
-)  # each number of cores, and both targets
+@pytest.mark.parametrize("batch", either([0, 5], range(8)))
 def test_random_programs_equal_the_library(batch, build, tmp_path):
+    """The batches take turns at the cores and the target."""
     assert_passes(AgentCampaign(build, tmp_path), batch, either(5, BATCH_SIZE))
 
 

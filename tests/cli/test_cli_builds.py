@@ -4,6 +4,7 @@ import os
 import re
 
 import pytest
+from support.sampling import either
 
 SYSTEMS = {
     "make": (
@@ -83,7 +84,7 @@ def write_sources(project, uses_images=True):
         project.write("main.c", PLAIN_MAIN)
 
 
-@pytest.mark.parametrize("uses_images", [True, False])
+@pytest.mark.parametrize("uses_images", either([True], [True, False]))
 @pytest.mark.parametrize("system", SYSTEMS)
 def test_a_project_builds_and_rebuilds(project, environment, system, uses_images):
     files, preparations, build, program = SYSTEMS[system]

@@ -7,6 +7,7 @@ import sys
 
 import pytest
 from support import cuda
+from support.sampling import one_in
 
 TASKS = """\
 void squares(int *restrict out, int count) {
@@ -311,7 +312,7 @@ def runs_kernels(project, **variables):
     return any(each.kernels for each in cuda.offloads(run_app(project, **variables).stderr))
 
 
-@pytest.mark.parametrize("system", SYSTEMS)
+@pytest.mark.parametrize("system", one_in(2, SYSTEMS))
 def test_a_build_system_gets_kernels(project, standin, system):
     name, text, commands = SYSTEMS[system]
     project.write(name, text)
@@ -340,6 +341,7 @@ def test_nvcc_builds_among_odd_names(project):
 
 
 @needs_nvcc
+@pytest.mark.thorough
 def test_joined_objects_keep_their_kernels_in_every_link(project):
     project.write("other.c", project.pipeline("other"))
     project.write("counter.c", COUNTER)

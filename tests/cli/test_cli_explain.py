@@ -4,6 +4,7 @@ import os
 import re
 
 import pytest
+from support.sampling import one_in
 
 MIXED = """\
 #include <freia.h>
@@ -136,7 +137,7 @@ EXCESSES = {
 }
 
 
-@pytest.mark.parametrize("name", EXCESSES)
+@pytest.mark.parametrize("name", one_in(2, EXCESSES))
 def test_a_file_past_a_limit_is_refused_and_the_others_are_rewritten(project, app, name):
     text, reason = EXCESSES[name]
     project.write("hard.c", "#include <freia.h>\n" + text)
@@ -148,6 +149,7 @@ def test_a_file_past_a_limit_is_refused_and_the_others_are_rewritten(project, ap
     assert re.search(r"/app\.c .* hard\.c .*pop-state\n", result.stdout)
 
 
+@pytest.mark.thorough
 def test_an_include_that_never_ends_is_refused(project):
     os.mkfifo(project / "pipe.h")
     project.write("app.c", '#include "pipe.h"\n')

@@ -320,6 +320,7 @@ def test_every_kind_of_network(project, options):
     assert re.search(r"ran [1-9]\d*, fell back 0", result.stderr)
 
 
+@pytest.mark.thorough
 def test_hmax_on_sthorm(project):
     options = ["--platform=sthorm", "--mapping", HMAX / "sthorm.json", HMAX / "network.c"]
     found = explore(project, *options, *varied("CONFIGURATION=A,B", "MAPPING=1,2", "PRESSURE=0,2"))

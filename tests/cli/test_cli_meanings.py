@@ -1,6 +1,7 @@
 """The same text may mean something else to another compiler, header, flag or linker."""
 
 import pytest
+from support.targets import BEST_VARIANTS
 
 PROGRAM = """\
 #include <freia.h>
@@ -30,7 +31,7 @@ def check_both_ways(project, first, second):
     expected = [build_plainly(project, "app.c", *flags) for flags in (first, second)]
     assert expected[0] != expected[1]
     project.weft("rewrite", "-i", "app.c", "--", *first)
-    project.run("cc", "-O1", f"-I{project.build}/include", "-c", "app.weft.c")
+    project.run("cc", "-Og", BEST_VARIANTS, f"-I{project.build}/include", "-c", "app.weft.c")
     build_plainly(project, "app.c", "app.weft.o", *first)
     assert project.runs_region("a.out", expected[0])
     assert build_plainly(project, "app.c", "app.weft.o", *second) == expected[1]

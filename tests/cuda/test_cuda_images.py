@@ -15,7 +15,7 @@ from PIL import Image
 from support.cuda import NO_NVCC, NVCC, devices, faults_of_nvcc, offloads
 from support.sampling import EVERY_CASE, either, one_in
 from support.suite import DRIVER, Statistics, call, differences, suite_source
-from support.targets import NATIVE_SETS, variant_mask
+from support.targets import BEST_VARIANTS, variant_mask
 
 sys.path += [str(Path(__file__).parents[1] / folder) for folder in ("operators", "samples")]
 
@@ -77,7 +77,7 @@ def assert_bytes_copied(name, pixels, regions, seen):
 # ---- The same results
 
 
-@pytest.mark.parametrize("name", either(["anr999", "antibio", "deblocking"], list(ANSWERS)))
+@pytest.mark.parametrize("name", either(["anr999", "deblocking"], list(ANSWERS)))
 def test_known_answers(name, builder, root, photographs, tmp_path):
     flags = [*rewrite_sample(builder, root, name, tmp_path), "-Og", NO_CPU_KERNELS]
     parts = [builder.compile(each, tmp_path, *flags) for each in tmp_path.glob("*.c")]
@@ -98,13 +98,13 @@ def test_known_answers(name, builder, root, photographs, tmp_path):
 
 @pytest.mark.parametrize("suite", SUITES)
 def test_operators_equal_the_library(suite, builder, tmp_path):
-    programs, source = sample(SUITES[suite], 97), tmp_path / "suite.c"
+    programs, source = sample(SUITES[suite]), tmp_path / "suite.c"
     source.write_text(suite_source(programs))
     driver = builder.compile(DRIVER, tmp_path)
     plain = builder.plain(source, tmp_path, driver)
     flags = ["-Og", NO_CPU_KERNELS, "-Wall", "-Wextra"]
     rewritten = builder.rewritten(source, tmp_path, driver, flags=flags)
-    for count in (1, 2, 3):
+    for count in either([2], [1, 2, 3]):
         rounds = range(count - 1, count + EVERY_CASE)
         expected = run_trials(builder.target, plain, rounds)
         setting = {"STANDIN_DEVICES": count, "STANDIN_REPORT": "-", "WEFT_STATS": 1}
@@ -119,7 +119,7 @@ def test_random_programs_equal_the_library(builder, tmp_path):
     seeds = range(either(12, 102))
     summary = campaign.run(seeds)
     assert summary.failures == []
-    assert summary.share >= LEAST_SHARE
+    assert summary.share >= either(0.8, LEAST_SHARE)  # that of a few programs varies
     busy = list(campaign.busy_devices.values())
     assert len(busy) >= len(seeds) - 2
     assert all(busy.count(count) >= len(seeds) / 7 for count in (1, 2, 3))
@@ -134,7 +134,7 @@ class Scenarios:
     def __init__(self, builder, folder):
         self.builder, self.output = builder, folder / "output"
         self.plain = builder.plain(SCENARIOS, folder)
-        flags = ["-Og", variant_mask(NATIVE_SETS[-1])]
+        flags = ["-Og", BEST_VARIANTS]
         self.rewritten = builder.rewritten(SCENARIOS, folder, flags=flags)
         self.host_objects = [self.output / f"{SCENARIOS.stem}{end}.o" for end in ("", ".weft")]
 
@@ -180,7 +180,7 @@ def test_scenarios(scenarios, case, count):
     assert_ran_on_gpus(scenarios.check(case, devices=count, races="all"), count)
 
 
-@pytest.mark.skipif(not EVERY_CASE, reason="it takes a gigabyte; make test-all runs it")
+@pytest.mark.thorough
 def test_a_band_higher_than_a_grid(scenarios):
     """Rows as long as this have tiles of two rows."""
     (region,) = offloads(scenarios.check("measure 8192 131075 8"))
@@ -258,7 +258,7 @@ def test_an_error_in_any_call(scenarios, case):
     late = ["cudaStreamSynchronize", "cudaEventSynchronize", "cudaSetDevice"]
     stopped = set()
     for name in early + late:
-        for number in range(1, 100):
+        for number in either([1, 2, 4, 8, 16, 32, 64, 99], range(1, 100)):
             result = scenarios.run(case, devices=2, fail=f"{name}:{number}")
             if result.returncode:
                 assert (result.returncode, result.stdout) == (1, ""), result.stderr
@@ -347,18 +347,19 @@ def test_explains_what_runs_on_the_gpu(build, root, tmp_path):
 
 
 @pytest.mark.skipif(not NVCC, reason=NO_NVCC)
-@pytest.mark.parametrize("name", either(["toggle", "antibio"], list(ANSWERS)))
+@pytest.mark.parametrize("name", either(["anr999"], list(ANSWERS)))
 def test_nvcc_neither_warns_nor_spills(name, builder, root, tmp_path):
     rewrite_sample(builder, root, name, tmp_path)
-    newer = 90 if EVERY_CASE or name == "toggle" else 75
+    newer = either(75, 90)
     assert faults_of_nvcc(tmp_path / f"{name}.weft.cu", builder.tree, newer) == []
 
 
 @pytest.mark.skipif(not NVCC, reason=NO_NVCC)
 @pytest.mark.parametrize("suite", SUITES)
-def test_nvcc_takes_the_operators(suite, builder, tmp_path):
+@pytest.mark.thorough
+def test_nvcc_takes_every_operator(suite, builder, tmp_path):
     source = tmp_path / "suite.c"
-    source.write_text(suite_source(one_in(12, sample(SUITES[suite], len(SUITES[suite])))))
+    source.write_text(suite_source(SUITES[suite]))
     builder.rewrite(source, tmp_path / "output")
-    newer = 90 if EVERY_CASE else 75
+    newer = either(75, 90)
     assert faults_of_nvcc(tmp_path / "output/suite.weft.cu", builder.tree, newer) == []

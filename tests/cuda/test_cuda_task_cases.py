@@ -90,7 +90,7 @@ def test_case_for_gpus(name, tmp_path, build):
     assert all(any(each.kernels for each in regions) for regions in statistics)
 
 
-@pytest.mark.parametrize("name", either(["image_region", "sums"], list(on_cores.CASES)))
+@pytest.mark.parametrize("name", either(["sums"], list(on_cores.CASES)))
 def test_case_for_cores(name, tmp_path, build):
     _, faults, statistics = build_and_run(TaskCase(on_cores.CASES[name]), tmp_path, build)
     report(faults)

@@ -95,7 +95,7 @@ def assert_ran_on_gpus(report, count):
 # ---- The same results
 
 
-@pytest.mark.parametrize("name", VISION)
+@pytest.mark.parametrize("name", either(["sobel", "equalise"], VISION))
 def test_a_model_equals_a_plain_build(name, programs):
     for count, order in ((1, "lazy"), (2, "eager"), (3, 5)):
         settings = {"devices": count, "order": order}
@@ -118,7 +118,7 @@ def test_heat_equals_a_plain_build(programs):
 
 
 def test_random_programs_equal_a_plain_build(build, tmp_path):
-    seeds = range(either(6, 120))
+    seeds = range(either(3, 120))
     summary = KernelCampaign(build / "bin/weft", {"native": build}, tmp_path).run(seeds)
     assert summary.failures == []
     spread = []
@@ -128,13 +128,14 @@ def test_random_programs_equal_a_plain_build(build, tmp_path):
             busy = sum(each.kernels > 1 for each in devices(report))
             spread.append(busy if busy == device_count(outcome.program.seed) else 0)
     assert len(spread) >= len(seeds) * 5 / 6
-    assert all(spread.count(count) >= len(seeds) * 5 // 24 for count in (1, 2, 3))
+    assert all(spread.count(count) >= len(seeds) * 5 / 24 for count in (1, 2, 3))
 
 
+@pytest.mark.thorough
 def test_the_threads_that_drive_gpus_do_not_race(build, runtime_tree, other_build, tmp_path):
     other_build("tsan", "standin", **TARGETS["tsan"].variables)
     trees = {"tsan": runtime_tree("tsan"), "native": build}
-    summary = KernelCampaign(build / "bin/weft", trees, tmp_path).run(range(200, either(202, 210)))
+    summary = KernelCampaign(build / "bin/weft", trees, tmp_path).run(range(200, 210))
     assert summary.failures == []
     assert any(each.kernels for done in summary.outcomes for each in offloads(done.reports[0]))
 
@@ -148,6 +149,7 @@ def test_buffers_are_kept_between_steps(programs):
     assert (later.streams, later.bytes_in) == (3, 4 * first.bytes_in)
 
 
+@pytest.mark.thorough
 def test_long_loops_go_in_chunks(programs):
     """Here the scheduler chooses the GPU of its own accord."""
     size = (2048, 4104)
@@ -165,6 +167,7 @@ def test_only_the_gpus_that_are_planned_and_allowed_work(programs, allowed, pres
     assert sum(each.kernels > 0 for each in devices(report)) == used
 
 
+@pytest.mark.thorough
 def test_a_profile_times_kernels_and_copies(programs, tmp_path):
     profile = tmp_path / "profile.json"
     program, _ = programs.build("equalise", "--to", "cuda", "--instrument")
@@ -251,7 +254,7 @@ def test_an_error_in_any_call(programs, function):
     """Before the first visible effect the cores take over, and after it the program stops."""
     arguments = (2, 24, 9)
     expected, noticed = run(programs.plain("heat"), *arguments).stdout, 0
-    for number in range(1, 1000):
+    for number in either([1, 2, 4, 8, 16, 32], range(1, 1000)):
         result = run(programs.forced("heat"), *arguments, devices=2, fail=f"{function}:{number}")
         if result.returncode:
             assert result.returncode == 1 and expected.startswith(result.stdout), result.stderr
@@ -296,7 +299,7 @@ def seedbed(build, tmp_path_factory):
     return folder, run(folder / "plain").stdout
 
 
-@pytest.mark.parametrize("fault", [None, *one_in(3, FAULTS)])
+@pytest.mark.parametrize("fault", [None, *one_in(6, FAULTS, first=2)])
 def test_a_seeded_fault_is_caught(fault, seedbed, build, tmp_path):
     standin, (original, expected) = Standin(build), seedbed
     folder = Path(shutil.copytree(original, tmp_path / "copy"))

@@ -76,6 +76,7 @@ def row(report, heading, name):
     return re.search(rf"^  {name} (.*)", report.partition(heading)[2], re.MULTILINE)[1].split()
 
 
+@pytest.mark.thorough
 def test_checks_and_times_every_contender(bundle):
     result = bundle.run("--npp", bundle.npp(), devices=2, COMPUTE_SANITIZER=bundle.sanitizer())
     report = result.stdout
@@ -100,6 +101,7 @@ def test_checks_and_times_every_contender(bundle):
     assert float(megabytes) == pytest.approx(2 * 48 * 24 / 1e6, rel=0.01)
 
 
+@pytest.mark.thorough
 def test_fails_on_a_wrong_result(bundle):
     kernels = bundle.root / "programs/image/toggle/cuda/toggle.weft.cu"
     text = kernels.read_text()
@@ -110,12 +112,14 @@ def test_fails_on_a_wrong_result(bundle):
     assert "FAILED checks image/toggle cuda: the results differ" in result.stdout
 
 
+@pytest.mark.thorough
 def test_fails_on_a_fallback(bundle):
     result = bundle.run(*ONE_CHECK, STANDIN_FAIL="cudaMallocHost:1")
     assert result.returncode == 1
     assert re.search("FAILED checks .*: a region ran on the cores: .*pinned memory", result.stdout)
 
 
+@pytest.mark.thorough
 def test_fails_on_a_finding_of_the_sanitizer(bundle):
     result = bundle.run(*ONE_CHECK, COMPUTE_SANITIZER=bundle.sanitizer("racecheck"))
     assert result.returncode == 1
@@ -123,6 +127,7 @@ def test_fails_on_a_finding_of_the_sanitizer(bundle):
     assert "racecheck finds errors" in result.stdout
 
 
+@pytest.mark.thorough
 def test_names_what_the_deadline_cuts(bundle):
     stuck = write_script(bundle.folder / "stuck", "[[ $1 == --version ]] || exec sleep 600")
     result = bundle.run(*ONE_CHECK, "--seconds", "10", CC=stuck)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from support import cuda
+from support.sampling import one_in
 
 PROGRAMS = Path(__file__).parent / "standin/programs"
 NAMES = sorted(source.stem for source in PROGRAMS.glob("*.cu"))
@@ -60,7 +61,7 @@ def test_correct_programs_pass(run, name):
 
 
 @pytest.mark.skipif(not cuda.NVCC, reason=cuda.NO_NVCC)
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", one_in(4, NAMES))
 def test_the_programs_are_cuda(name, tmp_path):
     result = call(cuda.NVCC, *FLAGS, "-c", PROGRAMS / f"{name}.cu", "-o", tmp_path / "part.o")
     assert result.returncode == 0, result.stderr
@@ -149,6 +150,7 @@ def test_the_checks_hold_with_little_optimisation(standin, flags, tmp_path):
 
 
 @pytest.mark.parametrize(("tree", "checks"), [("asan", "address,undefined"), ("tsan", "thread")])
+@pytest.mark.thorough
 def test_it_runs_under_a_sanitizer(other_build, tree, checks, tmp_path):
     standin = cuda.Standin(other_build(tree, "standin", SANITIZE=checks))
     for name in ("pipeline", "blocks"):

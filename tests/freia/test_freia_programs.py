@@ -5,6 +5,7 @@ import re
 import subprocess
 
 import pytest
+from support.sampling import either
 
 STRICT = ["-pedantic", "-Wall", "-Wextra", "-Wundef", "-Werror"]
 DIALECTS = [
@@ -67,7 +68,7 @@ def test_the_library_defines_the_interface_and_no_stray_name(build):
     assert {name for name in defined if not name.startswith(("weft_", "mcapi_"))} == declared
 
 
-@pytest.mark.parametrize("sanitized", [False, True])
+@pytest.mark.parametrize("sanitized", either([False], [False, True]))
 def test_worked_examples(compile_with_library, sanitized):
     program = compile_with_library("worked_examples", "-lcmocka", sanitized=sanitized)
     environment = os.environ | {"ASAN_OPTIONS": "allocator_may_return_null=1"}

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import pytest
 from campaign import LEAST_SHARE, Campaign
 from random_programs import random_program
 from support.sampling import either
@@ -22,13 +23,14 @@ def text_of(program):
 
 
 def test_random_programs_equal_the_library(build, tmp_path):
-    count = either(15, 50)  # in each of three settings
-    seeds = [first + index for first in (0, 200, 350) for index in range(count)]
+    settings = either([350], [0, 200, 350])
+    seeds = [first + index for first in settings for index in range(50)]
     summary = campaign(build / "bin/weft", build, tmp_path).run(seeds)
     assert summary.failures == []
     assert summary.share >= LEAST_SHARE
 
 
+@pytest.mark.thorough
 def test_a_wrong_kernel_is_found_shrunk_and_saved(build, tmp_path):
     weft = tmp_path / "weft"
     weft.write_text(FAULTY_WEFT.format(weft=build / "bin/weft"))

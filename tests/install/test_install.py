@@ -5,7 +5,6 @@ import re
 import shutil
 
 import pytest
-from support.sampling import EVERY_CASE
 
 # toggle leaves two flat halves as they are.
 PICTURE = b"P5\n16 8\n255\n" + bytes([10] * 8 + [200] * 8) * 8
@@ -116,7 +115,7 @@ def test_the_package_works_where_it_is_unpacked(
     assert is_rewritten(run_sample())
 
 
-@pytest.mark.skipif(not EVERY_CASE, reason="it builds Weft again; make test-all runs it")
+@pytest.mark.thorough
 def test_a_clone_installs_and_may_then_go(root, run, tmp_path, installation_at, work, run_sample):
     """The repository is made from the working tree, so that uncommitted edits count."""
     origin, clone, prefix = tmp_path / "origin.git", tmp_path / "clone", tmp_path / "prefix"

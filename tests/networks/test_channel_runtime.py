@@ -6,6 +6,7 @@ import signal
 import subprocess
 
 import pytest
+from support.sampling import either
 from support.targets import ROOT, TARGETS
 
 CASES = sorted(ROOT.glob("tests/networks/channel_cases/*.c"))
@@ -14,7 +15,6 @@ RUNTIME = [
     *sorted(ROOT.glob("runtime/profile/*.c")),
     *sorted(ROOT.glob("runtime/threads/*.c")),
     *(ROOT / f"runtime/regions/{name}.c" for name in ("statistics", "journal")),
-    ROOT / "runtime/threads/floating_point.c",
 ]
 
 # The arguments and variables of each way to run a case.
@@ -29,8 +29,7 @@ WAYS_OF = {
     "native": list(WAYS),
     "tsan": ["two", "five", "threads"],
     "asan": ["two", "threads"],
-    "aarch64": ["two"],
-}
+} | either({}, {"aarch64": ["two"]})
 
 # These check themselves.
 SOUND = [

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from numpy.lib.stride_tricks import sliding_window_view
 from support.ranks import mpirun, processes_by_rank
+from support.sampling import one_in
 from support.suite import Statistics, call
 from support.targets import ROOT, TARGETS
 
@@ -112,16 +113,19 @@ def test_one_bright_pixel_shows_the_filters_centres(program, tmp_path):
 
 @pytest.mark.parametrize(
     "target, parameters",
-    [
-        ("cpu", {"MAPPING": 1, "CONFIGURATION": "A", "PRESSURE": 0}),
-        ("cpu", {"MAPPING": 2, "CONFIGURATION": "A", "PRESSURE": 2}),
-        ("cpu", {"MAPPING": 1, "CONFIGURATION": "C", "PRESSURE": 5}),
-        ("cpu", {"MAPPING": 2, "CONFIGURATION": "D", "PRESSURE": 10}),
-        ("cpu", {"PRESSURE": HIGHEST_PRESSURE}),
-        ("cpu", {"GABORS_0": 1, "GABORS_1": 3, "GABORS_2": 30, "GABOR_TO_JOINER": 7}),
-        ("mcapi", {"MAPPING": 1, "CONFIGURATION": "D", "PRESSURE": 0}),
-        ("mcapi", {"MAPPING": 2, "CONFIGURATION": "C", "PRESSURE": 10}),
-    ],
+    one_in(
+        3,
+        [
+            ("cpu", {"MAPPING": 1, "CONFIGURATION": "A", "PRESSURE": 0}),
+            ("cpu", {"MAPPING": 2, "CONFIGURATION": "A", "PRESSURE": 2}),
+            ("cpu", {"MAPPING": 1, "CONFIGURATION": "C", "PRESSURE": 5}),
+            ("cpu", {"MAPPING": 2, "CONFIGURATION": "D", "PRESSURE": 10}),
+            ("cpu", {"PRESSURE": HIGHEST_PRESSURE}),
+            ("cpu", {"GABORS_0": 1, "GABORS_1": 3, "GABORS_2": 30, "GABOR_TO_JOINER": 7}),
+            ("mcapi", {"MAPPING": 1, "CONFIGURATION": "D", "PRESSURE": 0}),
+            ("mcapi", {"MAPPING": 2, "CONFIGURATION": "C", "PRESSURE": 10}),
+        ],
+    ),
     ids=str,
 )
 def test_the_network_gives_the_same_bits(target, parameters, program):

@@ -5,6 +5,7 @@ import subprocess
 
 import numpy as np
 import pytest
+from support.sampling import either
 from support.suite import Statistics, call
 from support.targets import ROOT, TARGETS
 
@@ -60,7 +61,7 @@ def check(build, name, *flags):
 def test_a_sample_equals_its_model(name, build, runtime_tree, tmp_path):
     model, smallest = SAMPLES[name]
     expected = model()
-    for target, flags in (("native", []), ("native", smallest), ("tsan", smallest)):
+    for target, flags in [("native", []), ("native", smallest), *either([], [("tsan", smallest)])]:
         assert check(build, name, *flags) == "proved"
         call(build / "bin/weft", "rewrite", "-o", tmp_path, source(name), "--", *flags)
         tree, program = runtime_tree(target), tmp_path / name

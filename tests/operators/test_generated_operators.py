@@ -1,14 +1,11 @@
-"""Generated code for every operation equals the library, and leaves nothing to it.
-
-The targets that compile slowly take a sample of the cases, in which every operation still occurs.
-"""
+"""Generated code for every operation equals the library, and leaves nothing to it."""
 
 import re
 from dataclasses import dataclass
 
 import pytest
 from operator_cases import SUITES
-from support.sampling import either, one_in
+from support.sampling import either
 from support.suite import DRIVER, Statistics, differences, suite_source
 from support.targets import NATIVE_SETS, variant_mask
 
@@ -19,26 +16,24 @@ CALL = re.compile(r"\b(freia_[ac]ipo_\w+)\(")
 @dataclass
 class Plan:
     instruction_sets: list[str]
-    stride: int  # between the cases that it takes
     rounds: dict[int, range]  # by the number of threads
 
 
 ONE_EACH = {1: range(1), 2: range(1, 2), 5: range(2, 3)}
 PLANS = {
-    "native": Plan(NATIVE_SETS, 1, {1: range(4), 2: range(2), 5: range(2, 3)}),
-    "aarch64": Plan(["neon"], 97, ONE_EACH),
-    "asan": Plan(NATIVE_SETS[-1:], 97, ONE_EACH),
-} | either(
-    {},
-    {
-        "tsan": Plan(NATIVE_SETS[-1:], 1, {5: range(3, 4)}),
-        "emulated": Plan(["avx512"], 1, ONE_EACH),
-    },
-)
+    "native": Plan(
+        either(NATIVE_SETS[-1:], NATIVE_SETS), {1: range(4), 2: range(2), 5: range(2, 3)}
+    ),
+    "aarch64": Plan(["neon"], ONE_EACH),
+    "asan": Plan(NATIVE_SETS[-1:], ONE_EACH),
+    "tsan": Plan(NATIVE_SETS[-1:], {5: range(3, 4)}),
+    "emulated": Plan(["avx512"], ONE_EACH),
+}
 
 
-def sample(programs, stride):
-    chosen = one_in(stride, programs)
+def sample(programs):
+    """Enough for every operation to occur."""
+    chosen = either([], list(programs))
     for program in programs:
         if not any(CALL.search(program.body)[0] in each.body for each in chosen):
             chosen.append(program)
@@ -52,11 +47,11 @@ def run_trials(target, program, rounds, **setting):
     return result
 
 
-@pytest.mark.parametrize("target", PLANS)
+@pytest.mark.parametrize("target", either(["native"], list(PLANS)))
 @pytest.mark.parametrize("suite", SUITES)
 def test_equals_the_library(suite, target, builder, tmp_path):
     plan, native, tools = PLANS[target], builder("native"), builder(target)
-    programs, source = sample(SUITES[suite], plan.stride), tmp_path / "suite.c"
+    programs, source = SUITES[suite], tmp_path / "suite.c"
     source.write_text(suite_source(programs))
     plain = native.plain(source, tmp_path, native.compile(DRIVER, tmp_path))
     flags = [variant_mask(*plan.instruction_sets), "-Wall", "-Wextra"]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from support.suite import Statistics
-from support.targets import NATIVE_SETS, variant_mask
+from support.targets import BEST_VARIANTS
 
 SOURCE = Path(__file__).with_name("scenarios.c")
 COMPARED_OPERATIONS = 50 * 7  # what compare_often() asks of the library
@@ -16,7 +16,7 @@ COMPARED_OPERATIONS = 50 * 7  # what compare_often() asks of the library
 def run_scenario(builder, tmp_path_factory):
     @functools.cache
     def built(target):
-        flags = [variant_mask(NATIVE_SETS[-1])]
+        flags = [BEST_VARIANTS]
         return builder(target).rewritten(SOURCE, tmp_path_factory.mktemp(target), flags=flags)
 
     def run(target, name, threads):

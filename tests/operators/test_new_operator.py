@@ -8,7 +8,6 @@ from pathlib import Path
 
 import pytest
 from support.cuda import offloads
-from support.sampling import EVERY_CASE
 from support.suite import DRIVER, Builder, Program, Statistics, differences, suite_source
 from support.targets import NATIVE_SETS, TARGETS
 
@@ -35,7 +34,7 @@ def follow_recipe(root, copy):
     return copy / "build"
 
 
-@pytest.mark.skipif(not EVERY_CASE, reason="it builds Weft again; make test-all runs it")
+@pytest.mark.thorough
 def test_the_recipe_adds_an_operator(root, tmp_path):
     tree, source = follow_recipe(root, tmp_path / "weft"), tmp_path / "suite.c"
     source.write_text(suite_source([Program("blend", BLEND)]))

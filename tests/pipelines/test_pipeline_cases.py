@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from pipeline_case import Case, make_inputs, run, without_statistics
-from support.sampling import by_turns
+from support.sampling import by_turns, one_in
 from support.targets import variant_mask
 
 CASES = {path.stem: path for path in sorted(Path(__file__).parent.glob("cases/*.c"))}
@@ -41,7 +41,7 @@ def test_case(name, build, tmp_path):
     compare(case, program, build, tmp_path)
 
 
-@pytest.mark.parametrize(("name", "target"), by_turns(CASES, SANITIZED))
+@pytest.mark.parametrize(("name", "target"), by_turns(one_in(3, CASES), SANITIZED))
 def test_case_under_sanitizer(name, target, build, runtime_tree, tmp_path):
     path = CASES[name]
     tree, program = runtime_tree(target), tmp_path / "rewritten"

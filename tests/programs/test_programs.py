@@ -10,6 +10,8 @@ from pathlib import Path
 import pytest
 from program_case import Case
 from random_program import random_program
+from support.sampling import one_in
+from support.targets import BEST_VARIANTS
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
@@ -50,7 +52,7 @@ class Copy:
     def rewrite(self):
         explanation = self.weft("rewrite", "-i", "--explain").stderr
         for generated in self.folder.glob("*.weft.c"):
-            self.compile(["cc"], "-O1", "-c", generated.name)
+            self.compile(["cc"], "-O1", BEST_VARIANTS, "-c", generated.name)
         return explanation
 
     def outcome(self, *flags):
@@ -158,6 +160,7 @@ def sanitized(other_build):
 
 
 @pytest.mark.parametrize("name", CASES)
+@pytest.mark.thorough
 def test_sanitized_tool_makes_the_same_rewrite(name, tmp_path, build, sanitized):
     copy = Copy(Case.read(CASES[name]), tmp_path / "case", build)
     rewrites = [copy.weft("diff", "--generated", tree=tree).stdout for tree in (build, sanitized)]
@@ -189,7 +192,7 @@ LARGE_BODIES = {
 }
 
 
-@pytest.mark.parametrize("name", LARGE_BODIES)
+@pytest.mark.parametrize("name", one_in(3, LARGE_BODIES))
 def test_large_function_is_rewritten(name, tmp_path, build):
     head = "#include <freia.h>\nint f(freia_data2d *out, int n) {\nint32_t v = n;\n"
     source = f"{head}{LARGE_BODIES[name]}return v;\n}}\n"

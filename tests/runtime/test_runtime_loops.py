@@ -1,7 +1,7 @@
 """Sweeps, distances, and rounds that skip what has settled equal the library's stepwise loops."""
 
 import pytest
-from support.sampling import by_turns
+from support.sampling import by_turns, one_in
 from support.targets import VARIANTS
 
 
@@ -19,6 +19,6 @@ def test_rounds(run_program, variant, threads):
     assert run_program(tree, "rounds", WEFT_ISA=instruction_set, WEFT_THREADS=threads) == ""
 
 
-@pytest.mark.parametrize("program", ["reconstruction", "distance", "rounds"])
+@pytest.mark.parametrize("program", one_in(3, ["reconstruction", "distance", "rounds"], first=1))
 def test_loops_do_not_race(run_program, program):
     assert run_program("tsan", program, WEFT_THREADS=4) == ""

@@ -16,7 +16,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import Image
-from support.sampling import by_turns, one_in
+from support.sampling import by_turns, either, one_in
+from support.targets import BEST_VARIANTS
 
 ANSWERS = {
     path.stem: tomllib.loads(path.read_text())
@@ -57,7 +58,18 @@ def built(root, build, tmp_path_factory):
         arguments = [*flags, *sources(root, name)]
         if compiler != "weft":
             return plain_compile(compiler, build, program, *arguments)
-        subprocess.run([build / "bin/weft", "cc", "-O2", "-o", program, *arguments], check=True)
+        subprocess.run(
+            [
+                build / "bin/weft",
+                "cc",
+                "-O2",
+                *either([BEST_VARIANTS], []),
+                "-o",
+                program,
+                *arguments,
+            ],
+            check=True,
+        )
         return program
 
     return make
@@ -118,7 +130,8 @@ def test_known_answers(name, built, photographs, tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "flags"),
-    [(name, []) for name in ANSWERS] + [(name, ["-DDEBUG"]) for name in one_in(4, ANSWERS, 1)],
+    [(name, []) for name in ANSWERS]
+    + [(name, ["-DDEBUG"]) for name in one_in(11, ANSWERS, first=1)],
     ids=str,
 )
 def test_equals_a_plain_build(name, flags, built, tmp_path):
@@ -138,7 +151,9 @@ def test_dark_and_flat_frames(name, ground, spot, built, tmp_path):
     assert run_both_ways(built("weft", name), video) == run(built("cc", name), video)
 
 
-@pytest.mark.parametrize(("name", "compiler"), by_turns(one_in(3, ANSWERS), ["gcc", "clang-19"]))
+@pytest.mark.parametrize(
+    ("name", "compiler"), by_turns(one_in(6, ANSWERS, first=1), ["gcc", "clang-19"])
+)
 def test_rewritten_source_compiles_cleanly(name, compiler, built, root, build, tmp_path):
     originals, folder = sources(root, name), tmp_path / "rewritten"
     folder.mkdir()

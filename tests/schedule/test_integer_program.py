@@ -1,15 +1,16 @@
-"""The integer program, started from the serial schedule, under the sanitizers."""
+"""The integer program, started from the serial schedule. `make test-all` sanitizes it."""
 
 import json
 import subprocess
 from pathlib import Path
 
 import pytest
+from support.sampling import EVERY_CASE
 from support.schedules import brute_force, check_schedule, small_graph
 
 
-def test_it_equals_brute_force(root, other_build, tmp_path):
-    tree = other_build("asan", "all", SANITIZE="address,undefined")
+def test_it_equals_brute_force(root, build, other_build, tmp_path):
+    tree = other_build("asan", "all", SANITIZE="address,undefined") if EVERY_CASE else build
     source, program = Path(__file__).with_name("program_alone.c"), tmp_path / "program"
     libraries = [tree / "objects/tool.a", "-lglpk", "-ljansson", "-lxml2", "-lm"]
     flags = ["-fsanitize=address,undefined", f"-I{root}", "-o", program]

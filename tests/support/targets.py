@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from support.sampling import EVERY_CASE, either
+from support.sampling import either
 
 ROOT = Path(__file__).resolve().parents[2]
 WITHOUT_FRAMES = " ".join(
@@ -59,13 +59,12 @@ TARGETS = {
     "emulated": Target({"CC": "clang-19", "CFLAGS": EMULATION}, EMULATION),
 }
 
-# The trees that test the vector layer, each with an instruction set. A processor that has AVX-512
-# needs no emulation of it.
+# The trees that test the vector layer, each with an instruction set.
 VARIANTS = [
     *(("native", name) for name in NATIVE_SETS),
     *(("asan", name) for name in either(NATIVE_SETS[-1:], NATIVE_SETS)),
     ("aarch64", "neon"),
-    *([("emulated", "avx512")] if EVERY_CASE or "avx512" not in NATIVE_SETS else []),
+    *either([], [("emulated", "avx512")]),
 ]
 
 
@@ -74,3 +73,6 @@ def variant_mask(*instruction_sets: str, depths: Sequence[int] = (8, 16)) -> str
     first = {"sse2": 0, "avx2": 2, "avx512": 4, "neon": 0}
     entries = [first[name] + (depth == 16) for name in instruction_sets for depth in depths]
     return f"-DWEFT_VARIANT_MASK={sum(1 << entry for entry in entries)}"
+
+
+BEST_VARIANTS = variant_mask(NATIVE_SETS[-1])  # those that a program chooses by itself
