@@ -10,6 +10,7 @@ import pytest
 from manual_page import PAGES, README, Command, Page
 from support import ranks
 from support.cuda import Standin
+from support.sampling import either
 
 SETUP = Path(__file__).with_name("setup")
 
@@ -21,9 +22,9 @@ NOT_RUN = {
     r"-arch=native": "it needs a GPU",
 }
 
-# Whole samples at their full size, which take minutes. EVERY_CASE=1 runs them too.
+# Whole samples at their full size, which take minutes. `make test-all` runs them too.
 SLOW = [r"(simulate|explore|--instrument) .*network\.c", r"sobel", r"retina", r"\./network 100"]
-LEFT_OUT = [*NOT_RUN, *([] if os.environ.get("EVERY_CASE") else SLOW)]
+LEFT_OUT = [*NOT_RUN, *either(SLOW, [])]
 
 
 def is_run(command):
