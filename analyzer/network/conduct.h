@@ -4,7 +4,7 @@
 #define ANALYZER_NETWORK_CONDUCT_H
 
 #include "analyzer/effects/system.h"
-#include "analyzer/network/conduct/bounds.h"
+#include "analyzer/network/conduct/offsets.h"
 
 enum root_kind {
   ROOT_PARAMETER, /* a struct that is passed whole counts as a pointer to its copy */
@@ -16,8 +16,8 @@ enum root_kind {
 
 enum { DEEP = 2 };
 
-/* Where a pointer may lead: to `bytes` from the root; or, after a load, wherever the pointers in
- * those bytes lead; or, if it is DEEP, anywhere beyond the pointers that lie there. */
+/* Where a pointer may lead: to `offsets` from the root; or, after a load, wherever the pointers
+ * there lead; or, if it is DEEP, anywhere beyond the pointers that lie there. */
 struct lead {
   enum root_kind kind;
   int loads;
@@ -27,8 +27,8 @@ struct lead {
     const char *state;
     const void *own;
   };
-  struct interval bytes;
-  struct interval onward; /* after a load, the bytes from where those pointers lead */
+  struct byte_offsets offsets;
+  struct byte_offsets onward; /* after a load, those from where those pointers lead */
 };
 
 struct leads {
@@ -56,7 +56,10 @@ struct conduct {
   struct leads returned;
   struct leads held; /* by the own memory that it returns or stores */
   unsigned habits;
-  struct place blocking, exit;    /* where it first shows those habits */
+  struct place blocking; /* where it first shows that habit */
+  struct {
+    LIST(struct place);
+  } exits;                        /* the calls that end the program */
   int64_t frame_size, stack_size; /* its largest frame, and its deepest calls; estimates in bytes */
   struct units relied_on;         /* those that hold it and its callees */
   bool is_finished;

@@ -27,6 +27,9 @@ struct obscurity first_obscurity(const struct network *network) {
 
 const char *describe_obscurity(struct arena *arena, struct obscurity obscurity) {
   const struct place source = obscurity.source, place = obscurity.place;
+  if (obscurity.is_unseen)
+    return format(arena, "this depends on %s; name its file too, or give --build-dir",
+                  obscurity.subject);
   if (!source.file || (source.file == place.file && line_number(source) == line_number(place)))
     return format(arena, "this depends on %s", obscurity.subject);
   return format(arena, "this depends on %s, from %s", obscurity.subject,

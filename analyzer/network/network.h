@@ -16,6 +16,7 @@ struct obscurity {
   struct place place; /* of the code that depends on it */
   const char *subject;
   struct place source; /* where it comes from */
+  bool is_unseen;      /* it is code in another file, which could be put in sight */
 };
 
 /* Channels that an argument hands over: itself, or those in the bytes that it points to or is. */
@@ -162,7 +163,7 @@ struct process_channels *channels_by_process(struct arena *arena, const struct n
 bool is_overfilled(const struct channel *channel, int64_t capacity);
 /* What keeps its processes from being followed: its shape, or else what is unchecked. */
 struct obscurity first_obscurity(const struct network *network);
-/* "this depends on ...", with the place of its source where that differs. */
+/* "this depends on ...", with the place of its source where that differs, or what would help. */
 const char *describe_obscurity(struct arena *arena, struct obscurity obscurity);
 
 #endif

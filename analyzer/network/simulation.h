@@ -92,6 +92,7 @@ struct forecast {
   struct {
     LIST(struct core_forecast);
   } cores;
+  double switching; /* the share of the cores' work that only passes them between processes */
   double *process_loads;
   struct fifo_forecast *fifos;
   struct bottleneck bottleneck;

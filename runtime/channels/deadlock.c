@@ -70,6 +70,13 @@ static const struct weft_network *network_to_blame(const struct weft_process *fi
   return network;
 }
 
+/* As when the block does the work of a process, before it has started the next. */
+static bool is_block_alone(const struct weft_process *process) {
+  const struct weft_end *const other = weft_opposite(process->survey.end);
+  return !process->network && !process->exact_name &&
+         (other->user ? other->user == process : weft_candidates_of(other)->live == 0);
+}
+
 /* The survey is made afresh, since the search for a channel to grow has used up the last. */
 void weft_report_deadlock(struct weft_scheduler *scheduler) {
   struct weft_process *shown[SHOWN_LIMIT];
@@ -77,12 +84,16 @@ void weft_report_deadlock(struct weft_scheduler *scheduler) {
   const struct weft_network *const network =
       count > 0 ? network_to_blame(shown[0], count) : scheduler->networks;
   weft_complain(network->place, "deadlock in this network");
+  bool lacks_process = false;
   for (int index = 0; index < count && index < SHOWN_LIMIT; index++) {
     char *const text = weft_describe_wait(shown[index]);
     weft_complain(WEFT_NOWHERE, "%s", text);
     free(text);
+    lacks_process |= is_block_alone(shown[index]);
   }
   if (count > SHOWN_LIMIT)
     weft_complain(WEFT_NOWHERE, "and %d more", count - SHOWN_LIMIT);
+  if (lacks_process)
+    weft_complain(WEFT_NOWHERE, "a function that the block calls may lack '#pragma weft process'");
   weft_exit_failing();
 }

@@ -71,12 +71,12 @@ void weft_write_plain(struct weft_plain_queue *queue, const void *data, size_t s
   if (queue->has_ended)
     weft_die(place,
              "'%s' is written after it was read to its end: the processes run one after another "
-             "here, and feedback needs a network that `weft cc` has rewritten",
+             "here, and feedback needs a '#pragma weft network' block that `weft cc` has rewritten",
              queue->name);
   if (size > WEFT_CAPACITY_LIMIT - (queue->tail - queue->head))
     weft_die(place,
              "'%s' would hold more than %d MiB: the processes run one after another here, and an "
-             "endless source needs a network that `weft cc` has rewritten",
+             "endless source needs a '#pragma weft network' block that `weft cc` has rewritten",
              queue->name, WEFT_CAPACITY_LIMIT >> 20);
   if (size > queue->size - queue->tail)
     make_room(queue, size);

@@ -20,7 +20,8 @@ void weft_count_processes(int count) {
 
 void weft_leave_ranks(void) {
   if (weft_are_statistics_on())
-    dprintf(STDERR_FILENO, "weft: rank %d: %ld processes\n", weft_own_rank(), (long)process_count);
+    dprintf(STDERR_FILENO, "weft: rank %d: %ld process%s\n", weft_own_rank(), (long)process_count,
+            process_count == 1 ? "" : "es");
   weft_close_post();
 }
 

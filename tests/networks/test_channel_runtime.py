@@ -82,6 +82,7 @@ MISTAKES = {
         DEADLOCK,
         "@ the network's block waits to write 8 bytes to 'tokens' (full, capacity 7), "
         "which no process reads",
+        "weft: a function that the block calls may lack '#pragma weft process'",
     ],
     "nested_deadlock": [
         DEADLOCK,

@@ -44,7 +44,7 @@ def mpirun(
 
 def processes_by_rank(report: str) -> list[int]:
     """From what WEFT_STATS printed. Each rank must have spoken once."""
-    found = re.findall(r"weft: rank (\d+): (\d+) processes", report)
+    found = re.findall(r"weft: rank (\d+): (\d+) process", report)
     counts = sorted((int(rank), int(count)) for rank, count in found)
     assert [rank for rank, _ in counts] == list(range(len(counts))), report
     return [count for _, count in counts]

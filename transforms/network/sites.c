@@ -1,5 +1,7 @@
 #include "transforms/network/sites.h"
 
+#include "transforms/network/plain_channels.h"
+
 #include <string.h>
 
 struct finder {
@@ -8,13 +10,17 @@ struct finder {
   const struct program *program;
   struct diagnostics *diagnostics;
   struct map kinds;
+  struct {
+    LIST(struct place);
+  } exits; /* that have been warned of */
   struct sites sites;
   struct site *site; /* the one that is being searched */
 };
 
-static bool names_process(const struct expression *expression, void *unused) {
+static bool names_process_or_opens(const struct expression *expression, void *unused) {
   (void)unused;
-  return expression->kind == EXPRESSION_FUNCTION && expression->function->is_process;
+  return opens_channel(expression) ||
+         (expression->kind == EXPRESSION_FUNCTION && expression->function->is_process);
 }
 
 bool concerns_networks(const struct unit *unit) {
@@ -25,7 +31,7 @@ bool concerns_networks(const struct unit *unit) {
     if ((*function)->is_process)
       return true;
   }
-  return any_in_unit(unit, names_process, NULL);
+  return any_in_unit(unit, names_process_or_opens, NULL);
 }
 
 /* ---- Calls ---- */
@@ -55,15 +61,24 @@ static const char *fault_of_call(const struct finder *finder, const struct expre
   return NULL;
 }
 
+static void warn_of_exits(struct finder *finder, const struct process_kind *kind) {
+  EACH (place, kind->conduct->exits) {
+    if (CONTAINS(finder->exits, *place))
+      continue;
+    APPEND(finder->arena, &finder->exits, *place);
+    diagnose(finder->diagnostics, SEVERITY_WARNING, *place,
+             "if the process '%s' exits here, the others are cut short, so how much they have "
+             "written may differ from run to run",
+             kind->name);
+  }
+}
+
 static struct process_kind *new_kind(struct finder *finder, const struct function *process) {
   struct process_kind *kind = describe_process(finder->conducts, process->name, process, false);
   EACH (set, kind->reach)
     if (!global_before(finder->site->function, set->global))
       kind->unbounded_ends |= set->ends;
-  if (kind->conduct->habits & HABIT_EXITS)
-    diagnose(finder->diagnostics, SEVERITY_WARNING, kind->conduct->exit,
-             "this ends the program from the process '%s', with the others at no fixed point",
-             kind->name);
+  warn_of_exits(finder, kind);
   return kind;
 }
 
@@ -239,8 +254,7 @@ static void add_site(struct finder *finder, struct site site, const struct state
 /* ---- Functions ---- */
 
 static bool report_open(const struct expression *expression, void *context) {
-  const struct function *function = expression->kind == EXPRESSION_CALL ? callee(expression) : NULL;
-  if (function && function->is_from_system && equal(function->name, "weft_open"))
+  if (opens_channel(expression))
     diagnose(context, SEVERITY_ERROR, expression->place,
              "a network owns its channels, so open this one inside the block");
   return false;
@@ -306,6 +320,7 @@ struct sites find_sites(struct conducts *conducts, const struct unit *unit,
   struct finder finder = {conducts, effects->arena, effects->program, .diagnostics = diagnostics};
   EACH (function, unit->functions)
     search_function(&finder, *function);
+  warn_of_plain_channels(conducts, unit, diagnostics);
   share_strays(finder.arena, &finder.sites);
   return finder.sites;
 }

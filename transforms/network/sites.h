@@ -24,7 +24,7 @@ struct sites {
 struct sites find_sites(struct conducts *conducts, const struct unit *unit,
                         struct diagnostics *diagnostics);
 
-/* Whether it has a network, or a process. */
+/* Whether it has a network, a process or a channel. */
 bool concerns_networks(const struct unit *unit);
 
 #endif

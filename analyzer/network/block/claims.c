@@ -43,11 +43,12 @@ static void note_exposure(const struct staker *staker, const struct thing *thing
     *(writes ? &exposure->foreign_write : &exposure->foreign_read) = claim->place;
 }
 
-static void claim_memory(const struct staker *staker, struct extent extent, bool has_low,
+static void claim_memory(const struct staker *staker, struct footprint footprint, bool has_low,
                          bool has_high) {
+  const struct extent extent = footprint.extent;
   const struct thing *thing = &staker->machine->world->things.items[extent.object];
-  const struct claim claim = {staker->process,     extent,  staker->deed->usage,
-                              has_low && has_high, has_low, staker->deed->place};
+  const struct claim claim = {staker->process,     footprint, staker->deed->usage,
+                              has_low && has_high, has_low,   staker->deed->place};
 
   if (thing->text || thing->function || (is_beyond_state(staker) && !thing->variable) ||
       extent.from >= extent.to || equal(thing->name, "stderr") ||
@@ -85,20 +86,34 @@ static int32_t within(struct datum pointer, int64_t offset) {
   return byte < pointer.low ? pointer.low : byte > pointer.high ? pointer.high : (int32_t)byte;
 }
 
-static void follow(struct staker *staker, struct datum datum, int loads, struct interval bytes);
+static struct comb comb_at(const struct staker *staker, struct datum pointer,
+                           struct stripes stripes) {
+  int64_t low, high;
+  const bool is_known =
+      evaluate_bound(stripes.phase.low, known_argument, staker->arguments, &low) &&
+      evaluate_bound(stripes.phase.high, known_argument, staker->arguments, &high) &&
+      -NO_END < low && low <= high && high < NO_END;
+  return is_known ? (struct comb){stripes.period, pointer.bits + low, pointer.bits + high}
+                  : (struct comb){0};
+}
+
+static void follow(struct staker *staker, struct datum datum, int loads,
+                   struct byte_offsets offsets);
 
 /* They count from where the block leaves the pointer, so are no use if the process moves that. */
-static struct interval onward_bytes(const struct staker *staker) {
+static struct byte_offsets onward_offsets(const struct staker *staker) {
   const struct lead lead = staker->deed->lead;
   EACH (deed, process_of(staker->builder, staker->process)->kind->conduct->deeds)
     if (deed->usage & USAGE_WRITES && !deed->lead.loads && deed->lead.kind == lead.kind &&
-        deed->lead.position == lead.position && deed->lead.bytes.low == lead.bytes.low)
-      return (struct interval){0};
+        deed->lead.position == lead.position &&
+        deed->lead.offsets.bytes.low == lead.offsets.bytes.low)
+      return (struct byte_offsets){0};
   return lead.onward;
 }
 
 /* Slots that nothing has written are no channels; the deed only bounds which are used. */
-static void follow_pointers_in(struct staker *staker, struct extent extent, int loads) {
+static void follow_pointers_in(struct staker *staker, struct footprint footprint, int loads) {
+  const struct extent extent = footprint.extent;
   struct machine *machine = staker->machine;
   if (CONTAINS(staker->searched, extent))
     return;
@@ -108,23 +123,25 @@ static void follow_pointers_in(struct staker *staker, struct extent extent, int 
   read_pieces(machine->arena, machine->world, &machine->memory, extent, &pieces);
   if (is_first && extent.to - extent.from == address_type->size && pieces.count == 1) {
     follow(staker, stand_in_for(machine, extent, pieces.items[0].datum), loads == DEEP ? DEEP : 0,
-           onward_bytes(staker));
+           onward_offsets(staker));
     return;
   }
   const struct thing thing = machine->world->things.items[extent.object];
   EACH (piece, pieces) {
     const bool is_unset = doubt_in(piece->datum) == thing.unset && !thing.is_foreign;
     if (piece->extent.to - piece->extent.from < address_type->size || is_unset ||
+        !footprints_meet(&footprint, &(struct footprint){.extent = piece->extent}) ||
         (loads == DEEP && piece->datum.kind == DATUM_UNKNOWN && !thing.is_foreign))
       continue;
     if (!is_first || loads != DEEP)
-      follow(staker, piece->datum, 0, (struct interval){0});
+      follow(staker, piece->datum, 0, (struct byte_offsets){0});
     if (loads == DEEP)
-      follow(staker, piece->datum, DEEP, (struct interval){0});
+      follow(staker, piece->datum, DEEP, (struct byte_offsets){0});
   }
 }
 
-static void follow(struct staker *staker, struct datum datum, int loads, struct interval bytes) {
+static void follow(struct staker *staker, struct datum datum, int loads,
+                   struct byte_offsets offsets) {
   struct builder *builder = staker->builder;
   const bool is_of_channel = staker->deed->usage & USAGE_OF_CHANNEL;
   int64_t low = 0, high = NO_END;
@@ -135,14 +152,20 @@ static void follow(struct staker *staker, struct datum datum, int loads, struct 
     note_obscurity(builder, &builder->network->shape, doubt_in(datum));
   if (datum.kind != DATUM_POINTER)
     return;
-  const bool has_low = evaluate_bound(bytes.low, known_argument, staker->arguments, &low);
-  const bool has_high = evaluate_bound(bytes.high, known_argument, staker->arguments, &high);
+  const bool has_low = evaluate_bound(offsets.bytes.low, known_argument, staker->arguments, &low);
+  const bool has_high =
+      evaluate_bound(offsets.bytes.high, known_argument, staker->arguments, &high);
   const struct extent extent = {datum.tag, within(datum, has_low ? low : 0),
                                 has_high ? within(datum, high + 1) : datum.high};
+  struct footprint footprint = {.extent =
+                                    is_of_channel && !has_low ? extent_at(datum, -1) : extent};
+  /* A deep search meets each extent only once, so it must take all of that. */
+  for (int kind = 0; loads != DEEP && kind < STRIPE_KINDS; kind++)
+    footprint.combs[kind] = comb_at(staker, datum, offsets.stripes[kind]);
   if (loads)
-    follow_pointers_in(staker, is_of_channel && !has_low ? extent_at(datum, -1) : extent, loads);
+    follow_pointers_in(staker, footprint, loads);
   else if (!is_of_channel)
-    claim_memory(staker, extent, has_low, has_high);
+    claim_memory(staker, footprint, has_low, has_high);
 }
 
 static void stake_deed(struct staker *staker) {
@@ -153,12 +176,13 @@ static void stake_deed(struct staker *staker) {
   if (lead.kind == ROOT_GLOBAL && lead.global->is_thread_local)
     check_thread_local(builder, process_of(builder, staker->process)->kind->conduct, staker->deed);
   if (lead.kind == ROOT_GLOBAL)
-    follow(staker, address_of_variable(staker->machine, lead.global), lead.loads, lead.bytes);
+    follow(staker, address_of_variable(staker->machine, lead.global), lead.loads, lead.offsets);
   else if (lead.kind == ROOT_STATE)
-    follow(staker, address_of_state(staker->machine->world, lead.state), 0, (struct interval){0});
+    follow(staker, address_of_state(staker->machine->world, lead.state), 0,
+           (struct byte_offsets){0});
   else if (lead.kind == ROOT_PARAMETER && (!is_dol || is_beyond_state(staker)) &&
            (size_t)lead.position < staker->arguments->count)
-    follow(staker, staker->arguments->items[lead.position], lead.loads, lead.bytes);
+    follow(staker, staker->arguments->items[lead.position], lead.loads, lead.offsets);
   else if (lead.kind == ROOT_UNKNOWN && !is_dol && staker->deed->usage & USAGE_OF_CHANNEL)
     note_obscurity(builder, &builder->network->shape,
                    final_doubt(staker->machine->world, staker->deed->place,

@@ -13,10 +13,6 @@ struct owners {
   enum severity reported;
 };
 
-static bool overlap(struct extent first, struct extent second) {
-  return first.from < second.to && second.from < first.to;
-}
-
 /* Instances that are told different numbers may well use different elements. */
 static bool are_told_apart(const struct builder *builder, int first, int second) {
   const struct world *world = builder->machine.world;
@@ -32,10 +28,11 @@ static bool is_certain(const struct builder *builder, const struct claim *first,
                        const struct claim *second) {
   if ((first->usage | second->usage) & (USAGE_IS_LOOSE | USAGE_PRINTS) || builder->guesses > 1)
     return false;
-  const struct thing *thing = &builder->machine.world->things.items[first->extent.object];
+  const struct thing *thing = &builder->machine.world->things.items[first->footprint.extent.object];
   const bool is_single = thing->variable ? !is_aggregate(thing->variable->type) : thing->size == 1;
   return (first->is_bounded && second->is_bounded) || is_single ||
-         (first->has_start && second->has_start && first->extent.from == second->extent.from);
+         (first->has_start && second->has_start &&
+          first->footprint.extent.from == second->footprint.extent.from);
 }
 
 static bool is_news(struct owners *owners, enum severity severity) {
@@ -53,13 +50,13 @@ struct exposure *exposure_of(const struct builder *builder, const struct claim *
 
 static void report_clash(struct builder *builder, struct owners *owners,
                          const struct claim *earlier, const struct claim *later) {
-  const struct thing *thing = &builder->machine.world->things.items[later->extent.object];
+  const struct thing *thing = &builder->machine.world->things.items[later->footprint.extent.object];
   const bool is_indexed = !thing->variable || is_aggregate(thing->variable->type);
   const bool is_error = is_certain(builder, earlier, later) &&
                         !(is_indexed && thing->size != 1 &&
                           are_told_apart(builder, earlier->process, later->process) &&
                           !(earlier->is_bounded && later->is_bounded &&
-                            earlier->extent.to - earlier->extent.from <= 8));
+                            earlier->footprint.extent.to - earlier->footprint.extent.from <= 8));
   const enum severity severity = is_error ? SEVERITY_ERROR : SEVERITY_WARNING;
   const char *first = process_of(builder, earlier->process)->kind->name;
   const char *second = process_of(builder, later->process)->kind->name;
@@ -94,14 +91,14 @@ void watch_block(struct machine *machine, struct extent extent, unsigned usage, 
   struct owners *owners = map_find(&builder->owners, &extent.object, sizeof extent.object);
   if (!owners)
     return;
-  const struct claim own = {THE_BLOCK, extent, usage & ~USAGE_IS_LOOSE, !(usage & USAGE_IS_LOOSE),
-                            true,      {0}};
+  const struct claim own = {
+      THE_BLOCK, {.extent = extent}, usage & ~USAGE_IS_LOOSE, !(usage & USAGE_IS_LOOSE), true, {0}};
   const struct claims *claims =
       usage & ~(USAGE_READS | USAGE_IS_LOOSE) ? &owners->all : &owners->writing;
   EACH (claim, *claims) {
     const bool is_error =
         is_certain(builder, claim, &own) || (usage & USAGE_ENDS_LIFE && builder->guesses < 2);
-    if (!overlap(claim->extent, extent))
+    if (!footprints_meet(&claim->footprint, &own.footprint))
       continue;
     if (can_sharpen(machine->world, doubt))
       stop_at_doubt(machine, doubt);
@@ -137,14 +134,14 @@ static struct owners *owners_of(struct builder *builder, int number) {
 
 void add_claim(struct builder *builder, struct claim claim) {
   struct arena *arena = builder->machine.arena;
-  struct owners *owners = owners_of(builder, claim.extent.object);
+  struct owners *owners = owners_of(builder, claim.footprint.extent.object);
   const bool writes = is_writing_claim(&claim);
   const struct claims *others = writes ? &owners->all : &owners->writing;
   const bool is_settled =
       owners->reported >= (claim.usage & USAGE_PRINTS ? SEVERITY_WARNING : SEVERITY_ERROR);
   for (size_t index = 0; index < others->count && !is_settled; index++)
     if (others->items[index].process != claim.process &&
-        overlap(others->items[index].extent, claim.extent))
+        footprints_meet(&others->items[index].footprint, &claim.footprint))
       report_clash(builder, owners, &others->items[index], &claim);
   APPEND(arena, &owners->all, claim);
   if (writes)

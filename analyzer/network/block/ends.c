@@ -8,9 +8,19 @@ struct settler {
   struct network *network;
   struct diagnostics *diagnostics;
   struct automata *automata;
+  struct obscurity unseen; /* the first code out of sight that a process was found to reach */
 };
 
 enum usage_found { NEVER_USES, USES, MAY_USE };
+
+static void note_unseen(struct settler *settler, struct placed_doubt doubt) {
+  const struct world *world = settler->network->world;
+  if (settler->unseen.subject || doubt.doubt == NO_DOUBT ||
+      !world->doubts.items[doubt.doubt].is_unseen)
+    return;
+  settler->unseen = obscurity_of(world, doubt.doubt);
+  settler->unseen.place = doubt.place;
+}
 
 static enum usage_found find_use(struct settler *settler, int process, int channel,
                                  enum action_kind kind) {
@@ -19,8 +29,10 @@ static enum usage_found find_use(struct settler *settler, int process, int chann
   bool uses = false, is_sure = actions;
   for (size_t index = 0; actions && index < actions->count; index++) {
     const struct action *action = actions->items[index];
-    if (action->kind == ACTION_UNKNOWN)
+    if (action->kind == ACTION_UNKNOWN) {
+      note_unseen(settler, action->doubts.items[0]);
       return MAY_USE;
+    }
     uses |= action->kind == kind && action->channel == channel;
     EACH (doubt, action->doubts)
       is_sure &= world->doubts.items[doubt->doubt].kind != DOUBT_CHANNEL;
@@ -74,12 +86,14 @@ static int settle_end(struct settler *settler, int number, enum action_kind kind
              "the channel '%s' has two %ss, '%s' and '%s'; give each a channel of its own",
              channel->name, role, network->processes.items[users[0]].name,
              network->processes.items[users[1]].name);
+  } else if (users[1] != NOBODY && !network->shape.subject && settler->unseen.subject) {
+    network->shape = settler->unseen;
   } else if (users[1] != NOBODY && !network->shape.subject) {
     network->shape = (struct obscurity){network->processes.items[users[1]].place,
                                         format(network->world->arena,
                                                "which process turns out to be the %s of '%s'", role,
                                                channel->name),
-                                        channel->place};
+                                        channel->place, false};
   }
   const bool is_blocks = kind == ACTION_WRITE ? channel->primed : candidates->block_reads;
   if (kind == ACTION_READ && is_blocks && users[0] != NOBODY)
@@ -92,7 +106,7 @@ static int settle_end(struct settler *settler, int number, enum action_kind kind
 /* One that nobody uses at all does no harm. */
 void settle_ends(const struct builder *builder, struct diagnostics *diagnostics) {
   struct network *network = builder->network;
-  struct settler settler = {builder, network, diagnostics, open_automata(network)};
+  struct settler settler = {builder, network, diagnostics, .automata = open_automata(network)};
   for (int number = 0; number < (int)network->channels.count; number++) {
     struct channel *channel = &network->channels.items[number];
     const size_t count = diagnostics->count;

@@ -70,7 +70,7 @@ static void add_strays(struct arena *arena, struct process_kind *kind, struct le
   const struct variable *global = lead.kind == ROOT_GLOBAL ? lead.global : NULL;
   const bool is_pointer =
       global && global->type->kind == TYPE_POINTER && is_channel(global->type->element);
-  const struct interval bytes = is_pointer ? lead.onward : lead.bytes;
+  const struct interval bytes = is_pointer ? lead.onward.bytes : lead.offsets.bytes;
   kind->stray_ends |= ends;
   if (global && !global->is_thread_local && lead.loads == 1 + is_pointer && bytes.low && bytes.high)
     add_port_set(arena, &kind->reach, (struct port_set){0, !is_pointer, bytes, ends, global});
@@ -81,11 +81,12 @@ static void add_strays(struct arena *arena, struct process_kind *kind, struct le
 static void add_ports(struct arena *arena, struct process_kind *kind, const struct deed *deed) {
   const struct lead lead = deed->lead;
   const struct port_set set = {(int)lead.position, !lead.loads,
-                               lead.loads ? lead.bytes : (struct interval){0},
+                               lead.loads ? lead.offsets.bytes : (struct interval){0},
                                (deed->usage & USAGE_RECEIVES ? WEFT_READ_END : 0) |
                                    (deed->usage & USAGE_SENDS ? WEFT_WRITE_END : 0),
                                NULL};
-  const bool is_bounded = set.is_direct || (lead.loads == 1 && lead.bytes.low && lead.bytes.high);
+  const bool is_bounded =
+      set.is_direct || (lead.loads == 1 && lead.offsets.bytes.low && lead.offsets.bytes.high);
   if (lead.kind == ROOT_PARAMETER && is_bounded)
     add_port_set(arena, &kind->port_sets, set);
   else

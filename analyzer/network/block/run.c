@@ -36,6 +36,7 @@ static void open_channel(struct builder *builder) {
   for (int index = 0; index < 2; index++)
     if (can_sharpen(machine->world, doubt_in(arguments[index])))
       stop_at_doubt(machine, doubt_in(arguments[index]));
+  note_building(builder);
   make_room_for_channel(builder);
   APPEND(machine->arena, &builder->network->channels,
          (struct channel){name ? name : "channel", machine->at->place,
@@ -64,6 +65,8 @@ static void prime_channel(struct builder *builder) {
     if (!builder->network->block || !builder->network->processes.count)
       channel->primed_early = channel->primed;
   }
+  if (arguments[0].kind == DATUM_CHANNEL)
+    note_block_write(builder, arguments[0].tag);
   finish_call(machine, arguments[2]);
 }
 
@@ -71,8 +74,10 @@ static void read_in_block(struct builder *builder) {
   struct machine *machine = &builder->machine;
   const struct datum *arguments = arguments_of_call(machine).items;
   const int doubt = doubt_here(machine, "a read outside any process");
-  if (arguments[0].kind == DATUM_CHANNEL)
+  if (arguments[0].kind == DATUM_CHANNEL) {
     builder->candidates.items[arguments[0].tag].block_reads = true;
+    note_block_read(builder, arguments[0].tag);
+  }
   note_obscurity(builder,
                  arguments[0].kind == DATUM_CHANNEL ? &builder->network->unchecked
                                                     : gravest_obscurity(builder),
@@ -152,6 +157,7 @@ static void add_process(struct builder *builder) {
   if (!*is_checked)
     check_call(builder, function);
   *is_checked = builder;
+  note_building(builder);
   APPEND(machine->arena, &machine->world->arguments, copy_arguments(machine));
   APPEND(machine->arena, &network->processes,
          (struct process){.name = kind->name, .kind = kind, .place = machine->at->place});
@@ -175,6 +181,8 @@ static void sample_branch(struct builder *builder) {
   int *count = *slot ? *slot : (*slot = NEW(machine->arena, int, 0));
   note_obscurity(builder, gravest_obscurity(builder), machine->doubt);
   const bool is_choice = !is_loop_test(machine->at), is_early = ++*count <= SAMPLED_TRIPS;
+  if (!is_choice)
+    note_open_loop(builder);
   builder->guesses += is_choice && *count == 1;
   take_branch(machine, is_early != (is_choice && builder->prefers_else));
 }
@@ -278,6 +286,7 @@ struct builder run_builder(struct world *world, bool prefers_else) {
     const bool is_done = (network->block ? run_block : run_inits)(&builder);
     world->network = original;
     world->built = builder.machine.memory;
+    report_unmarked(&builder);
     if (is_done)
       return builder;
   }

@@ -23,16 +23,16 @@ static struct leads walk_argument(struct walk *walk, const struct expression *ar
 /* A callee's lead as its caller sees it. */
 static struct leads through_call(struct walk *walk, const struct call *call, struct lead lead) {
   struct leads leads = {0};
-  lead.bytes = substitute_arguments(walk->bounder, lead.bytes, &call->numbers);
-  lead.onward = substitute_arguments(walk->bounder, lead.onward, &call->numbers);
+  lead.offsets = offsets_in_caller(walk->bounder, lead.offsets, &call->numbers);
+  lead.onward = offsets_in_caller(walk->bounder, lead.onward, &call->numbers);
   if (lead.kind == ROOT_OWN) {
     leads = own_lead(walk, call->expression);
     keep_pointers(walk, leads, leads);
   } else if (lead.kind != ROOT_PARAMETER) {
     add_lead(walk, &leads, lead);
   } else if ((size_t)lead.position < call->arguments.count) {
-    leads = moved_leads(walk, call->arguments.items[lead.position], lead.bytes);
-    leads = lead.loads ? moved_leads(walk, loaded_leads(walk, leads), lead.onward) : leads;
+    leads = offset_leads(walk, call->arguments.items[lead.position], lead.offsets);
+    leads = lead.loads ? offset_leads(walk, loaded_leads(walk, leads), lead.onward) : leads;
     leads = lead.loads == DEEP ? leads_beyond(walk, leads) : leads;
   }
   return leads;
@@ -76,7 +76,9 @@ static struct leads walk_defined(struct walk *walk, const struct call *call,
       note_deeds(walk, through_call(walk, call, deed->lead), deed->usage, deed->place);
   EACH (lead, conduct->returned)
     add_leads(walk, &result, through_call(walk, call, *lead));
-  add_habits(walk, conduct->habits, conduct->blocking, conduct->exit);
+  add_habits(walk, conduct->habits, conduct->blocking);
+  EACH (place, conduct->exits)
+    APPEND_ONCE(walk->arena, &walk->conduct->exits, *place);
   walk_stores(walk, call, conduct);
   walk->conduct->is_partial |= conduct->is_partial;
   if (conduct->frame_size > walk->conduct->frame_size)
@@ -169,7 +171,9 @@ static struct leads walk_library(struct walk *walk, const struct call *call,
   if (known->state)
     note_deeds(walk, one_lead(walk, (struct lead){.kind = ROOT_STATE, .state = known->state}),
                equal(known->state, "stdout") ? USAGE_PRINTS : USAGE_WRITES, place);
-  add_habits(walk, known->habits & ~HABIT_KEEPS, place, place);
+  add_habits(walk, known->habits & ~HABIT_KEEPS, place);
+  if (known->habits & HABIT_EXITS)
+    APPEND_ONCE(walk->arena, &walk->conduct->exits, place);
   if (known->habits & HABIT_KEEPS && call->arguments.count)
     keep_arguments(walk, call, known);
   if (!may_hold_pointer(call->expression->type))

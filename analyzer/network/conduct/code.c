@@ -101,12 +101,12 @@ static struct leads walk_arithmetic(struct walk *walk, const struct expression *
   const bool is_swapped = operand(sum, 0)->type->kind != TYPE_POINTER;
   const struct expression *index = operand(sum, !is_swapped);
   const int64_t size = sum->type->element->size > 0 ? sum->type->element->size : 0;
-  const struct interval bytes = combine_intervals(
-      walk->bounder, OPERATOR_MULTIPLY, interval_of(walk->bounder, index, walk->statement),
-      exact_interval(walk->bounder, sum->operator_kind == OPERATOR_ADD ? size : -size));
+  const struct byte_offsets offsets =
+      size ? indexed_offsets(walk->bounder, interval_of(walk->bounder, index, walk->statement),
+                             sum->operator_kind == OPERATOR_ADD ? size : -size)
+           : (struct byte_offsets){0};
   leads_of_value(walk, index);
-  return moved_leads(walk, leads_of_value(walk, operand(sum, is_swapped)),
-                     size ? bytes : (struct interval){0});
+  return offset_leads(walk, leads_of_value(walk, operand(sum, is_swapped)), offsets);
 }
 
 static struct leads walk_conversion(struct walk *walk, const struct expression *conversion) {
@@ -130,7 +130,7 @@ static struct leads walk_opaque(struct walk *walk, const struct expression *opaq
     add_leads(walk, &all, loaded_leads(walk, places));
     if (is_handed_over && !is_aggregate(opaque->type)) {
       note_deeds(walk, loaded_leads(walk, places), USAGE_WRITES | USAGE_IS_LOOSE, opaque->place);
-      add_habits(walk, HABIT_BLOCKS, opaque->place, opaque->place);
+      add_habits(walk, HABIT_BLOCKS, opaque->place);
     } else {
       note_deeds(walk, places, USAGE_WRITES | USAGE_IS_LOOSE, opaque->place);
     }

@@ -70,7 +70,7 @@ const struct conduct *conduct_of(struct conducts *conducts, const struct functio
                       .conduct = *slot};
   APPEND(arena, &walk.conduct->relied_on, function->unit);
   if (function->is_irregular || function->has_cleanup)
-    add_habits(&walk, HABIT_BLOCKS | HABIT_ACTS, function->place, function->place);
+    add_habits(&walk, HABIT_BLOCKS | HABIT_ACTS, function->place);
   conducts->depth++;
   receive_parameters(&walk);
   for (int stage = 0; stage < 2; stage++) {

@@ -1,10 +1,9 @@
 /* Adds deeds and habits to a function's conduct. */
 #include "analyzer/network/conduct/walk.h"
 
-void add_habits(struct walk *walk, unsigned habits, struct place blocking, struct place exit) {
+void add_habits(struct walk *walk, unsigned habits, struct place blocking) {
   struct conduct *conduct = walk->conduct;
   conduct->blocking = habits & ~conduct->habits & HABIT_BLOCKS ? blocking : conduct->blocking;
-  conduct->exit = habits & ~conduct->habits & HABIT_EXITS ? exit : conduct->exit;
   conduct->habits |= habits;
 }
 
@@ -19,7 +18,7 @@ void note_deeds(struct walk *walk, struct leads leads, unsigned usage, struct pl
     if (lead->kind == ROOT_OWN || !(usage & ~USAGE_IS_LOOSE))
       continue;
     if (lead->kind == ROOT_GLOBAL && lead->global->is_thread_local)
-      add_habits(walk, HABIT_BLOCKS, place, place);
+      add_habits(walk, HABIT_BLOCKS, place);
     const struct {
       struct lead lead;
       uint64_t usage;
@@ -36,5 +35,5 @@ void note_lvalue_access(struct walk *walk, struct leads places, const struct exp
   const bool is_loose = lvalue->type->is_volatile || lvalue->type->kind == TYPE_OTHER;
   note_deeds(walk, places, usage | (is_loose ? USAGE_IS_LOOSE : 0), lvalue->place);
   if (is_loose && places.count && places.items[0].kind != ROOT_OWN) /* it may spin */
-    add_habits(walk, HABIT_BLOCKS, lvalue->place, lvalue->place);
+    add_habits(walk, HABIT_BLOCKS, lvalue->place);
 }

@@ -5,7 +5,7 @@ enum { LEAD_LIMIT = 64 };
 
 bool add_lead(struct walk *walk, struct leads *leads, struct lead lead) {
   if (leads->count >= LEAD_LIMIT)
-    lead.bytes = lead.onward = (struct interval){0};
+    lead.offsets = lead.onward = (struct byte_offsets){0};
   const bool is_new = !CONTAINS(*leads, lead);
   if (is_new)
     APPEND(walk->arena, leads, lead);
@@ -19,7 +19,7 @@ void add_leads(struct walk *walk, struct leads *leads, struct leads more) {
 
 struct leads one_lead(struct walk *walk, struct lead lead) {
   struct leads leads = {0};
-  lead.bytes = exact_interval(walk->bounder, 0);
+  lead.offsets.bytes = exact_interval(walk->bounder, 0);
   add_lead(walk, &leads, lead);
   return leads;
 }
@@ -32,17 +32,21 @@ struct leads own_lead(struct walk *walk, const void *own) {
   return one_lead(walk, (struct lead){.kind = ROOT_OWN, .own = own});
 }
 
-struct leads moved_leads(struct walk *walk, struct leads leads, struct interval bytes) {
+struct leads offset_leads(struct walk *walk, struct leads leads, struct byte_offsets offsets) {
   struct leads result = {0};
   EACH (each, leads) {
     struct lead lead = *each;
     if (!lead.loads && lead.kind != ROOT_OWN)
-      lead.bytes = combine_intervals(walk->bounder, OPERATOR_ADD, lead.bytes, bytes);
+      lead.offsets = added_offsets(walk->bounder, lead.offsets, offsets);
     if (lead.loads == 1)
-      lead.onward = combine_intervals(walk->bounder, OPERATOR_ADD, lead.onward, bytes);
+      lead.onward = added_offsets(walk->bounder, lead.onward, offsets);
     add_lead(walk, &result, lead);
   }
   return result;
+}
+
+struct leads moved_leads(struct walk *walk, struct leads leads, struct interval bytes) {
+  return offset_leads(walk, leads, (struct byte_offsets){.bytes = bytes});
 }
 
 struct interval leading_bytes(struct walk *walk, struct interval count) {
@@ -81,7 +85,8 @@ struct leads loaded_leads(struct walk *walk, struct leads places) {
     if (is_global_pointer(lead))
       add_stored(walk, &result, lead.global);
     lead.loads += lead.loads < DEEP;
-    lead.onward = lead.loads == 1 ? exact_interval(walk->bounder, 0) : lead.onward;
+    if (lead.loads == 1)
+      lead.onward = (struct byte_offsets){.bytes = exact_interval(walk->bounder, 0)};
     if (lead.kind == ROOT_OWN)
       add_leads(walk, &result, *contents_of(walk, lead.own));
     else
@@ -100,7 +105,7 @@ struct leads leads_beyond(struct walk *walk, struct leads places) {
 }
 
 static void add_store(struct walk *walk, struct store store) {
-  store.place.bytes = store.place.onward = (struct interval){0};
+  store.place.offsets = store.place.onward = (struct byte_offsets){0};
   if (CONTAINS(walk->conduct->stores, store))
     return;
   APPEND(walk->arena, &walk->conduct->stores, store);

@@ -24,6 +24,7 @@ struct leads one_lead(struct walk *walk, struct lead lead);
 struct leads unknown_lead(struct walk *walk);
 struct leads own_lead(struct walk *walk, const void *own);
 struct leads moved_leads(struct walk *walk, struct leads leads, struct interval bytes);
+struct leads offset_leads(struct walk *walk, struct leads leads, struct byte_offsets offsets);
 struct interval leading_bytes(struct walk *walk, struct interval count);
 /* From the addresses of objects of a type to all their bytes. */
 struct leads spanning_leads(struct walk *walk, struct leads leads, const struct type *type);
@@ -34,7 +35,7 @@ struct leads leads_beyond(struct walk *walk, struct leads places);
 void keep_pointers(struct walk *walk, struct leads places, struct leads pointers);
 
 /* deeds.c */
-void add_habits(struct walk *walk, unsigned habits, struct place blocking, struct place exit);
+void add_habits(struct walk *walk, unsigned habits, struct place blocking);
 void note_deeds(struct walk *walk, struct leads leads, unsigned usage, struct place place);
 void note_lvalue_access(struct walk *walk, struct leads places, const struct expression *lvalue,
                         unsigned usage);

@@ -107,6 +107,9 @@ void copy_bytes(struct machine *machine, struct datum to, struct datum from, str
 
 void store_datum(struct machine *machine, struct datum pointer, const struct type *type,
                  struct datum datum) {
+  if (machine->process == THE_BLOCK && type->kind == TYPE_POINTER && is_pointing(pointer) &&
+      is_pointing(datum))
+    name_after_holder(machine->world, datum.tag, pointer.tag);
   if (is_aggregate(type))
     copy_bytes(machine, pointer, datum, known_number(type->size));
   else

@@ -26,6 +26,27 @@ struct datum address_of_function(struct world *world, const struct function *fun
   return start_of_thing(world, number_of_thing(world, function, 0, pattern));
 }
 
+static bool is_scalar_variable(const struct thing *thing) {
+  return thing->variable && !is_aggregate(thing->variable->type);
+}
+
+const char *name_behind(struct arena *arena, const struct thing *holder) {
+  return is_scalar_variable(holder) ? holder->name : format(arena, "%s->...", holder->name);
+}
+
+/* A helper's own variable says less than its caller's, and a member less than a variable. */
+void name_after_holder(struct world *world, int number, int holder_number) {
+  struct thing *thing = &world->things.items[number];
+  const struct thing *holder = &world->things.items[holder_number];
+  const bool is_helpers = holder->variable && is_local(holder->variable) &&
+                          holder->variable->function != world->network->function;
+  const int score = (is_helpers ? 2 * (holder->depth + 1) : 0) + !is_scalar_variable(holder);
+  if (score >= thing->namelessness || thing == holder)
+    return;
+  thing->name = name_behind(world->arena, holder);
+  thing->namelessness = score;
+}
+
 /* The definition, if it says what the variable holds when the network's code starts. */
 static const struct variable *trusted_definition(struct world *world,
                                                  const struct variable *variable) {

@@ -15,10 +15,8 @@ struct datum stand_in_for(struct machine *machine, struct extent slot, struct da
   const struct thing holder = world->things.items[slot.object];
   if (is_stream(holder.variable))
     return address_of_state(world, holder.name);
-  const bool is_whole = holder.variable && !is_aggregate(holder.variable->type);
   const struct thing pattern = {
-      is_whole ? holder.name : format(world->arena, "%s->...", holder.name), .size = -1,
-      .depth = LASTING, .is_foreign = true,
+      name_behind(world->arena, &holder), .size = -1, .depth = LASTING, .is_foreign = true,
       .aliases = holder.aliases == ALIASES_OUTER ? ALIASES_OUTER : ALIASES_EXPOSED};
   const int thing = number_of_thing(world, machine->at, ++machine->allocations, pattern);
   world->things.items[thing] = pattern; /* an earlier run may have numbered another alike */

@@ -1,6 +1,7 @@
 /* Calls: of the user's functions, of those that the machine knows, and of the rest. */
 #include "analyzer/network/machine/machine.h"
 
+#include <limits.h>
 #include <stdlib.h>
 
 enum { CALL_DEPTH_LIMIT = 200 };
@@ -44,8 +45,10 @@ void enter_process(struct machine *machine) {
   const struct data *arguments = &world->arguments.items[machine->process];
   machine->at = NEW(machine->arena, struct instruction, .place = process->place);
   if (!function) {
-    stop_at_doubt(machine,
-                  final_doubt(world, process->place, "a process whose source is out of sight"));
+    stop_at_doubt(machine, process->kind->declaration
+                               ? doubt_of_unseen(world, process->place, process->kind->declaration)
+                               : final_doubt(world, process->place,
+                                             "a process whose source is out of sight"));
   } else if (world->network->block) {
     enter_function(machine, function, arguments);
   } else {
@@ -61,7 +64,9 @@ void enter_process(struct machine *machine) {
 static struct datum allocate(struct machine *machine, int64_t size, bool is_foreign) {
   const int64_t serial = machine->process >= 0 ? 0 : ++machine->allocations;
   const char *name = format(machine->world->arena, "%s()", machine->callee->name);
-  const struct thing pattern = {name, machine->at->place, -1, LASTING, .is_foreign = is_foreign};
+  const struct thing pattern = {
+      name,    machine->at->place,       -1,
+      LASTING, .is_foreign = is_foreign, .namelessness = serial ? INT_MAX : 0};
   struct world *world = machine->world;
   const int thing = number_of_thing(world, machine->at, serial, pattern);
   bool is_again = false;
@@ -138,7 +143,10 @@ static void call_unknown(struct machine *machine, const struct system_function *
                      .subject = format(machine->world->arena, "what '%s' gives", name)});
   struct datum result = unknown_datum(doubt);
   if (habits_of_call(machine->world->conducts, call) & HABIT_TALKS)
-    stop_at_doubt(machine, doubt);
+    stop_at_doubt(machine,
+                  machine->callee && !machine->callee->is_from_system
+                      ? doubt_of_unseen(machine->world, machine->at->place, machine->callee)
+                      : doubt);
   for (size_t index = arguments.count; index--;) {
     const unsigned usage = usage_of_argument(known, index, operand(call, index + 1)->type);
     if (usage & USAGE_READS)

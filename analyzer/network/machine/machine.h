@@ -130,6 +130,10 @@ int depth_of_call(const struct machine *machine);
 const struct instruction *running_in(const struct machine *machine, size_t frame);
 
 /* addresses.c */
+/* Of what a pointer in the holder leads to. */
+const char *name_behind(struct arena *arena, const struct thing *holder);
+/* The block has stored a pointer to one thing in another. */
+void name_after_holder(struct world *world, int number, int holder_number);
 struct datum address_of_variable(struct machine *machine, const struct variable *variable);
 struct datum address_of_state(struct world *world, const char *name);
 struct datum address_of_function(struct world *world, const struct function *function);

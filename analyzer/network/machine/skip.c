@@ -166,7 +166,7 @@ static struct datum pointer_in(struct skipper *skipper, const struct expression 
 /* ---- Calls ---- */
 
 static void spoil_by_deed(struct skipper *skipper, const struct deed *deed, struct datum root) {
-  const struct interval bytes = deed->lead.bytes;
+  const struct interval bytes = deed->lead.offsets.bytes;
   if (bytes.low && bytes.high && bytes.low->kind == BOUND_NUMBER &&
       bytes.high->kind == BOUND_NUMBER)
     root = part_at(root, bytes.low->number, bytes.high->number - bytes.low->number + 1);

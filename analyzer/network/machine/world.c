@@ -27,6 +27,12 @@ int final_doubt(struct world *world, struct place place, const char *subject) {
   return number_of_doubt(world, subject, where, (struct doubt){.place = place, .subject = subject});
 }
 
+int doubt_of_unseen(struct world *world, struct place place, const struct function *function) {
+  const char *subject = format(world->arena, "'%s', whose source is out of sight", function->name);
+  return number_of_doubt(world, &function->declared, (int64_t)place.offset,
+                         (struct doubt){.place = place, .subject = subject, .is_unseen = true});
+}
+
 int doubt_of_channel(struct world *world, int channel) {
   return number_of_doubt(world, NULL, channel,
                          (struct doubt){.kind = DOUBT_CHANNEL,
@@ -113,7 +119,8 @@ int64_t limit_of_counter(const struct doubt *counter) {
 
 struct obscurity obscurity_of(const struct world *world, int doubt) {
   return (struct obscurity){.source = world->doubts.items[doubt].place,
-                            .subject = world->doubts.items[doubt].subject};
+                            .subject = world->doubts.items[doubt].subject,
+                            .is_unseen = world->doubts.items[doubt].is_unseen};
 }
 
 struct world *new_world(struct conducts *conducts, struct network *network) {

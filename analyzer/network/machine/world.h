@@ -26,7 +26,8 @@ struct doubt {
   const char *subject; /* what a message calls the value */
   int64_t modulus;
   bool is_settled;
-  bool is_sent; /* of a pointer that came through a channel */
+  bool is_sent;   /* of a pointer that came through a channel */
+  bool is_unseen; /* it is a function whose source is out of sight */
 };
 
 enum { NO_DOUBT = -1, PLAIN_DOUBT }; /* every world has the latter, which tells of no source */
@@ -95,6 +96,7 @@ struct thing {
   int unset;       /* the doubt of bytes that nothing has written */
   bool is_foreign; /* a pointer to it may in fact be null, or to some other */
   enum reach_of_alias aliases;
+  int namelessness; /* the block's allocations take the name of any holder that scores less */
 };
 
 /* How the search for deadlock treats a branch on a doubt that can be sharpened. In this order: */
@@ -146,6 +148,8 @@ struct world *new_world(struct conducts *conducts, struct network *network);
 int number_of_doubt(struct world *world, const void *key, int64_t detail, struct doubt pattern);
 int number_of_thing(struct world *world, const void *key, int64_t detail, struct thing pattern);
 int final_doubt(struct world *world, struct place place, const char *subject);
+/* Of a function that may use channels, and whose source is out of sight. */
+int doubt_of_unseen(struct world *world, struct place place, const struct function *function);
 int doubt_of_channel(struct world *world, int channel);
 bool can_sharpen(const struct world *world, int doubt);
 /* False if it cannot be. */

@@ -57,7 +57,7 @@ static bool goes_through(struct packer packer, struct lead lead, struct slots sl
                             ? lead.kind == ROOT_GLOBAL && is_same_global(lead.global, packer.root)
                             : lead.kind == ROOT_PARAMETER && lead.position == packer.position;
   return has_root && lead.loads == packer.loads &&
-         (lead.loads != 1 || may_load(packer, lead.bytes, slots));
+         (lead.loads != 1 || may_load(packer, lead.offsets.bytes, slots));
 }
 
 static struct reads reads_through(struct packer packer, struct slots slots) {
@@ -71,8 +71,8 @@ static struct reads reads_through(struct packer packer, struct slots slots) {
     if (!goes_through(packer, lead, slots))
       continue;
     const struct interval bytes = lead.loads == DEEP ? (struct interval){0}
-                                  : lead.loads       ? lead.onward
-                                                     : lead.bytes;
+                                  : lead.loads       ? lead.onward.bytes
+                                                     : lead.offsets.bytes;
     reads.bytes =
         reads.place.file ? combine_intervals(bounder, OPERATOR_NONE, reads.bytes, bytes) : bytes;
     reads.place = !reads.place.file || !bytes.low || !bytes.high ? deed->place : reads.place;

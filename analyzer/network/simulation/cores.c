@@ -35,6 +35,11 @@ static struct actor *dequeue(struct line_of_actors *line) {
   return actor;
 }
 
+static void charge_switch(struct engine *engine, struct actor *actor, double cost) {
+  actor->left += cost;
+  engine->switching += cost;
+}
+
 /* ---- Idle cores ---- */
 
 static bool is_asleep(const struct engine *engine, const struct core *core) {
@@ -102,8 +107,8 @@ void steal_for(struct engine *engine, struct core *core) {
 static void queue_fiber(struct engine *engine, struct actor *actor, struct actor *waker) {
   struct core *home = actor->home;
   if (waker && waker->core != home && !engine->layout->is_pinned) {
-    waker->left += home->district->costs[WEFT_FAR_SWITCH] / 2;
-    actor->left += home->district->costs[WEFT_FAR_SWITCH] / 2;
+    charge_switch(engine, waker, home->district->costs[WEFT_FAR_SWITCH] / 2);
+    charge_switch(engine, actor, home->district->costs[WEFT_FAR_SWITCH] / 2);
   }
   enqueue(&home->fibers, actor);
   home->district->queued_fibers++;
@@ -225,10 +230,11 @@ static void dispatch(struct engine *engine, struct core *core, bool was_at_work)
   if (context != core->context)
     core->slice_end = engine->now + TIME_SLICE;
   if (context != core->context && was_at_work)
-    actor->left += core->district->costs[WEFT_THREAD_SWITCH];
+    charge_switch(engine, actor, core->district->costs[WEFT_THREAD_SWITCH]);
   if (!actor->has_thread)
-    actor->left += core->district->costs[WEFT_SWITCH] +
-                   (actor->core != core ? core->district->costs[WEFT_FAR_SWITCH] : 0);
+    charge_switch(engine, actor,
+                  core->district->costs[WEFT_SWITCH] +
+                      (actor->core != core ? core->district->costs[WEFT_FAR_SWITCH] : 0));
   core->context = context;
   actor->core = core;
 }

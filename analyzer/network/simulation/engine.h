@@ -83,6 +83,7 @@ struct engine {
 
   struct dice dice;
   double now, start, slice_length; /* the last is 0 unless the run is traced */
+  double switching;                /* the time that the cores have spent on that */
   struct actor *actors;
   struct core *cores;
   struct district *districts;

@@ -94,8 +94,12 @@ static void add_details(struct arena *arena, const struct engine *engine, double
                                   (int)(core - core->district->cores), fmin(core->busy / length, 1),
                                   core->slices});
   forecast->process_loads = NEW_ARRAY(arena, double, network->processes.count);
-  for (size_t number = 0; number < network->processes.count; number++)
+  double work = 0;
+  for (size_t number = 0; number < network->processes.count; number++) {
     forecast->process_loads[number] = fmin(engine->actors[number].busy / length, 1);
+    work += engine->actors[number].busy;
+  }
+  forecast->switching = work > 0 ? fmin(engine->switching / work, 1) : 0;
   forecast->fifos = NEW_ARRAY(arena, struct fifo_forecast, network->channels.count);
   for (size_t number = 0; number < network->channels.count; number++) {
     const struct pipe *pipe = &engine->pipes[number];

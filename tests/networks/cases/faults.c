@@ -99,7 +99,7 @@ static void with_static(weft_channel *in) {
     printf("%d", value); /* warning: share stdout: each call stays whole */
   }
   if (calls > 9)
-    exit(1); /* warning: this ends the program from the process 'with_static' */
+    exit(1); /* warning: if the process 'with_static' exits here */
 }
 
 CASE(shared_static) {
@@ -136,7 +136,7 @@ CASE(lives_end) {
       repeat(first, &brief);
     } /* error: this ends the life of 'brief' */
     add_up(first, heap);
-    free(heap); /* error: this ends the life of 'calloc()' */
+    free(heap); /* error: this ends the life of 'heap' */
     for (int i = 0; i < 2; i++) {
       weft_channel *link = i ? second : weft_open("third", 4);
       values[i] = i;
@@ -303,7 +303,7 @@ CASE(the_librarys_memory) {
     fill_own(&numbers[1]);
     log_year(file, 0);
     log_year(stdout, 1);
-    fclose(file); /* error: this ends the life of 'tmpfile()' */
+    fclose(file); /* error: this ends the life of 'file' */
   }
 }
 
@@ -373,5 +373,211 @@ CASE(through_a_global_pointer) {
     repeat(link, &value);
     write_current(&value);
     print_sum(link);
+  }
+}
+
+struct job {
+  int input, result;
+};
+
+struct desk {
+  weft_channel *out;
+  long done;
+  struct job jobs[2];
+};
+
+#pragma weft process
+static void work_at(struct desk *desk) {
+  for (int i = 0; i < 2; i++)
+    desk->jobs[i].result = desk->jobs[i].input;
+  put(desk->out, 1);
+  desk->done++;
+}
+
+static int input_at(const struct desk *desks, int desk, int job) {
+  return desks[desk].jobs[job].input;
+}
+
+#pragma weft process
+static void oversee(const struct desk *desks, int count) {
+  for (int i = 0, value; i < count; i++)
+    for (int job = 0; job < 2; job++)
+      if (get(desks[i].out, &value))
+        printf("%d\n", input_at(desks, i, job));
+}
+
+static void *allocate(size_t size) {
+  void *memory = calloc(1, size);
+  if (!memory)
+    exit(1); /* warning: if the process 'borrow' exits here */
+  return memory;
+}
+
+static struct desk *office;
+
+#pragma weft process
+static void oversee_office(void) {
+  for (int i = 0, value; i < 3; i++)
+    get(office[i].out, &value);
+}
+
+static void staff(struct desk *desks) {
+  for (int i = 0; i < 3; i++) {
+    desks[i].out = weft_open("out", 4);
+    work_at(&desks[i]);
+  }
+}
+
+CASE(members_of_elements_apart) {
+  struct desk desks[3] = {0};
+#pragma weft network
+  {
+    staff(desks);
+    oversee(desks, 3);
+  }
+#pragma weft network
+  {
+    office = allocate(sizeof desks);
+    staff(office);
+    oversee_office();
+  }
+}
+
+#pragma weft process
+static void peek_at_counts(const struct desk *desks, long *sum) {
+  for (int i = 0; i < 3; i++)
+    *sum += desks[i].done; /* error: 'work_at' and 'peek_at_counts' share 'heap' */
+}
+
+#pragma weft process
+static void peek_at_results(const struct desk *desks, long *sum) {
+  for (int i = 0; i < 3; i++)
+    for (int job = 0; job < 2; job++)
+      *sum += desks[i].jobs[job].result; /* error: share 'desks' */
+}
+
+#pragma weft process
+static void peek_across_members(const struct desk *desks, long *sum) {
+  for (int i = 0; i < 3; i++) {
+    long two[2];
+    memcpy(two, &desks[i], sizeof two); /* error: share 'desks' */
+    *sum += two[1];
+  }
+}
+
+#pragma weft process
+static void peek_in_other_steps(const struct desk *desks, long *sum) {
+  const struct triple {
+    long first, others[2];
+  } *const triples = (const void *)desks;
+  for (int i = 0; i < 4; i++)
+    *sum += triples[i].first; /* error: share 'desks' */
+}
+
+#pragma weft process
+static void peek_backwards(const struct desk *end, long *sum) {
+  for (int i = 1; i <= 3; i++)
+    *sum += (end - i)->done; /* error: share 'desks' */
+}
+
+static void staff_and_oversee(struct desk *desks) {
+  staff(desks);
+  oversee(desks, 3);
+}
+
+CASE(members_of_elements_shared) {
+  struct desk desks[3] = {0}, *heap = allocate(sizeof desks);
+  long sum = 0;
+#pragma weft network
+  {
+    staff_and_oversee(heap);
+    peek_at_counts(heap, &sum);
+  }
+#pragma weft network
+  {
+    staff_and_oversee(desks);
+    peek_at_results(desks, &sum);
+  }
+#pragma weft network
+  {
+    staff_and_oversee(desks);
+    peek_across_members(desks, &sum);
+  }
+#pragma weft network
+  {
+    staff_and_oversee(desks);
+    peek_in_other_steps(desks, &sum);
+  }
+#pragma weft network
+  {
+    staff_and_oversee(desks);
+    peek_backwards(desks + 3, &sum);
+  }
+#pragma weft network
+  {
+    staff_and_oversee(desks);
+    desks[1].jobs[1].input = 1; /* error: this changes 'desks' */
+  }
+}
+
+#pragma weft process
+static void borrow(void) {
+  free(allocate(1));
+}
+
+#pragma weft process
+static void borrow_or_leave(int leaves) {
+  free(allocate(2));
+  if (leaves)
+    exit(0); /* warning: if the process 'borrow_or_leave' exits here */
+}
+
+CASE(one_warning_for_each_exit) {
+#pragma weft network
+  {
+    borrow();
+    borrow_or_leave(0);
+  }
+}
+
+static void unmarked_source(weft_channel *out, int count) {
+  for (int i = 0; i < count; i++)
+    put(out, i);
+}
+
+static void unmarked_sink(weft_channel *in) {
+  for (int value; get(in, &value);)
+    continue;
+}
+
+CASE(forgotten_process_pragmas) {
+#pragma weft network
+  {
+    weft_channel *link = weft_open("link", 8);
+    unmarked_source(link, 3); /* warning: 'unmarked_source' runs as a part of the block */
+    print_sum(link);
+  }
+#pragma weft network
+  {
+    weft_channel *link = weft_open("link", 8);
+    unmarked_source(link, at_run_time(3)); /* warning: may wait for ever for 'print_sum' */
+    print_sum(link);
+  }
+#pragma weft network
+  {
+    weft_channel *link = weft_open("link", 8);
+    unmarked_sink(link); /* warning: put '#pragma weft process' before it */
+    count_to(link, 3);
+  }
+}
+
+CASE(helpers_that_may_use_channels) {
+#pragma weft network
+  {
+    weft_channel *first = weft_open("first", 8), *second = weft_open("second", 8);
+    unmarked_source(first, 2);
+    print_sum(first);
+    count_to(second, 3);
+    unmarked_sink(second);
   }
 }

@@ -36,8 +36,9 @@ static void occupy(const struct filling *filling, int memory, int64_t size, cons
   filling->placement->memory_used[memory] += size;
   if (limit && left >= 0 && size > left)
     APPEND(filling->arena, &filling->placement->misfits,
-           format(filling->arena, "%s '%s' takes %ld bytes, but %s has only %ld of its %ld left",
-                  noun, name, size, filling->board->memory_names.items[memory], left, limit));
+           format(filling->arena, "%s '%s' takes %ld byte%s, but %s has only %ld of its %ld left",
+                  noun, name, size, size == 1 ? "" : "s",
+                  filling->board->memory_names.items[memory], left, limit));
 }
 
 static bool is_far(const struct filling *filling, int process) {

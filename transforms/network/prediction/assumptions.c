@@ -5,7 +5,7 @@
 #include "transforms/network/profiling.h"
 #include "transforms/pipeline/plan.h"
 
-static const double NOTABLE_SHARE = 0.1;
+static const double NOTABLE_SHARE = 0.1, GREAT_SHARE = 0.3, GREAT_RATIO = 1.5;
 
 /* Adds to one of a prediction's lists. */
 struct teller {
@@ -117,6 +117,36 @@ static void tell_of_strangers(const struct teller *teller, const struct profiled
       tell(teller, "in the profile, %s", describe_unknown(arena, "process", process->name, &names));
 }
 
+static void tell_of_profiled_time(const struct teller *teller,
+                                  const struct prediction *prediction) {
+  const struct profiled_network *profile = teller->workload->profile;
+  const double taken = profile->microseconds / 1e6, predicted = prediction->forecast.seconds.mean;
+  const bool is_far = prediction->layout.board->is_this_machine && predicted > 0 &&
+                      profile->cores == teller->wishes->host_cores &&
+                      (taken > GREAT_RATIO * predicted || predicted > GREAT_RATIO * taken);
+  tell(teller, "the profiled runs took %.3g ms on %s%s", 1000 * taken,
+       counted(teller->arena, profile->cores, "core"),
+       is_far ? "; unless their flags, mapping or input differed, the machine was busy or the "
+                "model is off"
+              : "");
+}
+
+/* Why a core that the mapping leaves empty may be busy. */
+static void tell_of_strays(const struct teller *teller, const struct layout *layout) {
+  const char *threads = "";
+  bool has_cores = false;
+  EACH (process, teller->network->processes) {
+    const struct post *post = &layout->posts[process - teller->network->processes.items];
+    has_cores |= post->core != UNASSIGNED;
+    if (post->core != UNASSIGNED && post->has_thread && !*threads)
+      threads = format(teller->arena, ", and '%s' has a thread of its own, which runs on any",
+                       process->name);
+  }
+  if (has_cores && !layout->is_pinned)
+    tell(teller, "mapped cores do not bind here: an idle core takes over waiting processes%s",
+         threads);
+}
+
 void add_notes(struct arena *arena, struct prediction *prediction,
                const struct prediction_wishes *wishes) {
   const struct workload *workload = &prediction->workload;
@@ -124,8 +154,13 @@ void add_notes(struct arena *arena, struct prediction *prediction,
   const struct teller teller = {arena, prediction->network, workload, wishes, &prediction->notes};
   tell_of_input(&teller);
   if (profile && profile->cores && profile->microseconds > 0)
-    tell(&teller, "the profiled runs took %.3g ms on %s", profile->microseconds / 1000,
-         counted(arena, profile->cores, "core"));
+    tell_of_profiled_time(&teller, prediction);
+  tell_of_strays(&teller, &prediction->layout);
+  if (prediction->forecast.switching > GREAT_SHARE)
+    tell(&teller,
+         "%.0f%% of the cores' work is switching between processes, so the time depends much on "
+         "which share a core",
+         100 * prediction->forecast.switching);
   if (profile && !profile->key)
     tell_of_strangers(&teller, profile);
   if (workload->rehearsal.scale > 1)

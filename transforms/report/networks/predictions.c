@@ -152,14 +152,23 @@ static void print_fifos(struct text *text, const struct prediction *prediction) 
   print_rest(text, count);
 }
 
+static void print_spread(struct text *text, const struct forecast *forecast) {
+  const char *low = quantity_text(text->arena, forecast->seconds.low, "s");
+  const char *high = quantity_text(text->arena, forecast->seconds.high, "s");
+  const char *runs = counted(text->arena, forecast->runs, "simulated run");
+  if (equal(low, high))
+    text_print(text, "  no spread in %s", runs);
+  else
+    text_print(text, "  95%% confidence: %s to %s, from %s", low, high, runs);
+  text_print(text, "; that leaves out the model's own error\n");
+}
+
 static void print_figures(struct text *text, const struct prediction *prediction) {
   struct arena *arena = text->arena;
   const struct forecast *forecast = &prediction->forecast;
-  text_print(text, "%s%s\n  95%% confidence: %s to %s, from %d runs\n",
-             quantity_text(arena, forecast->seconds.mean, "s"),
-             prediction->caveats.count ? " (an estimate)" : "",
-             quantity_text(arena, forecast->seconds.low, "s"),
-             quantity_text(arena, forecast->seconds.high, "s"), forecast->runs);
+  text_print(text, "%s%s\n", quantity_text(arena, forecast->seconds.mean, "s"),
+             prediction->caveats.count ? " (an estimate)" : "");
+  print_spread(text, forecast);
   if (prediction->trial.deadline)
     text_print(text,
                "  a deadline of %s is met with probability %.3f (95%% confidence: %.3f to %.3f)\n",

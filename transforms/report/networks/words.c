@@ -7,7 +7,7 @@ const char *place_prefix(struct arena *arena, struct place place) {
 const char *describe_size(struct arena *arena, const struct network *network) {
   const size_t count = network->processes.count;
   if (network->shape.subject)
-    return "a network whose shape only a run knows";
+    return "a network whose shape Weft cannot tell";
   return format(arena, "%zu process%s and %s", count, count == 1 ? "" : "es",
                 counted(arena, (int)network->channels.count, "channel"));
 }
