@@ -51,7 +51,7 @@ static void find_exits(struct pipeline_plan *plan) {
 static struct pipeline_plan *plan_pipeline(struct pipeline *pipeline,
                                            const struct program *program) {
   static void (*const steps[])(struct pipeline_plan *) = {find_exits, plan_helpers, plan_bindings,
-                                                          plan_network};
+                                                          plan_parts, plan_network};
   struct pipeline_plan *plan = NEW(pipeline->arena, struct pipeline_plan, .pipeline = pipeline,
                                    .program = program, .objection = pipeline->objection);
   for (size_t index = 0; index < COUNT(steps) && !plan->objection.reason; index++)

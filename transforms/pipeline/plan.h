@@ -3,6 +3,7 @@
 #ifndef TRANSFORMS_PIPELINE_PLAN_H
 #define TRANSFORMS_PIPELINE_PLAN_H
 
+#include "analyzer/eval/run.h"
 #include "analyzer/network/network.h"
 #include "analyzer/pipeline/pipeline.h"
 
@@ -39,6 +40,23 @@ struct helper_copy {
   struct bindings bindings;
 };
 
+/* Bytes of an object that the runtime carries to the next version, or hands back at the end. */
+struct part_row {
+  const struct resource *resource;
+  struct hull bytes;
+  int carrier; /* or NO_STAGE */
+  bool holds_pointers;
+  unsigned long endings; /* after which the program is to have them */
+};
+
+/* A part is fresh only if none of these invariants is negative. */
+struct freshness_test {
+  const struct resource *resource;
+  struct formulas conditions;
+  int row;
+  int carrier; /* of that row otherwise; with NO_STAGE, the loop falls back */
+};
+
 struct pipeline_link {
   enum weft_link_kind kind;
   int writer, reader;
@@ -60,8 +78,15 @@ struct pipeline_plan {
     LIST(struct ordered_call);
   } ordered;
   struct statements
-      exits;      /* the jumps that lead elsewhere than the loop's end; one for each place */
-  bool is_serial; /* no two stages can overlap */
+      exits; /* the jumps that lead elsewhere than the loop's end; one for each place */
+  struct {
+    LIST(struct part_row);
+  } part_rows;
+  struct {
+    LIST(struct freshness_test);
+  } freshness_tests;
+  struct formulas requirements; /* the loop falls back if one of these is negative */
+  bool is_serial;               /* no two stages can overlap */
   int slot_count;
   struct {
     LIST(struct pipeline_link);
@@ -80,11 +105,14 @@ bool has_pipeline(const struct function *function);
 struct pipeline_plans plan_pipelines(struct arena *arena, const struct program *program,
                                      const struct unit *unit);
 
-/* Its steps, in order: helpers.c, bindings.c and network.c. The first two may leave an objection.
- */
+/* Its steps, in order: helpers.c, bindings.c, parts.c and network.c. The first two may leave an
+ * objection. */
 void plan_helpers(struct pipeline_plan *plan);
 void plan_bindings(struct pipeline_plan *plan);
+void plan_parts(struct pipeline_plan *plan);
 void plan_network(struct pipeline_plan *plan);
+/* regions.c. The other regions are chosen after the pipelines, so each is asked about then. */
+bool keeps_guard(const struct pipeline_plan *plan, struct run run);
 /* Negative unless they are certain. */
 double trips_of_pipeline(struct arena *arena, const struct pipeline_plan *plan);
 /* A twin of its network, with the work in its scripts. */

@@ -1,7 +1,5 @@
 #include "transforms/emit/pipelines/copyist.h"
 
-#include "analyzer/eval/sequence.h"
-
 #include <string.h>
 
 /* ---- Names ---- */
@@ -164,52 +162,10 @@ static void copy_guard_line(const struct copyist *copyist, const struct guard *g
       drop_macro(copyist->text, binding->variable->name);
 }
 
-static bool calls_by_macro(const struct expression *expression, void *context) {
-  const struct pipeline_plan *plan = context;
-  if (expression->kind != EXPRESSION_FUNCTION)
-    return false;
-  EACH (call, plan->ordered)
-    if (equal(call->name, expression->function->name))
-      return true;
-  return copy_of_helper(plan, expression->function->name) != NULL;
-}
-
-static bool has_vouched_task(const struct program *program) {
-  EACH (unit, *program)
-    EACH (function, (*unit)->functions)
-      EACH (statement, (*function)->statements)
-        if ((*statement)->task && (*statement)->task->sections.count)
-          return true;
-  return false;
-}
-
-/* A task with sections may call a function itself, and so miss its copy or its wait. */
-static bool may_bypass_macros(const struct pipeline_plan *plan, struct run run) {
-  for (size_t index = 0; index < run.count; index++)
-    if (any_expression(run.statements[index], calls_by_macro, (void *)plan))
-      return has_vouched_task(plan->pipeline->afterwards->provenance->program);
-  return false;
-}
-
-/* One that holds both moved statements and others is left out, as is one that a label bounds. */
-static bool is_copied(const struct copyist *copyist, const struct guard *guard) {
-  const struct staged_loop *loop = &copyist->plan->pipeline->loop;
-  const struct statements *body = &last_child(loop->loop)->children;
-  if (guard->run.function != copyist->function || guard->starter ||
-      may_bypass_macros(copyist->plan, guard->run) ||
-      guard->run.statements[0]->kind == STATEMENT_LABEL ||
-      guard->run.statements[guard->run.count - 1]->kind == STATEMENT_LABEL)
-    return false;
-  const struct statement *moved =
-      loop->motion.count ? body->items[body->count - loop->motion.count] : NULL;
-  return !moved || copyist->function != loop->function || !lies_in(guard->run, moved) ||
-         guard->run.statements[0] == moved;
-}
-
 void copy_with_guards(const struct copyist *copyist, struct span span) {
   const struct span all = span;
   EACH (guard, *copyist->guards)
-    for (int opens = true; opens >= false && is_copied(copyist, guard); opens--) {
+    for (int opens = true; opens >= false && guard->run.function == copyist->function; opens--) {
       const size_t offset = opens ? guard->run.statements[0]->place.offset
                                   : guard->run.statements[guard->run.count - 1]->end;
       if (offset < all.begin + !opens || offset + opens > all.end)

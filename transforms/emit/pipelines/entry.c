@@ -77,7 +77,11 @@ void print_pipeline(struct text *text, const struct pipeline_plan *plan,
   EACH (argument, own->arguments)
     text_print(&parameters, ", %sweft_%ld", argument->type == long_type ? "long " : "void *",
                argument - own->arguments.items + 1);
-  print_stages(text, plan, guards);
+  struct guards kept = {0};
+  EACH (guard, *guards)
+    if (!guard->starter && keeps_guard(plan, guard->run))
+      APPEND(text->arena, &kept, *guard);
+  print_stages(text, plan, &kept);
   text_line(text,
             "\nstatic int %s(const char *weft_file, int weft_line, const char *weft_fault%s) {",
             own->symbol, text_string(&parameters));

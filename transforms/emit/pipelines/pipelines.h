@@ -14,7 +14,7 @@ struct region_code emit_pipeline_entry(struct arena *arena, const struct emitter
 void print_pipeline(struct text *text, const struct pipeline_plan *plan,
                     const struct guards *guards);
 
-/* stages.c. Defines NAME_stage_0() and the others. */
+/* stages.c. Defines NAME_stage_0() and the others, with these guards in their text. */
 void print_stages(struct text *text, const struct pipeline_plan *plan, const struct guards *guards);
 
 /* tables.c. Statements that fill in `weft_objects` and `weft_parts`, and may set `weft_fault`. */

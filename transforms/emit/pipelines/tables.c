@@ -57,18 +57,15 @@ static const char *formula_text(struct arena *arena, const struct pipeline *pipe
   return format(arena, "(long)(%s)", text_string(&sum));
 }
 
-/* NULL if nothing can fail. */
 static const char *failure_text(struct arena *arena, const struct pipeline *pipeline,
                                 const struct formulas *conditions) {
   struct strings tests = {0};
   struct text any = {.arena = arena};
-  int64_t number;
   EACH (condition, *conditions)
-    if (!as_number(*condition, &number) || number < 0)
-      add_string(arena, &tests, format(arena, "%s < 0", formula_text(arena, pipeline, *condition)));
+    add_string(arena, &tests, format(arena, "%s < 0", formula_text(arena, pipeline, *condition)));
   EACH (test, tests)
     text_join(&any, " ||\n      ", "%s", *test);
-  return any.length ? text_string(&any) : NULL;
+  return text_string(&any);
 }
 
 /* ---- Objects ---- */
@@ -134,44 +131,28 @@ static void print_extent(struct text *text, const struct pipeline *pipeline,
 
 /* ---- Parts ---- */
 
-/* A line is renewed by the stage that reads it in, whether or not its bytes are kept. */
-static int carrier_of(const struct pipeline_object *object, const struct object_part *part) {
-  return object->resource->is_line ? __builtin_ctzl(object->writers)
-         : part->is_fresh          ? NO_STAGE
-                                   : part->writer;
+static void print_part_row(struct text *text, const struct pipeline *pipeline,
+                           const struct part_row *row) {
+  text_line(text, "{%d, %ld, %ld, %d, %d, %#lx},", row_of(pipeline, row->resource), row->bytes.low,
+            row->bytes.high, row->carrier, row->holds_pointers, row->endings);
 }
 
-static void print_parts(struct text *table, struct text *tests, const struct pipeline *pipeline) {
-  int number = 0;
-  EACH (object, pipeline->objects)
-    for (size_t index = 0; object->has_versions && index < object->parts.count; index++) {
-      const struct object_part *part = &object->parts.items[index];
-      const char *failure =
-          part->is_fresh ? failure_text(table->arena, pipeline, &part->conditions) : NULL;
-      if (failure && part->writer == NO_STAGE)
-        text_line(tests, "if (!weft_fault && (%s))\n    weft_fault = %s;", failure,
-                  c_literal(table->arena, format(table->arena, "an iteration may not fill %s",
-                                                 object->resource->name)));
-      else if (failure)
-        text_line(
-            tests,
-            "if (%s)\n    weft_parts[%d].weft_carrier = %d, weft_parts[%d].weft_endings = -1;",
-            failure, number, part->writer, number);
-      if (part->bytes.high <= 0 ||
-          (part->is_fresh && !part->endings && !failure && !object->resource->is_line))
-        continue;
-      text_line(table, "{%d, %ld, %ld, %d, %d, %#lx},", row_of(pipeline, object->resource),
-                part->bytes.low < 0 ? 0 : part->bytes.low, part->bytes.high,
-                carrier_of(object, part), part->holds_pointers,
-                part->is_fresh ? part->endings : EVERY_ENDING);
-      number++;
-    }
+static void print_freshness_test(struct text *text, const struct pipeline *pipeline,
+                                 const struct freshness_test *test) {
+  const char *failure = failure_text(text->arena, pipeline, &test->conditions);
+  if (test->carrier == NO_STAGE)
+    text_line(text, "if (!weft_fault && (%s))\n    weft_fault = %s;", failure,
+              c_literal(text->arena,
+                        format(text->arena, "an iteration may not fill %s", test->resource->name)));
+  else
+    text_line(text,
+              "if (%s)\n    weft_parts[%d].weft_carrier = %d, weft_parts[%d].weft_endings = -1;",
+              failure, test->row, test->carrier, test->row);
 }
 
 /* Each table ends with an empty row, since C has no empty arrays. */
 void print_objects(struct text *text, const struct pipeline_plan *plan) {
   const struct pipeline *pipeline = plan->pipeline;
-  struct text tests = {.arena = text->arena, .depth = text->depth};
   text_line(text, "/* Name, traits, stages, holder, offset, size, bounds, address. */");
   text_line(text, "__extension__ struct weft_object weft_objects[] = {");
   EACH (object, pipeline->objects)
@@ -181,7 +162,8 @@ void print_objects(struct text *text, const struct pipeline_plan *plan) {
   text_line(text, "};");
   text_line(text, "/* Object, bytes, carrier, whether it holds pointers, endings. */");
   text_line(text, "struct weft_object_part weft_parts[] = {");
-  print_parts(text, &tests, pipeline);
+  EACH (row, plan->part_rows)
+    print_part_row(text, pipeline, row);
   text_line(text, "{0}");
   text_line(text, "};");
   EACH (object, pipeline->objects)
@@ -190,9 +172,9 @@ void print_objects(struct text *text, const struct pipeline_plan *plan) {
   EACH (object, pipeline->objects)
     if (is_listed(object))
       print_extent(text, pipeline, object);
-  const char *failure = failure_text(text->arena, pipeline, &pipeline->survey->requirements);
-  text_print(text, "%s", text_string(&tests));
-  if (failure)
+  EACH (test, plan->freshness_tests)
+    print_freshness_test(text, pipeline, test);
+  if (plan->requirements.count)
     text_line(text, "if (!weft_fault && (%s))\n    weft_fault = \"a size is not as assumed\";",
-              failure);
+              failure_text(text->arena, pipeline, &plan->requirements));
 }
