@@ -3,6 +3,7 @@
 #include "analyzer/effects/library.h"
 #include "analyzer/source/hiding.h"
 #include "analyzer/source/probe.h"
+#include "analyzer/source/sensitivity.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -36,6 +37,7 @@ struct survey {
   struct strings imports;
   struct reached spelt; /* the words in the macros that are spelt */
   struct questions questions;
+  const char *left_switch; /* the macro of one that is not asked about, or "" */
 };
 
 static void ask(struct survey *survey, struct question question) {
@@ -151,7 +153,8 @@ static void survey_names(struct survey *survey, const struct user_file *file) {
     if (macro && macro->from_flags)
       ask_about_name(survey, token->spelling);
     for (size_t index = 0; index < COUNT(SWITCHES); index++)
-      if (starts_with(token->spelling, SWITCHES[index].prefix))
+      if (starts_with(token->spelling, SWITCHES[index].prefix) &&
+          !equal(SWITCHES[index].macro, survey->left_switch))
         ask_about_name(survey, SWITCHES[index].macro);
   }
 }
@@ -272,6 +275,11 @@ static bool has_word(const struct source *source, const char *word) {
   return false;
 }
 
+static bool can_leave_assertions(const struct unit *unit) {
+  return !map_find_name(&unit->source->macros, "NDEBUG") && !has_word(unit->source, "NDEBUG") &&
+         has_only_inert_assertions(unit);
+}
+
 static void record_answers(const struct survey *survey, const char **answers,
                            struct configuration *configuration) {
   struct text all = {.arena = survey->arena};
@@ -298,7 +306,14 @@ static void record_answers(const struct survey *survey, const char **answers,
 
 struct configuration find_configuration(struct arena *arena, const struct unit *unit, size_t offset,
                                         struct reliance reliance) {
-  struct survey survey = {.arena = arena, .source = unit->source, .spelt.arena = arena};
+  struct configuration configuration = {
+      .leaves_assertions = !reliance.on_assertions && can_leave_assertions(unit),
+      .leaves_fast_math = !map_find_name(&unit->source->macros, "__FAST_MATH__"),
+      .place = {unit->file, offset}};
+  struct survey survey = {.arena = arena,
+                          .source = unit->source,
+                          .spelt.arena = arena,
+                          .left_switch = configuration.leaves_assertions ? "NDEBUG" : ""};
   ask(&survey, (struct question){.needs = "1", .text = "defined(__cplusplus)"});
   if (reliance.on_plain_char || (reliance.from_abroad && any_in_unit(unit, is_plain_char, NULL)))
     ask(&survey, (struct question){.needs = "1", .text = "defined(__CHAR_UNSIGNED__)"});
@@ -309,7 +324,6 @@ struct configuration find_configuration(struct arena *arena, const struct unit *
   }
   survey_used_macros(&survey);
   survey_facts(&survey, offset != text_start(unit->file));
-  struct configuration configuration = {.place = {unit->file, offset}};
   const struct directive *hiding = survey_hiding(&survey, configuration.place);
   configuration.suspended = suspended_macros(&survey);
   const struct probe probe = {arena, unit->source, survey.questions, configuration.suspended};

@@ -39,6 +39,8 @@ struct configuration {
   struct {
     LIST(struct constant);
   } constants;
+  /* These flags are left for each region to test; see sensitivity.h. */
+  bool leaves_assertions, leaves_fast_math;
   uint64_t fingerprint; /* of this and of the user's text */
   struct place place;   /* where and why no such tests exist; otherwise no reason */
   const char *reason;
@@ -48,6 +50,7 @@ struct configuration {
 struct reliance {
   bool on_plain_char; /* its own regions compute with one */
   bool from_abroad;   /* regions of other files hold its helpers */
+  bool on_assertions; /* it has a network or a process, whose code has no guard of its own */
 };
 
 /* The lines that take the suspended macros away, and those that bring them back. */

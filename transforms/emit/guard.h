@@ -7,6 +7,9 @@
 
 #define BANNER_LINE GENERATED_BANNER ". Do not edit: change the source, and rewrite it. */"
 
+/* What a region needs of the flags, beyond what its whole file does. */
+enum need { NEEDS_ASSERTIONS, NEEDS_EXACT_REALS, NEED_COUNT };
+
 struct guard {
   const char *name;
   const char *symbol;  /* of its function; the same only for regions whose code is the same */
@@ -20,6 +23,7 @@ struct guard {
   } arguments;
   const char *continuation; /* what the program does once the region has run; it may be "" */
   bool hands_back_pointer;
+  bool needs[NEED_COUNT];
 };
 
 struct guards {

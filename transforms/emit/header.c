@@ -3,8 +3,23 @@
 #include "analyzer/eval/sequence.h"
 #include "analyzer/source/written.h"
 
+/* Each is a macro around the file's obstacle. */
+static const struct {
+  const char *macro, *failure, *subject, *regions;
+} NEEDS[NEED_COUNT] = {
+    [NEEDS_ASSERTIONS] = {"weft_with_assertions", "defined(NDEBUG)", "defined(NDEBUG)",
+                          "hold an assertion"},
+    [NEEDS_EXACT_REALS] = {"weft_with_exact_reals",
+                           "defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) || \\\n"
+                           "    defined(__RECIPROCAL_MATH__) || __FINITE_MATH_ONLY__",
+                           "-ffast-math", "compute with reals"}};
+
 const char *fingerprint_name(struct arena *arena, const struct configuration *configuration) {
   return format(arena, "weft_source_%016lx", configuration->fingerprint);
+}
+
+const char *assertions_name(struct arena *arena, const struct configuration *configuration) {
+  return format(arena, "%s_asserts", fingerprint_name(arena, configuration));
 }
 
 static const char *differs(struct arena *arena, const char *what) {
@@ -58,6 +73,47 @@ static void print_tests(struct text *text, const struct header *header) {
   else
     text_line(text, "#define weft_obstacle() ((const char *)0)");
   text_line(text, "#endif");
+  text_line(text, "#ifndef weft_same_conditions");
+  text_line(text, "#pragma message(\"weft: regions fall back: \" weft_obstacle())\n#endif");
+}
+
+static void print_needs(struct text *text, const struct guards *guards) {
+  for (enum need need = 0; need < NEED_COUNT; need++) {
+    bool is_felt = false;
+    EACH (guard, *guards)
+      is_felt |= guard->needs[need];
+    if (!is_felt)
+      continue;
+    const char *reason = differs(text->arena, NEEDS[need].subject);
+    text_line(text, "#if %s", NEEDS[need].failure);
+    text_line(text, "#pragma message(\"weft: regions that %s fall back: \" %s)",
+              NEEDS[need].regions, reason);
+    text_line(text, "#define %s(weft_1) %s", NEEDS[need].macro, reason);
+    text_line(text, "#else\n#define %s(weft_1) weft_1\n#endif", NEEDS[need].macro);
+  }
+}
+
+static const char *obstacle_text(struct arena *arena, const struct guard *guard) {
+  const char *obstacle = "weft_obstacle()";
+  for (enum need need = 0; need < NEED_COUNT; need++)
+    if (guard->needs[need])
+      obstacle = format(arena, "%s(%s)", NEEDS[need].macro, obstacle);
+  return obstacle;
+}
+
+static void print_export(struct text *text, const char *name, const char *value) {
+  text_line(text, "__attribute__((__weak__, __visibility__(\"default\"))) int %s(void);", name);
+  text_line(text, "int %s(void) { return %s; }", name, value);
+}
+
+static void print_fingerprints(struct text *text, const struct configuration *configuration) {
+  text_line(text, "\n/* Regions in other files have this file's helpers in them. */");
+  print_export(text, fingerprint_name(text->arena, configuration), "!weft_obstacle()");
+  if (!configuration->leaves_assertions)
+    return;
+  text_line(text, "#ifndef NDEBUG");
+  print_export(text, assertions_name(text->arena, configuration), "1");
+  text_line(text, "#endif");
 }
 
 /* Under other conditions the arguments may not even be declared, so they are dropped. The call is
@@ -77,8 +133,8 @@ static void print_region(struct text *text, const struct guard *guard) {
     text_print(&zeros, ", 0");
   }
   const char *start =
-      format(text->arena, "#define %s(%s) \\\n  (%s(__FILE__, __LINE__, weft_obstacle()",
-             guard->name, text_string(&names), guard->symbol);
+      format(text->arena, "#define %s(%s) \\\n  (%s(__FILE__, __LINE__, %s", guard->name,
+             text_string(&names), guard->symbol, obstacle_text(text->arena, guard));
   if (guard->starter) {
     text_line(text, "\nstruct weft_network *%s(const char *, int, const char *);", guard->starter);
     text_line(text,
@@ -142,12 +198,9 @@ const char *emit_header(struct arena *arena, const struct header *header) {
   text_line(&text,
             "/* Under other flags the source may mean something else, and runs as it is. */");
   print_tests(&text, header);
-  if (header->is_relied_on) {
-    const char *name = fingerprint_name(arena, header->configuration);
-    text_line(&text, "\n/* Regions in other files have this file's helpers in them. */");
-    text_line(&text, "__attribute__((__weak__, __visibility__(\"default\"))) int %s(void);", name);
-    text_line(&text, "int %s(void) { return !weft_obstacle(); }", name);
-  }
+  print_needs(&text, &header->guards);
+  if (header->is_relied_on)
+    print_fingerprints(&text, header->configuration);
   if (header->guards.count)
     text_line(&text, "\nlong weft_integer(int);\ndouble weft_real(int);\nvoid *weft_pointer(int);");
   print_exemptions(&text, &header->guards);

@@ -18,5 +18,7 @@ struct header {
 const char *emit_header(struct arena *arena, const struct header *header);
 /* The function by which a file vouches that it is the one that Weft read. */
 const char *fingerprint_name(struct arena *arena, const struct configuration *configuration);
+/* The one that it also has, if it leaves NDEBUG to each region and is compiled without. */
+const char *assertions_name(struct arena *arena, const struct configuration *configuration);
 
 #endif

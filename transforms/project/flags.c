@@ -1,5 +1,6 @@
 #include "transforms/project/flags.h"
 
+#include "transforms/network/sites.h"
 #include "transforms/rewrite/files.h"
 #include "transforms/tasks/find.h"
 
@@ -62,7 +63,8 @@ void configure(void *subject) {
     return;
   }
   struct reliance reliance = {.on_plain_char = member->has_pipelines,
-                              .from_abroad = member->is_relied_on};
+                              .from_abroad = member->is_relied_on,
+                              .on_assertions = concerns_networks(member->unit)};
   EACH (function, member->functions)
     EACH (plan, (*function)->plans)
       reliance.on_plain_char |= (*plan)->region->evaluation.uses_plain_char;

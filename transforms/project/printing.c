@@ -1,5 +1,6 @@
 #include "transforms/project/printing.h"
 
+#include "analyzer/source/sensitivity.h"
 #include "transforms/agents/subgraph.h"
 #include "transforms/emit/header.h"
 #include "transforms/emit/images/images.h"
@@ -20,8 +21,16 @@ static const struct emitter *emitter_of(const struct member *member) {
   return member->job->request->target->emitter;
 }
 
-/* Returns the fingerprints of the other files that a function's regions hold parts of. */
-static struct strings rely_on_files(struct member *member, const struct units *relied_on) {
+static struct run body_of(const struct function *function) {
+  return (struct run){function, &function->body, 1};
+}
+
+/* Returns the fingerprints that a region tests, of the other files that its function's regions
+ * hold parts of. */
+static struct strings rely_on_files(struct member *member, const struct units *relied_on,
+                                    struct run run) {
+  const struct sensitivity sensitivity =
+      find_sensitivity(member->arena, &member->job->program, run);
   struct translation *translation = member->translation;
   struct strings fingerprints = {0};
   EACH (unit, *relied_on) {
@@ -31,6 +40,8 @@ static struct strings rely_on_files(struct member *member, const struct units *r
     if (!CONTAINS(member->relied_on, *unit))
       APPEND(member->arena, &member->relied_on, *unit);
     APPEND(member->arena, &fingerprints, fingerprint_name(member->arena, &other->configuration));
+    if (other->configuration.leaves_assertions && CONTAINS(sensitivity.asserting, *unit))
+      APPEND(member->arena, &fingerprints, assertions_name(member->arena, &other->configuration));
     APPEND(member->arena, &translation->relied_on, other->translation);
     add_string(member->arena, &translation->dependencies, other->unit->file->path);
     EACH (path, other->unit->dependencies)
@@ -78,8 +89,9 @@ static void emit_images(struct member *member, const struct candidates *function
   struct translation *translation = member->translation;
   const struct refusal *obstacle = find_obstacle(member, &function->findings.relied_on);
   for (size_t index = 0; index < function->chosen.count && !obstacle; index++) {
-    const struct strings fingerprints = rely_on_files(member, &function->findings.relied_on);
     struct region_plan *plan = function->chosen.items[index];
+    const struct strings fingerprints =
+        rely_on_files(member, &function->findings.relied_on, plan->region->run);
     plan->name = next_name(member, codes, function->findings.function);
     name_subgraphs(member->arena, plan);
     EACH (subgraph, plan->subgraphs)
@@ -104,7 +116,8 @@ static void emit_tasks(struct member *member, const struct task_findings *findin
              "the tasks of '%s' stay serial: %s", findings->function->name, obstacle->reason);
     return;
   }
-  const struct strings fingerprints = rely_on_files(member, &findings->relied_on);
+  const struct strings fingerprints =
+      rely_on_files(member, &findings->relied_on, body_of(findings->function));
   EACH (each, findings->plans) {
     struct task_plan *plan = *each;
     const bool is_region = is_task_region(plan);
@@ -142,7 +155,8 @@ static void emit_site(struct member *member, const struct site *site, struct nam
     return;
   }
   if (site->network) {
-    const struct strings fingerprints = rely_on_files(member, &site->relied_on);
+    const struct strings fingerprints =
+        rely_on_files(member, &site->relied_on, body_of(site->function));
     site->network->name = named.name = next_name(member, codes, site->function);
     APPEND(member->arena, codes,
            emit_network_entry(member->arena, emitter_of(member), &named, &fingerprints));
@@ -167,7 +181,8 @@ static void emit_pipeline(struct member *member, struct pipeline_plan *plan,
     explain_objection(&translation->diagnostics, plan->objection);
     return;
   }
-  const struct strings fingerprints = rely_on_files(member, &plan->relied_on);
+  const struct strings fingerprints =
+      rely_on_files(member, &plan->relied_on, (struct run){loop->function, &loop->loop, 1});
   plan->network->name = plan->name = next_name(member, codes, loop->function);
   APPEND(member->arena, codes,
          emit_pipeline_entry(member->arena, emitter_of(member), plan, &fingerprints));
@@ -222,6 +237,15 @@ static void add_insertions(const struct member *member, const struct guards *gua
     emit_guard(member->arena, guard, insertions);
 }
 
+static struct guard with_needs(const struct member *member, struct guard guard) {
+  const struct sensitivity sensitivity =
+      find_sensitivity(member->arena, &member->job->program, guard.run);
+  guard.needs[NEEDS_ASSERTIONS] =
+      member->configuration.leaves_assertions && CONTAINS(sensitivity.asserting, member->unit);
+  guard.needs[NEEDS_EXACT_REALS] = member->configuration.leaves_fast_math && sensitivity.has_reals;
+  return guard;
+}
+
 /* Also adds the lines to the user's file. */
 static const char *emit_own_header(struct member *member, const struct region_codes *codes,
                                    const struct named_sites *sites) {
@@ -234,7 +258,7 @@ static const char *emit_own_header(struct member *member, const struct region_co
                           .is_relied_on = member->is_relied_on};
   EACH (code, *codes)
     if (code->guard.symbol)
-      APPEND(arena, &header.guards, code->guard);
+      APPEND(arena, &header.guards, with_needs(member, code->guard));
   if (header.guards.items)
     qsort(header.guards.items, header.guards.count, sizeof(struct guard), compare_guards);
   header.inclusions = include_pipelines(member, &header.guards);
