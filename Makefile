@@ -144,9 +144,15 @@ clean:
 ABSOLUTE_PREFIX = $(if $(filter /%,$(firstword $(PREFIX)/)),,$(CURDIR)/)$(PREFIX)
 TREE = "$(DESTDIR)$(ABSOLUTE_PREFIX)"
 COMPLETIONS := share/bash-completion/completions
-INSTALLED := bin/weft bin/weft-cc libexec/weft-translate $(HEADERS:$(BUILD)/%=%) lib/libweft.a \
+MANUAL := share/doc/weft
+# In the layout of the checkout, so that their links hold.
+DOCUMENTS = README.md LICENSE headers/weft/composed.h tests/cuda/standin/README.md \
+  $(wildcard doc/*.md doc/*.svg) \
+  $(shell find samples -regextype egrep -regex '[-_/[:alnum:]]+\.(c|h|json|md|xml)')
+INSTALLED = bin/weft bin/weft-cc libexec/weft-translate $(HEADERS:$(BUILD)/%=%) lib/libweft.a \
   lib/$(SHARED_LIBRARY) lib/$(SONAME) lib/libweft.so lib/pkgconfig/weft.pc share/man/man1/weft.1 \
-  $(COMPLETIONS)/weft $(COMPLETIONS)/weft-cc $(PLATFORMS:$(BUILD)/%=%) $(PAGE:$(BUILD)/%=%)
+  $(COMPLETIONS)/weft $(COMPLETIONS)/weft-cc $(PLATFORMS:$(BUILD)/%=%) $(PAGE:$(BUILD)/%=%) \
+  $(DOCUMENTS:%=$(MANUAL)/%)
 
 install: all
 	umask 022 && mkdir -p $(addprefix $(TREE)/,$(sort $(dir $(INSTALLED))))
@@ -161,6 +167,7 @@ install: all
 	.packaging/print-pc "$(ABSOLUTE_PREFIX)" $(VERSION) >$(TREE)/lib/pkgconfig/weft.pc
 	chmod 644 $(TREE)/lib/pkgconfig/weft.pc
 	install -m 644 doc/weft.1 $(TREE)/share/man/man1
+	for name in $(DOCUMENTS); do install -m 644 $$name $(TREE)/$(MANUAL)/$$name || exit; done
 	install -m 644 transforms/cli/weft.bash $(TREE)/$(COMPLETIONS)/weft
 	ln -sf weft $(TREE)/$(COMPLETIONS)/weft-cc
 
@@ -168,6 +175,7 @@ uninstall:
 	cd $(TREE) && rm -f $(INSTALLED)
 	cd $(TREE) && if [ -d include/weft ]; then find include/weft -type d -empty -delete; fi
 	cd $(TREE) && if [ -d share/weft ]; then find share/weft -type d -empty -delete; fi
+	cd $(TREE) && if [ -d $(MANUAL) ]; then find $(MANUAL) -type d -empty -delete; fi
 
 deb: all $(BUILD)/packages/deb
 	rm -rf $(BUILD)/deb
