@@ -86,7 +86,7 @@ def build_plainly(project, folder="."):
 def test_the_whole_project_is_rewritten_checked_and_undone(tree):
     before = tree.files()
     tree.weft("rewrite", "--check", "-p", "build", status=1)
-    assert not tree.weft("rewrite", "-i", "-p", "build").stderr
+    assert "warning" not in tree.weft("rewrite", "-i", "-p", "build").stderr
     build_plainly(tree)
     assert is_fused(statistics(tree, "a.out"))
     (tree / "a.out").unlink()

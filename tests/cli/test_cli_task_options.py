@@ -48,7 +48,7 @@ def test_cc_parses_only_files_that_name_the_function(project):
 
 def test_real_cpp_goes_to_the_compiler(project):
     project.write("main.cpp", REAL_CPP)
-    assert not project.weft("cc", "--tasks=m_step", "--require-regions", "main.cpp").stderr
+    assert not project.weft("cc", "--tasks=m_step", "--require-regions", "-c", "main.cpp").stderr
     assert not project.weft("diff", "main.cpp").stdout
     warning = project.weft("cc", "--tasks=main", "main.cpp").stderr
     assert warning.startswith("main.cpp:2:1: warning: C has no such construct")
@@ -174,4 +174,4 @@ def test_a_macro_that_renames_a_function_of_libm_takes_the_original(project, bui
 
 def test_explain_names_a_function_that_a_whole_build_lacks(project):
     project.write("m.c", MODEL + "int main(void) { return 0; }\n")
-    assert "m_stpe: no source" in project.weft("cc", "--explain", "--tasks=m_stpe", "m.c").stderr
+    assert "m_stpe: no input" in project.weft("cc", "--explain", "--tasks=m_stpe", "m.c").stderr

@@ -164,6 +164,12 @@ static void report_unparsed(struct invocation *invocation, const char *reason) {
            (struct place){0}, "%s", reason);
 }
 
+/* Of a command that links. */
+static bool sees_whole_program(const struct arguments *arguments) {
+  return !arguments->has_other_operand && !arguments->has_standard_input &&
+         !(arguments->traits & LINKS_PARTLY);
+}
+
 static bool choose_replacements(struct build *build) {
   struct invocation *invocation = build->invocation;
   struct inputs inputs = {0};
@@ -181,7 +187,8 @@ static bool choose_replacements(struct build *build) {
   if (makes_objects && is_worth_parsing(invocation, &inputs))
     translate_sources(invocation, &inputs);
   if (makes_objects && !(build->arguments.traits & MAKES_OBJECTS) && positions.count)
-    explain_unmet_wishes(invocation, &inputs.translations);
+    report_unmet_wishes(invocation, &inputs.translations,
+                        sees_whole_program(&build->arguments) ? SEVERITY_WARNING : SEVERITY_REMARK);
   for (size_t index = 0; index < positions.count; index++) {
     const struct translation *translation = &inputs.translations.items[index];
     build->has_pragmas |= translation->has_pragmas;

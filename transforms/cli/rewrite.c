@@ -18,24 +18,24 @@ static bool has_one_mode(struct invocation *invocation) {
                                           "place), --check and --undo");
 }
 
-/* ---- --check ---- */
-
-static const char *state_of(const struct change *change) {
-  return !change->before ? "missing" : change->after ? "stale" : "no longer needed";
-}
-
-/* The command that makes the rewrite which this one has looked for. */
-static struct strings remedy(const struct invocation *invocation) {
+/* This command again, in another mode. */
+static const char *in_mode(const struct invocation *invocation, const char *mode) {
   struct arena *arena = invocation->arena;
   const struct strings *flags = &invocation->compiler_arguments;
   struct strings words = {0};
-  ADD_WORDS(arena, &words, "weft", "rewrite", "-i");
+  ADD_WORDS(arena, &words, "weft", "rewrite", mode);
   repeat_options(invocation, SHAPING_OPTIONS, &words);
   add_words(arena, &words, invocation->files.items, invocation->files.count);
   if (flags->count)
     ADD_WORDS(arena, &words, "--");
   add_words(arena, &words, flags->items, flags->count);
-  return words;
+  return command_text(arena, words);
+}
+
+/* ---- --check ---- */
+
+static const char *state_of(const struct change *change) {
+  return !change->before ? "missing" : change->after ? "stale" : "no longer needed";
 }
 
 static void warn_of_stale(struct invocation *invocation, struct changes changes) {
@@ -46,7 +46,7 @@ static void warn_of_stale(struct invocation *invocation, struct changes changes)
     diagnose(&invocation->diagnostics, SEVERITY_NOTE, (struct place){0},
              "`%s` brings the rewrite up to date; if it was made with other options, give those to "
              "--check",
-             command_text(invocation->arena, remedy(invocation)));
+             in_mode(invocation, "-i"));
 }
 
 static void print_stale_as_json(struct arena *arena, struct changes changes) {
@@ -65,6 +65,27 @@ static int report_stale(struct invocation *invocation, struct changes changes) {
   else
     warn_of_stale(invocation, changes);
   return changes.count ? STATUS_FINDING : STATUS_FINE;
+}
+
+/* ---- -i ---- */
+
+/* A plain build fails to link without the new code, and cannot tell when that code is stale. These
+ * notes stand alone, so they are printed without --explain. */
+static void advise_on_build(struct invocation *invocation, struct changes changes) {
+  struct text names = {.arena = invocation->arena};
+  EACH (change, changes)
+    if (!change->before && change->generated && !ends_with(change->path, ".h"))
+      text_join(&names, ", ", "%s", change->path);
+  if (!names.length)
+    return;
+  const char *const notes[] = {
+      format(invocation->arena, "add %s and libweft to your build", text_string(&names)),
+      format(invocation->arena,
+             "have it run `%s` before compiling, or an edited region will run its old code",
+             in_mode(invocation, "--check"))};
+  flush_diagnostics(invocation);
+  for (size_t index = 0; index < COUNT(notes); index++)
+    print_diagnostic(stderr, &(struct diagnostic){SEVERITY_NOTE, .message = notes[index]});
 }
 
 /* ---- The command ---- */
@@ -98,5 +119,9 @@ int run_rewrite(struct invocation *invocation) {
     return STATUS_ERROR;
   if (options[OPTION_CHECK].given)
     return report_stale(invocation, changes);
-  return apply_changes(&invocation->diagnostics, changes) ? STATUS_FINE : STATUS_ERROR;
+  if (!apply_changes(&invocation->diagnostics, changes))
+    return STATUS_ERROR;
+  if (options[OPTION_IN_PLACE].given)
+    advise_on_build(invocation, changes);
+  return STATUS_FINE;
 }

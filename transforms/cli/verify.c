@@ -9,6 +9,9 @@
 #include "transforms/cli/verify/verdict.h"
 #include "transforms/rewrite/files.h"
 
+#include <string.h>
+#include <unistd.h>
+
 /* Runs the original code again, and marks the differences that it shows too. */
 static void mark_unsteady(struct trials *trials, struct differences *differences) {
   struct outcome again;
@@ -98,11 +101,24 @@ static struct verdict judge(struct trials *trials) {
   return verdict;
 }
 
+static bool is_source(const char *path) {
+  static const char *const suffixes[] = {".c", ".cc", ".cpp", ".cxx", ".h", ".xml"};
+  const char *suffix = strrchr(path, '.');
+  return suffix && IS_AMONG(suffix, suffixes) && access(path, X_OK) != 0;
+}
+
+static bool names_program(struct invocation *invocation) {
+  if (!invocation->program.count)
+    return reject(invocation, "no program to run: weft verify -- PROGRAM [ARGS]");
+  const char *name = invocation->program.items[0];
+  return !is_source(name) ||
+         reject(invocation, "%s is a source; build it with `weft cc`, and verify that program",
+                name);
+}
+
 int run_verify(struct invocation *invocation) {
-  if (!invocation->program.count) {
-    reject(invocation, "no program to run: weft verify -- PROGRAM [ARGS]");
+  if (!names_program(invocation))
     return STATUS_ERROR;
-  }
   struct trials trials;
   if (!open_trials(&trials, &invocation->diagnostics, invocation->program,
                    invocation->options[OPTION_COMPARED].values))

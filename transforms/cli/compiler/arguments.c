@@ -70,6 +70,8 @@ static void add_operand(struct arena *arena, struct arguments *arguments, size_t
     APPEND(arena, &arguments->sources, index);
   else if (ends_with(path, ".weft.cu"))
     APPEND(arena, &arguments->device_files, index);
+  else
+    arguments->has_other_operand = true;
   if (is_cpp)
     APPEND(arena, &arguments->cpp_sources, index);
 }

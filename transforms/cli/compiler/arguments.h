@@ -15,6 +15,7 @@ struct arguments {
   const char *language;   /* the value of the last -x, or "none" */
   unsigned traits;        /* of all its flags together */
   bool preprocesses, has_link_input, has_standard_input;
+  bool has_other_operand;               /* than those above, such as an object or an archive */
   const char *output, *dependency_file; /* NULL unless named */
   struct strings for_parser, for_generated, for_device_file, for_join;
 };

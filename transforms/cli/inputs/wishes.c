@@ -110,16 +110,15 @@ struct image_wishes image_wishes_of(const struct invocation *invocation,
       .round_steps = number_or(&invocation->options[OPTION_UNROLL], 0)};
 }
 
-static bool report_missing(struct invocation *invocation, const struct translations *translations,
-                           const char *wish) {
-  struct arena *arena = invocation->arena;
+static const char *why_unmet(struct arena *arena, const struct translations *translations,
+                             const char *wish) {
   const char *name = wished_function(wish);
   struct strings names = {0};
   bool has_file = false;
   EACH (translation, *translations) {
     const char *path = translation->file->path;
     if (has_string(&translation->functions, name))
-      return reject(invocation, "--tasks %s: '%s' is in %s", wish, name, path);
+      return format(arena, "--tasks %s: '%s' is in %s", wish, name, path);
     if (!wish_covers(wish, path))
       continue;
     has_file = true;
@@ -131,9 +130,9 @@ static bool report_missing(struct invocation *invocation, const struct translati
         APPEND(arena, &names, *function);
   }
   if (!has_file && name != wish)
-    return reject(invocation, "--tasks %s: that file is not among the inputs", wish);
+    return format(arena, "--tasks %s: that file is not among the inputs", wish);
   const char *meant = nearest_word(name, &names);
-  return reject(invocation, "--tasks %s: no input defines '%s'%s", wish, name,
+  return format(arena, "--tasks %s: no input defines '%s'%s", wish, name,
                 meant ? format(arena, "; did you mean '%s'?", meant) : "");
 }
 
@@ -156,16 +155,17 @@ static bool may_be_met(const struct translations *translations, const char *wish
   return false;
 }
 
-void explain_unmet_wishes(struct invocation *invocation, const struct translations *translations) {
+void report_unmet_wishes(struct invocation *invocation, const struct translations *translations,
+                         enum severity severity) {
   EACH (wish, invocation->options[OPTION_TASKS].values)
     if (!may_be_met(translations, *wish))
-      diagnose(&invocation->diagnostics, SEVERITY_REMARK, (struct place){0},
-               "--tasks %s: no source of this command defines it", *wish);
+      diagnose(&invocation->diagnostics, severity, (struct place){0}, "%s",
+               why_unmet(invocation->arena, translations, *wish));
 }
 
 bool find_wished_functions(struct invocation *invocation, const struct translations *translations) {
   EACH (wish, invocation->options[OPTION_TASKS].values)
     if (!may_be_met(translations, *wish))
-      return report_missing(invocation, translations, *wish);
+      return reject(invocation, "%s", why_unmet(invocation->arena, translations, *wish));
   return true;
 }

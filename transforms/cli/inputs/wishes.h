@@ -25,7 +25,8 @@ struct image_wishes image_wishes_of(const struct invocation *invocation,
                                     const struct request *request);
 
 /* For a command that may see only a part of a project. */
-void explain_unmet_wishes(struct invocation *invocation, const struct translations *translations);
+void report_unmet_wishes(struct invocation *invocation, const struct translations *translations,
+                         enum severity severity);
 
 /* Each of these is false after an error. */
 

@@ -99,6 +99,18 @@ static void wake_up(int number) {
   (void)number;
 }
 
+/* A name without a slash is looked for only on the PATH, though such a file may be here. */
+static bool report_unstarted(struct diagnostics *diagnostics, const char *name) {
+  const int error = errno;
+  if (error == ENOENT && !strchr(name, '/') && access(name, F_OK) == 0) {
+    diagnose(diagnostics, SEVERITY_ERROR, (struct place){0},
+             "cannot run %s: it is not on the PATH; did you mean './%s'?", name, name);
+    return false;
+  }
+  errno = error;
+  return file_error(diagnostics, "run", name);
+}
+
 static bool run_captured(struct diagnostics *diagnostics, struct strings command,
                          struct capture *capture, const char *folder) {
   int streams[STANDARD_STREAMS];
@@ -113,7 +125,7 @@ static bool run_captured(struct diagnostics *diagnostics, struct strings command
   sigaction(SIGCHLD, &(struct sigaction){.sa_handler = wake_up, .sa_flags = SA_RESTART}, NULL);
   capture->child = start_program(diagnostics->arena, command, streams);
   if (!capture->child)
-    return file_error(diagnostics, "run", command.items[0]);
+    return report_unstarted(diagnostics, command.items[0]);
   for (int stream = 0; stream < PRINTED_COUNT; stream++)
     close_descriptor(&capture->drains[stream].writer);
   return attend(capture) || file_error(diagnostics, "write in", folder);

@@ -50,17 +50,6 @@ static const char *question(struct arena *arena, const char *meant) {
   return format(arena, "; did you mean '%s'?", meant);
 }
 
-bool reject_command(struct invocation *invocation, const char *word) {
-  struct lexicon lexicon = {.arena = invocation->arena};
-  for (const struct command *command = commands; command->name; command++)
-    add_spelling(&lexicon, command->name, command->name);
-  add_spelling(&lexicon, "help", "help");
-  add_spelling(&lexicon, "--version", "--version");
-  const char *meant = strchr(word, '.') ? NULL : meaning_of(&lexicon, word);
-  return reject(invocation, "there is no command '%s'%s", word,
-                meant ? question(invocation->arena, meant) : "; `weft help` lists them");
-}
-
 bool reject_choice(struct invocation *invocation, const struct option_form *form,
                    const char *word) {
   struct arena *arena = invocation->arena;
@@ -126,4 +115,27 @@ bool reject_option(struct invocation *invocation, const struct command *command,
   return reject(invocation, "%s no option '%s'%s",
                 command ? format(arena, "weft %s has", command->name) : "there is", name,
                 advice_on_option(arena, command, name));
+}
+
+/* ---- Commands ---- */
+
+/* NULL unless the word is a long option that needs a command, less its dashes. */
+static const char *advice_on_undashed(struct arena *arena, const char *word) {
+  const char *name = format(arena, "--%s", word), *owners = owners_of(arena, name);
+  if (!*owners || equal(name, option_forms[OPTION_VERSION].name))
+    return NULL;
+  return format(arena, "; '%s' is an option of weft %s", name, owners);
+}
+
+bool reject_command(struct invocation *invocation, const char *word) {
+  struct lexicon lexicon = {.arena = invocation->arena};
+  for (const struct command *command = commands; command->name; command++)
+    add_spelling(&lexicon, command->name, command->name);
+  add_spelling(&lexicon, "help", "help");
+  add_spelling(&lexicon, "--version", "--version");
+  const char *meant = strchr(word, '.') ? NULL : meaning_of(&lexicon, word);
+  const char *advice = advice_on_undashed(invocation->arena, word);
+  if (!advice)
+    advice = meant ? question(invocation->arena, meant) : "; `weft help` lists them";
+  return reject(invocation, "there is no command '%s'%s", word, advice);
 }

@@ -15,10 +15,14 @@ enum {
 };
 
 static const struct listed_value formats[] = {
-    {"text", .meaning = GRAPH_TEXT},     {"json", .meaning = GRAPH_JSON},
-    {"dot", .meaning = GRAPH_DOT},       {"svg", .meaning = GRAPH_SVG},
-    {"bip", .meaning = GRAPH_BIP},       {"promela", .meaning = GRAPH_PROMELA},
-    {"sigmac", .meaning = GRAPH_SIGMAC}, {0}};
+    {"text", .meaning = GRAPH_TEXT},
+    {"json", .meaning = GRAPH_JSON},
+    {"dot", .meaning = GRAPH_DOT, .suffix = "gv"},
+    {"svg", .meaning = GRAPH_SVG},
+    {"bip", .meaning = GRAPH_BIP},
+    {"promela", .meaning = GRAPH_PROMELA, .suffix = "pml"},
+    {"sigmac", .meaning = GRAPH_SIGMAC},
+    {0}};
 static const struct listed_value report_formats[] = {
     {"text", .meaning = REPORT_TEXT}, {"json", .meaning = REPORT_JSON}, {0}};
 static const struct listed_value chart_formats[] = {{"text", .meaning = REPORT_TEXT},
@@ -50,8 +54,8 @@ const struct option_form option_forms[OPTION_COUNT] = {
                             .choices = page_formats},
     [OPTION_MODEL] = {"--lp", "also write the integer program to FILE", .value = "FILE",
                       .referent = REFERENT_FILE},
-    [OPTION_OUTPUT] = {"-o", "write to OUT, not to standard output", .value = "OUT",
-                       .referent = REFERENT_FILE, .guess = "--output"},
+    [OPTION_OUTPUT] = {"-o", "write to the file OUT, whose suffix may choose the format",
+                       .value = "OUT", .referent = REFERENT_FILE, .guess = "--output"},
     [OPTION_CHOICE] = {"-o", "write the chosen mapping to FILE, for --mapping", .value = "FILE",
                        .referent = REFERENT_FILE, .guess = "--output"},
     [OPTION_COMPARED] = {"--output", "also compare this file or folder; may be repeated",
@@ -158,7 +162,7 @@ const struct listed_value *choices_of(struct arena *arena, const struct option_f
   } choices = {0};
   for (int index = 0; targets[index]; index++)
     APPEND(arena, &choices,
-           (struct listed_value){targets[index]->name, index, targets[index]->guess});
+           (struct listed_value){targets[index]->name, index, .guess = targets[index]->guess});
   APPEND(arena, &choices, (struct listed_value){0});
   return choices.items;
 }

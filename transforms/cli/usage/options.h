@@ -25,7 +25,8 @@ _Static_assert(OPTION_COUNT <= 64, "an option_set has a bit for each option");
 struct listed_value {
   const char *name;
   int meaning;
-  const char *guess; /* what a newcomer may type for it, or NULL */
+  const char *guess;  /* what a newcomer may type for it, or NULL */
+  const char *suffix; /* that a format's files may end in, besides its name; or NULL */
 };
 
 enum referent { REFERENT_NONE, REFERENT_FILE, REFERENT_FOLDER, REFERENT_PLATFORM, REFERENT_TARGET };

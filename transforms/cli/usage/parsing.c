@@ -3,6 +3,7 @@
 #include "transforms/cli/usage/commands.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static bool set_number(struct invocation *invocation, const struct option_form *form,
                        struct setting *setting) {
@@ -36,6 +37,34 @@ static bool set_option(struct invocation *invocation, const struct option_form *
   return reject_choice(invocation, form, value);
 }
 
+/* Without --format, the suffix of the output's name may choose one. */
+static bool imply_format(struct invocation *invocation, const struct command *command) {
+  const char *output = invocation->options[OPTION_OUTPUT].value, *attached;
+  const char *dot = output ? strrchr(output, '.') : NULL;
+  const struct option_form *form = find_option("--format", command->options, &attached);
+  if (!dot || !form || invocation->options[form - option_forms].given)
+    return true;
+  for (const struct listed_value *choice = form->choices; choice->name; choice++)
+    if (!strcasecmp(dot + 1, choice->name) ||
+        (choice->suffix && !strcasecmp(dot + 1, choice->suffix)))
+      return set_option(invocation, form, choice->name);
+  return true;
+}
+
+/* The target of Weft's that a compiler's `--target` is given in place of a machine; or NULL. */
+static const char *misplaced_target(struct arena *arena, const char *word, const char *next) {
+  const char *value = equal(word, "--target") || equal(word, "-target") ? next
+                      : starts_with(word, "--target=")                  ? strchr(word, '=') + 1
+                                                                        : NULL;
+  if (!value)
+    return NULL;
+  for (const struct listed_value *choice = choices_of(arena, &option_forms[OPTION_TO]);
+       choice->name; choice++)
+    if (equal(value, choice->name) || (choice->guess && equal(value, choice->guess)))
+      return choice->name;
+  return NULL;
+}
+
 bool parse_arguments(struct invocation *invocation, const struct command *command,
                      struct strings words) {
   enum operands operands = command->operands;
@@ -49,6 +78,10 @@ bool parse_arguments(struct invocation *invocation, const struct command *comman
       if (!set_option(invocation, form, value))
         return false;
     } else if (operands == OPERANDS_COMPILER) {
+      const char *target =
+          misplaced_target(invocation->arena, word, is_last ? NULL : words.items[index + 1]);
+      if (target)
+        return reject(invocation, "--target is the compiler's; did you mean '--to %s'?", target);
       APPEND(invocation->arena, &invocation->compiler_arguments, word);
       if (takes_next_word(word) && !is_last)
         APPEND(invocation->arena, &invocation->compiler_arguments, words.items[++index]);
@@ -63,5 +96,5 @@ bool parse_arguments(struct invocation *invocation, const struct command *comman
       APPEND(invocation->arena, &invocation->files, word);
     }
   }
-  return true;
+  return imply_format(invocation, command);
 }

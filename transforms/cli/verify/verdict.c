@@ -1,6 +1,9 @@
 #include "transforms/cli/verify/verdict.h"
 
+#include "transforms/rewrite/files.h"
+
 #include <jansson.h>
+#include <string.h>
 
 /* A folder of frames may differ in every file. */
 enum { DIFFERENCES_SHOWN = 10 };
@@ -30,14 +33,28 @@ static void print_differences(const struct differences *differences, bool unstea
     printf("weft: note: and %zu more, which --format json lists\n", count - DIFFERENCES_SHOWN);
 }
 
-static void print_mismatch(const struct verdict *verdict) {
+/* Only a rewrite that stands in its source can be stale. A source that is not at hand may hold one.
+ */
+static bool may_be_stale(struct arena *arena, const struct verdict *verdict) {
+  EACH (culprit, verdict->culprits) {
+    const struct file *source = read_file(arena, culprit->region->file);
+    if (!source || strstr(source->bytes, culprit->region->name))
+      return true;
+  }
+  return false;
+}
+
+static void print_mismatch(struct arena *arena, const struct verdict *verdict) {
   EACH (culprit, verdict->culprits)
     print_at(culprit->region, "error",
              culprit->needs_others ? "changes the results, together with other regions"
                                    : "changes the results");
-  if (verdict->culprits.count)
+  if (may_be_stale(arena, verdict))
     puts("weft: note: to help, run `weft rewrite --check`: an edit in a region makes its code "
          "stale");
+  if (verdict->culprits.count)
+    puts("weft: note: floating-point results are equal only under -ffp-contract=off, without "
+         "-ffast-math or -Ofast, and without the clause 'reassociate'");
   else
     puts(
         "weft: note: no region was found to be the cause, since the difference did not come again");
@@ -50,7 +67,7 @@ static void print_conclusion(struct arena *arena, const struct verdict *verdict)
            counted(arena, count_regions_run(verdict->regions), "region"), verdict->compared);
     break;
   case RESULT_MISMATCH:
-    print_mismatch(verdict);
+    print_mismatch(arena, verdict);
     break;
   case RESULT_UNSTEADY:
     puts("weft: error: the program differs from itself, so nothing is verified\n"
