@@ -29,6 +29,7 @@ const struct term *term_like(struct algebra *algebra, struct term pattern) {
   const int64_t key[] = {pattern.kind,
                          pattern.operator_kind,
                          pattern.integer,
+                         pattern.is_pinned,
                          (intptr_t)pattern.type,
                          (intptr_t)pattern.operands[0],
                          (intptr_t)pattern.operands[1],

@@ -47,6 +47,7 @@ struct term {
     const struct given *given;
     const struct loop *loop;
   };
+  bool is_pinned; /* to its branch, out of which the compiler must not move it */
   int id;
   int depth; /* of the innermost loop in which it changes; the outermost is 1 */
   int size;  /* as a tree, up to TERM_SIZE_LIMIT */

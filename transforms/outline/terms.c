@@ -1,7 +1,6 @@
 #include "transforms/outline/outline.h"
 
 #include "transforms/outline/spelling.h"
-#include "transforms/tasks/branches.h"
 
 #include <ctype.h>
 
@@ -91,7 +90,7 @@ static const char *blend_text(struct outline *outline, const struct term *term) 
 
 static const char *kept_in_branch(struct outline *outline, const struct term *term,
                                   const char *text) {
-  return is_pinned_to_branch(term) ? format(outline->text.arena, "WEFT_ONLY_HERE(%s)", text) : text;
+  return term->is_pinned ? format(outline->text.arena, "WEFT_ONLY_HERE(%s)", text) : text;
 }
 
 const char *term_text(struct outline *outline, const struct term *term) {

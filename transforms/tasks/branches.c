@@ -2,7 +2,6 @@
  * masks. What could raise a flag in a skipped lane is pinned to its branch, and an index is
  * computed in longs. Neither changes a value. This comes last, since no other pass knows pinned
  * terms. */
-#include "transforms/tasks/branches.h"
 #include "transforms/tasks/passes.h"
 
 /* Where a term stands. */
@@ -47,8 +46,7 @@ static const struct term *fitted(struct surroundings around, const struct term *
       widens_by_parts(around, term->operands[0]))
     return widened(around, term->operands[0]);
   struct term copy = *term;
-  if (around.is_in_branch && needs_pin(term))
-    copy.integer = true;
+  copy.is_pinned |= around.is_in_branch && needs_pin(term);
   copy.operands[0] = fitted(around, term->operands[0]);
   around.is_in_branch |= term->kind == TERM_SELECT;
   copy.operands[1] = fitted(around, term->operands[1]);
