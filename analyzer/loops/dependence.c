@@ -26,9 +26,9 @@ void close_prover(struct prover *prover) {
 }
 
 static struct polynomial expand_on(struct question *question, size_t side, const struct term *term,
-                                   const struct term *counter) {
+                                   const struct lead *lead) {
   return expand(&(struct expansion){question->algebra, question->sides[side].access->facts,
-                                    &question->assumptions, counter},
+                                    &question->assumptions, lead},
                 term);
 }
 
@@ -36,13 +36,13 @@ static bool is_common(const struct question *question, const struct term *atom) 
   return !atom || atom->depth < question->depth;
 }
 
-static void subtract_offsets(struct question *question, bool keeps_inner_variables) {
+/* `leads` has one for each side, or is NULL. */
+static void subtract_offsets(struct question *question, const struct lead *leads) {
   question->shared = (struct polynomial){0};
   for (size_t side = 0; side < 2; side++) {
     const struct occurrence occurrence = question->sides[side];
     const struct polynomial offset =
-        expand_on(question, side, occurrence.access->at.offset,
-                  keeps_inner_variables ? occurrence.loop->counter : NULL);
+        expand_on(question, side, occurrence.access->at.offset, leads ? &leads[side] : NULL);
     question->own[side] = (struct polynomial){0};
     EACH (each, offset) {
       struct monomial monomial = *each;
@@ -217,7 +217,7 @@ enum verdict { VERDICT_MEET, VERDICT_APART_IN_ROWS, VERDICT_APART };
 static enum verdict ask_isl(struct prover *prover, struct question *question) {
   struct arena *arena = question->algebra->arena;
   struct system system = {.question = question, .constraints.arena = arena};
-  subtract_offsets(question, false);
+  subtract_offsets(question, NULL);
   const char *text = system_text(&system);
   bool **answer = (bool **)map_name_slot(arena, &prover->answers, text);
   *answer = *answer ? *answer : NEW(arena, bool, has_no_solution(prover, text));
@@ -244,25 +244,37 @@ static void add_multiples(struct question *question, struct separation *test, si
   }
 }
 
-/* Where both move at one stride, only the distance between the iterations matters. */
-static struct separation separation_of(struct question *question, int64_t direction) {
+/* How far the lead of one side may be ahead of the other's. */
+static const struct range *advance_of(struct question *question, const struct lead leads[2],
+                                      size_t side) {
   struct algebra *algebra = question->algebra;
-  const struct loop *loops[] = {question->sides[0].loop, question->sides[1].loop};
-  const struct term *stride = stride_of(algebra, question->own[0], loops[0]->counter);
+  const struct range *advance =
+      leads[0].variable == leads[0].counter
+          ? range_of(algebra, leads[0].counter, NULL)
+          : RANGE(algebra, subtract,
+                  range_of(algebra, leads[side].variable, question->sides[side].access->facts),
+                  range_of(algebra, leads[!side].variable, question->sides[!side].access->facts));
+  return RANGE(algebra, at_least, advance, range_between(algebra, 1, 1));
+}
+
+/* Where both move at one stride, only the distance between their leads matters. */
+static struct separation separation_of(struct question *question, const struct lead leads[2],
+                                       size_t ahead) {
+  struct algebra *algebra = question->algebra;
+  const struct term *stride = stride_of(algebra, question->own[0], leads[0].variable);
   const struct term *excess = term_binary(algebra, OPERATOR_ADD, stride,
-                                          stride_of(algebra, question->own[1], loops[1]->counter));
+                                          stride_of(algebra, question->own[1], leads[1].variable));
   const bool is_level = !expand_on(question, 0, excess, NULL).count;
   struct separation test = {.goal = question->goal};
   add_multiples(question, &test, 0, question->shared, NULL);
   for (size_t side = 0; side < 2; side++)
     add_multiples(question, &test, side, question->own[side],
-                  is_level ? loops[side]->counter : NULL);
+                  is_level ? leads[side].variable : NULL);
   if (is_level)
     APPEND(algebra->arena, &test.terms,
            (struct multiples){
-               term_binary(algebra, OPERATOR_MULTIPLY, term_long(algebra, direction), stride),
-               RANGE(algebra, at_least, range_of(algebra, loops[0]->counter, NULL),
-                     range_between(algebra, 1, 1))});
+               term_binary(algebra, OPERATOR_MULTIPLY, term_long(algebra, ahead ? -1 : 1), stride),
+               advance_of(question, leads, ahead)});
   return test;
 }
 
@@ -296,12 +308,13 @@ static void add_test(struct arena *arena, struct separations *tests, struct sepa
 /* A test is worth making if isl expects it to pass, or if the sizes set the two apart: by one
  * offset that typically does, or by several, as in u[now][i] and u[next][i]. */
 static bool leave_to_guard(struct question *question, enum verdict verdict,
-                           struct separations *tests) {
-  subtract_offsets(question, true);
+                           const struct lead leads[2], struct separations *tests) {
+  subtract_offsets(question, leads);
   int offsets = 0;
   EACH (monomial, question->shared)
     offsets += !monomial->atom && monomial->factors[0];
-  const struct separation both[] = {separation_of(question, 1), separation_of(question, -1)};
+  const struct separation both[] = {separation_of(question, leads, 0),
+                                    separation_of(question, leads, 1)};
   bool is_decided = true, passes = true, has_known_strides = true;
   for (size_t index = 0; index < COUNT(both); index++) {
     passes &= passes_typically(question->algebra, &both[index], &is_decided);
@@ -319,6 +332,40 @@ static bool leave_to_guard(struct question *question, enum verdict verdict,
   return true;
 }
 
+/* ---- Tiles ---- */
+
+/* An index of the access that goes in ones from where the loop has got to; or NULL. */
+static const struct term *tile_variable(struct algebra *algebra, struct occurrence occurrence) {
+  for (const struct loop *inner = occurrence.access->loop; inner && inner != occurrence.loop;
+       inner = inner->parent)
+    EACH (carried, inner->carried)
+      if (carried->head->kind == TERM_INDUCTION && is_number(carried->step, 1) &&
+          term_mentions(algebra, carried->head, occurrence.loop->counter) &&
+          term_mentions(algebra, occurrence.access->at.offset, carried->head))
+        return carried->head;
+  return NULL;
+}
+
+/* The last tile is cut short, which the range of its variable shows and that of the counter does
+ * not. So the variable leads, if isl proves that no two iterations give it the same value. */
+static void find_leads(struct prover *prover, const struct question *question, enum verdict verdict,
+                       struct lead leads[2]) {
+  struct question about_leads = {.algebra = question->algebra, .depth = question->depth};
+  struct memory_access indices[2];
+  for (size_t side = 0; side < 2; side++) {
+    const struct occurrence occurrence = question->sides[side];
+    leads[side] = (struct lead){occurrence.loop->counter, occurrence.loop->counter};
+    indices[side] = *occurrence.access;
+    indices[side].at.offset = tile_variable(question->algebra, occurrence);
+    about_leads.sides[side] = (struct occurrence){&indices[side], occurrence.loop};
+  }
+  if (verdict != VERDICT_APART_IN_ROWS || !indices[0].at.offset || !indices[1].at.offset ||
+      ask_isl(prover, &about_leads) != VERDICT_APART || about_leads.assumptions.count)
+    return;
+  for (size_t side = 0; side < 2; side++)
+    leads[side].variable = indices[side].at.offset;
+}
+
 /* ---- Questions ---- */
 
 static bool are_offsets_apart(struct prover *prover, struct occurrence first,
@@ -331,8 +378,14 @@ static bool are_offsets_apart(struct prover *prover, struct occurrence first,
                               .depth = first.loop ? first.loop->depth : 1,
                               .goal = {1 - a->size, b->size - 1}};
   const enum verdict verdict = ask_isl(prover, &question);
-  if (verdict != VERDICT_APART && !(tests && leave_to_guard(&question, verdict, tests)))
-    return false;
+  if (verdict != VERDICT_APART) {
+    struct lead leads[2];
+    if (!tests)
+      return false;
+    find_leads(prover, &question, verdict, leads);
+    if (!leave_to_guard(&question, verdict, leads, tests))
+      return false;
+  }
   EACH (assumption, question.assumptions)
     add_assumption(question.algebra, &prover->trace->assumptions, *assumption, false);
   return true;

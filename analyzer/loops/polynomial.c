@@ -103,10 +103,11 @@ static struct polynomial expand_binary(const struct expansion *expansion, const 
 }
 
 static bool stays_whole(const struct expansion *expansion, const struct term *term) {
-  const struct term *counter = expansion->counter;
-  return term->size >= TERM_SIZE_LIMIT ||
-         (term->kind == TERM_INDUCTION && counter && term->depth > counter->depth &&
-          !term_mentions(expansion->algebra, term, counter));
+  const struct lead *lead = expansion->lead;
+  if (term->size >= TERM_SIZE_LIMIT)
+    return true;
+  return lead && term->kind == TERM_INDUCTION && term->depth > lead->counter->depth &&
+         (term == lead->variable || !term_mentions(expansion->algebra, term, lead->counter));
 }
 
 /* Whether it has its operand's value, as addresses count: modulo 2^64. */

@@ -20,8 +20,11 @@ struct expansion {
   struct algebra *algebra;
   const struct facts *facts;
   struct assumptions *assumptions; /* that nothing wraps */
-  /* If not NULL, an inner loop's variable stays whole unless it depends on this counter. */
-  const struct term *counter;
+  /* NULL, or what tells a loop's iterations apart: its counter, or the variable that runs through
+   * its tiles. It stays whole, as do inner loops' variables that do not depend on the counter. */
+  const struct lead {
+    const struct term *counter, *variable;
+  } *lead;
 };
 
 struct polynomial expand(const struct expansion *expansion, const struct term *term);

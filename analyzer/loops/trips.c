@@ -113,11 +113,22 @@ static bool stays_on_course(struct counting *counting, const struct loop *counte
   return true;
 }
 
+static void set_trips(struct algebra *algebra, struct loop *loop, const struct term *distance,
+                      const struct term *pace) {
+  const struct term *zero = term_long(algebra, 0), *one = term_long(algebra, 1);
+  const struct term *padded = term_binary(algebra, OPERATOR_ADD, distance,
+                                          term_binary(algebra, OPERATOR_SUBTRACT, pace, one));
+  loop->pace = pace;
+  loop->distance = distance;
+  loop->trips = term_select(algebra, term_binary(algebra, OPERATOR_GREATER, distance, zero),
+                            term_binary(algebra, OPERATOR_DIVIDE, padded, pace), zero);
+}
+
 /* The loop goes on while `low` is below `high`. */
 static bool count_approach(struct counting *counting, struct loop *counted, struct course low,
                            struct course high, enum operator_kind kind) {
   struct algebra *algebra = counting->algebra;
-  const struct term *zero = term_long(algebra, 0), *one = term_long(algebra, 1);
+  const struct term *one = term_long(algebra, 1);
   const struct term *pace = term_binary(algebra, OPERATOR_SUBTRACT, low.step, high.step);
   const struct term *start = kind == OPERATOR_AT_MOST
                                  ? term_binary(algebra, OPERATOR_SUBTRACT, low.start, one)
@@ -130,39 +141,60 @@ static bool count_approach(struct counting *counting, struct loop *counted, stru
        (pace != one && !require(counting, term_binary(algebra, OPERATOR_REMAINDER, distance, pace),
                                 range_between(algebra, 0, 0)))))
     return false;
-  const struct term *padded = term_binary(algebra, OPERATOR_ADD, distance,
-                                          term_binary(algebra, OPERATOR_SUBTRACT, pace, one));
-  counted->pace = pace;
-  counted->distance = distance;
-  counted->trips = term_select(algebra, term_binary(algebra, OPERATOR_GREATER, distance, zero),
-                               term_binary(algebra, OPERATOR_DIVIDE, padded, pace), zero);
+  set_trips(algebra, counted, distance, pace);
   return stays_on_course(counting, counted);
 }
 
-void count_trips(struct tracer *tracer, struct loop *loop, const struct term *condition) {
-  struct algebra *algebra = tracer->algebra;
-  struct counting counting = {.algebra = algebra, .loop = loop};
+static bool count_comparison(struct counting *counting, struct loop *counted,
+                             const struct term *condition) {
+  struct algebra *algebra = counting->algebra;
   struct course sides[2];
+  counting->limited.count = 0;
   if (!compares(condition) || condition->operator_kind == OPERATOR_EQUAL ||
-      !find_course(&counting, condition->operands[0], &sides[0]) ||
-      !find_course(&counting, condition->operands[1], &sides[1]))
-    return;
-  enum operator_kind kind = condition->operator_kind;
+      !find_course(counting, condition->operands[0], &sides[0]) ||
+      !find_course(counting, condition->operands[1], &sides[1]))
+    return false;
+  const enum operator_kind kind = condition->operator_kind;
   for (size_t side = 0; side < 2; side++)
     if (condition->operands[0]->type == unsigned_long_type && kind != OPERATOR_UNEQUAL)
-      APPEND(algebra->arena, &counting.limited,
+      APPEND(algebra->arena, &counting->limited,
              (struct limited){sides[side], range_between(algebra, 0, INT64_MAX)});
   const struct term *pace = term_binary(algebra, OPERATOR_SUBTRACT, sides[0].step, sides[1].step);
   const bool falls = kind == OPERATOR_UNEQUAL
                          ? pace->kind == TERM_INTEGER && pace->integer < 0
                          : kind == OPERATOR_GREATER || kind == OPERATOR_AT_LEAST;
+  return count_approach(counting, counted, sides[falls], sides[!falls],
+                        falls ? mirrored(kind) : kind);
+}
+
+/* Of two limits that are approached at one pace, as in `i < start + 32 && i < n`, the nearer ends
+ * the loop. One that is tested with != need not be ahead, so it is not counted. */
+static bool count_condition(struct counting *counting, struct loop *counted,
+                            const struct term *condition) {
+  struct algebra *algebra = counting->algebra;
+  if (condition->kind != TERM_SELECT)
+    return count_comparison(counting, counted, condition);
+  if (!is_number(condition->operands[2], 0) || condition->size >= TERM_SIZE_LIMIT)
+    return false;
+  struct loop limits[] = {*counted, *counted};
+  for (size_t index = 0; index < COUNT(limits); index++)
+    if (is_binary(condition->operands[index], OPERATOR_UNEQUAL) ||
+        !count_condition(counting, &limits[index], condition->operands[index]))
+      return false;
+  const struct term *first = limits[0].distance, *second = limits[1].distance;
+  const struct term *is_nearer = term_binary(algebra, OPERATOR_LESS, first, second);
+  set_trips(algebra, counted, term_select(algebra, is_nearer, first, second), limits[0].pace);
+  return limits[0].pace == limits[1].pace;
+}
+
+void count_trips(struct tracer *tracer, struct loop *loop, const struct term *condition) {
+  struct counting counting = {.algebra = tracer->algebra, .loop = loop};
   struct loop counted = *loop;
-  if (!count_approach(&counting, &counted, sides[falls], sides[!falls],
-                      falls ? mirrored(kind) : kind))
+  if (!count_condition(&counting, &counted, condition))
     return;
   *loop = counted;
   EACH (assumption, counting.assumptions)
-    add_assumption(algebra, &tracer->trace->assumptions, *assumption, false);
+    add_assumption(tracer->algebra, &tracer->trace->assumptions, *assumption, false);
 }
 
 bool assume_it_runs(struct algebra *algebra, struct assumptions *assumptions,
