@@ -7,7 +7,7 @@ void add_image_views(struct arena *arena, struct image_views *views, const struc
   if (moments & GRAPH_BEFORE)
     APPEND(arena, views, (struct image_view){plan, &plan->before, "before"});
   if (moments & GRAPH_AFTER)
-    APPEND(arena, views, (struct image_view){plan, &plan->after, "after"});
+    APPEND(arena, views, (struct image_view){plan, with_final_stages(arena, plan), "after"});
 }
 
 static struct place place_of(const struct region_plan *plan) {

@@ -27,6 +27,8 @@ struct models {
 };
 
 /* image_graphs.c */
+/* The sketch after the passes, in the stages that run. */
+const struct sketch *with_final_stages(struct arena *arena, const struct region_plan *plan);
 void add_image_views(struct arena *arena, struct image_views *views, const struct region_plan *plan,
                      enum graph_moment moments);
 const char *image_heading(struct arena *arena, const struct image_view *view);

@@ -47,6 +47,7 @@ static void add_vertex(struct sketcher *sketcher, const struct node *node, struc
     if ((*each)->type == pixels_type)
       add_index(sketcher->arena, &vertex.inputs, sketcher->positions[(*each)->id] - 1);
   vertex.measures = sketcher->measures[node->id];
+  vertex.node = node;
   vertex.place = node->place;
   vertex.repeats = node->home->repeats;
   APPEND(sketcher->arena, &sketcher->sketch, vertex);
@@ -73,11 +74,16 @@ static void sketch_result(struct sketcher *sketcher, const struct node *result) 
   const struct nodes sources = sources_of(sketcher->arena, owner, result->index);
   EACH (source, sources)
     inherit(sketcher, &sketcher->measures[result->id], *source);
-  if (result->type == pixels_type && owner->kind == NODE_LOOP)
-    sketcher->positions[result->id] =
-        sketcher->positions[owner->blocks[0]->yields.items[result->index]->id];
-  else if (result->type == pixels_type)
+  if (result->type != pixels_type)
+    return;
+  if (owner->kind != NODE_LOOP) {
     add_vertex(sketcher, result, (struct vertex){"branch", "", "", .stage = 0}, sources);
+    return;
+  }
+  const int position = sketcher->positions[owner->blocks[0]->yields.items[result->index]->id];
+  sketcher->positions[result->id] = position;
+  if (position && sketcher->sketch.items)
+    sketcher->sketch.items[position - 1].result = result;
 }
 
 static void sketch_node(struct sketcher *sketcher, const struct node *node, int stage) {

@@ -5,11 +5,12 @@
 #include "transforms/image/plan.h"
 
 struct vertex {
-  const char *kind;        /* an operator, load, store, loop or branch */
-  const char *image;       /* the one that the source writes, reads or measures */
-  const char *parameters;  /* ? for what is known only at run time */
-  struct indices inputs;   /* other vertices, by position */
-  struct indices measures; /* those that its parameters or its condition come from */
+  const char *kind;                 /* an operator, load, store, loop or branch */
+  const char *image;                /* the one that the source writes, reads or measures */
+  const char *parameters;           /* ? for what is known only at run time */
+  struct indices inputs;            /* other vertices, by position */
+  struct indices measures;          /* those that its parameters or its condition come from */
+  const struct node *node, *result; /* the second if it is what a loop gives; or NULL */
   struct place place;
   int stage; /* from 1; 0 if it is in none */
   bool repeats, is_operation;
