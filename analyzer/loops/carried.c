@@ -69,7 +69,7 @@ static const struct term *operand_of(struct combination *combination, const stru
   if (value->kind == TERM_BINARY || value->kind == TERM_EXTREME)
     return (value->kind == TERM_BINARY ? operand_of_binary : operand_of_extreme)(combination,
                                                                                  value);
-  if (value->kind == TERM_SELECT) {
+  if (value->kind == TERM_SELECT) { /* a count that saturates is no sum */
     const struct term *arms[2] = {0};
     for (size_t arm = 0; arm < 2 && !has_start(combination, first); arm++)
       arms[arm] = find_operand(combination, value->operands[1 + arm]);

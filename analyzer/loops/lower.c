@@ -1,15 +1,31 @@
 #include "analyzer/loops/lowering.h"
 
+#include "analyzer/loops/constructs.h"
 #include "analyzer/loops/liveness.h"
 
 enum { STEP_LIMIT = 40000 };
 
-_Noreturn void give_up(struct lowering *lowering, const char *pattern, ...) {
+static _Noreturn void refuse_run(struct lowering *lowering, const char *reason,
+                                 const char *advice) {
   *lowering->refusal = (struct refusal){.statement = lowering->source.index,
                                         .place = lowering->place,
-                                        .reason = FORMATTED(lowering->algebra->arena, pattern),
-                                        .is_final = lowering->step_count <= STEP_LIMIT};
+                                        .reason = reason,
+                                        .is_final = lowering->step_count <= STEP_LIMIT,
+                                        .advice = advice};
   longjmp(lowering->escape, 1);
+}
+
+_Noreturn void give_up(struct lowering *lowering, const char *pattern, ...) {
+  refuse_run(lowering, FORMATTED(lowering->algebra->arena, pattern), NULL);
+}
+
+_Noreturn void give_up_at(struct lowering *lowering, const struct expression *unmodelled) {
+  struct arena *arena = lowering->algebra->arena;
+  if (is_assertion(unmodelled))
+    refuse_run(lowering, "it holds an 'assert', which may end the program",
+               "compile with -DNDEBUG");
+  refuse_run(lowering, format(arena, "it holds %s", name_expression(arena, unmodelled)),
+             unmodelled->kind == EXPRESSION_BLOCK ? "make a function of that" : NULL);
 }
 
 struct step *emit_step(struct lowering *lowering, struct step step) {

@@ -1,6 +1,7 @@
 /* A helper is inlined, so its effects are known in terms of each call's arguments. */
 #include "analyzer/loops/lowering.h"
 
+#include "analyzer/loops/constructs.h"
 #include "analyzer/source/written.h"
 
 #include <math.h>
@@ -29,7 +30,7 @@ static struct terms lower_arguments(struct lowering *lowering, const struct expr
 static struct home emit_call(struct lowering *lowering, const struct expression *call,
                              struct step step) {
   if (!is_scalar(call->type) && call->type->kind != TYPE_VOID)
-    give_up(lowering, "Weft does not model the result of '%s'", step.call.name);
+    give_up(lowering, "'%s' returns %s", step.call.name, name_value(call->type));
   step.call.arguments = lower_arguments(lowering, call);
   const struct home result = new_home(lowering, "result", call->type, false);
   step.local = result.local;
@@ -112,8 +113,10 @@ static void check_helper(struct lowering *lowering, const struct expression *cal
       give_up(lowering, "'%s' is recursive, or is called too deep", helper->name);
   if (helper->is_off)
     give_up(lowering, "'%s' is under '#pragma weft off'", helper->name);
-  if (helper->is_irregular || helper->unit->wraps_signed != lowering->algebra->wraps_signed)
-    give_up(lowering, "'%s' has code, a pragma or flags that Weft does not model", helper->name);
+  if (helper->is_irregular)
+    give_up(lowering, "'%s' holds %s", helper->name, name_irregularity(helper));
+  if (helper->unit->wraps_signed != lowering->algebra->wraps_signed)
+    give_up(lowering, "'%s' and its caller differ in -fwrapv", helper->name);
   bool matches = !helper->is_variadic && helper->parameters.count + 1 == call->operands.count &&
                  helper->result->kind == call->type->kind;
   for (size_t index = 0; matches && index < helper->parameters.count; index++)
@@ -169,6 +172,8 @@ struct home lower_call(struct lowering *lowering, const struct expression *call)
   if (math)
     return emit_call(lowering, call,
                      (struct step){.kind = STEP_CALL, .call = {.math = math, .name = standard}});
+  if (is_assertion(call))
+    give_up_at(lowering, call);
   if (lowering->trusts_calls)
     return call_abroad(lowering, call, function);
   const struct function *helper = called_definition(program, call);
@@ -180,6 +185,8 @@ struct home lower_call(struct lowering *lowering, const struct expression *call)
             "it with in() and out()",
             function->name);
   if (!helper || helper->unit->is_library)
-    give_up(lowering, "it calls '%s', which keeps its place in the order", function->name);
+    give_up(lowering,
+            "it calls '%s', and the only library calls in tasks are arithmetic, memcpy and memset",
+            function->name);
   return inline_helper(lowering, call, helper);
 }

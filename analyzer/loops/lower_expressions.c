@@ -1,5 +1,7 @@
 #include "analyzer/loops/lowering.h"
 
+#include "analyzer/loops/constructs.h"
+
 /* Compilers differ in the order of operands, which shows if one stores, and either is a helper. */
 void check_order(struct lowering *lowering, struct traffic start, struct traffic middle) {
   const struct traffic end = lowering->traffic;
@@ -13,7 +15,7 @@ void check_order(struct lowering *lowering, struct traffic start, struct traffic
 const struct term *lower_scalar(struct lowering *lowering, const struct expression *expression) {
   const struct term *value = lower_value(lowering, expression);
   if (!value)
-    give_up(lowering, "it computes in a type that Weft does not model");
+    give_up(lowering, "it holds %s", name_value(expression->type));
   return value;
 }
 
@@ -165,7 +167,7 @@ static const struct term *lower_conversion(struct lowering *lowering,
   const struct term *value = lower_value(lowering, operand(conversion, 0));
   lowering->code->uses_plain_char |= conversion->type->is_plain_char;
   if (conversion->type->kind == TYPE_OTHER)
-    give_up(lowering, "it computes in a type that Weft does not model");
+    give_up(lowering, "it holds %s", name_value(conversion->type));
   const struct type *to = conversion->type->element, *from = operand(conversion, 0)->type->element;
   /* A pointer to a member may be made one to its struct again. */
   if (value && value->type == address_type && value->kind != TERM_INTEGER && to &&

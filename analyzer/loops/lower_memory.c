@@ -1,11 +1,13 @@
 /* Loads and stores. A copy or a fill becomes a loop, or a few steps if it is small. */
 #include "analyzer/loops/lowering.h"
 
+#include "analyzer/loops/constructs.h"
+
 enum { UNROLLED_SIZE = 128 };
 
 static void check_type(struct lowering *lowering, struct home home) {
   if (!is_scalar(home.type))
-    give_up(lowering, "Weft does not model the type of '%s'", home.name);
+    give_up(lowering, "'%s' is %s", home.name, name_value(home.type));
   lowering->code->uses_plain_char |= home.type->is_plain_char;
 }
 
@@ -147,8 +149,10 @@ static void move_object(struct lowering *lowering, struct transfer transfer) {
 }
 
 void copy_object(struct lowering *lowering, struct home target, struct home source) {
-  if (!is_aggregate(target.type) || !source.address || target.type->size != source.type->size)
-    give_up(lowering, "Weft does not model the value of '%s'", target.name);
+  if (!is_aggregate(target.type))
+    give_up(lowering, "'%s' is %s", target.name, name_value(target.type));
+  if (!source.address || target.type->size != source.type->size)
+    give_up(lowering, "'%s' is copied from an object of another size", target.name);
   move_object(lowering, (struct transfer){target, source, NULL});
 }
 

@@ -220,7 +220,7 @@ static struct home find_home(struct lowering *lowering, const struct expression 
     return home;
   }
   default:
-    give_up(lowering, "it holds an expression that Weft does not model");
+    give_up_at(lowering, lvalue);
   }
 }
 

@@ -1,5 +1,7 @@
 #include "analyzer/loops/lowering.h"
 
+#include "analyzer/loops/constructs.h"
+
 /* ---- Jumps ---- */
 
 static void emit_leave(struct lowering *lowering, struct step *target) {
@@ -221,7 +223,7 @@ static void lower_kind(struct lowering *lowering, const struct statement *statem
     lower_jump(lowering, statement);
     break;
   default:
-    give_up(lowering, "it holds a label, or a statement that Weft does not model");
+    give_up(lowering, "it holds %s", name_statement(statement));
   }
 }
 

@@ -50,9 +50,13 @@ static struct cost fixed_cost(struct algebra *algebra, double picoseconds) {
   return (struct cost){range_between(algebra, whole, whole), (double)whole / PICOSECONDS};
 }
 
+static bool follows_data(const struct loop *loop) {
+  return !loop->trips || loop->trips->traits & TRAIT_DATA;
+}
+
 static const struct range *likely_trips(struct algebra *algebra, const struct loop *loop) {
   const struct range *trips = loop->trips ? range_of(algebra, loop->trips, loop->facts) : NULL;
-  if (trips && !(loop->trips->traits & TRAIT_DATA))
+  if (!follows_data(loop))
     return trips;
   const int64_t guess = weft_least(GUESSED_TRIPS, trips ? trips->sure.high : INT64_MAX);
   return range_between(algebra, guess, guess);
@@ -139,6 +143,39 @@ void estimate_pieces(struct task_plan *plan) {
               .picoseconds;
   }
   apply_clauses(plan);
+}
+
+/* ---- Guesses ---- */
+
+struct guesses {
+  const struct trace *trace;
+  bool of_sizes, of_data;
+};
+
+static bool note_guess(struct step *step, void *context) {
+  struct guesses *guesses = context;
+  const struct loop *loop = loop_of(guesses->trace, step);
+  if (loop && follows_data(loop))
+    guesses->of_data = true;
+  else if (loop)
+    guesses->of_sizes |= likely_trips(&guesses->trace->code->algebra, loop)->kind != RANGE_FIXED;
+  return false;
+}
+
+const char *describe_guesses(struct task_plan *plan) {
+  struct guesses guesses = {.trace = plan->trace};
+  EACH (each, plan->pieces) {
+    const struct piece *piece = *each;
+    if (!(piece->timing && piece->timing->on_cores.is_known) &&
+        !(piece->clauses && piece->clauses->microseconds >= 0))
+      any_step_in(&piece->steps, note_guess, &guesses);
+  }
+  struct text text = {.arena = plan->arena};
+  if (guesses.of_sizes)
+    text_print(&text, "%d trips for a loop of unknown size", GUESSED_SIZE);
+  if (guesses.of_data)
+    text_join(&text, " and ", "%d trips for a loop that data ends", GUESSED_TRIPS);
+  return text.length ? text_string(&text) : NULL;
 }
 
 /* ---- Profiles ---- */

@@ -11,33 +11,6 @@ static struct memory_accesses all_accesses(struct task_plan *plan) {
   return all;
 }
 
-/* ---- Accesses without bounds ---- */
-
-static bool is_original(const struct given *given) {
-  return given && (given->kind == GIVEN_ADDRESS ||
-                   (given->kind == GIVEN_VALUE && given->variable->storage == STORAGE_PARAMETER &&
-                    !given->variable->is_assigned));
-}
-
-/* Neither pointer was made from the other, so `restrict` on one of them speaks for both. */
-static bool are_promised_apart(const struct memory_access *read,
-                               const struct memory_access *write) {
-  const struct given *first = given_of(read->at.base), *second = given_of(write->at.base);
-  if (!read->at.base || read->row || write->row)
-    return false;
-  if (first && (first == second || is_own_memory(second)))
-    return true;
-  return is_original(first) && is_original(second) &&
-         (first->variable->type->is_restrict || second->variable->type->is_restrict);
-}
-
-static bool is_harmless(const struct memory_accesses *all, const struct memory_access *access) {
-  EACH (other, *all)
-    if ((*other)->is_written && !are_promised_apart(access, *other))
-      return false;
-  return !access->is_written;
-}
-
 /* ---- Tables of rows ---- */
 
 /* Whether the source reads both ends of the access's range. It may add an assumption. */
@@ -81,25 +54,37 @@ static bool meets_cell(struct task_plan *plan, const struct memory_access *acces
   return false;
 }
 
-const struct memory_access *find_unbounded(struct task_plan *plan, const char **reason) {
-  const struct memory_accesses all = all_accesses(plan);
-  EACH (each, all) {
-    const struct memory_access *access = *each;
-    const char *name = access->step->memory.name;
-    if (access->is_unbounded && !is_harmless(&all, access))
-      *reason = format(
-          plan->arena, "data decides where '%s' is %s, and nothing bounds that%s", name,
-          access->is_written ? "written" : "read",
-          access->is_written || !access->at.base ? "" : "; 'restrict' or a declared length would");
-    else if (access->row && !can_inspect(plan, &all, access->row))
-      *reason = format(plan->arena, "the rows of '%s' cannot be inspected beforehand", name);
-    else if (meets_cell(plan, access))
-      *reason = format(plan->arena, "'%s' is reached in more than one way", name);
-    else
-      continue;
-    return access;
+/* NULL if it can be told apart from the others. */
+static const char *doubt_about(struct task_plan *plan, struct memory_accesses all,
+                               const struct memory_access *access, const char **advice) {
+  const char *name = access->step->memory.name;
+  if (access->is_unbounded && access->is_written)
+    return format(plan->arena, "data decides where '%s' is written, and nothing bounds that", name);
+  if (access->is_unbounded && !is_promised_apart(plan, all, access)) {
+    *advice = advise_restrict(plan, all);
+    return format(
+        plan->arena,
+        "data decides where '%s' is read, and nothing bounds that or keeps it from what is written",
+        name);
   }
-  return NULL;
+  if (access->row && !can_inspect(plan, &all, access->row))
+    return format(plan->arena, "the rows of '%s' cannot be inspected beforehand", name);
+  return meets_cell(plan, access)
+             ? format(plan->arena, "'%s' is reached in more than one way", name)
+             : NULL;
+}
+
+bool tell_accesses_apart(struct task_plan *plan, struct refusal *refusal) {
+  const struct memory_accesses all = all_accesses(plan);
+  EACH (access, all) {
+    const struct step *step = (*access)->step;
+    const char *advice = NULL, *reason = doubt_about(plan, all, *access, &advice);
+    if (reason) {
+      *refusal = (struct refusal){step->source.index, step->place, reason, false, advice};
+      return false;
+    }
+  }
+  return true;
 }
 
 /* ---- Extents ---- */

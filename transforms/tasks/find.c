@@ -186,6 +186,7 @@ static void apply_refusal(struct hunt hunt, struct sequence *sequence, struct st
                           struct refusal refusal, bool *is_vouched) {
   const size_t index = stretch.begin + refusal.statement;
   refusal.reason = format(hunt.search->arena, "%s", refusal.reason);
+  refusal.advice = refusal.advice ? format(hunt.search->arena, "%s", refusal.advice) : NULL;
   if (!refusal.is_final && stretch.end - stretch.begin > 1)
     sequence->splits[refusal.statement ? index : index + 1] = refusal;
   else if (!is_vouched[index] && holds_sections(sequence->function, sequence->statements[index]))

@@ -100,6 +100,7 @@ static void show_edge(struct task_plan *plan, const struct piece_edge *edge) {
 static void show_tasks(struct task_plan *plan) {
   struct map names = {0};
   plan->model.place = plan->run.statements[0]->place;
+  plan->model.guesses = describe_guesses(plan);
   plan->model.why_serial = plan->why_serial;
   EACH (cluster, plan->clusters)
     APPEND(plan->arena, &plan->model.tasks,

@@ -27,6 +27,7 @@ struct task_model {
     LIST(struct shown_edge);
   } edges;
   struct solution solution; /* in its graph, a split task is several */
+  const char *guesses;      /* the trips that the costs assume, in words; or NULL */
   const char *why_serial;   /* NULL if the region is rewritten */
 };
 

@@ -13,8 +13,14 @@ bool promote_cells(struct task_plan *plan);
 /* unroll.c */
 bool unroll_short_loops(struct task_plan *plan);
 
-/* extents.c: NULL, or an access that the guard could not tell apart from the others. */
-const struct memory_access *find_unbounded(struct task_plan *plan, const char **reason);
+/* promises.c: for reads that nothing bounds, among all the accesses. */
+bool is_promised_apart(struct task_plan *plan, struct memory_accesses all,
+                       const struct memory_access *read);
+/* The edit that would set them all apart, or NULL. */
+const char *advise_restrict(struct task_plan *plan, struct memory_accesses all);
+
+/* extents.c: false, with the refusal filled in, if the guard could not. */
+bool tell_accesses_apart(struct task_plan *plan, struct refusal *refusal);
 void find_extents(struct task_plan *plan);
 
 /* pieces.c */
@@ -27,6 +33,8 @@ double guessed_trips(const struct trace *trace, const struct loop *loop, double 
 double guessed_microseconds(const struct trace *trace, const struct steps *steps, double size);
 void estimate_pieces(struct task_plan *plan);
 void apply_profile(struct task_plan *plan);
+/* NULL if no cost rests on a guess at a loop's trips. */
+const char *describe_guesses(struct task_plan *plan);
 /* Whether it is sure to take less than this share of the grain. */
 bool is_small(const struct task_plan *plan, struct cost cost, double share);
 

@@ -31,10 +31,8 @@ static bool refuse_at(struct refusal *refusal, const struct step *step, const ch
 }
 
 static bool find_pieces(struct task_plan *plan, struct refusal *refusal) {
-  const char *reason;
-  const struct memory_access *unbounded = find_unbounded(plan, &reason);
-  if (unbounded)
-    return refuse_at(refusal, unbounded->step, reason);
+  if (!tell_accesses_apart(plan, refusal))
+    return false;
   cut_pieces(plan);
   estimate_pieces(plan);
   EACH (each, plan->pieces) {

@@ -149,6 +149,7 @@ struct task_plan {
   struct {
     LIST(struct memory_cell);
   } cells;
+  struct map heirs; /* by parameter */
   struct pieces pieces;
   struct ports results; /* the locals that are needed afterwards */
   int slot_count;

@@ -41,13 +41,28 @@ void remark_on_plan(struct diagnostics *remarks, const struct task_plan *plan) {
   }
 }
 
+static bool calls_own_code(const struct expression *expression, void *unused) {
+  (void)unused;
+  return expression->kind == EXPRESSION_CALL &&
+         !(callee(expression) && callee(expression)->is_from_system);
+}
+
+/* Where a guard has no room, that is worth saying only of a statement that may hold real work. */
+static bool deserves_remark(const struct statement *statement) {
+  if (statement->kind != STATEMENT_EXPRESSION)
+    return statement->kind == STATEMENT_LOOP;
+  return (statement->before.exists && statement->after.exists) || statement->task ||
+         any_expression(statement, calls_own_code, NULL);
+}
+
 bool remark_on_barrier(struct diagnostics *remarks, const struct statement *statement,
                        const struct refusal *why) {
   const bool is_loop = statement->kind == STATEMENT_LOOP;
-  if (!*why->reason || (!is_loop && statement->kind != STATEMENT_EXPRESSION))
+  if (!*why->reason || !deserves_remark(statement))
     return false;
-  tell_fate(remarks, FATE_LEFT_ALONE, SEVERITY_NOTE, statement->place, "this %s: %s",
-            is_loop ? "loop stays serial" : "statement keeps its place in the order", why->reason);
+  tell_fate(remarks, FATE_LEFT_ALONE, SEVERITY_NOTE, statement->place, "this %s: %s%s%s",
+            is_loop ? "loop stays serial" : "statement keeps its place in the order", why->reason,
+            why->advice ? "; to help, " : "", why->advice ? why->advice : "");
   if (why->place.file &&
       (why->place.file != statement->place.file || why->place.offset != statement->place.offset))
     diagnose(remarks, SEVERITY_NOTE, why->place, "that is here");

@@ -145,7 +145,8 @@ void explain_share(struct diagnostics *diagnostics, const struct translations *t
   struct share all = {0};
   bool has_more = false;
   EACH (translation, *translations) {
-    has_more |= translation->task_models.count || translation->networks.count;
+    has_more |= translation->has_pragmas || translation->diagnostics.count ||
+                translation->task_models.count || translation->networks.count;
     all.operations += translation->share.operations;
     all.rewritten += translation->share.rewritten;
   }
@@ -154,5 +155,6 @@ void explain_share(struct diagnostics *diagnostics, const struct translations *t
              all.rewritten, counted(diagnostics->arena, all.operations, "image operation"),
              100 * all.rewritten / all.operations);
   else if (!has_more)
-    diagnose(diagnostics, SEVERITY_REMARK, (struct place){0}, "no image operations to rewrite");
+    diagnose(diagnostics, SEVERITY_REMARK, (struct place){0},
+             "nothing to rewrite: there is no '#pragma weft', and no FREIA operation");
 }

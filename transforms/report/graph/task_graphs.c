@@ -11,8 +11,9 @@ struct task_models all_task_models(struct arena *arena, const struct translation
 }
 
 const char *model_title(struct arena *arena, const struct task_model *model) {
-  return format(arena, "%s:%zu: %s", as_unicode(arena, model->place.file->path),
-                line_number(model->place), as_unicode(arena, model->name));
+  return format(arena, "%s:%zu: %s%s", as_unicode(arena, model->place.file->path),
+                line_number(model->place), as_unicode(arena, model->name),
+                model->guesses ? format(arena, " (assuming %s)", model->guesses) : "");
 }
 
 const char *model_heading(struct arena *arena, const struct task_model *model) {

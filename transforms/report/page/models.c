@@ -36,6 +36,8 @@ static void add_task_graph(struct page *page, const struct task_model *model, bo
   add_source(page, model->place.file);
   ADD_SOURCES(page, model->tasks);
   json_object_set_new(graph, "is_bare", json_boolean(is_bare));
+  if (model->guesses)
+    json_object_set_new(graph, "guesses", json_string(model->guesses));
   if (model->solution.graph)
     json_object_set_new(graph, "schedule",
                         chart_as_json(page->arena, &(struct chart){.solution = &model->solution}));

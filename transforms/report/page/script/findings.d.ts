@@ -72,6 +72,7 @@ interface TaskGraph extends Place {
   name: string;
   is_bare: boolean;
   why_serial?: string;
+  guesses?: string;
   tasks: (Place & { name: string; cpu: number; split: boolean; gpus?: number })[];
   edges: { from: string; to: string; variables: string[] }[];
   schedule?: Schedule;

@@ -104,7 +104,7 @@ function drawSchedule(graph, schedule, vertices) {
  * @returns {Subject}
  */
 function taskSubject(graph) {
-  const { schedule, why_serial } = graph;
+  const { schedule, why_serial, guesses } = graph;
   return {
     region: graph,
     kind: "task graph",
@@ -118,6 +118,7 @@ function taskSubject(graph) {
       const shown = graphOfTasks(graph);
       return [
         why_serial && callout("warn", "It stays serial:", why_serial),
+        guesses && element("p", "quiet", `The times assume ${guesses}.`),
         panel("tasks", "Tasks", viewGraph(shown)),
         ...(schedule ? drawSchedule(graph, schedule, shown.vertices) : []),
       ];
