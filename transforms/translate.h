@@ -74,6 +74,7 @@ struct request {
   const struct target *target;
   const char *include_folder; /* holds freia.h and weft/ */
   bool is_out_of_sight;       /* only the compiler will see the rewrite */
+  bool only_models;           /* nothing will be built, so warnings about a run would be noise */
   /* Each file that is not named is rewritten by another command, which sees the same project. */
   bool is_apart;
   /* The flags under which the parser passes for the real compiler. Any thread may ask. */

@@ -112,3 +112,31 @@ def test_a_profiled_time_far_from_the_prediction(weft, run, tmp_path):
         profile["networks"][0].update(cores=1, microseconds=factor * network["seconds"] * 1e6)
         path.write_text(json.dumps(profile))
         assert ("the machine was busy" in weft(source, *options).stdout) == (factor > 1)
+
+
+def test_a_faulty_network_is_not_called_rewritten(weft):
+    source = ECHO.format(process=PROCESS, network=NETWORK).replace("ask(back, there);", "")
+    said = weft(source, "cc", "--explain", "-c").stderr
+    assert "has no writer" in said and "rewritten as" not in said
+
+
+def test_only_commands_that_rewrite_warn_of_exit(weft):
+    source = ECHO.format(process=PROCESS, network=NETWORK).replace('puts("done")', "exit(1)")
+    said = {each: weft(source, each).stderr for each in ("diff", "check", "graph", "simulate")}
+    assert [each for each in said if "exits here" in said[each]] == ["diff"]
+
+
+def test_check_and_the_run_name_one_line(weft, run):
+    source = ECHO.format(process=PROCESS, network=NETWORK).replace(
+        "put(out, i)", "get(in, &i), put(out, i)"
+    )
+    assert weft(source, "cc").returncode == 0
+    assert weft(source, "check").stdout.startswith("app.c:17: ")
+    assert run("./a.out").stderr.startswith("weft: app.c:17: deadlock")
+
+
+def test_measuring_says_where_flags_go(weft):
+    source = ECHO.format(process=PROCESS, network=NETWORK)
+    source = source.replace('puts("done")', "void absent(void); absent()")
+    said = weft(source, "explore", "--measure", "--vary=cores=1")
+    assert "put flags such as -lm after --" in said.stdout + said.stderr

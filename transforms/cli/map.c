@@ -53,7 +53,7 @@ static void ask_for_placed_agents(struct invocation *invocation) {
 static bool chart_sources(struct invocation *invocation, struct charts *charts,
                           struct region_plans *agents) {
   struct arena *arena = invocation->arena;
-  struct inputs inputs = {0};
+  struct inputs inputs = {.only_models = true};
   ask_for_placed_agents(invocation);
   if (!load_inputs(invocation, &inputs) ||
       !translate_inputs(invocation, &inputs, available_cores()))

@@ -10,9 +10,6 @@ struct finder {
   const struct program *program;
   struct diagnostics *diagnostics;
   struct map kinds;
-  struct {
-    LIST(struct place);
-  } exits; /* that have been warned of */
   struct sites sites;
   struct site *site; /* the one that is being searched */
 };
@@ -61,24 +58,11 @@ static const char *fault_of_call(const struct finder *finder, const struct expre
   return NULL;
 }
 
-static void warn_of_exits(struct finder *finder, const struct process_kind *kind) {
-  EACH (place, kind->conduct->exits) {
-    if (CONTAINS(finder->exits, *place))
-      continue;
-    APPEND(finder->arena, &finder->exits, *place);
-    diagnose(finder->diagnostics, SEVERITY_WARNING, *place,
-             "if the process '%s' exits here, the others are cut short, so how much they have "
-             "written may differ from run to run",
-             kind->name);
-  }
-}
-
 static struct process_kind *new_kind(struct finder *finder, const struct function *process) {
   struct process_kind *kind = describe_process(finder->conducts, process->name, process, false);
   EACH (set, kind->reach)
     if (!global_before(finder->site->function, set->global))
       kind->unbounded_ends |= set->ends;
-  warn_of_exits(finder, kind);
   return kind;
 }
 
@@ -323,4 +307,21 @@ struct sites find_sites(struct conducts *conducts, const struct unit *unit,
   warn_of_plain_channels(conducts, unit, diagnostics);
   share_strays(finder.arena, &finder.sites);
   return finder.sites;
+}
+
+void warn_of_exits(struct diagnostics *diagnostics, const struct sites *sites) {
+  struct {
+    LIST(struct place);
+  } said = {0};
+  EACH (site, *sites)
+    EACH (kind, site->kinds)
+      EACH (place, (*kind)->conduct->exits) {
+        if (CONTAINS(said, *place))
+          continue;
+        APPEND(diagnostics->arena, &said, *place);
+        diagnose(diagnostics, SEVERITY_WARNING, *place,
+                 "if the process '%s' exits here, the others are cut short, so how much they have "
+                 "written may differ from run to run",
+                 (*kind)->name);
+      }
 }

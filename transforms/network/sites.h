@@ -24,6 +24,9 @@ struct sites {
 struct sites find_sites(struct conducts *conducts, const struct unit *unit,
                         struct diagnostics *diagnostics);
 
+/* Once for each call. */
+void warn_of_exits(struct diagnostics *diagnostics, const struct sites *sites);
+
 /* Whether it has a network, a process or a channel. */
 bool concerns_networks(const struct unit *unit);
 

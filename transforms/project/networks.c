@@ -17,6 +17,8 @@ void find_networks(void *subject) {
     struct member *member = job->members.items[index];
     struct translation *translation = member->translation;
     member->sites = find_sites(conducts, member->unit, &translation->diagnostics);
+    if (!job->request->only_models)
+      warn_of_exits(&translation->diagnostics, &member->sites);
     translation->has_faulty_network = has_errors(&translation->diagnostics);
     EACH (site, member->sites)
       EACH (unit, site->relied_on)

@@ -280,6 +280,19 @@ static void emit_code_files(const struct member *member, const struct region_cod
   translation->device_code = emit_device_file(member->arena, emitter->device_opening, codes);
 }
 
+/* With their notes, since they tell of a rewrite that is not made. */
+static void drop_remarks(struct diagnostics *diagnostics) {
+  size_t kept = 0;
+  bool is_dropped = false;
+  EACH (diagnostic, *diagnostics) {
+    if (diagnostic->severity != SEVERITY_NOTE)
+      is_dropped = diagnostic->severity == SEVERITY_REMARK;
+    if (!is_dropped)
+      diagnostics->items[kept++] = *diagnostic;
+  }
+  diagnostics->count = kept;
+}
+
 void emit_file(void *subject) {
   struct member *member = subject;
   struct translation *translation = member->translation;
@@ -294,6 +307,8 @@ void emit_file(void *subject) {
   struct named_sites sites = {0};
   EACH (site, member->sites)
     emit_site(member, site, &sites, &codes);
+  if (translation->has_faulty_network)
+    drop_remarks(&translation->diagnostics);
   if (member->configuration.reason || translation->has_faulty_network ||
       (!codes.count && !sites.count && !member->is_relied_on))
     return;

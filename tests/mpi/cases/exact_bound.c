@@ -2,7 +2,7 @@
  * away: 4
  * prints: 100000
  * status: 1
- * says: exact_bound.c:32: deadlock in this network
+ * says: exact_bound.c:31: deadlock in this network
  * says: exact_bound.c:13: fill waits to write 100001 bytes to 'bytes' (full, capacity 100000),
  * which says: common.h:22: drain waits to read 4 bytes from 'done' (empty), which fill writes */
 #include "tests/networks/cases/common.h"

@@ -87,8 +87,12 @@ static bool build(struct contest *contest, struct contender *contender) {
   struct ending ending;
   if (!run_step(contest, command, 0, &ending))
     return false;
-  if (ending.status)
-    design->rejection = format(arena, "does not build%s", complaint_of_run(contest));
+  const char *complaint = ending.status ? complaint_of_run(contest) : NULL;
+  if (complaint)
+    design->rejection = format(arena, "does not build%s%s", complaint,
+                               strstr(complaint, "undefined")
+                                   ? "; name all the files, and put flags such as -lm after --"
+                                   : "");
   const char *given = explorer->invocation->options[OPTION_ARGUMENTS].value;
   const struct strings words = split_words(arena, given ? given : "");
   ADD_WORDS(arena, &contender->command, program);

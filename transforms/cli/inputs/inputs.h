@@ -16,6 +16,7 @@ struct inputs {
   } stored;        /* for each translation, its file as it is on disk */
   struct map seen; /* by real path */
   bool is_whole_project;
+  bool only_models; /* the command builds nothing from them */
 };
 
 /* Each of these is false if it met an error, which is then among the invocation's diagnostics. */

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 static bool translate_afresh(struct invocation *invocation, struct inputs *inputs) {
-  *inputs = (struct inputs){0};
+  *inputs = (struct inputs){.only_models = true};
   return load_inputs(invocation, inputs) && translate_inputs(invocation, inputs, available_cores());
 }
 

@@ -77,6 +77,7 @@ bool translate_inputs(struct invocation *invocation, struct inputs *inputs, int 
   struct request request;
   if (!make_request(invocation, usual_cores, &request))
     return false;
+  request.only_models = inputs->only_models;
   request.crew.shows_progress =
       invocation->options[OPTION_BUILD_FOLDER].given && is_terminal(STDERR_FILENO);
   translate(invocation->arena, &inputs->translations, &request);

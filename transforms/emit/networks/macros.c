@@ -194,6 +194,14 @@ static void print_starters(struct site_printer *printer, const struct named_site
       false);
 }
 
+/* A run names the block's own line, as the commands do, rather than the inserted one. */
+static const char *entry_call(struct arena *arena, const struct named_site *named) {
+  const struct place block = named->site->network->place;
+  const long distance = (long)original_line((struct place){block.file, named->site->begin.offset}) -
+                        (long)original_line(block);
+  return format(arena, "%s(__FILE__, __LINE__ - %ld, weft_obstacle())", named->symbol, distance);
+}
+
 /* The cleanup awaits the processes if a jump leaves the block. */
 static void print_site(struct site_printer *printer, const struct named_site *named) {
   struct arena *arena = printer->arena;
@@ -202,8 +210,7 @@ static void print_site(struct site_printer *printer, const struct named_site *na
     stack_definition(&printer->same, *kind);
     text_line(&pops, "_Pragma(\"pop_macro(\\\"%s\\\")\")", (*kind)->name);
   }
-  const char *call =
-      format(arena, "%s(__FILE__, __LINE__, weft_obstacle())", named->symbol ? named->symbol : "");
+  const char *call = named->symbol ? entry_call(arena, named) : NULL;
   const char *begin = "struct weft_unused", *end = "(void)0";
   text_line(
       &printer->other, "#define %s_begin() %s\n#define %s_end() %s", named->name,
