@@ -337,6 +337,7 @@ lint: $(LINTED:%.c=$(BUILD)/lint/%.checked) $(BUILD)/python/lint/ready
 	shellcheck $(SCRIPTS) transforms/cli/weft.bash
 	tsc --project transforms/report/page/script
 	$(PYTHON) tests/lint/check_includes.py
+	$(PYTHON) tests/lint/check_names.py
 
 format: $(BUILD)/python/lint/ready
 	@clang-format-$(LLVM_VERSION) -i $(FORMATTED)

@@ -11,4 +11,9 @@ static inline int64_t greater(int64_t first, int64_t second) {
   return first > second ? first : second;
 }
 
+/* The greatest. */
+static inline uint64_t common_divisor(uint64_t first, uint64_t second) {
+  return second ? common_divisor(second, first % second) : first;
+}
+
 #endif

@@ -1,4 +1,5 @@
 #include "analyzer/eval/machine.h"
+#include "analyzer/ir/constructs.h"
 
 struct value plain(struct node *node) {
   return (struct value){.node = node};
@@ -309,6 +310,7 @@ struct value evaluate(struct evaluator *evaluator, const struct expression *expr
   case EXPRESSION_BLOCK:
     return evaluate_block(evaluator, expression->block);
   default:
-    refuse_advising(evaluator, ADVICE_TO_SEPARATE, "Weft does not model this expression");
+    refuse_advising(evaluator, ADVICE_TO_SEPARATE, "it holds %s",
+                    name_expression(evaluator->arena, expression));
   }
 }

@@ -49,17 +49,17 @@ static void retract(struct block *block, size_t first, size_t second) {
   block->nodes.count = kept;
 }
 
-static struct changes facts_since(struct evaluator *evaluator, size_t trail_mark) {
-  struct changes facts = {0};
+static struct revisions facts_since(struct evaluator *evaluator, size_t trail_mark) {
+  struct revisions facts = {0};
   for (size_t index = trail_mark; index < evaluator->trail.count; index++) {
     struct cell *cell = evaluator->trail.items[index].cell;
     if (cell->is_fact)
-      APPEND(evaluator->arena, &facts, (struct change){cell, cell->contents});
+      APPEND(evaluator->arena, &facts, (struct revision){cell, cell->contents});
   }
   return facts;
 }
 
-static void restore_facts(struct evaluator *evaluator, const struct changes *facts) {
+static void restore_facts(struct evaluator *evaluator, const struct revisions *facts) {
   EACH (fact, *facts) {
     const struct value value = fact->contents.value;
     const struct node *node = value.object ? value.object->address : value.node;
@@ -118,7 +118,7 @@ static const struct type *carried_type(const struct cell *cell, struct contents 
 
 /* Returns whether there were any new ones. */
 static bool add_carried(struct evaluator *evaluator, struct carried_cells *cells,
-                        const struct changes *changes) {
+                        const struct revisions *changes) {
   const size_t known = cells->count;
   const uint64_t visit = ++evaluator->clock;
   EACH (each, *cells)
@@ -198,7 +198,7 @@ static struct outcome keep_loop(struct evaluator *evaluator, const struct statem
     take_step(evaluator, statement->place);
     struct node *loop = open_loop(evaluator, &cells);
     const struct outcome outcome = join(evaluator, iterate, statement);
-    const struct changes changes = changes_since(evaluator, trail_mark);
+    const struct revisions changes = changes_since(evaluator, trail_mark);
     if (!add_carried(evaluator, &cells, &changes))
       return close_loop(evaluator, statement, loop, &cells, outcome, trail_mark);
     undo(evaluator, trail_mark);
@@ -213,7 +213,7 @@ static struct outcome unroll_or_keep(struct evaluator *evaluator, const struct s
   const size_t trail_mark = evaluator->trail.count, node_mark = block->nodes.count;
   const bool has_work = statement_reach(evaluator->effects, loop) & evaluator->client->reach;
   struct node *again = outcome_of(evaluator, JUMP_CONTINUE, loop).code;
-  struct changes facts = {0};
+  struct revisions facts = {0};
   size_t second_mark = node_mark;
   for (int count = 0; count < (has_work ? UNROLL_LIMIT : SCALAR_UNROLL_LIMIT); count++) {
     const struct outcome outcome = join(evaluator, iterate, loop);

@@ -31,13 +31,13 @@ struct frame {
   struct object *result;
 };
 
-struct change {
+struct revision {
   struct cell *cell;
   struct contents contents;
 };
 
-struct changes {
-  LIST(struct change);
+struct revisions {
+  LIST(struct revision);
 };
 
 /* A run-time choice between two paths, while they are being evaluated. */
@@ -45,7 +45,7 @@ struct branching {
   struct node *condition;
   size_t trail_mark;
   struct block *blocks[2];
-  struct changes first_changes;
+  struct revisions first_changes;
 };
 
 /* How a statement ends. `code` encodes a jump, and may be known only at run time. */
@@ -84,7 +84,7 @@ struct evaluator {
   struct map objects; /* by variable, by function and by address node */
   struct objects outer_objects;
   struct map cells, facts, joins, error_paths;
-  struct changes trail; /* old contents, oldest first */
+  struct revisions trail; /* old contents, oldest first */
   uint64_t clock;
   struct window *window;
   int loop_depth;
@@ -115,7 +115,7 @@ struct value join_paths(struct evaluator *evaluator, struct branching *branching
                         struct value first, struct value second);
 /* For paths that have both left the region. */
 void end_paths(struct evaluator *evaluator, struct branching *branching);
-struct changes changes_since(struct evaluator *evaluator, size_t trail_mark);
+struct revisions changes_since(struct evaluator *evaluator, size_t trail_mark);
 void undo(struct evaluator *evaluator, size_t trail_mark);
 void set_contents(struct evaluator *evaluator, struct cell *cell, struct contents contents);
 /* With the initial value and "not written" filled in, if it is not set. */

@@ -1,5 +1,6 @@
 /* Loads and stores. Each scalar of an object has a cell. A store to the program's memory stays in
  * its cell until the region's exit, so different objects must not overlap: a claim tests that. */
+#include "analyzer/base/numbers.h"
 #include "analyzer/eval/machine.h"
 
 enum {
@@ -141,10 +142,6 @@ static struct value load_cell(struct evaluator *evaluator, struct cell *cell) {
   if (!cell->contents.is_set && !value.node && !is_preset)
     return plain(undefined(evaluator->residual, cell->field.type));
   return value;
-}
-
-static uint64_t common_divisor(uint64_t first, uint64_t second) {
-  return second ? common_divisor(second, first % second) : first;
 }
 
 /* What an offset seems to be a multiple of, such as the size of a table's rows. */

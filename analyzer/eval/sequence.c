@@ -2,7 +2,7 @@
 
 #include "analyzer/source/written.h"
 
-struct run run_of(const struct sequence *sequence, struct stretch stretch) {
+struct run run_of(const struct sequence *sequence, struct statement_range stretch) {
   return (struct run){sequence->function, sequence->statements + stretch.begin,
                       stretch.end - stretch.begin};
 }
@@ -18,24 +18,24 @@ static void split_before(struct sequence *sequence, size_t index, const char *re
       (struct refusal){index, sequence->statements[index]->place, reason, false, NULL};
 }
 
-struct stretch free_stretch(const struct sequence *sequence, size_t begin) {
+struct statement_range free_stretch(const struct sequence *sequence, size_t begin) {
   size_t end = begin + 1;
   while (end < sequence->count && !sequence->barriers[end].reason && !sequence->splits[end].reason)
     end++;
-  return (struct stretch){begin, end};
+  return (struct statement_range){begin, end};
 }
 
-static bool can_end(const struct sequence *sequence, struct stretch stretch) {
+static bool can_end(const struct sequence *sequence, struct statement_range stretch) {
   const struct cut after = sequence->statements[stretch.end - 1]->after;
   return after.exists && after.arm == sequence->statements[stretch.begin]->before.arm;
 }
 
 /* Widens a stretch to where lines can be inserted. Failing that, narrows the limits for a new try.
  */
-static bool fit_to_lines(struct sequence *sequence, struct stretch limits,
-                         struct stretch *stretch) {
+static bool fit_to_lines(struct sequence *sequence, struct statement_range limits,
+                         struct statement_range *stretch) {
   static const char shares[] = "a guard cannot enclose it: it shares a line, a macro or a pragma";
-  const struct stretch wanted = *stretch;
+  const struct statement_range wanted = *stretch;
   while (stretch->begin > limits.begin && !sequence->statements[stretch->begin]->before.exists)
     stretch->begin--;
   const bool can_begin = sequence->statements[stretch->begin]->before.exists;
@@ -45,7 +45,7 @@ static bool fit_to_lines(struct sequence *sequence, struct stretch limits,
     return true;
   size_t end = wanted.end - 1;
   while (can_begin && end > stretch->begin &&
-         !can_end(sequence, (struct stretch){stretch->begin, end}))
+         !can_end(sequence, (struct statement_range){stretch->begin, end}))
     end--;
   if (can_begin && end > stretch->begin)
     split_before(sequence, end, shares);
@@ -55,7 +55,7 @@ static bool fit_to_lines(struct sequence *sequence, struct stretch limits,
   return false;
 }
 
-static bool fit_to_scopes(struct sequence *sequence, struct stretch stretch) {
+static bool fit_to_scopes(struct sequence *sequence, struct statement_range stretch) {
   const struct run run = run_of(sequence, stretch);
   const bool precedes_declaration =
       stretch.end < sequence->count &&
@@ -75,7 +75,8 @@ static bool fit_to_scopes(struct sequence *sequence, struct stretch stretch) {
   return !label;
 }
 
-bool fit_guard(struct sequence *sequence, struct stretch limits, struct stretch *stretch) {
+bool fit_guard(struct sequence *sequence, struct statement_range limits,
+               struct statement_range *stretch) {
   return fit_to_lines(sequence, limits, stretch) && fit_to_scopes(sequence, *stretch);
 }
 

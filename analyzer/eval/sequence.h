@@ -13,7 +13,7 @@ struct sequence {
   struct refusal *splits;   /* no run holds both it and the one before */
 };
 
-struct stretch {
+struct statement_range {
   size_t begin, end;
 };
 
@@ -21,11 +21,12 @@ struct stretch {
 struct sequence open_sequence(struct arena *arena, struct run all);
 void bar_statement(struct sequence *sequence, size_t index, const char *reason, const char *advice);
 /* From a statement up to the next barrier or split. */
-struct stretch free_stretch(const struct sequence *sequence, size_t begin);
+struct statement_range free_stretch(const struct sequence *sequence, size_t begin);
 /* Widens a stretch, within limits, to where a guard can go. If it is false, there is a new barrier
  * or split. */
-bool fit_guard(struct sequence *sequence, struct stretch limits, struct stretch *stretch);
-struct run run_of(const struct sequence *sequence, struct stretch stretch);
+bool fit_guard(struct sequence *sequence, struct statement_range limits,
+               struct statement_range *stretch);
+struct run run_of(const struct sequence *sequence, struct statement_range stretch);
 
 /* Whether it is a task with `in`, `out` or `inout` clauses; whether it is or holds one. */
 bool has_sections(const struct statement *statement);

@@ -7,7 +7,7 @@ struct cell *new_cell(struct evaluator *evaluator, struct value initial, bool is
 }
 
 void set_contents(struct evaluator *evaluator, struct cell *cell, struct contents contents) {
-  APPEND(evaluator->arena, &evaluator->trail, (struct change){cell, cell->contents});
+  APPEND(evaluator->arena, &evaluator->trail, (struct revision){cell, cell->contents});
   cell->contents = contents;
 }
 
@@ -107,7 +107,7 @@ void assume(struct evaluator *evaluator, struct node *condition, const char *rea
 
 void undo(struct evaluator *evaluator, size_t trail_mark) {
   while (evaluator->trail.count > trail_mark) {
-    const struct change change = evaluator->trail.items[--evaluator->trail.count];
+    const struct revision change = evaluator->trail.items[--evaluator->trail.count];
     change.cell->contents = change.contents;
   }
 }
@@ -118,14 +118,14 @@ static bool same_contents(struct contents first, struct contents second) {
          first.written == second.written;
 }
 
-struct changes changes_since(struct evaluator *evaluator, size_t trail_mark) {
-  struct changes changes = {0};
+struct revisions changes_since(struct evaluator *evaluator, size_t trail_mark) {
+  struct revisions changes = {0};
   const uint64_t visit = ++evaluator->clock;
   for (size_t index = trail_mark; index < evaluator->trail.count; index++) {
-    const struct change oldest = evaluator->trail.items[index];
+    const struct revision oldest = evaluator->trail.items[index];
     struct cell *cell = oldest.cell;
     if (cell->visit != visit && !cell->is_fact && !same_contents(oldest.contents, cell->contents))
-      APPEND(evaluator->arena, &changes, (struct change){cell, cell->contents});
+      APPEND(evaluator->arena, &changes, (struct revision){cell, cell->contents});
     cell->visit = visit;
   }
   evaluator->evaluation->steps += evaluator->trail.count - trail_mark;
@@ -140,8 +140,8 @@ static void enter_path(struct evaluator *evaluator, struct branching *branching,
   learn(evaluator, branching->condition, path == 0);
 }
 
-static struct changes leave_path(struct evaluator *evaluator, struct branching *branching) {
-  const struct changes changes = changes_since(evaluator, branching->trail_mark);
+static struct revisions leave_path(struct evaluator *evaluator, struct branching *branching) {
+  const struct revisions changes = changes_since(evaluator, branching->trail_mark);
   undo(evaluator, branching->trail_mark);
   evaluator->residual->current = branching->blocks[0]->parent;
   return changes;
@@ -240,14 +240,14 @@ static void join_cell(struct evaluator *evaluator, struct node *branch, struct c
 
 struct value join_paths(struct evaluator *evaluator, struct branching *branching,
                         struct value first, struct value second) {
-  const struct changes second_changes = leave_path(evaluator, branching);
+  const struct revisions second_changes = leave_path(evaluator, branching);
   struct node *branch = add_branch(evaluator, branching);
   struct map in_second = {0};
   EACH (change, second_changes)
     *map_address_slot(evaluator->arena, &in_second, change->cell) = change;
   const uint64_t visit = ++evaluator->clock;
   EACH (change, branching->first_changes) {
-    const struct change *other = map_find_address(&in_second, change->cell);
+    const struct revision *other = map_find_address(&in_second, change->cell);
     change->cell->visit = visit;
     join_cell(evaluator, branch, change->cell, change->contents,
               other ? other->contents : change->cell->contents);

@@ -5,6 +5,7 @@
  * leaves is a join, and so are a loop's iteration and a function's body. Code after an early
  * `return` is thus evaluated inside the path that did not return, with all that is known there. */
 #include "analyzer/eval/machine.h"
+#include "analyzer/ir/constructs.h"
 
 enum { JUMP_KINDS = JUMP_RETURN + 1 };
 
@@ -254,7 +255,7 @@ static struct outcome execute_bare(struct evaluator *evaluator, const struct sta
     declare(evaluator, statement);
     return completed(evaluator);
   case STATEMENT_OPAQUE:
-    refuse(evaluator, "Weft does not model this statement");
+    refuse(evaluator, "it holds %s", name_statement(statement));
   default:
     if (statement->expression)
       evaluate(evaluator, statement->expression);

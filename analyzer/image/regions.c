@@ -71,20 +71,20 @@ static bool returns_declared(const struct statement *statement, struct run run) 
 }
 
 /* The part of `limits` that is worth a guard; empty if there is no operation in it. */
-static struct stretch useful_stretch(struct finder *finder, const struct sequence *sequence,
-                                     struct stretch limits) {
-  struct stretch stretch = {limits.end, limits.end};
+static struct statement_range useful_stretch(struct finder *finder, const struct sequence *sequence,
+                                             struct statement_range limits) {
+  struct statement_range stretch = {limits.end, limits.end};
   bool has_operation = false;
   for (size_t index = limits.begin; index < limits.end; index++)
     if (reaches(finder, sequence->statements[index], REACH_OPERATION | REACH_LIFETIME)) {
-      stretch = (struct stretch){stretch.begin < index ? stretch.begin : index, index + 1};
+      stretch = (struct statement_range){stretch.begin < index ? stretch.begin : index, index + 1};
       has_operation |= reaches(finder, sequence->statements[index], REACH_OPERATION);
     }
   if (!has_operation)
-    return (struct stretch){limits.end, limits.end};
+    return (struct statement_range){limits.end, limits.end};
   if (stretch.end < limits.end &&
       returns_declared(sequence->statements[stretch.end],
-                       run_of(sequence, (struct stretch){limits.begin, stretch.end})))
+                       run_of(sequence, (struct statement_range){limits.begin, stretch.end})))
     stretch.end++;
   for (size_t index = stretch.begin; index-- > limits.begin;) {
     const struct run run = run_of(sequence, stretch);
@@ -104,8 +104,8 @@ static void rely_on(struct finder *finder, const struct units *units) {
 }
 
 /* A statement that is refused part of the way in may still start a run of its own. */
-static void apply_refusals(struct finder *finder, struct sequence *sequence, struct stretch stretch,
-                           const struct evaluation *evaluation) {
+static void apply_refusals(struct finder *finder, struct sequence *sequence,
+                           struct statement_range stretch, const struct evaluation *evaluation) {
   EACH (each, evaluation->refusals) {
     struct refusal refusal = *each;
     refusal.statement += stretch.begin;
@@ -115,7 +115,8 @@ static void apply_refusals(struct finder *finder, struct sequence *sequence, str
   }
 }
 
-static bool try_stretch(struct finder *finder, struct sequence *sequence, struct stretch stretch) {
+static bool try_stretch(struct finder *finder, struct sequence *sequence,
+                        struct statement_range stretch) {
   if (finder->steps > FUNCTION_STEP_LIMIT) {
     bar_statement(sequence, stretch.begin, "the function takes too many steps to evaluate",
                   "split the function");
@@ -194,8 +195,8 @@ static void search_sequence(struct finder *finder, const struct statement *const
       begin++;
       continue;
     }
-    const struct stretch limits = free_stretch(&sequence, begin);
-    struct stretch stretch = useful_stretch(finder, &sequence, limits);
+    const struct statement_range limits = free_stretch(&sequence, begin);
+    struct statement_range stretch = useful_stretch(finder, &sequence, limits);
     if (stretch.begin == stretch.end ||
         (fit_guard(&sequence, limits, &stretch) && try_stretch(finder, &sequence, stretch)))
       begin = limits.end;

@@ -26,7 +26,7 @@ void close_prover(struct prover *prover) {
 }
 
 static struct polynomial expand_on(struct question *question, size_t side, const struct term *term,
-                                   const struct lead *lead) {
+                                   const struct leader *lead) {
   return expand(&(struct expansion){question->algebra, question->sides[side].access->facts,
                                     &question->assumptions, lead},
                 term);
@@ -37,7 +37,7 @@ static bool is_common(const struct question *question, const struct term *atom) 
 }
 
 /* `leads` has one for each side, or is NULL. */
-static void subtract_offsets(struct question *question, const struct lead *leads) {
+static void subtract_offsets(struct question *question, const struct leader *leads) {
   question->shared = (struct polynomial){0};
   for (size_t side = 0; side < 2; side++) {
     const struct occurrence occurrence = question->sides[side];
@@ -245,7 +245,7 @@ static void add_multiples(struct question *question, struct separation *test, si
 }
 
 /* How far the lead of one side may be ahead of the other's. */
-static const struct range *advance_of(struct question *question, const struct lead leads[2],
+static const struct range *advance_of(struct question *question, const struct leader leads[2],
                                       size_t side) {
   struct algebra *algebra = question->algebra;
   const struct range *advance =
@@ -258,7 +258,7 @@ static const struct range *advance_of(struct question *question, const struct le
 }
 
 /* Where both move at one stride, only the distance between their leads matters. */
-static struct separation separation_of(struct question *question, const struct lead leads[2],
+static struct separation separation_of(struct question *question, const struct leader leads[2],
                                        size_t ahead) {
   struct algebra *algebra = question->algebra;
   const struct term *stride = stride_of(algebra, question->own[0], leads[0].variable);
@@ -308,7 +308,7 @@ static void add_test(struct arena *arena, struct separations *tests, struct sepa
 /* A test is worth making if isl expects it to pass, or if the sizes set the two apart: by one
  * offset that typically does, or by several, as in u[now][i] and u[next][i]. */
 static bool leave_to_guard(struct question *question, enum verdict verdict,
-                           const struct lead leads[2], struct separations *tests) {
+                           const struct leader leads[2], struct separations *tests) {
   subtract_offsets(question, leads);
   int offsets = 0;
   EACH (monomial, question->shared)
@@ -349,12 +349,12 @@ static const struct term *tile_variable(struct algebra *algebra, struct occurren
 /* The last tile is cut short, which the range of its variable shows and that of the counter does
  * not. So the variable leads, if isl proves that no two iterations give it the same value. */
 static void find_leads(struct prover *prover, const struct question *question, enum verdict verdict,
-                       struct lead leads[2]) {
+                       struct leader leads[2]) {
   struct question about_leads = {.algebra = question->algebra, .depth = question->depth};
   struct memory_access indices[2];
   for (size_t side = 0; side < 2; side++) {
     const struct occurrence occurrence = question->sides[side];
-    leads[side] = (struct lead){occurrence.loop->counter, occurrence.loop->counter};
+    leads[side] = (struct leader){occurrence.loop->counter, occurrence.loop->counter};
     indices[side] = *occurrence.access;
     indices[side].at.offset = tile_variable(question->algebra, occurrence);
     about_leads.sides[side] = (struct occurrence){&indices[side], occurrence.loop};
@@ -370,7 +370,7 @@ static void find_leads(struct prover *prover, const struct question *question, e
 
 static bool are_offsets_apart(struct prover *prover, struct occurrence first,
                               struct occurrence second, struct separations *tests) {
-  const struct location *a = &first.access->at, *b = &second.access->at;
+  const struct based_bytes *a = &first.access->at, *b = &second.access->at;
   if (weft_is_empty(weft_range_meet(a->bytes->sure, b->bytes->sure)))
     return true;
   struct question question = {.algebra = &prover->trace->code->algebra,
@@ -379,7 +379,7 @@ static bool are_offsets_apart(struct prover *prover, struct occurrence first,
                               .goal = {1 - a->size, b->size - 1}};
   const enum verdict verdict = ask_isl(prover, &question);
   if (verdict != VERDICT_APART) {
-    struct lead leads[2];
+    struct leader leads[2];
     if (!tests)
       return false;
     find_leads(prover, &question, verdict, leads);

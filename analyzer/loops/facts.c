@@ -12,10 +12,10 @@ bool is_never_nan(const struct term *term) {
   return term->kind == TERM_CONVERT && is_never_nan(term->operands[0]);
 }
 
-static void add_bound(struct algebra *algebra, struct facts *facts, struct bound bound);
+static void add_bound(struct algebra *algebra, struct facts *facts, struct known_bound bound);
 
 /* From a + b < c, that a < c - b. */
-static void bound_addend(struct algebra *algebra, struct facts *facts, struct bound bound) {
+static void bound_addend(struct algebra *algebra, struct facts *facts, struct known_bound bound) {
   const struct term *sum = bound.subject, *left = sum->operands[0], *right = sum->operands[1];
   const bool adds = sum->operator_kind == OPERATOR_ADD;
   if (!is_known(right) && !(adds && is_known(left)))
@@ -26,7 +26,7 @@ static void bound_addend(struct algebra *algebra, struct facts *facts, struct bo
   add_bound(algebra, facts, bound);
 }
 
-static void add_bound(struct algebra *algebra, struct facts *facts, struct bound bound) {
+static void add_bound(struct algebra *algebra, struct facts *facts, struct known_bound bound) {
   const struct term *subject = bound.subject, *inner = subject->operands[0];
   if (subject->kind == TERM_INTEGER || subject->kind == TERM_REAL)
     return;
@@ -40,9 +40,9 @@ static void add_bound(struct algebra *algebra, struct facts *facts, struct bound
              inner->type->kind == TYPE_INTEGER && type->size >= inner->type->size &&
              type->size >= int_type->size && type->size == bound.limit->type->size) {
     add_bound(algebra, facts,
-              (struct bound){inner,
-                             term_convert(algebra, integer_type(type->size, true), bound.limit),
-                             bound.comparison, true});
+              (struct known_bound){
+                  inner, term_convert(algebra, integer_type(type->size, true), bound.limit),
+                  bound.comparison, true});
   } else if ((is_binary(subject, OPERATOR_ADD) || is_binary(subject, OPERATOR_SUBTRACT)) &&
              type->kind == TYPE_INTEGER && type->is_signed && !algebra->wraps_signed &&
              !bound.is_unsigned) {
@@ -59,8 +59,8 @@ static void add_comparison(struct algebra *algebra, struct facts *facts,
     const struct term *limit = comparison->operands[!side];
     if (type->kind != TYPE_REAL || (!is_equality(kind) && (holds || is_never_nan(limit))))
       add_bound(algebra, facts,
-                (struct bound){comparison->operands[side], limit, side ? mirrored(kind) : kind,
-                               type == unsigned_long_type});
+                (struct known_bound){comparison->operands[side], limit,
+                                     side ? mirrored(kind) : kind, type == unsigned_long_type});
   }
 }
 

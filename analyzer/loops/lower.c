@@ -1,6 +1,6 @@
 #include "analyzer/loops/lowering.h"
 
-#include "analyzer/loops/constructs.h"
+#include "analyzer/ir/constructs.h"
 #include "analyzer/loops/liveness.h"
 
 enum { STEP_LIMIT = 40000 };

@@ -1,7 +1,7 @@
 /* A helper is inlined, so its effects are known in terms of each call's arguments. */
 #include "analyzer/loops/lowering.h"
 
-#include "analyzer/loops/constructs.h"
+#include "analyzer/ir/constructs.h"
 #include "analyzer/source/written.h"
 
 #include <math.h>

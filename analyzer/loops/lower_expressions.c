@@ -1,6 +1,6 @@
 #include "analyzer/loops/lowering.h"
 
-#include "analyzer/loops/constructs.h"
+#include "analyzer/ir/constructs.h"
 
 /* Compilers differ in the order of operands, which shows if one stores, and either is a helper. */
 void check_order(struct lowering *lowering, struct traffic start, struct traffic middle) {

@@ -1,7 +1,7 @@
 /* Loads and stores. A copy or a fill becomes a loop, or a few steps if it is small. */
 #include "analyzer/loops/lowering.h"
 
-#include "analyzer/loops/constructs.h"
+#include "analyzer/ir/constructs.h"
 
 enum { UNROLLED_SIZE = 128 };
 

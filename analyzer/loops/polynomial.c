@@ -103,7 +103,7 @@ static struct polynomial expand_binary(const struct expansion *expansion, const 
 }
 
 static bool stays_whole(const struct expansion *expansion, const struct term *term) {
-  const struct lead *lead = expansion->lead;
+  const struct leader *lead = expansion->lead;
   if (term->size >= TERM_SIZE_LIMIT)
     return true;
   return lead && term->kind == TERM_INDUCTION && term->depth > lead->counter->depth &&

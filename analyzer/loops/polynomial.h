@@ -22,7 +22,7 @@ struct expansion {
   struct assumptions *assumptions; /* that nothing wraps */
   /* NULL, or what tells a loop's iterations apart: its counter, or the variable that runs through
    * its tiles. It stays whole, as do inner loops' variables that do not depend on the counter. */
-  const struct lead {
+  const struct leader {
     const struct term *counter, *variable;
   } *lead;
 };

@@ -41,7 +41,7 @@ struct facts {
   bool holds;
   int choice_count; /* of those that come from terms, and not from steps */
   struct {
-    LIST(struct bound {
+    LIST(struct known_bound {
       const struct term *subject, *limit;
       enum operator_kind comparison;
       bool is_unsigned; /* the comparison took negative values for large ones */

@@ -53,7 +53,7 @@ struct loop {
 };
 
 /* Bytes at an offset from a base. */
-struct location {
+struct based_bytes {
   const struct term *base; /* a known address; NULL if there is none */
   const struct term *offset;
   int64_t size;
@@ -65,7 +65,7 @@ struct memory_access {
   const struct loop *loop; /* the innermost */
   const struct facts *facts;
   size_t top; /* which of the code's own steps holds it */
-  struct location at;
+  struct based_bytes at;
   /* If the address comes from a table of rows: the read of that. The base is then the table's. */
   const struct memory_access *row;
   const struct term *array;  /* the known offset of the array that it stays in, or NULL */

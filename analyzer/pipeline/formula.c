@@ -8,11 +8,11 @@ static const int64_t FACTOR_LIMIT = INT64_C(1) << 28;
 
 struct draft {
   size_t count;
-  struct monomial terms[TERM_LIMIT];
+  struct product terms[TERM_LIMIT];
   bool has_failed;
 };
 
-static int compare_factors(const struct monomial *first, const struct monomial *second) {
+static int compare_factors(const struct product *first, const struct product *second) {
   size_t index = 0;
   while (first->factors[index] && first->factors[index] == second->factors[index])
     index++;
@@ -20,9 +20,9 @@ static int compare_factors(const struct monomial *first, const struct monomial *
   return !a || !b ? !a - !b : a->age > b->age ? -1 : 1;
 }
 
-static void add_term(struct draft *draft, struct monomial term, int64_t factor) {
+static void add_term(struct draft *draft, struct product term, int64_t factor) {
   draft->has_failed |= __builtin_mul_overflow(term.coefficient, factor, &term.coefficient);
-  struct monomial *at = draft->terms, *end = at + draft->count;
+  struct product *at = draft->terms, *end = at + draft->count;
   while (at < end && compare_factors(at, &term) < 0)
     at++;
   if (at < end && !compare_factors(at, &term)) {
@@ -40,7 +40,7 @@ static void add_term(struct draft *draft, struct monomial term, int64_t factor) 
 static const struct formula *finish(struct arena *arena, const struct draft *draft) {
   struct formula *formula =
       arena_allocate(arena, sizeof *formula + draft->count * sizeof *formula->terms);
-  for (const struct monomial *term = draft->terms; term < draft->terms + draft->count; term++) {
+  for (const struct product *term = draft->terms; term < draft->terms + draft->count; term++) {
     if (term->factors[0] && (term->coefficient > FACTOR_LIMIT || term->coefficient < -FACTOR_LIMIT))
       return NULL;
     if (term->coefficient)
@@ -73,9 +73,9 @@ const struct formula *plus_number(struct arena *arena, const struct formula *for
   return value ? add_multiple(arena, formula, 1, number_formula(arena, value)) : formula;
 }
 
-static void add_product(struct draft *draft, const struct monomial *first,
-                        const struct monomial *second) {
-  struct monomial product = {.coefficient = first->coefficient};
+static void add_product(struct draft *draft, const struct product *first,
+                        const struct product *second) {
+  struct product product = {.coefficient = first->coefficient};
   const struct symbol *const *a = first->factors, *const *b = second->factors;
   for (size_t index = 0; (*a || *b) && index < MONOMIAL_DEGREE_LIMIT; index++)
     product.factors[index] = !*b || (*a && (*a)->age >= (*b)->age) ? *a++ : *b++;
@@ -135,7 +135,7 @@ struct linear_form linear_in(struct arena *arena, const struct formula *formula,
                              const struct symbol *symbol) {
   struct draft by_degree[2] = {0};
   for (size_t index = 0; formula && index < formula->count; index++) {
-    struct monomial others = {.coefficient = formula->terms[index].coefficient};
+    struct product others = {.coefficient = formula->terms[index].coefficient};
     size_t degree = 0, count = 0;
     for (const struct symbol *const *factor = formula->terms[index].factors; *factor; factor++)
       if (*factor == symbol)

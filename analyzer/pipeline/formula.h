@@ -21,14 +21,14 @@ struct symbol {
 
 enum { MONOMIAL_DEGREE_LIMIT = 4 };
 
-struct monomial {
+struct product {
   int64_t coefficient;
   const struct symbol *factors[MONOMIAL_DEGREE_LIMIT + 1]; /* the latest first, up to a NULL */
 };
 
 struct formula {
   size_t count;
-  struct monomial terms[]; /* the one with the latest symbols first */
+  struct product terms[]; /* the one with the latest symbols first */
 };
 
 struct formulas {

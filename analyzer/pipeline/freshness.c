@@ -28,7 +28,7 @@ static struct byte_range within_part(const struct question *question, struct byt
 }
 
 struct byte_range invariant_range(const struct pipeline *pipeline, const struct contact *contact) {
-  const struct prover prover = {pipeline->arena, contact->knowledge, NULL};
+  const struct proof prover = {pipeline->arena, contact->knowledge, NULL};
   return (struct byte_range){invariant_bound(prover, contact->range.low, -1),
                              invariant_bound(prover, contact->range.high, 1)};
 }
@@ -36,8 +36,8 @@ struct byte_range invariant_range(const struct pipeline *pipeline, const struct 
 static bool has_written(const struct question *question, const struct knowledge *knowledge,
                         struct byte_range range, bool may_assume) {
   struct formulas *conditions = &question->part->conditions;
-  const struct prover prover = {question->pipeline->arena, knowledge,
-                                may_assume ? conditions : NULL};
+  const struct proof prover = {question->pipeline->arena, knowledge,
+                               may_assume ? conditions : NULL};
   const size_t count = conditions->count;
   if (proves_written(prover, knowledge, question->object->resource, within_part(question, range)))
     return true;
@@ -91,7 +91,7 @@ static bool is_safe_read(struct question *question, const struct contact *read) 
 }
 
 /* A moved statement runs in its stage even for the iterations that end before it. */
-static bool may_be_touched(const struct question *question, const struct ending *ending) {
+static bool may_be_touched(const struct question *question, const struct iteration_end *ending) {
   EACH (write, question->object->contacts)
     if (concerns(question, *write, CONTACT_WRITES) &&
         (*write < question->pipeline->survey->contacts.items + ending->contact_count ||
@@ -110,7 +110,7 @@ const struct contact *refute_freshness(const struct pipeline *pipeline,
   const bool is_needed = is_read_afterwards(pipeline->afterwards, object->resource) ||
                          (question.has_used_rest && pipeline->afterwards->may_repeat);
   for (int number = 0; is_needed && number < ENDING_COUNT; number++) {
-    const struct ending *ending = &pipeline->survey->endings[number];
+    const struct iteration_end *ending = &pipeline->survey->endings[number];
     if (!ending->knowledge || !may_be_touched(&question, ending))
       continue;
     const struct contact *write = find_leftover(&question, ending->knowledge, true);

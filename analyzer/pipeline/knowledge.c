@@ -11,7 +11,7 @@ const struct knowledge NO_KNOWLEDGE;
 /* ---- Proofs ---- */
 
 static bool is_plainly_natural(const struct formula *formula) {
-  for (const struct monomial *term = formula->terms; term < formula->terms + formula->count;
+  for (const struct product *term = formula->terms; term < formula->terms + formula->count;
        term++) {
     if (term->coefficient < 0)
       return false;
@@ -26,7 +26,7 @@ static bool is_plainly_natural(const struct formula *formula) {
 static bool is_plausible(const struct formula *formula) {
   if (formula->terms[formula->count - 1].coefficient < -INT32_MAX)
     return false;
-  for (const struct monomial *term = formula->terms; term < formula->terms + formula->count; term++)
+  for (const struct product *term = formula->terms; term < formula->terms + formula->count; term++)
     if (term->coefficient >= (term->factors[0] ? 1 : LEAST_PLAUSIBLE_SIZE))
       return true;
   return false;
@@ -56,7 +56,7 @@ static struct formula *copy_of(struct arena *arena, const struct formula *formul
 /* Among integers, 4 * n - 7 is negative just where n - 2 is. */
 static const struct formula *in_lowest_terms(struct arena *arena, const struct formula *formula) {
   int64_t divisor = 0, constant = 0;
-  for (const struct monomial *term = formula->terms; term < formula->terms + formula->count; term++)
+  for (const struct product *term = formula->terms; term < formula->terms + formula->count; term++)
     if (term->factors[0])
       divisor = greatest_divisor(divisor, term->coefficient);
     else
@@ -75,9 +75,9 @@ struct effort {
   bool has_detoured; /* through a fact that brings in a later symbol, as `i < n / 2` does */
 };
 
-static bool prove(struct prover prover, const struct formula *formula, struct effort *effort);
+static bool prove(struct proof prover, const struct formula *formula, struct effort *effort);
 
-static bool apply_facts(struct prover prover, const struct formula *formula,
+static bool apply_facts(struct proof prover, const struct formula *formula,
                         const struct formula *magnitude, int sign, bool detours,
                         struct effort *effort) {
   struct arena *arena = prover.arena;
@@ -96,7 +96,7 @@ static bool apply_facts(struct prover prover, const struct formula *formula,
   return false;
 }
 
-static bool eliminate(struct prover prover, const struct formula *formula, int sign,
+static bool eliminate(struct proof prover, const struct formula *formula, int sign,
                       struct effort *effort) {
   struct arena *arena = prover.arena;
   const struct symbol *symbol = latest_symbol(formula);
@@ -116,14 +116,14 @@ static bool eliminate(struct prover prover, const struct formula *formula, int s
   return is_proved;
 }
 
-static bool prove(struct prover prover, const struct formula *formula, struct effort *effort) {
+static bool prove(struct proof prover, const struct formula *formula, struct effort *effort) {
   if (!formula || is_plainly_natural(formula))
     return formula;
   if (!latest_symbol(formula) || --effort->steps < 0)
     return false;
   formula = in_lowest_terms(prover.arena, formula);
   if (prover.assumed && is_invariant_formula(formula)) {
-    if (prove((struct prover){prover.arena, prover.knowledge, NULL}, formula, effort))
+    if (prove((struct proof){prover.arena, prover.knowledge, NULL}, formula, effort))
       return true;
     if (is_plausible(formula))
       APPEND(prover.arena, prover.assumed, formula);
@@ -139,26 +139,25 @@ static bool prove(struct prover prover, const struct formula *formula, struct ef
   return false;
 }
 
-bool proves_natural(struct prover prover, const struct formula *formula) {
-  return prove((struct prover){prover.arena, prover.knowledge, NULL}, formula,
+bool proves_natural(struct proof prover, const struct formula *formula) {
+  return prove((struct proof){prover.arena, prover.knowledge, NULL}, formula,
                &(struct effort){PROOF_STEPS, false}) ||
          (prover.assumed && prove(prover, formula, &(struct effort){PROOF_STEPS, false}));
 }
 
-bool proves_at_most(struct prover prover, const struct formula *small,
-                    const struct formula *large) {
+bool proves_at_most(struct proof prover, const struct formula *small, const struct formula *large) {
   return proves_natural(prover, add_multiple(prover.arena, large, -1, small));
 }
 
-static bool starts_by(struct prover prover, const struct formula *low,
+static bool starts_by(struct proof prover, const struct formula *low,
                       const struct formula *position) {
   return equals_number(low, 0) || proves_at_most(prover, low, position);
 }
 
 /* Each range that starts by the position so far may take it further. */
-static bool chain_writes(struct prover prover, const struct knowledge *writes,
+static bool chain_writes(struct proof prover, const struct knowledge *writes,
                          const struct resource *resource, struct byte_range range) {
-  const struct prover strict = {prover.arena, prover.knowledge, NULL};
+  const struct proof strict = {prover.arena, prover.knowledge, NULL};
   const struct knowledge *candidates[CHAIN_LIMIT];
   size_t count = 0;
   for (; writes->earlier && count < CHAIN_LIMIT; writes = writes->earlier)
@@ -180,9 +179,9 @@ static bool chain_writes(struct prover prover, const struct knowledge *writes,
   return false;
 }
 
-bool proves_written(struct prover prover, const struct knowledge *writes,
+bool proves_written(struct proof prover, const struct knowledge *writes,
                     const struct resource *resource, struct byte_range range) {
-  const struct prover strict = {prover.arena, prover.knowledge, NULL};
+  const struct proof strict = {prover.arena, prover.knowledge, NULL};
   return proves_at_most(strict, range.high, range.low) ||
          chain_writes(strict, writes, resource, range) ||
          (prover.assumed && chain_writes(prover, writes, resource, range));
@@ -200,7 +199,7 @@ static const struct formula *divided(struct arena *arena, const struct formula *
   return quotient;
 }
 
-static const struct formula *find_bound(struct prover prover, const struct formula *formula,
+static const struct formula *find_bound(struct proof prover, const struct formula *formula,
                                         int direction, int *steps) {
   if (!formula || is_invariant_formula(formula) || --*steps < 0)
     return *steps < 0 ? NULL : formula;
@@ -225,7 +224,7 @@ static const struct formula *find_bound(struct prover prover, const struct formu
                                                   : NULL;
 }
 
-const struct formula *invariant_bound(struct prover prover, const struct formula *formula,
+const struct formula *invariant_bound(struct proof prover, const struct formula *formula,
                                       int direction) {
   return find_bound(prover, formula, direction, &(int){PROOF_STEPS});
 }
@@ -317,10 +316,10 @@ struct merger {
 };
 
 static bool holds_for_witness(const struct merger *merger, const struct knowledge *known) {
-  const struct prover prover = {merger->arena, merger->witness, NULL};
+  const struct proof prover = {merger->arena, merger->witness, NULL};
   if (known->kind == KNOWN_FACT)
     return proves_natural(prover, known->range.low) &&
-           !proves_natural((struct prover){merger->arena, merger->result, NULL}, known->range.low);
+           !proves_natural((struct proof){merger->arena, merger->result, NULL}, known->range.low);
   return known->kind != KNOWN_DOUBT &&
          ((known->kind == KNOWN_PATTERN && merger->is_steady) ||
           proves_written(prover, merger->witness, known->resource, known->range));

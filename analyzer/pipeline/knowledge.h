@@ -30,7 +30,7 @@ struct knowledge {
 extern const struct knowledge NO_KNOWLEDGE;
 
 /* `assumed` may be NULL. If not, a proof may add invariants to it that must not be negative. */
-struct prover {
+struct proof {
   struct arena *arena;
   const struct knowledge *knowledge;
   struct formulas *assumed;
@@ -55,13 +55,13 @@ const struct knowledge *combine_knowledge(struct arena *arena, const struct know
 const struct knowledge *join_knowledge(struct arena *arena, const struct knowledge *first,
                                        const struct knowledge *second);
 
-bool proves_at_most(struct prover prover, const struct formula *small, const struct formula *large);
-bool proves_natural(struct prover prover, const struct formula *formula);
+bool proves_at_most(struct proof prover, const struct formula *small, const struct formula *large);
+bool proves_natural(struct proof prover, const struct formula *formula);
 /* Whether the range lies in those that `writes` has. No bytes lie below 0. */
-bool proves_written(struct prover prover, const struct knowledge *writes,
+bool proves_written(struct proof prover, const struct knowledge *writes,
                     const struct resource *resource, struct byte_range range);
 /* An invariant that is no less, for a positive direction, or no greater; or NULL. */
-const struct formula *invariant_bound(struct prover prover, const struct formula *formula,
+const struct formula *invariant_bound(struct proof prover, const struct formula *formula,
                                       int direction);
 
 #endif

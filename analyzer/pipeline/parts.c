@@ -36,7 +36,7 @@ static bool is_sliced_by(const struct pipeline *pipeline, const struct pipeline_
   struct formulas assumed = {0};
   EACH (each, object->contacts) {
     const struct contact *contact = *each;
-    const struct prover prover = {arena, contact->knowledge, &assumed};
+    const struct proof prover = {arena, contact->knowledge, &assumed};
     if (contact->kind == CONTACT_NAMES)
       continue;
     if (!slice.factor) {

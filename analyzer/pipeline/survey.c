@@ -3,7 +3,7 @@
 
 struct place place_in_loop(struct spot spot) {
   struct place place = spot.place;
-  for (const struct activation *inner = spot.activation; inner; inner = inner->caller)
+  for (const struct inlined_call *inner = spot.activation; inner; inner = inner->caller)
     place = inner->call->place;
   return place;
 }
@@ -11,9 +11,9 @@ struct place place_in_loop(struct spot spot) {
 /* ---- Passages ---- */
 
 static void reach_ending(struct walker *walker, int number, struct moment moment) {
-  struct ending *ending = &walker->survey->endings[number];
+  struct iteration_end *ending = &walker->survey->endings[number];
   if (moment.knowledge)
-    *ending = (struct ending){
+    *ending = (struct iteration_end){
         join_knowledge(walker->arena, ending->knowledge, in_doubt(walker, moment).knowledge),
         walker->survey->contacts.count};
 }
@@ -26,7 +26,7 @@ static void walk_passage(struct walker *walker, const struct passage *passage) {
   } else if (passage->role == PASSAGE_STEP) {
     evaluate_quantity(walker, passage->expression);
   } else {
-    const struct fork fork = branch_on(walker, passage->expression);
+    const struct moments fork = branch_on(walker, passage->expression);
     reach_ending(walker, WEFT_NEVER_BEGAN, fork.no);
     walker->now = fork.yes;
   }

@@ -80,8 +80,8 @@ struct resource {
 };
 
 /* An inlined call. The pipeline's own function has none. */
-struct activation {
-  struct activation *caller;
+struct inlined_call {
+  struct inlined_call *caller;
   const struct expression *call;
   const struct function *function;
   bool is_indirect, is_recursive;
@@ -89,7 +89,7 @@ struct activation {
 
 struct spot {
   const struct passage *passage;
-  const struct activation *activation;
+  const struct inlined_call *activation;
   struct place place;
   const struct function *callee; /* the library's, if it is a call of that */
   bool is_conditional;
@@ -120,7 +120,7 @@ struct incident {
   const struct resource *resource;
 };
 
-struct ending {
+struct iteration_end {
   const struct knowledge *knowledge; /* NULL if no iteration ends so */
   size_t contact_count;              /* of those that may have come before */
 };
@@ -135,7 +135,7 @@ struct loop_survey {
   struct {
     LIST(struct incident);
   } incidents;
-  struct ending endings[ENDING_COUNT];
+  struct iteration_end endings[ENDING_COUNT];
   struct formulas requirements; /* invariants that must not be negative */
   struct units relied_on;
   struct objection objection;

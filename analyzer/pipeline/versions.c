@@ -183,8 +183,8 @@ static void note_written_size(struct pipeline *pipeline, struct pipeline_object 
                               const struct formula *end) {
   const struct knowledge *knowledge = pipeline->survey->endings[WEFT_GOES_ON].knowledge;
   struct formulas assumed = {0};
-  if (!knowledge || !proves_written((struct prover){pipeline->arena, knowledge, &assumed},
-                                    knowledge, object->resource,
+  if (!knowledge || !proves_written((struct proof){pipeline->arena, knowledge, &assumed}, knowledge,
+                                    object->resource,
                                     (struct byte_range){number_formula(pipeline->arena, 0), end}))
     return;
   APPEND(pipeline->arena, &object->sizes, end);

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 static bool has_value(const struct element *element, const char *attribute, const char *value) {
-  const struct passage *found = find_attribute(element, attribute);
+  const struct xml_text *found = find_attribute(element, attribute);
   return found && equal(found->text, value);
 }
 
@@ -23,7 +23,7 @@ static const struct element *named_child(struct diagnostics *diagnostics,
 /* DOL gives it no unit, so what is not a plain number sets no limit. */
 static int64_t size_of_memory(struct diagnostics *diagnostics, const struct element *memory) {
   EACH (child, memory->children) {
-    const struct passage *value = find_attribute(*child, "value");
+    const struct xml_text *value = find_attribute(*child, "value");
     if (!value || !has_value(*child, "name", "size"))
       continue;
     char *end;

@@ -350,6 +350,7 @@ int main(void) {
         assert network["seconds"] == pytest.approx(500 * period / 1000, rel=0.03)
 
 
+@pytest.mark.thorough
 def test_hmax_on_sthorm_needs_a_little_pressure(project):
     options = ["--platform=sthorm", "--mapping", HMAX / "sthorm.json"]
     none, two, ten = (

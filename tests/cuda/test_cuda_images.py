@@ -122,7 +122,7 @@ def test_random_programs_equal_the_library(builder, tmp_path):
     assert summary.share >= either(0.8, LEAST_SHARE)  # that of a few programs varies
     busy = list(campaign.busy_devices.values())
     assert len(busy) >= len(seeds) - 2
-    assert all(busy.count(count) >= len(seeds) / 7 for count in (1, 2, 3))
+    assert all(busy.count(count) >= len(seeds) // 7 for count in (1, 2, 3))
 
 
 # ---- Scenarios

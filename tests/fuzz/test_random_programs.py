@@ -5,7 +5,6 @@ from pathlib import Path
 import pytest
 from campaign import LEAST_SHARE, Campaign
 from random_programs import random_program
-from support.sampling import either
 from support.suite import Builder
 from support.targets import TARGETS
 
@@ -23,8 +22,7 @@ def text_of(program):
 
 
 def test_random_programs_equal_the_library(build, tmp_path):
-    settings = either([350], [0, 200, 350])
-    seeds = [first + index for first in settings for index in range(50)]
+    seeds = [first + index for first in (0, 200, 350) for index in range(50)]  # three settings
     summary = campaign(build / "bin/weft", build, tmp_path).run(seeds)
     assert summary.failures == []
     assert summary.share >= LEAST_SHARE

@@ -10,6 +10,7 @@ import uuid
 from pathlib import Path
 
 import pytest
+from support.sampling import either
 from support.targets import ROOT, TARGETS
 
 HERE = Path(__file__).resolve().parent
@@ -19,7 +20,7 @@ SOURCES = sorted(HERE.glob("*.c"))
 NAMES = re.findall(r"^TEST\((\w+)\)", "".join(path.read_text() for path in SOURCES), re.M)
 CASES = [("native", name) for name in NAMES]
 CASES += [(tree, name) for tree in ("asan", "tsan") for name in NAMES if "large" not in name]
-CASES += [("aarch64", "a_chain_streams")]
+CASES += either([], [("aarch64", "a_chain_streams")])
 
 
 @pytest.fixture(scope="session")

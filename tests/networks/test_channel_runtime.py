@@ -211,7 +211,7 @@ def test_plain_code_says_what_needs_weft(run, case, words):
     assert "`weft cc`" in line
 
 
-@pytest.mark.parametrize("target", ["native", "aarch64"])
+@pytest.mark.parametrize("target", ["native", *either([], ["aarch64"])])
 def test_stack_overflow_names_the_process(run, target):
     results = [run("overflow", way, target) for way in ("one", "threads", "off")]
     for result in (*results, run("overflow", "two", target, HOLD_THE_CALLER=1)):

@@ -158,6 +158,7 @@ def test_bip_agrees_with_the_check(graph, verdicts):
     assert found == verdicts() == ["proved", "proved", "deadlock", "proved", "proved", "deadlock"]
 
 
+@pytest.mark.thorough
 def test_bip_agrees_with_the_check_on_random_networks(graph, verdicts, tmp_path):
     header = "random_processes.h"
     (tmp_path / header).write_text((ROOT / "tests/networks" / header).read_text())

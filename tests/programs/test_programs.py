@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from program_case import Case
 from random_program import random_program
-from support.sampling import one_in
+from support.sampling import either, one_in
 from support.targets import BEST_VARIANTS
 
 HERE = Path(__file__).resolve().parent
@@ -52,7 +52,7 @@ class Copy:
     def rewrite(self):
         explanation = self.weft("rewrite", "-i", "--explain").stderr
         for generated in self.folder.glob("*.weft.c"):
-            self.compile(["cc"], "-O1", BEST_VARIANTS, "-c", generated.name)
+            self.compile(["cc"], either("-Og", "-O1"), BEST_VARIANTS, "-c", generated.name)
         return explanation
 
     def outcome(self, *flags):

@@ -4,9 +4,9 @@ import json
 import resource
 
 import pytest
-from support.sampling import by_turns
+from support.sampling import by_turns, either
 
-TREES = ["native", "asan", "tsan", "aarch64"]
+TREES = ["native", "asan", "tsan", *either([], ["aarch64"])]
 ODD_NAME = '"a\\b"\n café é\U0001f600 \xed\xa0\x80\xc0\x80\xe2'
 
 

@@ -1,5 +1,6 @@
 """A quick campaign of random task programs, always the same; `make fuzz` runs a long one."""
 
+import pytest
 from random_tasks import file_source, random_tasks
 from support.sampling import either
 from support.targets import TARGETS
@@ -28,6 +29,7 @@ def test_random_tasks_have_no_undefined_behaviour(tmp_path):
     assert [each.stderr for each in results if each.returncode or not each.stdout] == []
 
 
+@pytest.mark.thorough
 def test_a_wrong_task_is_found_shrunk_and_saved(build, tmp_path):
     weft = tmp_path / "weft"
     weft.write_text(FAULTY_WEFT.format(weft=build / "bin/weft"))

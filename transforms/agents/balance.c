@@ -24,20 +24,20 @@ struct sharing {
   struct share_of_chain last;
 };
 
-static const struct weight *weight_in(const struct chain *chain, const struct step *step) {
+static const struct weight *weight_in(const struct chain *chain, const struct row_step *step) {
   return &chain->weights[step - chain->stage->steps.items];
 }
 
 static void add_to_load(struct load *load, const struct chain *chain, int first, int position,
                         int *seen_from) {
-  const struct step *step = chain->steps.items[position];
+  const struct row_step *step = chain->steps.items[position];
   load->work += weight_in(chain, step)->work;
-  load->computing_count += step->kind == STEP_KERNEL || step->kind == STEP_LIBRARY;
+  load->computing_count += step->kind == ROW_KERNEL || step->kind == ROW_LIBRARY;
   load->locates |= weight_in(chain, step)->locates;
   for (int line = step->line; line < step->line + step->line_count; line++)
     load->transfers += chain->last_use[line] > position ? weight_in(chain, step)->transfer : 0;
   EACH (line, step->inputs) {
-    const struct step *maker = chain->makers[*line];
+    const struct row_step *maker = chain->makers[*line];
     const bool is_new = seen_from[*line] != first + 1;
     seen_from[*line] = first + 1;
     if (is_source(maker))

@@ -13,17 +13,17 @@ enum {
   MOST_STEPS = 16, /* longer chains mostly collapse into few */
 };
 
-int packed_reach_of(const struct step *maker) {
-  if (maker->kind == STEP_KERNEL)
+int packed_reach_of(const struct row_step *maker) {
+  if (maker->kind == ROW_KERNEL)
     return maker->kernel->packed_reach;
-  return maker->kind == STEP_LIBRARY ? packed_reach(maker->node) : -1;
+  return maker->kind == ROW_LIBRARY ? packed_reach(maker->node) : -1;
 }
 
-static int unit_of(const struct step *step) {
+static int unit_of(const struct row_step *step) {
   return packed_reach_of(step) < 0 ? UNIT : PACKED_UNIT;
 }
 
-int cost_of_transfer(const struct step *maker) {
+int cost_of_transfer(const struct row_step *maker) {
   return CALL + TRANSFER * unit_of(maker);
 }
 
@@ -68,18 +68,18 @@ static int instructions_of_library(const struct node *node) {
   }
 }
 
-int cost_of_step(const struct step *step) {
+int cost_of_step(const struct row_step *step) {
   switch (step->kind) {
-  case STEP_KERNEL:
+  case ROW_KERNEL:
     return CALL + instructions_of_kernel(step->kernel) * unit_of(step);
-  case STEP_LIBRARY:
+  case ROW_LIBRARY:
     return CALL + (is_source(step) ? 0 : instructions_of_library(step->node) * UNIT);
   default:
     return 2 * UNIT; /* a row of an image, which no near cache holds */
   }
 }
 
-struct weight weight_of(const struct step *step) {
+struct weight weight_of(const struct row_step *step) {
   return (struct weight){cost_of_step(step), cost_of_transfer(step),
                          has_form(step->node, FORM_LOCATE)};
 }

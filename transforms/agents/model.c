@@ -67,15 +67,15 @@ static void widen(struct margin *line, struct margin step, int64_t down) {
   line->below = greater(line->below, step.below + greater(down, 0));
 }
 
-static void pass_reach_back(struct subgraph *subgraph, const struct step *step, struct margin own,
-                            struct margin *lines) {
-  if (step->kind == STEP_KERNEL) {
+static void pass_reach_back(struct subgraph *subgraph, const struct row_step *step,
+                            struct margin own, struct margin *lines) {
+  if (step->kind == ROW_KERNEL) {
     EACH (tap, step->kernel->taps)
       widen(&lines[step->inputs.items[tap->input]], own, tap->down);
     return;
   }
   const struct margin reach =
-      step->kind == STEP_LIBRARY ? reach_of_library(subgraph, step->node) : (struct margin){0};
+      step->kind == ROW_LIBRARY ? reach_of_library(subgraph, step->node) : (struct margin){0};
   EACH (line, step->inputs) {
     widen(&lines[*line], own, -reach.above);
     widen(&lines[*line], own, reach.below);
@@ -90,14 +90,14 @@ static void find_reach(const struct modeller *modeller, int number) {
   struct margin widest = {0};
   pace->parts = agent->parts;
   for (size_t index = agent->stage.steps.count; index--;) {
-    const struct step *step = &agent->stage.steps.items[index];
+    const struct row_step *step = &agent->stage.steps.items[index];
     struct margin own = {0};
     for (int line = step->line; line < step->line + step->line_count; line++)
       widen(&own, lines[line], 0);
     pass_reach_back(subgraph, step, own, lines);
     widen(&widest, own, 0);
     modeller->ring_rows[number] += step->line_count * modeller->batch;
-    if (step->kind == STEP_RECEIVE) {
+    if (step->kind == ROW_RECEIVE) {
       subgraph->stream_paces[step->stream->number].above = own.above;
       subgraph->stream_paces[step->stream->number].below = own.below;
     }
@@ -127,10 +127,10 @@ static int64_t row_bytes(const struct modeller *modeller, int stream) {
 }
 
 /* Rows in a row on one channel are the same bytes as one transfer. */
-static void add_row(struct scribe *scribe, const struct step *step, int from, int to) {
+static void add_row(struct scribe *scribe, const struct row_step *step, int from, int to) {
   const struct modeller *modeller = scribe->modeller;
   const struct weft_stream_pace *stream = &modeller->subgraph->stream_paces[step->stream->number];
-  const struct move move = {step->kind == STEP_SEND ? MOVE_WRITE : MOVE_READ,
+  const struct move move = {step->kind == ROW_SEND ? MOVE_WRITE : MOVE_READ,
                             .next = (int)scribe->script.count + 1,
                             .other = SCRIPT_END,
                             .place = step->node->place,
@@ -150,12 +150,12 @@ static void add_row(struct scribe *scribe, const struct step *step, int from, in
 }
 
 /* The round up to `row`, of the block from `first` up to `end`. */
-static void add_transfers(struct scribe *scribe, const struct step *step, int64_t first,
+static void add_transfers(struct scribe *scribe, const struct row_step *step, int64_t first,
                           int64_t end, int64_t row) {
   const struct subgraph *subgraph = scribe->modeller->subgraph;
   const struct weft_stream_pace *stream = &subgraph->stream_paces[step->stream->number];
   const struct weft_agent_pace *receiver = &subgraph->agent_paces[stream->receiver];
-  const bool sends = step->kind == STEP_SEND;
+  const bool sends = step->kind == ROW_SEND;
   const int64_t lead = sends ? 0 : stream->below;
   const int64_t least = greater(first - (sends ? 0 : stream->above), 0);
   const int64_t height = scribe->modeller->height, stop = lesser(lesser(row, end) + lead, height);
@@ -182,11 +182,11 @@ static void add_rounds(struct scribe *scribe, int64_t first, int64_t end, int64_
   for (int64_t row = from + modeller->batch; row <= to; row += modeller->batch) {
     const int64_t rows = greater(lesser(row, end) - greater(row - modeller->batch, first), 0);
     EACH (step, scribe->agent->stage.steps)
-      if (step->kind == STEP_RECEIVE)
+      if (step->kind == ROW_RECEIVE)
         add_transfers(scribe, step, first, end, row);
     scribe->work += pixel_work_of(scribe->agent) * (double)(rows * modeller->width);
     EACH (step, scribe->agent->stage.steps)
-      if (step->kind == STEP_SEND)
+      if (step->kind == ROW_SEND)
         add_transfers(scribe, step, first, end, row);
   }
 }

@@ -3,14 +3,14 @@
 
 /* An agent is called after its costliest step. */
 static const char *purpose_of(const struct agent *agent) {
-  const struct step *costliest = NULL;
+  const struct row_step *costliest = NULL;
   EACH (step, agent->stage.steps)
-    if (!is_source(step) && step->kind != STEP_SEND &&
+    if (!is_source(step) && step->kind != ROW_SEND &&
         (!costliest || cost_of_step(step) > cost_of_step(costliest)))
       costliest = step;
   if (!costliest)
     return "replicate";
-  if (costliest->kind == STEP_KEEP)
+  if (costliest->kind == ROW_KEEP)
     return "store";
   const char *name = costliest->node->intrinsic->name;
   const bool is_morphology = starts_with(name, "erode_") || starts_with(name, "dilate_");

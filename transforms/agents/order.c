@@ -9,27 +9,27 @@ struct sorter {
   bool *is_placed;         /* by step */
 };
 
-bool is_source(const struct step *step) {
+bool is_source(const struct row_step *step) {
   return !step->inputs.count && !step->measures.count;
 }
 
-static bool is_leaf(const struct sorter *sorter, const struct step *step) {
+static bool is_leaf(const struct sorter *sorter, const struct row_step *step) {
   for (int line = step->line; line < step->line + step->line_count; line++)
     if (sorter->readers[line].count)
       return false;
   return true;
 }
 
-static bool is_ready(const struct sorter *sorter, const struct step *step) {
+static bool is_ready(const struct sorter *sorter, const struct row_step *step) {
   EACH (line, step->inputs)
     if (!is_source(sorter->chain.makers[*line]) && sorter->chain.made_at[*line] < 0)
       return false;
   return true;
 }
 
-static void place_step(struct sorter *sorter, const struct step *step) {
+static void place_step(struct sorter *sorter, const struct row_step *step) {
   struct chain *chain = &sorter->chain;
-  const struct step *all = chain->stage->steps.items;
+  const struct row_step *all = chain->stage->steps.items;
   if (is_source(step) || sorter->is_placed[step - all])
     return;
   sorter->is_placed[step - all] = true;
@@ -51,7 +51,7 @@ struct chain order_steps(struct arena *arena, const struct stage *stage) {
   const size_t lines = (size_t)stage->line_count;
   struct sorter sorter = {arena,
                           {stage, .weights = NEW_ARRAY(arena, struct weight, stage->steps.count),
-                           .makers = NEW_ARRAY(arena, const struct step *, lines),
+                           .makers = NEW_ARRAY(arena, const struct row_step *, lines),
                            .made_at = NEW_ARRAY(arena, int, lines),
                            .last_use = NEW_ARRAY(arena, int, lines)},
                           NEW_ARRAY(arena, struct indices, lines),

@@ -15,11 +15,11 @@ struct weight {
 struct chain {
   const struct stage *stage;
   struct {
-    LIST(const struct step *);
+    LIST(const struct row_step *);
   } steps;
-  struct weight *weights;     /* by the stage's steps */
-  const struct step **makers; /* by line */
-  int *made_at, *last_use;    /* by line: positions among the steps; -1 for what is loaded */
+  struct weight *weights;         /* by the stage's steps */
+  const struct row_step **makers; /* by line */
+  int *made_at, *last_use;        /* by line: positions among the steps; -1 for what is loaded */
 };
 
 /* The steps from `first` up to `end`. */
@@ -39,7 +39,7 @@ struct budget {
 
 /* order.c */
 struct chain order_steps(struct arena *arena, const struct stage *stage);
-bool is_source(const struct step *step);
+bool is_source(const struct row_step *step);
 /* balance.c: the cheapest shares that keep the period, on any number of cores; or none. */
 struct shares share_out(struct arena *arena, const struct chain *chain, struct budget budget);
 /* wiring.c. A line with several readers gets a replication agent if its maker would otherwise
@@ -65,9 +65,9 @@ void name_agents(struct arena *arena, const struct subgraph *subgraph,
 void model_subgraph(struct arena *arena, struct subgraph *subgraph, int width);
 
 /* costs.c */
-int cost_of_step(const struct step *step);
+int cost_of_step(const struct row_step *step);
 /* Of sending, or of receiving, a line that this step makes. */
-int cost_of_transfer(const struct step *maker);
-struct weight weight_of(const struct step *step);
+int cost_of_transfer(const struct row_step *maker);
+struct weight weight_of(const struct row_step *step);
 
 #endif

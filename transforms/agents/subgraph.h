@@ -48,6 +48,6 @@ struct network *model_frame(struct arena *arena, const struct subgraph *subgraph
                             struct frame_size size);
 
 /* Of the line that a step makes; -1 unless that is a packed mask. */
-int packed_reach_of(const struct step *maker);
+int packed_reach_of(const struct row_step *maker);
 
 #endif

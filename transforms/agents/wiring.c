@@ -31,7 +31,7 @@ static bool is_owned(const struct wirer *wirer, int line) {
 }
 
 /* The step has the stage's lines, and is added with the agent's. */
-static void add_step(struct wirer *wirer, struct step step, int cost) {
+static void add_step(struct wirer *wirer, struct row_step step, int cost) {
   struct agent *agent = latest(wirer);
   const struct indices inputs = step.inputs;
   step.inputs = (struct indices){0};
@@ -51,21 +51,22 @@ static void add_step(struct wirer *wirer, struct step step, int cost) {
 /* ---- Streams ---- */
 
 static struct stream *send_line(struct wirer *wirer, int line) {
-  const struct step *maker = wirer->chain->makers[line];
+  const struct row_step *maker = wirer->chain->makers[line];
   struct stream *stream = NEW(wirer->arena, struct stream, (int)wirer->subgraph->streams.count,
                               latest_number(wirer), .packed_reach = packed_reach_of(maker));
   APPEND(wirer->arena, &wirer->subgraph->streams, stream);
-  add_step(wirer, (struct step){STEP_SEND, maker->node, .inputs = {&line, 1, 1}, .stream = stream},
+  add_step(wirer,
+           (struct row_step){ROW_SEND, maker->node, .inputs = {&line, 1, 1}, .stream = stream},
            cost_of_transfer(maker));
   return stream;
 }
 
 static void receive_line(struct wirer *wirer, int line, struct stream *stream) {
-  const struct step *maker = wirer->chain->makers[line];
+  const struct row_step *maker = wirer->chain->makers[line];
   stream->receiver = latest_number(wirer);
   add_step(
       wirer,
-      (struct step){STEP_RECEIVE, maker->node, .line = line, .line_count = 1, .stream = stream},
+      (struct row_step){ROW_RECEIVE, maker->node, .line = line, .line_count = 1, .stream = stream},
       cost_of_transfer(maker));
 }
 
@@ -94,7 +95,7 @@ static void add_inputs(struct wirer *wirer, struct share_of_chain share, int num
     }
 }
 
-static void add_work(struct wirer *wirer, const struct step *step) {
+static void add_work(struct wirer *wirer, const struct row_step *step) {
   EACH (line, step->inputs)
     if (!is_owned(wirer, *line))
       add_step(wirer, *wirer->chain->makers[*line], cost_of_step(wirer->chain->makers[*line]));
@@ -104,7 +105,7 @@ static void add_work(struct wirer *wirer, const struct step *step) {
 static struct indices lines_to_send(const struct wirer *wirer, struct share_of_chain share) {
   struct indices lines = {0};
   for (int position = share.first; position < share.end; position++) {
-    const struct step *step = wirer->chain->steps.items[position];
+    const struct row_step *step = wirer->chain->steps.items[position];
     for (int line = step->line; line < step->line + step->line_count; line++)
       if (wirer->lines[line].readers.count)
         APPEND(wirer->arena, &lines, line);

@@ -14,7 +14,7 @@
 
 /* Runs the original code again, and marks the differences that it shows too. */
 static void mark_unsteady(struct trials *trials, struct differences *differences) {
-  struct outcome again;
+  struct trial_outcome again;
   if (!run_trial(trials, ALL_REGIONS_OFF, &again))
     return;
   const struct differences own = compare_outcomes(trials->diagnostics, &trials->reference, &again);
@@ -37,7 +37,7 @@ static enum result investigate(struct trials *trials, struct verdict *verdict) {
   return RESULT_MISMATCH;
 }
 
-static const char *describe_compared(struct arena *arena, const struct outcome *outcome) {
+static const char *describe_compared(struct arena *arena, const struct trial_outcome *outcome) {
   struct text text = {.arena = arena};
   text_print(&text, "status, stdout, stderr");
   if (outcome->journal.recordings.count)
@@ -50,9 +50,10 @@ static const char *describe_compared(struct arena *arena, const struct outcome *
   return text_string(&text);
 }
 
-static struct strings find_warnings(const struct trials *trials, const struct outcome *rewritten) {
+static struct strings find_warnings(const struct trials *trials,
+                                    const struct trial_outcome *rewritten) {
   struct arena *arena = trials->diagnostics->arena;
-  const struct outcome *original = &trials->reference;
+  const struct trial_outcome *original = &trials->reference;
   struct strings warnings = {0};
   if (original->ending.status != 0) {
     const char *complaint = line_around(arena, original->printed[PRINTED_ERRORS], 0);
@@ -83,7 +84,7 @@ static struct strings find_warnings(const struct trials *trials, const struct ou
 
 /* The verdict means nothing if the trials have failed. */
 static struct verdict judge(struct trials *trials) {
-  struct outcome rewritten;
+  struct trial_outcome rewritten;
   if (!run_trial(trials, NO_REGION_OFF, &rewritten))
     return (struct verdict){0};
   struct verdict verdict = {

@@ -190,7 +190,7 @@ static void form_groups(struct fuser *fuser) {
 
 /* ---- Steps ---- */
 
-static void add_step(struct fuser *fuser, struct step step, struct nodes outputs) {
+static void add_step(struct fuser *fuser, struct row_step step, struct nodes outputs) {
   step.line = fuser->stage->line_count;
   step.line_count = (int)outputs.count;
   EACH (output, outputs)
@@ -202,7 +202,7 @@ static struct indices lines_of(struct fuser *fuser, struct nodes images) {
   struct indices lines = {0};
   EACH (image, images) {
     if (member_of(fuser, *image)->line < 0)
-      add_step(fuser, (struct step){.kind = STEP_LOAD, .node = *image}, OPERANDS(*image));
+      add_step(fuser, (struct row_step){.kind = ROW_LOAD, .node = *image}, OPERANDS(*image));
     APPEND(fuser->arena, &lines, member_of(fuser, *image)->line);
   }
   return lines;
@@ -214,8 +214,8 @@ static void add_group(struct fuser *fuser, struct nodes group) {
   EACH (node, group)
     if (member_of(fuser, *node)->is_line)
       APPEND(fuser->arena, &outputs, *node);
-  struct step step = {.kind = has_form(first, FORM_STORE) ? STEP_STORE : STEP_LIBRARY,
-                      .node = first};
+  struct row_step step = {.kind = has_form(first, FORM_STORE) ? ROW_STORE : ROW_LIBRARY,
+                          .node = first};
   if (is_fusable(first))
     step = make_kernel_step(fuser->arena, fuser->kernels, group, outputs, &inputs);
   else if (input(first, 0)->type == pixels_type)
@@ -236,8 +236,8 @@ void fuse_stage(struct arena *arena, struct stage *stage, struct kernels *kernel
     add_group(&fuser, *group);
   EACH (node, stage->kept)
     add_step(&fuser,
-             (struct step){
-                 .kind = STEP_KEEP, .node = *node, .inputs = lines_of(&fuser, OPERANDS(*node))},
+             (struct row_step){
+                 .kind = ROW_KEEP, .node = *node, .inputs = lines_of(&fuser, OPERANDS(*node))},
              NO_OPERANDS);
   fold_repeats(stage);
 }

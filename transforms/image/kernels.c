@@ -14,7 +14,7 @@ struct positions {
 struct builder {
   struct arena *arena;
   struct kernel kernel;
-  struct step step;
+  struct row_step step;
   struct nodes *inputs;
   struct map values;  /* positions, by node */
   struct map leading; /* the nodes that slides need, which do not lag */
@@ -226,10 +226,10 @@ static const char *contents_of(struct arena *arena, const struct kernel *kernel)
   return text_string(&text);
 }
 
-struct step make_kernel_step(struct arena *arena, struct kernels *kernels, struct nodes members,
-                             struct nodes outputs, struct nodes *inputs) {
+struct row_step make_kernel_step(struct arena *arena, struct kernels *kernels, struct nodes members,
+                                 struct nodes outputs, struct nodes *inputs) {
   struct builder builder = {
-      .arena = arena, .step = {.kind = STEP_KERNEL, .node = members.items[0]}, .inputs = inputs};
+      .arena = arena, .step = {.kind = ROW_KERNEL, .node = members.items[0]}, .inputs = inputs};
   builder.kernel.packed_reach = packed_reach(members.items[0]);
   find_leading(&builder, members);
   EACH (member, members)

@@ -82,16 +82,8 @@ struct stream {
   int packed_reach; /* -1 unless it carries a packed mask */
 };
 
-struct step {
-  enum {
-    STEP_LOAD,
-    STEP_KERNEL,
-    STEP_LIBRARY,
-    STEP_KEEP,
-    STEP_STORE,
-    STEP_SEND,
-    STEP_RECEIVE
-  } kind;
+struct row_step {
+  enum { ROW_LOAD, ROW_KERNEL, ROW_LIBRARY, ROW_KEEP, ROW_STORE, ROW_SEND, ROW_RECEIVE } kind;
   struct node *node; /* what is loaded, computed or kept, or the store; for a kernel, one member */
   struct indices inputs; /* lines */
   int line, line_count;  /* those that it makes */
@@ -111,7 +103,7 @@ struct stage {
   struct nodes kept;    /* the members that later work needs as whole images */
   int line_count;
   struct {
-    LIST(struct step);
+    LIST(struct row_step);
   } steps; /* for the cores */
   struct {
     LIST(struct launch);
@@ -152,8 +144,8 @@ void fuse_stage(struct arena *arena, struct stage *stage, struct kernels *kernel
                 int member_limit);
 
 /* kernels.c */
-struct step make_kernel_step(struct arena *arena, struct kernels *kernels, struct nodes members,
-                             struct nodes outputs, struct nodes *inputs);
+struct row_step make_kernel_step(struct arena *arena, struct kernels *kernels, struct nodes members,
+                                 struct nodes outputs, struct nodes *inputs);
 /* Where a node is in a list, to which it is added if it is new. */
 int position_in(struct arena *arena, struct nodes *nodes, struct node *node);
 /* A scalar that is no literal is added to `scalars`. */

@@ -12,11 +12,11 @@ static bool same_nodes(struct nodes first, struct nodes second, size_t from) {
   return first.count == second.count;
 }
 
-static bool same_work(const struct step *first, const struct step *second) {
-  if (first->kind != second->kind || (first->kind != STEP_KERNEL && first->kind != STEP_LIBRARY) ||
+static bool same_work(const struct row_step *first, const struct row_step *second) {
+  if (first->kind != second->kind || (first->kind != ROW_KERNEL && first->kind != ROW_LIBRARY) ||
       !first->line_count || depth_of(first->node) != depth_of(second->node))
     return false;
-  if (first->kind == STEP_LIBRARY)
+  if (first->kind == ROW_LIBRARY)
     return first->node->intrinsic == second->node->intrinsic &&
            same_nodes(first->node->operands, second->node->operands, first->inputs.count);
   return first->kernel == second->kernel && !first->measures.count &&
@@ -24,10 +24,10 @@ static bool same_work(const struct step *first, const struct step *second) {
 }
 
 /* The second round shows which inputs advance, and the later ones must agree. */
-static bool repeats_first(struct step *steps, int period, int round, int stride) {
+static bool repeats_first(struct row_step *steps, int period, int round, int stride) {
   for (int index = 0; index < period; index++) {
-    struct step *first = &steps[index];
-    const struct step *step = &steps[round * period + index];
+    struct row_step *first = &steps[index];
+    const struct row_step *step = &steps[round * period + index];
     if (!same_work(first, step))
       return false;
     uint64_t advances = 0;
@@ -45,7 +45,7 @@ static bool repeats_first(struct step *steps, int period, int round, int stride)
 }
 
 /* Returns how many steps the loop that starts with the first stands for; 1 if there is none. */
-static int fold_first(struct step *steps, int count) {
+static int fold_first(struct row_step *steps, int count) {
   for (int period = 1; period <= PERIOD_LIMIT && period * LEAST_REPEATS <= count; period++) {
     const int stride = steps[period].line - steps[0].line;
     int rounds = 1;

@@ -82,9 +82,9 @@ struct region_plan *plan_region(const struct region *region, struct image_wishes
   struct residual *residual = region->evaluation.residual;
   struct arena *arena = residual->arena;
   struct region_plan *plan = NEW(arena, struct region_plan, .region = region, .wishes = wishes);
-  plan->before = sketch_region(residual, NULL);
+  plan->before = sketch_region(residual);
   simplify(residual);
-  plan->after = sketch_region(residual, split_stages(residual).stage_numbers);
+  plan->after = sketch_region(residual);
   accelerate(residual, &wishes);
   struct block *fork = wishes.gpu_count ? fork_program(residual) : NULL;
   plan->for_cores = plan_for_cores(residual);

@@ -129,7 +129,7 @@ static bool is_scratch(const struct pipeline_object *object) {
 }
 
 /* Objects where a macro or a new spelling of the name would change what the text means. */
-static void check_redirection(const struct binder *binder, const struct binding *binding,
+static void check_redirection(const struct binder *binder, const struct stage_binding *binding,
                               struct name_uses uses) {
   struct pipeline_plan *plan = binder->plan;
   const struct variable *variable = binding->variable;
@@ -151,7 +151,7 @@ static void check_redirection(const struct binder *binder, const struct binding 
                    variable->name);
 }
 
-static void choose_means(const struct binder *binder, struct binding *binding,
+static void choose_means(const struct binder *binder, struct stage_binding *binding,
                          struct name_uses uses) {
   const struct pipeline *pipeline = binder->plan->pipeline;
   const struct variable *variable = binding->variable;
@@ -170,7 +170,7 @@ static void choose_means(const struct binder *binder, struct binding *binding,
 }
 
 /* A name that the body declares may not have meant something else before. */
-static struct name_uses gather_uses(const struct binder *binder, struct binding *binding) {
+static struct name_uses gather_uses(const struct binder *binder, struct stage_binding *binding) {
   struct pipeline_plan *plan = binder->plan;
   const struct variable *variable = binding->variable;
   struct name_uses all = {.is_in_macro = has_string(&binder->pasted, variable->name)};
@@ -201,14 +201,15 @@ static struct name_uses gather_uses(const struct binder *binder, struct binding 
   return all;
 }
 
-static void bind_name(const struct binder *binder, struct bindings *bindings, const char *name) {
+static void bind_name(const struct binder *binder, struct stage_bindings *bindings,
+                      const char *name) {
   struct pipeline_plan *plan = binder->plan;
   const struct pipeline *pipeline = plan->pipeline;
   const struct variable *variable = variable_named(binder, name);
   if (!variable)
     return;
-  struct binding binding = {variable, object_of(pipeline, variable),
-                            .declaration = own_declaration(binder, variable)};
+  struct stage_binding binding = {variable, object_of(pipeline, variable),
+                                  .declaration = own_declaration(binder, variable)};
   const bool has_versions =
       binding.object >= 0 && pipeline->objects.items[binding.object].has_versions;
   const bool is_inside = variable->function && variable->declaration &&
@@ -241,10 +242,10 @@ static bool note_pasted_name(const struct expression *expression, void *context)
   return false;
 }
 
-static struct bindings bind_text(struct binder *binder) {
+static struct stage_bindings bind_text(struct binder *binder) {
   struct arena *arena = binder->plan->pipeline->arena;
   struct strings names = {0};
-  struct bindings bindings = {0};
+  struct stage_bindings bindings = {0};
   EACH (span, binder->spans) {
     const struct strings words = words_in(arena, binder->function->unit, *span);
     EACH (word, words)
@@ -259,7 +260,7 @@ static struct bindings bind_text(struct binder *binder) {
   return bindings;
 }
 
-static struct bindings bind_stage(struct pipeline_plan *plan, int stage, bool is_start) {
+static struct stage_bindings bind_stage(struct pipeline_plan *plan, int stage, bool is_start) {
   const struct staged_loop *loop = &plan->pipeline->loop;
   struct binder binder = {plan, loop->function, .stage = stage};
   EACH (passage, loop->stages.items[stage].passages)
@@ -316,7 +317,7 @@ void plan_bindings(struct pipeline_plan *plan) {
   find_local_types(plan);
   find_arguments(plan);
   plan->start = bind_stage(plan, 0, true);
-  plan->stages = NEW_ARRAY(plan->pipeline->arena, struct bindings, loop->stages.count);
+  plan->stages = NEW_ARRAY(plan->pipeline->arena, struct stage_bindings, loop->stages.count);
   for (int stage = 0; stage < (int)loop->stages.count; stage++)
     plan->stages[stage] = bind_stage(plan, stage, false);
   EACH (helper, plan->helpers) {

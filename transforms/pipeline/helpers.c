@@ -52,11 +52,11 @@ static bool can_redirect(const struct expression *call) {
 }
 
 /* The outermost call on the way whose callee cannot be copied; or NULL. */
-static const struct activation *find_barrier(const struct pipeline_plan *plan,
-                                             const struct activation *activation) {
+static const struct inlined_call *find_barrier(const struct pipeline_plan *plan,
+                                               const struct inlined_call *activation) {
   if (!activation)
     return NULL;
-  const struct activation *outer = find_barrier(plan, activation->caller);
+  const struct inlined_call *outer = find_barrier(plan, activation->caller);
   if (outer)
     return outer;
   return activation->is_indirect || !can_redirect(activation->call) ||
@@ -65,7 +65,7 @@ static const struct activation *find_barrier(const struct pipeline_plan *plan,
              : NULL;
 }
 
-static void copy_helpers(struct pipeline_plan *plan, const struct activation *activation) {
+static void copy_helpers(struct pipeline_plan *plan, const struct inlined_call *activation) {
   for (; activation; activation = activation->caller)
     if (!copy_of_helper(plan, activation->function->name)) {
       APPEND(plan->pipeline->arena, &plan->helpers,
@@ -83,8 +83,8 @@ static const char *written_name(struct arena *arena, const char *name) {
 
 /* Where the call itself is out of reach, the call that leads to it waits. That is only earlier. */
 static void order_call(struct pipeline_plan *plan, struct spot spot) {
-  const struct activation *barrier = find_barrier(plan, spot.activation);
-  const struct activation *owner = barrier ? barrier->caller : spot.activation;
+  const struct inlined_call *barrier = find_barrier(plan, spot.activation);
+  const struct inlined_call *owner = barrier ? barrier->caller : spot.activation;
   if (barrier ? !can_redirect(barrier->call) : spot.place.file->bytes[spot.place.offset] == '(') {
     object_to_plan(plan, place_in_loop(spot),
                    "a call that must wait for the earlier iterations is not made by name");
@@ -101,7 +101,7 @@ static void order_call(struct pipeline_plan *plan, struct spot spot) {
 }
 
 static void reach_version(struct pipeline_plan *plan, const struct incident *mention) {
-  const struct activation *barrier = find_barrier(plan, mention->spot.activation);
+  const struct inlined_call *barrier = find_barrier(plan, mention->spot.activation);
   if (!barrier) {
     copy_helpers(plan, mention->spot.activation);
     return;

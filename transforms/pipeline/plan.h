@@ -8,7 +8,7 @@
 #include "analyzer/pipeline/pipeline.h"
 
 /* How copied text gets at a variable. */
-struct binding {
+struct stage_binding {
   const struct variable *variable;
   int object; /* its number; or negative if the text only asks for its type */
   enum {
@@ -24,8 +24,8 @@ struct binding {
   } uses; /* offsets */
 };
 
-struct bindings {
-  LIST(struct binding);
+struct stage_bindings {
+  LIST(struct stage_binding);
 };
 
 /* A passage or a helper, and the calls in it that wait for the earlier iterations. */
@@ -37,7 +37,7 @@ struct ordered_call {
 /* A helper that is compiled again, since it names a version or has a call that must wait. */
 struct helper_copy {
   const struct function *function;
-  struct bindings bindings;
+  struct stage_bindings bindings;
 };
 
 /* Bytes of an object that the runtime carries to the next version, or hands back at the end. */
@@ -67,10 +67,10 @@ struct pipeline_plan {
   const struct program *program;
   const char *name;
   struct objection objection;
-  size_t home;                    /* the offset at which the copies are compiled */
-  struct statements types;        /* local declarations that every stage repeats */
-  struct variables arguments;     /* the guard passes their addresses */
-  struct bindings start, *stages; /* of the loop's first clause, and by stage */
+  size_t home;                          /* the offset at which the copies are compiled */
+  struct statements types;              /* local declarations that every stage repeats */
+  struct variables arguments;           /* the guard passes their addresses */
+  struct stage_bindings start, *stages; /* of the loop's first clause, and by stage */
   struct {
     LIST(struct helper_copy);
   } helpers;

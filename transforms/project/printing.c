@@ -14,6 +14,7 @@
 #include "transforms/report/explain/pipelines.h"
 #include "transforms/report/explain/tasks.h"
 #include "transforms/report/networks/verdicts.h"
+#include "transforms/tasks/plan.h"
 
 #include <stdlib.h>
 
@@ -116,8 +117,7 @@ static void emit_tasks(struct member *member, const struct task_findings *findin
              "the tasks of '%s' stay serial: %s", findings->function->name, obstacle->reason);
     return;
   }
-  const struct strings fingerprints =
-      rely_on_files(member, &findings->relied_on, body_of(findings->function));
+
   EACH (each, findings->plans) {
     struct task_plan *plan = *each;
     const bool is_region = is_task_region(plan);
@@ -125,6 +125,7 @@ static void emit_tasks(struct member *member, const struct task_findings *findin
         is_region ? next_name(member, codes, findings->function) : findings->function->name;
     APPEND(member->arena, &translation->task_models, finish_tasks(plan, name));
     if (is_region) {
+      const struct strings fingerprints = rely_on_files(member, &findings->relied_on, plan->run);
       APPEND(member->arena, codes,
              emit_task_region(member->arena, emitter_of(member), plan, &fingerprints));
       explain_task_region(translation, plan);

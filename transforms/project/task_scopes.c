@@ -1,6 +1,7 @@
 #include "transforms/project/task_scopes.h"
 
 #include "analyzer/eval/sequence.h"
+#include "analyzer/ir/constructs.h"
 
 struct scoping {
   const struct job *job;
@@ -18,19 +19,19 @@ static bool is_in_image_region(const struct task_search *search, const struct fu
 }
 
 /* NULL, or why a function can have no guard. */
-static const char *obstacle_in(const struct function *function) {
+static const char *obstacle_in(struct arena *arena, const struct function *function) {
   if (function->is_off)
     return "it is under '#pragma weft off'";
   if (function->place.file != function->unit->file)
     return "a header gets no guard";
-  return function->is_irregular ? "it has code or a pragma that Weft does not model" : NULL;
+  return function->is_irregular ? format(arena, "it holds %s", name_irregularity(function)) : NULL;
 }
 
 /* A file that is compiled apart does not know its callers, so only its own lead into it. */
 static bool may_enter(const struct task_search *search, const struct function *caller,
                       const struct function *callee) {
   const struct job *job = search->context;
-  return callee->body && !callee->unit->is_library && !obstacle_in(callee) &&
+  return callee->body && !callee->unit->is_library && !obstacle_in(job->arena, callee) &&
          (callee->unit == caller->unit ||
           (!job->request->is_apart && member_of(job, callee->unit)->translation->is_named));
 }
@@ -65,7 +66,7 @@ static void search_function(struct scoping *scoping, struct member *member,
     is_marked |= (*statement)->has_tasks;
   if (!is_marked)
     return;
-  const char *obstacle = obstacle_in(function);
+  const char *obstacle = obstacle_in(scoping->job->arena, function);
   if (!obstacle) {
     struct task_findings *findings =
         (is_whole ? find_tasks : find_marked_tasks)(&scoping->search, function);
@@ -101,7 +102,8 @@ static void warn_of_stray_tasks(const struct scoping *scoping, struct member *me
 
 static void advise(struct scoping *scoping, struct member *member) {
   EACH (function, member->unit->functions)
-    if (!obstacle_in(*function) && has_own_parallel_work(find_tasks(&scoping->search, *function)))
+    if (!obstacle_in(scoping->job->arena, *function) &&
+        has_own_parallel_work(find_tasks(&scoping->search, *function)))
       diagnose(&member->translation->diagnostics, SEVERITY_REMARK, (*function)->place,
                "'%s' has work for several cores: try --tasks %s", (*function)->name,
                (*function)->name);

@@ -25,7 +25,7 @@ static struct symbols split_lines(struct arena *arena, struct map *spans, const 
     void **span = map_slot(arena, spans, file->bytes + start, end - start);
     if (!*span)
       *span = NEW(arena, struct diff_line, file->bytes + start, end - start);
-    APPEND(arena, &lines, (struct symbol){.identity = *span});
+    APPEND(arena, &lines, (struct matched_item){.identity = *span});
   }
   return lines;
 }

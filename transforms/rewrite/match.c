@@ -9,7 +9,7 @@
 enum { COST_LIMIT = 2048 };
 
 struct candidates {
-  LIST(struct symbol *);
+  LIST(struct matched_item *);
 };
 
 struct search {

@@ -4,13 +4,13 @@
 
 #include "analyzer/base/arena.h"
 
-struct symbol {
+struct matched_item {
   const void *identity; /* equal for equal symbols */
   bool common;          /* found: it is in the subsequence */
 };
 
 struct symbols {
-  LIST(struct symbol);
+  LIST(struct matched_item);
 };
 
 /* Sequences that differ in thousands of places may get a shorter subsequence than the longest. */

@@ -171,7 +171,7 @@ static bool is_better_outside(struct run run) {
 }
 
 /* In C++ no goto may pass a declaration, so the guard must be able to use braces. */
-static bool fit_to_cpp(struct sequence *sequence, struct stretch stretch) {
+static bool fit_to_cpp(struct sequence *sequence, struct statement_range stretch) {
   const struct run run = run_of(sequence, stretch);
   if (!run.function->unit->is_cpp || !keeps_scope(run))
     return true;
@@ -182,8 +182,9 @@ static bool fit_to_cpp(struct sequence *sequence, struct stretch stretch) {
   return false;
 }
 
-static void apply_refusal(struct hunt hunt, struct sequence *sequence, struct stretch stretch,
-                          struct refusal refusal, bool *is_vouched) {
+static void apply_refusal(struct hunt hunt, struct sequence *sequence,
+                          struct statement_range stretch, struct refusal refusal,
+                          bool *is_vouched) {
   const size_t index = stretch.begin + refusal.statement;
   refusal.reason = format(hunt.search->arena, "%s", refusal.reason);
   refusal.advice = refusal.advice ? format(hunt.search->arena, "%s", refusal.advice) : NULL;
@@ -215,7 +216,7 @@ static void accept_plan(struct hunt hunt, struct task_plan *plan) {
   }
 }
 
-static bool try_stretch(struct hunt hunt, struct sequence *sequence, struct stretch stretch,
+static bool try_stretch(struct hunt hunt, struct sequence *sequence, struct statement_range stretch,
                         bool *is_vouched) {
   struct arena *arena = child_arena(hunt.search->arena);
   const struct lowering_request request = {hunt.search->effects, hunt.flow,
@@ -255,8 +256,8 @@ static void search_sequence(struct hunt hunt, const struct statement *const *sta
       begin++;
       continue;
     }
-    const struct stretch limits = free_stretch(&sequence, begin);
-    struct stretch stretch = limits;
+    const struct statement_range limits = free_stretch(&sequence, begin);
+    struct statement_range stretch = limits;
     while (stretch.begin < stretch.end && is_better_outside(run_of(&sequence, stretch)))
       stretch.begin++;
     if (stretch.begin == stretch.end ||

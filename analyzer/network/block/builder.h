@@ -11,7 +11,7 @@ struct comb {
 
 /* The bytes of the extent that lie in every comb that has a period. */
 struct footprint {
-  struct extent extent;
+  struct object_bytes extent;
   struct comb combs[STRIPE_KINDS];
 };
 
@@ -73,7 +73,7 @@ bool footprints_meet(const struct footprint *first, const struct footprint *seco
 
 /* clashes.c */
 void add_claim(struct builder *builder, struct claim claim);
-void watch_block(struct machine *machine, struct extent extent, unsigned usage, int doubt);
+void watch_block(struct machine *machine, struct object_bytes extent, unsigned usage, int doubt);
 struct exposure *exposure_of(const struct builder *builder, const struct claim *claim);
 
 /* thread_locals.c. `use` is one of the conduct's deeds. */

@@ -8,7 +8,7 @@ struct staker {
   const struct data *arguments;
   const struct deed *deed;
   struct {
-    LIST(struct extent);
+    LIST(struct object_bytes);
   } searched;
 };
 
@@ -45,7 +45,7 @@ static void note_exposure(const struct staker *staker, const struct thing *thing
 
 static void claim_memory(const struct staker *staker, struct footprint footprint, bool has_low,
                          bool has_high) {
-  const struct extent extent = footprint.extent;
+  const struct object_bytes extent = footprint.extent;
   const struct thing *thing = &staker->machine->world->things.items[extent.object];
   const struct claim claim = {staker->process,     footprint, staker->deed->usage,
                               has_low && has_high, has_low,   staker->deed->place};
@@ -113,7 +113,7 @@ static struct byte_offsets onward_offsets(const struct staker *staker) {
 
 /* Slots that nothing has written are no channels; the deed only bounds which are used. */
 static void follow_pointers_in(struct staker *staker, struct footprint footprint, int loads) {
-  const struct extent extent = footprint.extent;
+  const struct object_bytes extent = footprint.extent;
   struct machine *machine = staker->machine;
   if (CONTAINS(staker->searched, extent))
     return;
@@ -155,8 +155,8 @@ static void follow(struct staker *staker, struct datum datum, int loads,
   const bool has_low = evaluate_bound(offsets.bytes.low, known_argument, staker->arguments, &low);
   const bool has_high =
       evaluate_bound(offsets.bytes.high, known_argument, staker->arguments, &high);
-  const struct extent extent = {datum.tag, within(datum, has_low ? low : 0),
-                                has_high ? within(datum, high + 1) : datum.high};
+  const struct object_bytes extent = {datum.tag, within(datum, has_low ? low : 0),
+                                      has_high ? within(datum, high + 1) : datum.high};
   struct footprint footprint = {.extent =
                                     is_of_channel && !has_low ? extent_at(datum, -1) : extent};
   /* A deep search meets each extent only once, so it must take all of that. */

@@ -86,7 +86,7 @@ static const char *trespass_of(unsigned usage) {
   return usage & USAGE_WRITES ? "changes" : usage & USAGE_PRINTS ? "prints on" : "reads";
 }
 
-void watch_block(struct machine *machine, struct extent extent, unsigned usage, int doubt) {
+void watch_block(struct machine *machine, struct object_bytes extent, unsigned usage, int doubt) {
   struct builder *builder = (struct builder *)machine;
   struct owners *owners = map_find(&builder->owners, &extent.object, sizeof extent.object);
   if (!owners)

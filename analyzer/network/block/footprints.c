@@ -13,7 +13,7 @@ static bool comb_reaches(struct comb comb, int64_t low, int64_t high) {
 /* They share a byte if a multiple of the periods' divisor lies among the phases' differences. */
 static bool combs_meet(struct comb first, struct comb second) {
   return !first.period || !second.period ||
-         has_multiple(common_divisor(first.period, second.period), first.low - second.high,
+         has_multiple((int64_t)common_divisor(first.period, second.period), first.low - second.high,
                       first.high - second.low);
 }
 

@@ -4,10 +4,6 @@
 
 #include <stdlib.h>
 
-int64_t common_divisor(int64_t first, int64_t second) {
-  return second ? common_divisor(second, first % second) : first;
-}
-
 /* Those that say nothing are all alike, so that a search for leads comes to an end. */
 static struct stripes stripes_of(int64_t period, struct interval phase) {
   return period && phase.low && phase.high ? (struct stripes){period, phase} : (struct stripes){0};
@@ -35,8 +31,9 @@ struct byte_offsets added_offsets(struct bounder *bounder, struct byte_offsets l
   struct byte_offsets sum = {.bytes =
                                  combine_intervals(bounder, OPERATOR_ADD, left.bytes, right.bytes)};
   for (enum stripe_kind kind = 0; kind < STRIPE_KINDS; kind++) {
-    const int64_t period = (kind == STRIPES_WIDEST ? greater : common_divisor)(
-        left.stripes[kind].period, right.stripes[kind].period);
+    const int64_t first = left.stripes[kind].period, second = right.stripes[kind].period;
+    const int64_t period =
+        kind == STRIPES_WIDEST ? greater(first, second) : (int64_t)common_divisor(first, second);
     if (period)
       sum.stripes[kind] =
           stripes_of(period, combine_intervals(bounder, OPERATOR_ADD, phase_in(&left, kind, period),

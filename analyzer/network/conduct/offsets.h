@@ -3,6 +3,7 @@
 #ifndef ANALYZER_NETWORK_CONDUCT_OFFSETS_H
 #define ANALYZER_NETWORK_CONDUCT_OFFSETS_H
 
+#include "analyzer/base/numbers.h"
 #include "analyzer/network/conduct/bounds.h"
 
 /* Each offset is a multiple of the period, plus one of the phase. A period of 0 says nothing. */
@@ -21,8 +22,6 @@ struct byte_offsets {
   struct stripes stripes[STRIPE_KINDS];
 };
 
-/* The greatest, of two periods. */
-int64_t common_divisor(int64_t first, int64_t second);
 /* Of the elements at these indices; `stride` is in bytes, and not 0. */
 struct byte_offsets indexed_offsets(struct bounder *bounder, struct interval index, int64_t stride);
 struct byte_offsets added_offsets(struct bounder *bounder, struct byte_offsets left,

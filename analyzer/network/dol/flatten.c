@@ -29,7 +29,7 @@ static bool fail(const struct flattening *flattening, struct place place, const 
 
 static bool evaluate_attribute(struct flattening *flattening, const struct element *element,
                                const char *name, int32_t *value) {
-  const struct passage *expression = require_attribute(flattening->diagnostics, element, name);
+  const struct xml_text *expression = require_attribute(flattening->diagnostics, element, name);
   return expression && evaluate_java(&flattening->java, expression, value);
 }
 
@@ -41,8 +41,8 @@ static bool is_definition(const struct element *element) {
 
 static bool define_variable(struct flattening *flattening, const struct element *element) {
   struct java *java = &flattening->java;
-  const struct passage *name = require_attribute(flattening->diagnostics, element, "name");
-  const struct passage *text = require_attribute(flattening->diagnostics, element, "value");
+  const struct xml_text *name = require_attribute(flattening->diagnostics, element, "name");
+  const struct xml_text *text = require_attribute(flattening->diagnostics, element, "value");
   if (!name || !text)
     return false;
   EACH (variable, java->variables)
@@ -92,7 +92,7 @@ static bool append_index(struct flattening *flattening, const struct element *ap
   return true;
 }
 
-static void warn_of_arithmetic(struct flattening *flattening, const struct passage *size) {
+static void warn_of_arithmetic(struct flattening *flattening, const struct xml_text *size) {
   void **warned = map_address_slot(flattening->arena, &flattening->warned, size);
   if (!*warned && strpbrk(size->text + 1, "+-"))
     diagnose(flattening->diagnostics, SEVERITY_WARNING, size->place,
@@ -124,8 +124,8 @@ static const struct element *flatten_element(struct flattening *flattening,
          ELEMENT_LIMIT);
     return NULL;
   }
-  const struct passage *name = find_attribute(element, "name");
-  const struct passage *basename = find_attribute(element, "basename");
+  const struct xml_text *name = find_attribute(element, "name");
+  const struct xml_text *basename = find_attribute(element, "basename");
   struct element *flat = arena_copy(flattening->arena, element, sizeof *element);
   flat->children = (__typeof__(flat->children)){0};
   flat->name = flat->basename = name && *name->text ? name->text : NULL;
@@ -140,7 +140,7 @@ static const struct element *flatten_element(struct flattening *flattening,
 static bool iterate(struct flattening *flattening, const struct element *iterator,
                     struct element *to) {
   struct java *java = &flattening->java;
-  const struct passage *name = require_attribute(flattening->diagnostics, iterator, "variable");
+  const struct xml_text *name = require_attribute(flattening->diagnostics, iterator, "variable");
   const int64_t outer_trips = flattening->trips;
   int32_t range;
   if (!name || !evaluate_attribute(flattening, iterator, "range", &range))

@@ -433,7 +433,7 @@ static void run_whole_expression(struct run *run) {
     refuse(run, run->at);
 }
 
-static bool attempt(struct run *run, const struct passage *source, void (*work)(struct run *)) {
+static bool attempt(struct run *run, const struct xml_text *source, void (*work)(struct run *)) {
   struct java *java = run->java;
   void **tokens = map_address_slot(java->diagnostics->arena, &java->tokens, source);
   if (!*tokens)
@@ -446,11 +446,11 @@ static bool attempt(struct run *run, const struct passage *source, void (*work)(
   return true;
 }
 
-bool define_java_functions(struct java *java, const struct passage *source) {
+bool define_java_functions(struct java *java, const struct xml_text *source) {
   return attempt(&(struct run){.java = java}, source, define_functions);
 }
 
-bool evaluate_java(struct java *java, const struct passage *expression, int32_t *value) {
+bool evaluate_java(struct java *java, const struct xml_text *expression, int32_t *value) {
   struct run run = {.java = java};
   const bool has_value = attempt(&run, expression, run_whole_expression);
   *value = run.returned;

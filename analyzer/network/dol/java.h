@@ -22,7 +22,7 @@ struct java {
 };
 
 /* Both are false after an error, and keep the passage. Bodies are read when they are called. */
-bool define_java_functions(struct java *java, const struct passage *source);
-bool evaluate_java(struct java *java, const struct passage *expression, int32_t *value);
+bool define_java_functions(struct java *java, const struct xml_text *source);
+bool evaluate_java(struct java *java, const struct xml_text *expression, int32_t *value);
 
 #endif

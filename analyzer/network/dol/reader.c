@@ -50,7 +50,7 @@ static bool point_at_other(const struct reading *reading, const struct element *
 /* An absent type counts as the first. */
 static bool read_type(const struct reading *reading, const struct element *element,
                       const char *first, const char *second, bool *is_second) {
-  const struct passage *type = find_attribute(element, "type");
+  const struct xml_text *type = find_attribute(element, "type");
   *is_second = type && !strcasecmp(type->text, second);
   return !type || *is_second || !strcasecmp(type->text, first) ||
          fail(reading, type->place, "the type of a <%s> is '%s' or '%s'", element->tag, first,
@@ -91,7 +91,7 @@ static bool declare_owner(struct reading *reading, const struct element *element
 }
 
 static struct dol_source *declare_source(struct reading *reading, const struct element *element) {
-  const struct passage *location = find_attribute(element, "location");
+  const struct xml_text *location = find_attribute(element, "location");
   void **slot = map_name_slot(reading->arena, &reading->sources, location->text);
   bool is_cpp;
   if (!read_type(reading, element, "c", "c++", &is_cpp))
@@ -131,7 +131,7 @@ static bool declare_process(struct reading *reading, const struct element *eleme
 }
 
 static int64_t size_in(const struct element *element, const char *name) {
-  const struct passage *size = find_attribute(element, name);
+  const struct xml_text *size = find_attribute(element, name);
   return size ? strtol(size->text, NULL, 10) : 1;
 }
 

@@ -54,7 +54,7 @@ static void read_number(struct java_token *token) {
   token->value = (int32_t)value;
 }
 
-const struct java_token *split_java(struct arena *arena, const struct passage *passage) {
+const struct java_token *split_java(struct arena *arena, const struct xml_text *passage) {
   struct {
     LIST(struct java_token);
   } tokens = {0};

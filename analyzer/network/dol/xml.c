@@ -74,7 +74,7 @@ static const char *seek_in_tag(const char *at, const char *name) {
   return after(at, ">");
 }
 
-struct place place_in_passage(struct passage passage, size_t index) {
+struct place place_in_passage(struct xml_text passage, size_t index) {
   const char *bytes = passage.place.file->bytes, *at = bytes + passage.place.offset;
   for (bool is_literal = false; *at;) {
     const char *bracket = is_literal ? CDATA_END : CDATA_START;
@@ -124,8 +124,8 @@ static const struct element *convert(struct parsing *parsing, const xmlNode *nod
           .content = {text_among(arena, node->children), place_at(parsing, parsing->cursor)});
   for (const xmlAttr *attribute = node->properties; attribute; attribute = attribute->next) {
     const char *name = local_name(arena, attribute->name);
-    const struct passage value = {trimmed(arena, text_among(arena, attribute->children)),
-                                  place_at(parsing, seek_in_tag(tag, name))};
+    const struct xml_text value = {trimmed(arena, text_among(arena, attribute->children)),
+                                   place_at(parsing, seek_in_tag(tag, name))};
     APPEND(arena, &element->attributes, (struct attribute){name, value});
   }
   for (const xmlNode *child = node->children; child; child = child->next)
@@ -222,16 +222,16 @@ const struct element *parse_xml(struct diagnostics *diagnostics, const struct fi
 
 /* ---- Questions ---- */
 
-const struct passage *find_attribute(const struct element *element, const char *name) {
+const struct xml_text *find_attribute(const struct element *element, const char *name) {
   EACH (attribute, element->attributes)
     if (equal(attribute->name, name))
       return &attribute->value;
   return NULL;
 }
 
-const struct passage *require_attribute(struct diagnostics *diagnostics,
-                                        const struct element *element, const char *name) {
-  const struct passage *value = find_attribute(element, name);
+const struct xml_text *require_attribute(struct diagnostics *diagnostics,
+                                         const struct element *element, const char *name) {
+  const struct xml_text *value = find_attribute(element, name);
   if (value && *value->text)
     return value;
   diagnose(diagnostics, SEVERITY_ERROR, element->place, "<%s> needs a '%s'", element->tag, name);

@@ -5,20 +5,20 @@
 #include "analyzer/base/diagnostic.h"
 
 /* Text with its escapes resolved, and where it starts. */
-struct passage {
+struct xml_text {
   const char *text;
   struct place place;
 };
 
 struct attribute {
-  const char *name;     /* less any prefix: xsi:type is "type" */
-  struct passage value; /* less the spaces around it */
+  const char *name;      /* less any prefix: xsi:type is "type" */
+  struct xml_text value; /* less the spaces around it */
 };
 
 struct element {
   const char *tag; /* less any prefix */
   struct place place;
-  struct passage content;
+  struct xml_text content;
   struct {
     LIST(struct attribute);
   } attributes;
@@ -36,14 +36,14 @@ struct element {
 const struct element *parse_xml(struct diagnostics *diagnostics, const struct file *file);
 
 /* NULL if it is absent. */
-const struct passage *find_attribute(const struct element *element, const char *name);
+const struct xml_text *find_attribute(const struct element *element, const char *name);
 /* The same, but with an error if it is absent or empty. */
-const struct passage *require_attribute(struct diagnostics *diagnostics,
-                                        const struct element *element, const char *name);
+const struct xml_text *require_attribute(struct diagnostics *diagnostics,
+                                         const struct element *element, const char *name);
 /* The first one with this tag, or NULL. */
 const struct element *find_child(const struct element *element, const char *tag);
 
 /* Where a byte of the passage's text is written. */
-struct place place_in_passage(struct passage passage, size_t index);
+struct place place_in_passage(struct xml_text passage, size_t index);
 
 #endif

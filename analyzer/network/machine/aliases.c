@@ -7,7 +7,7 @@ static bool is_stream(const struct variable *variable) {
   return variable && variable->is_from_system && starts_with(variable->name, "std");
 }
 
-struct datum stand_in_for(struct machine *machine, struct extent slot, struct datum datum) {
+struct datum stand_in_for(struct machine *machine, struct object_bytes slot, struct datum datum) {
   struct world *world = machine->world;
   if (datum.kind != DATUM_UNKNOWN || machine->process != THE_BLOCK ||
       can_sharpen(world, datum.tag) || slot.from < 0 || slot.to - slot.from != address_type->size)

@@ -32,7 +32,7 @@ enum opcode {
 };
 
 /* A statement, or the step of a loop, that does not talk and is left only at its end. */
-struct passage {
+struct quiet_code {
   const struct statement *statement; /* one of these is NULL */
   const struct expression *expression;
   int doubt;
@@ -40,7 +40,7 @@ struct passage {
   bool may_exit;  /* from the program */
   bool is_nested; /* in an expression */
   int end;        /* the instruction after it */
-  const struct passage *outer;
+  const struct quiet_code *outer;
 };
 
 struct instruction {
@@ -52,7 +52,7 @@ struct instruction {
   const struct statement *statement;
   const struct variable *variable;
   const struct type *type;
-  const struct passage *passage; /* the innermost that holds it */
+  const struct quiet_code *passage; /* the innermost that holds it */
 };
 
 struct call_frame {
@@ -96,11 +96,11 @@ struct machine {
   const struct function *callee;
 
   /* Hears of each access, if it is not NULL. `doubt` is that of a skipped passage, or NO_DOUBT. */
-  void (*watch)(struct machine *machine, struct extent extent, unsigned usage, int doubt);
+  void (*watch)(struct machine *machine, struct object_bytes extent, unsigned usage, int doubt);
   /* In a rehearsal, which keeps counts exact and does not fork in quiet code: hears of a passage,
    * or with NULL of the call at hand, before that is skipped. Unless it must be, false has
    * it run. */
-  bool (*may_skip)(struct machine *machine, const struct passage *passage, int doubt, bool must);
+  bool (*may_skip)(struct machine *machine, const struct quiet_code *passage, int doubt, bool must);
 };
 
 enum { USAGE_ENDS_LIFE = 64, THE_INITIALIZERS = -3 };
@@ -155,7 +155,7 @@ void note_reading(struct machine *machine, struct datum pointer, int64_t size);
 /* aliases.c */
 /* A thing for what the unknown pointer in that slot leads to. It is stored there, so that later
  * loads agree. Any other datum is returned as it is. */
-struct datum stand_in_for(struct machine *machine, struct extent slot, struct datum datum);
+struct datum stand_in_for(struct machine *machine, struct object_bytes slot, struct datum datum);
 /* Forgets the numbers that a write through the pointer may change, beside what it is known to
  * reach. */
 void forget_aliases(struct machine *machine, struct datum pointer);
@@ -191,13 +191,13 @@ struct grounds {
     const struct type *type;
   } items[GROUND_LIMIT];
 };
-struct effort weigh_passage(struct machine *machine, const struct passage *passage,
+struct effort weigh_passage(struct machine *machine, const struct quiet_code *passage,
                             struct grounds *grounds);
 struct effort weigh_call(struct machine *machine, const struct function *function,
                          const struct data *arguments);
 
 /* skip.c: makes unknown all that the code may write. */
-void skip_passage(struct machine *machine, const struct passage *passage, int doubt);
+void skip_passage(struct machine *machine, const struct quiet_code *passage, int doubt);
 void skip_expression(struct machine *machine, const struct expression *expression, int doubt);
 /* Only the call itself, whose arguments have been computed. */
 void skip_call(struct machine *machine, const struct expression *call, const struct data *arguments,

@@ -3,12 +3,13 @@
 
 #include <string.h>
 
-struct extent extent_at(struct datum pointer, int64_t size) {
+struct object_bytes extent_at(struct datum pointer, int64_t size) {
   const bool fits = pointer.kind == DATUM_POINTER && pointer.bits >= 0 && pointer.bits < NO_END;
   if (!fits || size < 0)
-    return (struct extent){pointer.tag, pointer.low, pointer.high};
-  return (struct extent){pointer.tag, (int32_t)pointer.bits,
-                         size < NO_END - pointer.bits ? (int32_t)(pointer.bits + size) : NO_END};
+    return (struct object_bytes){pointer.tag, pointer.low, pointer.high};
+  return (struct object_bytes){pointer.tag, (int32_t)pointer.bits,
+                               size < NO_END - pointer.bits ? (int32_t)(pointer.bits + size)
+                                                            : NO_END};
 }
 
 /* The first piece that ends after this byte. */
@@ -16,7 +17,7 @@ static size_t find_piece(const struct pieces_of_memory *pieces, int32_t object, 
   size_t low = 0, high = pieces->count;
   while (low < high) {
     const size_t middle = (low + high) / 2;
-    const struct extent *extent = &pieces->items[middle].extent;
+    const struct object_bytes *extent = &pieces->items[middle].extent;
     if (extent->object < object || (extent->object == object && extent->to <= byte))
       low = middle + 1;
     else
@@ -25,7 +26,8 @@ static size_t find_piece(const struct pieces_of_memory *pieces, int32_t object, 
   return low;
 }
 
-static bool overlaps(const struct pieces_of_memory *pieces, size_t index, struct extent extent) {
+static bool overlaps(const struct pieces_of_memory *pieces, size_t index,
+                     struct object_bytes extent) {
   return index < pieces->count && pieces->items[index].extent.object == extent.object &&
          pieces->items[index].extent.from < extent.to;
 }
@@ -44,7 +46,7 @@ struct piece_of_memory clipped(struct piece_of_memory piece, int32_t from, int32
   return piece;
 }
 
-static void read_unset(struct arena *arena, const struct thing *thing, struct extent extent,
+static void read_unset(struct arena *arena, const struct thing *thing, struct object_bytes extent,
                        struct pieces_of_memory *pieces) {
   const int32_t length = thing->text ? (int32_t)strlen(thing->text) + 1 : 0;
   for (; thing->text && extent.from < extent.to && extent.from < length; extent.from++)
@@ -56,7 +58,7 @@ static void read_unset(struct arena *arena, const struct thing *thing, struct ex
 }
 
 void read_pieces(struct arena *arena, const struct world *world, const struct memory *memory,
-                 struct extent extent, struct pieces_of_memory *pieces) {
+                 struct object_bytes extent, struct pieces_of_memory *pieces) {
   if (!memory) {
     read_unset(arena, &world->things.items[extent.object], extent, pieces);
     return;
@@ -67,7 +69,7 @@ void read_pieces(struct arena *arena, const struct world *world, const struct me
         clipped(memory->pieces.items[index], extent.from, extent.to);
     if (extent.from < piece.extent.from)
       read_pieces(arena, world, memory->under,
-                  (struct extent){extent.object, extent.from, piece.extent.from}, pieces);
+                  (struct object_bytes){extent.object, extent.from, piece.extent.from}, pieces);
     APPEND(arena, pieces, piece);
     extent.from = piece.extent.to;
   }
@@ -82,12 +84,13 @@ static bool continues(const struct piece_of_memory *first, const struct piece_of
 }
 
 /* Unknown neighbours with one doubt become one piece, so that equal states have equal bytes. */
-void write_piece(struct arena *arena, struct memory *memory, struct extent extent,
+void write_piece(struct arena *arena, struct memory *memory, struct object_bytes extent,
                  struct datum datum) {
   struct pieces_of_memory *pieces = &memory->pieces;
   if (extent.from >= extent.to)
     return;
-  const struct extent around = {extent.object, extent.from - 1, extent.to + (extent.to < NO_END)};
+  const struct object_bytes around = {extent.object, extent.from - 1,
+                                      extent.to + (extent.to < NO_END)};
   const size_t first = find_piece(pieces, extent.object, around.from);
   size_t end = first, count = 0;
   while (overlaps(pieces, end, around))

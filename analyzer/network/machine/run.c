@@ -236,8 +236,8 @@ static void leave_frame(struct machine *machine) {
   machine->frames.count--;
 }
 
-static const struct passage *whole_passage(const struct instruction *at) {
-  const struct passage *passage = at->passage;
+static const struct quiet_code *whole_passage(const struct instruction *at) {
+  const struct quiet_code *passage = at->passage;
   while (passage && passage->is_nested)
     passage = passage->outer;
   return passage;
@@ -262,9 +262,9 @@ static bool abandon(struct machine *machine, int doubt) {
   while (machine->frames.count > frame + 1)
     leave_frame(machine);
   if (machine->may_skip)
-    machine->may_skip(machine,
-                      is_call ? &(struct passage){.expression = at->expression} : whole_passage(at),
-                      NO_DOUBT, true);
+    machine->may_skip(
+        machine, is_call ? &(struct quiet_code){.expression = at->expression} : whole_passage(at),
+        NO_DOUBT, true);
   if (is_call) {
     skip_expression(machine, at->expression, doubt);
     push_datum(machine, unknown_datum(doubt));
@@ -286,7 +286,7 @@ static void do_branch(struct machine *machine, const struct instruction *at) {
   }
 }
 
-static bool is_followed(struct machine *machine, const struct passage *passage) {
+static bool is_followed(struct machine *machine, const struct quiet_code *passage) {
   const struct doubt *doubt = &machine->world->doubts.items[passage->doubt];
   if (doubt->kind != DOUBT_SKIPPED || doubt->level)
     return doubt->kind == DOUBT_SKIPPED;

@@ -13,7 +13,7 @@ struct skipper {
   bool has_indirect_store;        /* or a write through the result of a call */
   struct pieces_of_memory spoilt; /* what is to be stored, once all is looked up */
   struct {
-    LIST(struct extent);
+    LIST(struct object_bytes);
   } searched;
   struct data written;       /* the pointers that it writes through, one for each thing or doubt */
   enum reach_of_alias reach; /* of the writes that it cannot place at all */
@@ -49,7 +49,7 @@ static void spoil(struct skipper *skipper, struct datum pointer, int64_t size) {
 /* All that the pointers stored there lead to; and if it is deep, those stored in that. */
 static void spoil_beyond(struct skipper *skipper, struct datum pointer, bool is_deep) {
   struct machine *machine = skipper->machine;
-  const struct extent extent = extent_at(pointer, -1);
+  const struct object_bytes extent = extent_at(pointer, -1);
   if (!is_pointing(pointer))
     spoil(skipper, pointer, -1);
   if (!is_pointing(pointer) || CONTAINS(skipper->searched, extent))
@@ -340,7 +340,7 @@ static void store_spoilt(struct skipper *skipper) {
     }
 }
 
-void skip_passage(struct machine *machine, const struct passage *passage, int doubt) {
+void skip_passage(struct machine *machine, const struct quiet_code *passage, int doubt) {
   const struct statement *statement = passage->statement;
   if (!statement) {
     skip_expression(machine, passage->expression, doubt);

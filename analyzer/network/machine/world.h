@@ -56,12 +56,12 @@ struct data {
 };
 
 /* Bytes of an object, from `from` up to `to`. */
-struct extent {
+struct object_bytes {
   int32_t object, from, to;
 };
 
 struct piece_of_memory {
-  struct extent extent;
+  struct object_bytes extent;
   int32_t unused; /* leaves no padding, since pieces are compared as bytes */
   struct datum datum;
 };
@@ -184,11 +184,11 @@ struct datum operated(struct world *world, const struct expression *at, enum ope
 
 /* memory.c */
 /* All that it may point to, of `size` bytes; any number if that is negative. */
-struct extent extent_at(struct datum pointer, int64_t size);
+struct object_bytes extent_at(struct datum pointer, int64_t size);
 /* Adds pieces that cover the extent. */
 void read_pieces(struct arena *arena, const struct world *world, const struct memory *memory,
-                 struct extent extent, struct pieces_of_memory *pieces);
-void write_piece(struct arena *arena, struct memory *memory, struct extent extent,
+                 struct object_bytes extent, struct pieces_of_memory *pieces);
+void write_piece(struct arena *arena, struct memory *memory, struct object_bytes extent,
                  struct datum datum);
 /* The part of a piece that lies in another range. */
 struct piece_of_memory clipped(struct piece_of_memory piece, int32_t from, int32_t to);

@@ -36,7 +36,7 @@ static bool try_to_sharpen(struct troupe *troupe, int doubt) {
 }
 
 /* They are large, so in a large network processes share them. */
-static struct grounds *grounds_for(const struct player *player, const struct passage *passage) {
+static struct grounds *grounds_for(const struct player *player, const struct quiet_code *passage) {
   struct troupe *troupe = player->troupe;
   const intptr_t key[] = {(intptr_t)passage->statement, (intptr_t)passage->expression,
                           (intptr_t)player->machine.frames.count,
@@ -45,7 +45,7 @@ static struct grounds *grounds_for(const struct player *player, const struct pas
   return *slot ? *slot : (*slot = NEW(troupe->scratch, struct grounds, 0));
 }
 
-static bool weigh_skipped(struct machine *machine, const struct passage *passage, int doubt,
+static bool weigh_skipped(struct machine *machine, const struct quiet_code *passage, int doubt,
                           bool must) {
   struct player *player = (struct player *)machine;
   if (passage && passage->statement && passage->statement->kind == STATEMENT_IF && !must)

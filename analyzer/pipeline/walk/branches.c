@@ -41,7 +41,7 @@ static const struct knowledge *learn_order(struct walker *walker, const struct k
                                            const struct formula *small, const struct formula *large,
                                            int64_t gap, const struct type *type) {
   if (type->kind == TYPE_INTEGER && !type->is_signed &&
-      !proves_natural((struct prover){walker->arena, knowledge, NULL}, large))
+      !proves_natural((struct proof){walker->arena, knowledge, NULL}, large))
     large = is_invariant_formula(large)
                 ? invariant_symbol(walker, (struct symbol){.type = type, .left = large})
                 : NULL;
@@ -51,7 +51,7 @@ static const struct knowledge *learn_order(struct walker *walker, const struct k
 static const struct knowledge *
 learn_comparison(struct walker *walker, const struct knowledge *knowledge, enum operator_kind kind,
                  const struct formula *left, const struct formula *right, const struct type *type) {
-  const struct prover prover = {walker->arena, knowledge, NULL};
+  const struct proof prover = {walker->arena, knowledge, NULL};
   if (kind == OPERATOR_UNEQUAL && proves_at_most(prover, left, right))
     return learn_at_most(walker->arena, knowledge, plus_number(walker->arena, left, 1), right);
   if (kind == OPERATOR_UNEQUAL && proves_at_most(prover, right, left))
@@ -91,9 +91,9 @@ static const struct knowledge *suppose(struct walker *walker, enum operator_kind
   return learn_comparison(walker, knowledge, kind, left->number, right->number, type);
 }
 
-struct fork compare_quantities(struct walker *walker, enum operator_kind kind,
-                               const struct quantity *left, const struct quantity *right,
-                               const struct type *type) {
+struct moments compare_quantities(struct walker *walker, enum operator_kind kind,
+                                  const struct quantity *left, const struct quantity *right,
+                                  const struct type *type) {
   if (is_equality(kind) && left->number && !latest_symbol(left->number) && !left->targets.count) {
     const struct quantity *constant = left;
     left = right;
@@ -106,19 +106,19 @@ struct fork compare_quantities(struct walker *walker, enum operator_kind kind,
   const bool is_steady =
       is_steady_formula(left->number) && is_steady_formula(right->number) &&
       (type->kind == TYPE_INTEGER || (!is_equality(kind) && share_object(kind, left, right)));
-  const struct fork fork = {
+  const struct moments fork = {
       {walker->now.cells, suppose(walker, kind, left, right, type)},
       {walker->now.cells, suppose(walker, opposite(kind), left, right, type)}};
-  return is_steady ? fork : (struct fork){in_doubt(walker, fork.yes), in_doubt(walker, fork.no)};
+  return is_steady ? fork : (struct moments){in_doubt(walker, fork.yes), in_doubt(walker, fork.no)};
 }
 
-struct fork test_quantity(struct walker *walker, const struct quantity *value,
-                          const struct type *type) {
+struct moments test_quantity(struct walker *walker, const struct quantity *value,
+                             const struct type *type) {
   return compare_quantities(walker, OPERATOR_UNEQUAL, value,
                             number_quantity(walker, formula_of(walker, 0)), type);
 }
 
-const struct quantity *truth_value(struct walker *walker, struct fork fork) {
+const struct quantity *truth_value(struct walker *walker, struct moments fork) {
   walker->now = join_moments(walker, fork.yes, fork.no);
   if (!fork.yes.knowledge || !fork.no.knowledge)
     return number_quantity(walker, formula_of(walker, fork.yes.knowledge != NULL));
@@ -163,7 +163,7 @@ static void join_counts(struct walker *walker, struct moment *joined, struct arm
       continue;
     const struct linear_form end = {unit, rest};
     if (proves_written(
-            (struct prover){arena, other.knowledge, NULL}, other.knowledge, known->resource,
+            (struct proof){arena, other.knowledge, NULL}, other.knowledge, known->resource,
             (struct byte_range){known->range.low, evaluate_form(arena, end, other.value->number)}))
       joined->knowledge =
           learn_written(arena, joined->knowledge, known->resource,
@@ -173,7 +173,7 @@ static void join_counts(struct walker *walker, struct moment *joined, struct arm
 
 static void join_bounds(struct walker *walker, struct moment *joined, struct arm one,
                         struct arm other, const struct formula *number) {
-  const struct prover prover = {walker->arena, other.knowledge, NULL};
+  const struct proof prover = {walker->arena, other.knowledge, NULL};
   if (proves_at_most(prover, other.value->number, one.value->number))
     joined->knowledge = learn_at_most(walker->arena, joined->knowledge, number, one.value->number);
   if (proves_at_most(prover, one.value->number, other.value->number))
@@ -186,8 +186,8 @@ static const struct formula *join_numbers(struct walker *walker, struct moment *
   if (!first || !second || same_formula(first, second))
     return first && second ? first : NULL;
   const bool is_natural =
-      proves_natural((struct prover){walker->arena, one.knowledge, NULL}, first) &&
-      proves_natural((struct prover){walker->arena, other.knowledge, NULL}, second);
+      proves_natural((struct proof){walker->arena, one.knowledge, NULL}, first) &&
+      proves_natural((struct proof){walker->arena, other.knowledge, NULL}, second);
   struct symbol *symbol = new_symbol(walker, is_natural);
   symbol->is_steady = is_steady_formula(first) && is_steady_formula(second) &&
                       part_steadily(one.knowledge, other.knowledge);

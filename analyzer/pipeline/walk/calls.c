@@ -1,4 +1,5 @@
 /* Calls of the program's own functions, which are inlined, and of those that clauses vouch for. */
+#include "analyzer/ir/constructs.h"
 #include "analyzer/pipeline/walk/walker.h"
 
 #include <string.h>
@@ -93,12 +94,12 @@ static const struct quantity *call_unseen(struct walker *walker, const struct ca
 
 /* ---- Inlining ---- */
 
-static void switch_to(struct walker *walker, struct activation *activation) {
+static void switch_to(struct walker *walker, struct inlined_call *activation) {
   walker->spot.activation = walker->activation = activation;
 }
 
 /* Only the variables that no pointer leads to are sure to outlast a recursion. */
-static void forget_shared_cells(struct walker *walker, const struct activation *recursive) {
+static void forget_shared_cells(struct walker *walker, const struct inlined_call *recursive) {
   for (const struct known_cell *cell = walker->now.cells; cell; cell = cell->next) {
     const struct resource *resource = cell->resource;
     const struct variable *variable = resource->variable;
@@ -131,10 +132,10 @@ static const struct quantity *take_result(struct walker *walker) {
   return value;
 }
 
-static struct activation *find_activation(struct walker *walker, const struct call_site *site,
-                                          const struct function *function, bool is_indirect) {
+static struct inlined_call *find_activation(struct walker *walker, const struct call_site *site,
+                                            const struct function *function, bool is_indirect) {
   int depth = 0;
-  for (struct activation *outer = walker->activation; outer; outer = outer->caller, depth++)
+  for (struct inlined_call *outer = walker->activation; outer; outer = outer->caller, depth++)
     if (outer->function == function) {
       discover(walker, &outer->is_recursive);
       return outer;
@@ -145,7 +146,7 @@ static struct activation *find_activation(struct walker *walker, const struct ca
   const void *const keys[] = {walker->activation, site->call, function};
   void **slot = map_slot(walker->arena, &walker->activations, keys, sizeof keys);
   if (!*slot)
-    *slot = NEW(walker->arena, struct activation, walker->activation, site->call, function,
+    *slot = NEW(walker->arena, struct inlined_call, walker->activation, site->call, function,
                 is_indirect, false);
   return *slot;
 }
@@ -155,11 +156,11 @@ static struct activation *find_activation(struct walker *walker, const struct ca
 static const struct quantity *call_defined(struct walker *walker, const struct call_site *site,
                                            const struct function *function, bool is_indirect) {
   const struct spot outer = walker->spot;
-  struct activation *caller = walker->activation;
-  struct activation *activation = find_activation(walker, site, function, is_indirect);
+  struct inlined_call *caller = walker->activation;
+  struct inlined_call *activation = find_activation(walker, site, function, is_indirect);
   const bool is_new = activation->caller == caller && activation != caller;
   if (function->is_irregular)
-    object_here(walker, "'%s' has code or a pragma that Weft does not model", function->name);
+    object_here(walker, "'%s' holds %s", function->name, name_irregularity(function));
   if (!function->unit->is_library)
     APPEND_ONCE(walker->arena, &walker->survey->relied_on, function->unit);
   switch_to(walker, activation);

@@ -1,4 +1,5 @@
 #include "analyzer/ir/arithmetic.h"
+#include "analyzer/ir/constructs.h"
 #include "analyzer/pipeline/walk/walker.h"
 
 enum { STEP_LIMIT = 3000000 };
@@ -71,7 +72,7 @@ static const struct quantity *evaluate_opaque(struct walker *walker,
     return unknown_pointer(walker);
   if (!takes_argument_list(expression) && !measures_array(expression) &&
       any_subexpression(expression, has_substance, NULL))
-    object_here(walker, "Weft does not model this expression");
+    object_here(walker, "it holds %s", name_expression(walker->arena, expression));
   return expression->type->kind == TYPE_POINTER || is_aggregate(expression->type)
              ? pointer_at(walker, constant_resource(walker))
              : any_quantity(walker, expression->type);
@@ -227,16 +228,16 @@ static const struct quantity *assign(struct walker *walker, const struct express
 
 /* ---- Conditions ---- */
 
-static struct fork branch_in_turn(struct walker *walker, const struct expression *condition) {
+static struct moments branch_in_turn(struct walker *walker, const struct expression *condition) {
   const bool is_and = condition->kind == EXPRESSION_AND,
              was_conditional = walker->spot.is_conditional;
-  const struct fork first = branch_on(walker, operand(condition, 0));
+  const struct moments first = branch_on(walker, operand(condition, 0));
   walker->now = is_and ? first.yes : first.no;
   walker->spot.is_conditional = true;
-  const struct fork second = branch_on(walker, operand(condition, 1));
+  const struct moments second = branch_on(walker, operand(condition, 1));
   walker->spot.is_conditional = was_conditional;
-  return is_and ? (struct fork){second.yes, join_moments(walker, first.no, second.no)}
-                : (struct fork){join_moments(walker, first.yes, second.yes), second.no};
+  return is_and ? (struct moments){second.yes, join_moments(walker, first.no, second.no)}
+                : (struct moments){join_moments(walker, first.yes, second.yes), second.no};
 }
 
 /* The guard tests for the null images that a composed operation would turn down. */
@@ -250,12 +251,12 @@ static bool requires_image(struct walker *walker, const struct quantity *value,
   return image->is_required = true;
 }
 
-struct fork branch_on(struct walker *walker, const struct expression *condition) {
+struct moments branch_on(struct walker *walker, const struct expression *condition) {
   if (condition->kind == EXPRESSION_AND || condition->kind == EXPRESSION_OR)
     return branch_in_turn(walker, condition);
   if (condition->kind == EXPRESSION_NOT) {
-    const struct fork fork = branch_on(walker, operand(condition, 0));
-    return (struct fork){fork.no, fork.yes};
+    const struct moments fork = branch_on(walker, operand(condition, 0));
+    return (struct moments){fork.no, fork.yes};
   }
   if (condition->kind == EXPRESSION_BINARY && is_comparison(condition->operator_kind)) {
     const struct quantity *left = evaluate_quantity(walker, operand(condition, 0));
@@ -265,14 +266,14 @@ struct fork branch_on(struct walker *walker, const struct expression *condition)
   }
   const struct quantity *value = evaluate_quantity(walker, condition);
   return requires_image(walker, value, condition->type)
-             ? (struct fork){.yes = walker->now}
+             ? (struct moments){.yes = walker->now}
              : test_quantity(walker, value, condition->type);
 }
 
 /* The two values meet in a temporary. */
 static const struct quantity *choose(struct walker *walker, const struct expression *choice) {
   const struct quantity *result = pointer_at(walker, temporary_resource(walker, choice));
-  const struct fork fork = branch_on(walker, operand(choice, 0));
+  const struct moments fork = branch_on(walker, operand(choice, 0));
   const bool was_conditional = walker->spot.is_conditional,
              has_value = choice->type->kind != TYPE_VOID;
   struct moment ends[2] = {fork.yes, fork.no};

@@ -267,7 +267,7 @@ static const struct quantity *give_message(struct walker *walker, const struct c
 }
 
 static const struct quantity *end_if_failed(struct walker *walker, const struct call_site *site) {
-  const struct fork fork = test_quantity(walker, site->arguments[0], int_type);
+  const struct moments fork = test_quantity(walker, site->arguments[0], int_type);
   walker->now = fork.yes;
   note_incident(walker, (struct incident){.kind = INCIDENT_EXITS});
   walker->now = fork.no;

@@ -107,7 +107,7 @@ static struct moment pass_test(struct study *study) {
   const struct knowledge *before = walker->now.knowledge;
   if (!study->loop->expression || !before)
     return (struct moment){0};
-  const struct fork fork = branch_on(walker, study->loop->expression);
+  const struct moments fork = branch_on(walker, study->loop->expression);
   walker->now = fork.yes;
   find_trips(study, before);
   if (study->counter && fork.yes.knowledge && fork.no.knowledge)
@@ -148,7 +148,7 @@ static bool keep_bounds(struct walker *walker, struct formulas *bounds,
 /* A cell may stay on one side of its first value, and short of the end of a string. */
 static void guess_bounds(const struct study *study, struct variation *variation) {
   struct walker *walker = study->walker;
-  const struct prover prover = {walker->arena, study->entry.knowledge, NULL};
+  const struct proof prover = {walker->arena, study->entry.knowledge, NULL};
   const struct formula *first = variation->entry->value->number;
   if (!first)
     return;
@@ -294,10 +294,10 @@ static void count_trips(const struct study *study, struct moment *exit) {
   int stepping = 0;
   EACH (variation, study->variations)
     stepping += variation->step && !variation->is_lost;
-  const struct prover prover = {arena, study->entry.knowledge,
-                                stepping > 1 ? &walker->survey->requirements : NULL};
+  const struct proof prover = {arena, study->entry.knowledge,
+                               stepping > 1 ? &walker->survey->requirements : NULL};
   if (!study->has_one_test || study->loop->expression->kind != EXPRESSION_BINARY ||
-      !proves_at_most((struct prover){arena, exit->knowledge, NULL}, study->trips,
+      !proves_at_most((struct proof){arena, exit->knowledge, NULL}, study->trips,
                       symbol_formula(arena, study->counter)) ||
       !proves_natural(prover, study->trips))
     return;

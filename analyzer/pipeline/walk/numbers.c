@@ -78,9 +78,9 @@ const struct formula *invariant_symbol(struct walker *walker, struct symbol mode
   return symbol_formula(walker->arena, *slot);
 }
 
-struct prover prover_of(struct walker *walker) {
-  return (struct prover){walker->arena,
-                         walker->now.knowledge ? walker->now.knowledge : &NO_KNOWLEDGE, NULL};
+struct proof prover_of(struct walker *walker) {
+  return (struct proof){walker->arena,
+                        walker->now.knowledge ? walker->now.knowledge : &NO_KNOWLEDGE, NULL};
 }
 
 void assume_at_most(struct walker *walker, const struct formula *small,
@@ -116,7 +116,7 @@ static bool keeps_formula(struct walker *walker, const struct formula *number,
   if (to->size >= from->size && (to->is_signed ? from->is_signed || to->size > from->size
                                                : !from->is_signed || to->size >= int_type->size))
     return true;
-  const struct prover prover = prover_of(walker);
+  const struct proof prover = prover_of(walker);
   const int64_t greatest = greatest_of(to);
   return proves_at_most(prover, number, formula_of(walker, greatest)) &&
          proves_at_most(prover, formula_of(walker, to->is_signed ? -greatest : 0), number);

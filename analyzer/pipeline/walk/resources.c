@@ -114,7 +114,7 @@ struct resource *temporary_resource(struct walker *walker, const void *key) {
                        (struct resource){.kind = RESOURCE_TEMPORARY, .name = "a temporary"});
 }
 
-bool is_in_recursion(const struct activation *activation) {
+bool is_in_recursion(const struct inlined_call *activation) {
   return activation && (activation->is_recursive || is_in_recursion(activation->caller));
 }
 

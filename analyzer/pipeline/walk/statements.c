@@ -1,4 +1,5 @@
 /* Statements. Every jump leads forward, and waits as a leap until the walk gets there. */
+#include "analyzer/ir/constructs.h"
 #include "analyzer/pipeline/walk/walker.h"
 
 static void leap_to(struct walker *walker, enum jump kind, const struct statement *target) {
@@ -28,7 +29,7 @@ static void walk_arm(struct walker *walker, const struct statement *arm) {
 }
 
 static void walk_if(struct walker *walker, const struct statement *choice) {
-  const struct fork fork = branch_on(walker, choice->expression);
+  const struct moments fork = branch_on(walker, choice->expression);
   walker->now = fork.yes;
   walk_arm(walker, choice->children.items[0]);
   const struct moment first = walker->now;
@@ -158,7 +159,7 @@ void walk_statement(struct walker *walker, const struct statement *statement) {
     walk_return(walker, statement);
     break;
   case STATEMENT_OPAQUE:
-    object_here(walker, "Weft does not model this statement");
+    object_here(walker, "it holds %s", name_statement(statement));
     break;
   default:
     break;

@@ -105,7 +105,7 @@ void use_state(struct walker *walker, const struct call_site *site) {
 
 const struct quantity *read_errno(struct walker *walker, const struct call_site *site) {
   const struct resource *state = state_resource(walker, "errno");
-  const struct prover prover = prover_of(walker);
+  const struct proof prover = prover_of(walker);
   if (!proves_written(prover, prover.knowledge, state,
                       (struct byte_range){formula_of(walker, 0), formula_of(walker, 1)})) {
     note_incident(walker, (struct incident){.kind = INCIDENT_READS_ERRNO});

@@ -31,7 +31,7 @@ struct moment {
   const struct knowledge *knowledge; /* NULL if no path leads here */
 };
 
-struct fork {
+struct moments {
   struct moment yes, no;
 };
 
@@ -39,7 +39,7 @@ struct fork {
 struct leap {
   enum jump kind;
   const struct statement *target;
-  const struct activation *activation;
+  const struct inlined_call *activation;
   struct moment moment;
 };
 
@@ -69,7 +69,7 @@ struct walker {
 
   struct moment now;
   struct spot spot;
-  struct activation *activation;
+  struct inlined_call *activation;
   int loop_depth;
   struct {
     LIST(struct leap);
@@ -109,7 +109,7 @@ struct resource *allocated_resource(struct walker *walker, const void *key, cons
 /* Adds what a pointer in a resource may lead to before the loop changes it. */
 void add_initial_targets(struct walker *walker, struct resources *targets, struct resource *holder,
                          const struct formula *offset, const struct type *type, const char *key);
-bool is_in_recursion(const struct activation *activation);
+bool is_in_recursion(const struct inlined_call *activation);
 bool outlasts_iteration(const struct resource *resource);
 
 /* numbers.c */
@@ -127,7 +127,7 @@ struct symbol *any_symbol(struct walker *walker, const struct type *type);
 const struct quantity *any_quantity(struct walker *walker, const struct type *type);
 void add_target(struct walker *walker, struct resources *targets, struct resource *target);
 struct resource *only_target(const struct quantity *pointer);
-struct prover prover_of(struct walker *walker);
+struct proof prover_of(struct walker *walker);
 void assume_at_most(struct walker *walker, const struct formula *small,
                     const struct formula *large);
 const struct quantity *convert_quantity(struct walker *walker, const struct quantity *value,
@@ -138,13 +138,13 @@ const struct quantity *combine_numbers(struct walker *walker, enum operator_kind
                                        const struct type *type);
 
 /* branches.c */
-struct fork compare_quantities(struct walker *walker, enum operator_kind kind,
-                               const struct quantity *left, const struct quantity *right,
-                               const struct type *type);
-struct fork test_quantity(struct walker *walker, const struct quantity *value,
-                          const struct type *type);
+struct moments compare_quantities(struct walker *walker, enum operator_kind kind,
+                                  const struct quantity *left, const struct quantity *right,
+                                  const struct type *type);
+struct moments test_quantity(struct walker *walker, const struct quantity *value,
+                             const struct type *type);
 /* 1 or 0. The two ways meet again. */
-const struct quantity *truth_value(struct walker *walker, struct fork fork);
+const struct quantity *truth_value(struct walker *walker, struct moments fork);
 /* One of several ways, between which iterations may choose differently. */
 struct moment in_doubt(struct walker *walker, struct moment moment);
 struct moment join_moments(struct walker *walker, struct moment first, struct moment second);
@@ -185,7 +185,7 @@ void scatter_pointers(struct walker *walker, const struct quantity *address,
 const struct quantity *evaluate_quantity(struct walker *walker,
                                          const struct expression *expression);
 const struct quantity *locate_lvalue(struct walker *walker, const struct expression *lvalue);
-struct fork branch_on(struct walker *walker, const struct expression *condition);
+struct moments branch_on(struct walker *walker, const struct expression *condition);
 void initialize_variable(struct walker *walker, const struct variable *variable);
 
 /* statements.c, loops.c */

@@ -23,7 +23,7 @@ static bool shows_mismatch(const struct search *search, struct suspects enabled)
   EACH (region, search->known)
     if (!CONTAINS(enabled, *region))
       text_join(&others, ",", "%s", (*region)->key);
-  struct outcome outcome;
+  struct trial_outcome outcome;
   if (!run_trial(trials, text_string(&others), &outcome))
     return false;
   const struct differences found =

@@ -11,7 +11,7 @@ enum { SHOWN_BEFORE = 40, SHOWN_LENGTH = 120 };
 
 struct comparison {
   struct diagnostics *diagnostics;
-  const struct outcome *original, *rewritten;
+  const struct trial_outcome *original, *rewritten;
   struct differences *differences;
 };
 
@@ -175,7 +175,7 @@ static void compare_pairs(const struct comparison *comparison, struct unpaired *
   }
 }
 
-static struct unpaired recordings_of(struct arena *arena, const struct outcome *outcome) {
+static struct unpaired recordings_of(struct arena *arena, const struct trial_outcome *outcome) {
   struct unpaired all = {0};
   EACH (recording, outcome->journal.recordings)
     APPEND(arena, &all, recording);
@@ -196,8 +196,9 @@ static void compare_recordings(const struct comparison *comparison) {
       add_frame_difference(comparison->differences, NULL, *other, 0);
 }
 
-struct differences compare_outcomes(struct diagnostics *diagnostics, const struct outcome *original,
-                                    const struct outcome *rewritten) {
+struct differences compare_outcomes(struct diagnostics *diagnostics,
+                                    const struct trial_outcome *original,
+                                    const struct trial_outcome *rewritten) {
   struct differences differences = {.arena = diagnostics->arena};
   const struct comparison comparison = {diagnostics, original, rewritten, &differences};
   compare_statuses(&comparison);

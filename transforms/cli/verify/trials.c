@@ -22,7 +22,7 @@ static bool execute(struct trials *trials, const char *switched_off, struct endi
 }
 
 static bool collect(const struct trials *trials, const char *folder, const char *store,
-                    struct outcome *outcome) {
+                    struct trial_outcome *outcome) {
   for (int stream = 0; stream < PRINTED_COUNT; stream++)
     outcome->printed[stream] = path_from(trials->diagnostics->arena, folder, printed_names[stream]);
   return read_journal(trials->diagnostics, folder, &outcome->journal) &&
@@ -30,7 +30,7 @@ static bool collect(const struct trials *trials, const char *folder, const char 
 }
 
 static bool run_reference(struct trials *trials) {
-  struct outcome *reference = &trials->reference;
+  struct trial_outcome *reference = &trials->reference;
   const char *folder = workspace_path(&trials->workspace, "reference/");
   if (!execute(trials, ALL_REGIONS_OFF, &reference->ending))
     return false;
@@ -66,8 +66,8 @@ bool open_trials(struct trials *trials, struct diagnostics *diagnostics, struct 
   return true;
 }
 
-bool run_trial(struct trials *trials, const char *switched_off, struct outcome *outcome) {
-  *outcome = (struct outcome){0};
+bool run_trial(struct trials *trials, const char *switched_off, struct trial_outcome *outcome) {
+  *outcome = (struct trial_outcome){0};
   trials->failed = trials->failed || has_errors(trials->diagnostics) ||
                    !restore_snapshot(trials->diagnostics, &trials->watched, &trials->start) ||
                    !execute(trials, switched_off, &outcome->ending) ||

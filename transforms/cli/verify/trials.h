@@ -12,7 +12,7 @@
 #define NO_REGION_OFF ""
 
 /* All that a run did. */
-struct outcome {
+struct trial_outcome {
   struct ending ending;
   const char *printed[PRINTED_COUNT]; /* the files that hold its streams */
   struct journal journal;
@@ -25,8 +25,8 @@ struct trials {
   struct workspace workspace;
   struct replay input;
   struct watched watched;
-  struct snapshot start;    /* the outputs as the user had them */
-  struct outcome reference; /* of the first run, which takes the original code */
+  struct snapshot start;          /* the outputs as the user had them */
+  struct trial_outcome reference; /* of the first run, which takes the original code */
   int count;
   bool failed; /* after an error or an interrupt; nothing more is run */
 };
@@ -36,7 +36,7 @@ bool open_trials(struct trials *trials, struct diagnostics *diagnostics, struct 
                  struct strings outputs);
 
 /* The files of an outcome last until the next trial. */
-bool run_trial(struct trials *trials, const char *switched_off, struct outcome *outcome);
+bool run_trial(struct trials *trials, const char *switched_off, struct trial_outcome *outcome);
 
 /* Leaves the outputs of the last run; or, if the trials failed, as the user had them. */
 void close_trials(struct trials *trials);

@@ -2,14 +2,14 @@
 #include "transforms/emit/images/rows.h"
 
 /* `stride` is that of the loop that the step is in; 0 outside one. */
-static const char *input_line(struct arena *arena, const struct step *step, size_t position,
+static const char *input_line(struct arena *arena, const struct row_step *step, size_t position,
                               int stride) {
   const int line = step->inputs.items[position];
   return stride && step->advances >> position & 1 ? format(arena, "%d + %d * round", line, stride)
                                                   : format(arena, "%d", line);
 }
 
-static const char *kernel_call(struct printer *printer, const struct step *step, int stride) {
+static const char *kernel_call(struct printer *printer, const struct row_step *step, int stride) {
   struct text inputs = {.arena = printer->arena}, results = {.arena = printer->arena};
   for (size_t index = 0; index < step->inputs.count; index++)
     text_join(&inputs, ", ", "%s", input_line(printer->arena, step, index, stride));
@@ -44,23 +44,23 @@ static const char *library_step(struct printer *printer, const struct node *node
   }
 }
 
-static const char *step_call(struct printer *printer, const struct step *step, int stride) {
+static const char *step_call(struct printer *printer, const struct row_step *step, int stride) {
   struct arena *arena = printer->arena;
   switch (step->kind) {
-  case STEP_LOAD:
+  case ROW_LOAD:
     return format(arena, "weft_load(stage, %d)", frame_of(printer, step->node));
-  case STEP_KERNEL:
+  case ROW_KERNEL:
     return kernel_call(printer, step, stride);
-  case STEP_LIBRARY:
+  case ROW_LIBRARY:
     return library_step(printer, step->node,
                         step->inputs.count ? input_line(arena, step, 0, stride) : NULL);
-  case STEP_KEEP:
+  case ROW_KEEP:
     return format(arena, "weft_keep(stage, %d, %d)", step->inputs.items[0],
                   frame_of(printer, step->node));
-  case STEP_SEND:
+  case ROW_SEND:
     return format(arena, "weft_send(stage, %d, \"%s\", %d)", step->inputs.items[0],
                   step->stream->name, step->stream->packed_reach);
-  case STEP_RECEIVE:
+  case ROW_RECEIVE:
     return format(arena, "weft_receive(stage, %d)", step->stream->number);
   default:
     return format(arena, "weft_store(stage, %d, %s)", step->inputs.items[0],
@@ -75,7 +75,7 @@ static const char *lines_made(struct arena *arena, int first, int count) {
 }
 
 void print_stage_steps(struct printer *printer, const struct stage *stage) {
-  for (const struct step *step = stage->steps.items;
+  for (const struct row_step *step = stage->steps.items;
        step < stage->steps.items + stage->steps.count;) {
     if (!step->repeats) {
       text_line(&printer->text, "%s;%s", step_call(printer, step, 0),

@@ -4,7 +4,7 @@
 
 /* ---- Names ---- */
 
-const char *type_of_binding(const struct copyist *copyist, const struct binding *binding) {
+const char *type_of_binding(const struct copyist *copyist, const struct stage_binding *binding) {
   const struct variable *variable = binding->variable;
   struct arena *arena = copyist->text->arena;
   if (variable->type->size >= 0)
@@ -15,7 +15,7 @@ const char *type_of_binding(const struct copyist *copyist, const struct binding 
                 variable->spelling);
 }
 
-const char *place_of_version(const struct copyist *copyist, const struct binding *binding) {
+const char *place_of_version(const struct copyist *copyist, const struct stage_binding *binding) {
   const bool is_helper = copyist->function != copyist->plan->pipeline->loop.function;
   return binding->object < 0
              ? "0"
@@ -24,7 +24,7 @@ const char *place_of_version(const struct copyist *copyist, const struct binding
 }
 
 /* A stage keeps the address in a constant, which no store can change. */
-static const char *meaning_of(const struct copyist *copyist, const struct binding *binding) {
+static const char *meaning_of(const struct copyist *copyist, const struct stage_binding *binding) {
   struct arena *arena = copyist->text->arena;
   if (copyist->function == copyist->plan->pipeline->loop.function)
     return format(arena, "(*weft_the_%s)", binding->variable->name);
@@ -40,7 +40,7 @@ void drop_macro(struct text *text, const char *name) {
   text_print(text, "#undef %s\n#pragma pop_macro(\"%s\")\n", name, name);
 }
 
-static void define_binding(const struct copyist *copyist, const struct binding *binding) {
+static void define_binding(const struct copyist *copyist, const struct stage_binding *binding) {
   define_macro(copyist->text, binding->variable->name,
                format(copyist->text->arena, " %s", meaning_of(copyist, binding)));
 }
@@ -94,7 +94,7 @@ void copy_source(const struct copyist *copyist, struct span span) {
   text_print(copyist->text, "#line %zu weft_source_file\n",
              original_line((struct place){file, span.begin}));
   for (size_t offset = span.begin; offset < span.end;) {
-    const struct binding *replaced = NULL;
+    const struct stage_binding *replaced = NULL;
     EACH (binding, *copyist->bindings)
       replaced = binding->means == BOUND_BY_SPELLING && CONTAINS(binding->uses, offset) ? binding
                                                                                         : replaced;
@@ -107,7 +107,7 @@ void copy_source(const struct copyist *copyist, struct span span) {
   text_print(copyist->text, "\n");
 }
 
-static bool is_in_force(const struct copyist *copyist, const struct binding *binding,
+static bool is_in_force(const struct copyist *copyist, const struct stage_binding *binding,
                         size_t offset) {
   EACH (local, copyist->function->locals)
     if (*local != binding->variable && equal((*local)->name, binding->variable->name) &&
@@ -134,7 +134,7 @@ static void bind_other_globals(const struct copyist *copyist, size_t offset, boo
     const struct variable *global = object->resource->variable;
     const int number = (int)(object - pipeline->objects.items);
     if (!object->has_versions || !global || global->function || is_bound(copyist, number) ||
-        !is_in_force(copyist, &(struct binding){global, .means = BOUND_BY_SPELLING}, offset))
+        !is_in_force(copyist, &(struct stage_binding){global, .means = BOUND_BY_SPELLING}, offset))
       continue;
     if (begins)
       define_macro(copyist->text, global->name,
@@ -177,7 +177,7 @@ void copy_with_guards(const struct copyist *copyist, struct span span) {
   copy_source(copyist, span);
 }
 
-void save_local(const struct copyist *copyist, const struct binding *binding) {
+void save_local(const struct copyist *copyist, const struct stage_binding *binding) {
   const char *name = binding->variable->name;
   if (binding->is_status)
     text_line(copyist->text, "if (%s) __atomic_fetch_or((%s *)%s, %s, __ATOMIC_RELAXED);", name,

@@ -9,11 +9,11 @@ struct copyist {
   const struct pipeline_plan *plan;
   const struct guards *guards;
   const struct function *function; /* that the text comes from */
-  const struct bindings *bindings;
+  const struct stage_bindings *bindings;
 };
 
-const char *type_of_binding(const struct copyist *copyist, const struct binding *binding);
-const char *place_of_version(const struct copyist *copyist, const struct binding *binding);
+const char *type_of_binding(const struct copyist *copyist, const struct stage_binding *binding);
+const char *place_of_version(const struct copyist *copyist, const struct stage_binding *binding);
 void define_macro(struct text *text, const char *name, const char *rest);
 void drop_macro(struct text *text, const char *name);
 void define_bindings(const struct copyist *copyist);
@@ -24,7 +24,7 @@ const char *name_of_callee(const struct pipeline_plan *plan, struct arena *arena
 void order_calls_in(const struct copyist *copyist, const void *owner, bool begins);
 void copy_source(const struct copyist *copyist, struct span span);
 void copy_with_guards(const struct copyist *copyist, struct span span);
-void save_local(const struct copyist *copyist, const struct binding *binding);
+void save_local(const struct copyist *copyist, const struct stage_binding *binding);
 void copy_role(const struct copyist *copyist, const struct loop_stage *stage, unsigned role);
 
 #endif

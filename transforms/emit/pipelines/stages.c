@@ -10,9 +10,9 @@ static void open_function(const struct copyist *copyist, const char *name) {
             copyist->plan->name, name);
   EACH (declaration, copyist->plan->types) {
     text_line(text, "{");
-    copy_source(
-        &(struct copyist){text, .function = copyist->function, .bindings = &(struct bindings){0}},
-        (struct span){(*declaration)->place.offset, (*declaration)->end});
+    copy_source(&(struct copyist){text, .function = copyist->function,
+                                  .bindings = &(struct stage_bindings){0}},
+                (struct span){(*declaration)->place.offset, (*declaration)->end});
   }
   text_line(text, "void *const *const weft_at = weft_now->weft_at;");
   EACH (binding, *copyist->bindings) {

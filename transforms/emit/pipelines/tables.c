@@ -48,7 +48,7 @@ static const char *formula_text(struct arena *arena, const struct pipeline *pipe
   int64_t number;
   if (as_number(formula, &number))
     return format(arena, "%ldL", number);
-  for (const struct monomial *term = formula->terms; term < formula->terms + formula->count;
+  for (const struct product *term = formula->terms; term < formula->terms + formula->count;
        term++) {
     text_join(&sum, " + ", "%ldUL", term->coefficient);
     for (const struct symbol *const *factor = term->factors; *factor; factor++)

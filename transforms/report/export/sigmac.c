@@ -64,7 +64,7 @@ struct actor {
 
 /* ---- An agent's ports and body, from its steps ---- */
 
-static const char *length_of(struct arena *arena, const struct step *step) {
+static const char *length_of(struct arena *arena, const struct row_step *step) {
   const int reach = step->stream ? step->stream->packed_reach : packed_reach_of(step);
   return reach < 0 ? "width" : format(arena, "PACKED(width, %d)", reach);
 }
@@ -85,7 +85,7 @@ static const char *add_port(struct actor *actor, struct port port) {
   return port.variable;
 }
 
-static const char *operators_of(struct arena *arena, const struct step *step) {
+static const char *operators_of(struct arena *arena, const struct row_step *step) {
   struct strings names = {0};
   struct text list = {.arena = arena};
   EACH (value, step->kernel->values)
@@ -101,7 +101,8 @@ static const char *operators_of(struct arena *arena, const struct step *step) {
 }
 
 /* Its results come first. */
-static void add_call(struct actor *actor, const struct region_plan *plan, const struct step *step) {
+static void add_call(struct actor *actor, const struct region_plan *plan,
+                     const struct row_step *step) {
   struct arena *arena = actor->body.arena;
   struct text arguments = {.arena = arena};
   for (int line = step->line; line < step->line + step->line_count; line++) {
@@ -116,14 +117,14 @@ static void add_call(struct actor *actor, const struct region_plan *plan, const 
     text_join(&arguments, ", ", "&measures[%d]", actor->measure_count++);
   EACH (line, step->inputs)
     text_join(&arguments, ", ", "line%d", *line);
-  if (step->kind == STEP_KERNEL)
+  if (step->kind == ROW_KERNEL)
     text_line(&actor->body, "%s_kernel_%d(%s); /* %s */", plan->name, step->kernel->number,
               text_string(&arguments), operators_of(arena, step));
   else
     text_line(&actor->body, "img_%s(%s);", step->node->intrinsic->name, text_string(&arguments));
 }
 
-static void add_transfer(struct actor *actor, const struct step *step) {
+static void add_transfer(struct actor *actor, const struct row_step *step) {
   struct arena *arena = actor->body.arena;
   struct port port = {
       .is_input = step->line_count > 0, .length = length_of(arena, step), .stream = step->stream};
@@ -149,7 +150,7 @@ static struct actor describe_actor(struct arena *arena, const struct region_plan
                         subgraph->agent_paces[number].reach,
                         .body = {arena, .depth = 2}};
   EACH (step, agent->stage.steps)
-    if (step->kind == STEP_KERNEL || step->kind == STEP_LIBRARY)
+    if (step->kind == ROW_KERNEL || step->kind == ROW_LIBRARY)
       add_call(&actor, plan, step);
     else
       add_transfer(&actor, step);

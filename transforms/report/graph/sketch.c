@@ -86,7 +86,7 @@ static void sketch_result(struct sketcher *sketcher, const struct node *result) 
     sketcher->sketch.items[position - 1].result = result;
 }
 
-static void sketch_node(struct sketcher *sketcher, const struct node *node, int stage) {
+static void sketch_node(struct sketcher *sketcher, const struct node *node) {
   EACH (each, node->operands)
     inherit(sketcher, &sketcher->measures[node->id], *each);
   if (node->kind == NODE_LOOP)
@@ -103,19 +103,18 @@ static void sketch_node(struct sketcher *sketcher, const struct node *node, int 
     return;
   add_vertex(sketcher, node,
              (struct vertex){node->intrinsic->name, image->name,
-                             parameters_of(sketcher->arena, node), .stage = stage,
+                             parameters_of(sketcher->arena, node),
                              .is_operation = is_operation(node)},
              node->operands);
   sketcher->sketch.operation_count += is_operation(node);
-  sketcher->sketch.stage_count =
-      stage > sketcher->sketch.stage_count ? stage : sketcher->sketch.stage_count;
+
   if (is_operation(node) && !node->type) {
     sketcher->measures[node->id] = (struct indices){0};
     add_index(sketcher->arena, &sketcher->measures[node->id], sketcher->positions[node->id] - 1);
   }
 }
 
-struct sketch sketch_region(const struct residual *residual, const int *stage_numbers) {
+struct sketch sketch_region(const struct residual *residual) {
   struct arena *arena = residual->arena;
   const size_t count = (size_t)residual->node_count;
   struct sketcher sketcher = {arena, NEW_ARRAY(arena, int, count),
@@ -123,6 +122,6 @@ struct sketch sketch_region(const struct residual *residual, const int *stage_nu
   count_uses(residual);
   const struct nodes nodes = all_nodes(arena, residual->top);
   EACH (node, nodes)
-    sketch_node(&sketcher, *node, stage_numbers ? stage_numbers[(*node)->id] : 0);
+    sketch_node(&sketcher, *node);
   return sketcher.sketch;
 }

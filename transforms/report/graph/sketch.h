@@ -21,7 +21,6 @@ struct sketch {
   int operation_count, stage_count;
 };
 
-/* `stage_numbers` is by node id, or NULL before there are stages. */
-struct sketch sketch_region(const struct residual *residual, const int *stage_numbers);
+struct sketch sketch_region(const struct residual *residual);
 
 #endif

@@ -16,7 +16,7 @@ struct touch {
 };
 
 /* The accesses of a kernel to one array. */
-struct window {
+struct device_array {
   const struct term *base, *array;
 };
 
@@ -61,7 +61,7 @@ struct gpu_piece {
 
   /* Of one that is placed on GPUs: */
   struct {
-    LIST(struct window);
+    LIST(struct device_array);
   } windows;
   struct {
     LIST(struct own_memory);

@@ -194,7 +194,8 @@ static int window_of(const struct surveyor *surveyor, const struct memory_access
   EACH (window, gpu->windows)
     if (window->base == access->at.base && window->array == access->array)
       return (int)(window - gpu->windows.items);
-  APPEND(surveyor->plan->arena, &gpu->windows, (struct window){access->at.base, access->array});
+  APPEND(surveyor->plan->arena, &gpu->windows,
+         (struct device_array){access->at.base, access->array});
   return (int)gpu->windows.count - 1;
 }
 

@@ -18,7 +18,7 @@ struct compiler {
     LIST(int *);
   } targets;         /* by instruction: where its label keeps its position */
   struct map labels; /* int, by statement and jump */
-  const struct passage *passage;
+  const struct quiet_code *passage;
   int nesting; /* in expressions */
 };
 
@@ -40,7 +40,7 @@ void compile_filling(struct compiler *compiler, const struct type *type,
 void compile_value(struct compiler *compiler, const struct expression *expression);
 
 /* passages.c */
-void begin_passage(struct compiler *compiler, struct passage pattern, struct place place,
+void begin_passage(struct compiler *compiler, struct quiet_code pattern, struct place place,
                    enum doubt_kind kind);
 /* These two are false if the code must be followed whatever happens. */
 bool open_step(struct compiler *compiler, const struct expression *step);

@@ -29,7 +29,7 @@ static bool breaks_out(const struct compiler *compiler, const struct statement *
   return inner->kind == STATEMENT_LABEL || (inner->kind == STATEMENT_RETURN && !block);
 }
 
-void begin_passage(struct compiler *compiler, struct passage pattern, struct place place,
+void begin_passage(struct compiler *compiler, struct quiet_code pattern, struct place place,
                    enum doubt_kind kind) {
   const void *key = pattern.statement ? (const void *)pattern.statement : pattern.expression;
   pattern.doubt = number_of_doubt(
@@ -37,13 +37,13 @@ void begin_passage(struct compiler *compiler, struct passage pattern, struct pla
       (struct doubt){.kind = kind, .place = place, .subject = "what this computes"});
   pattern.is_nested = compiler->nesting > 0;
   pattern.outer = compiler->passage;
-  struct passage *passage = arena_copy(compiler->arena, &pattern, sizeof pattern);
+  struct quiet_code *passage = arena_copy(compiler->arena, &pattern, sizeof pattern);
   compiler->passage = passage;
   emit_instruction(compiler, (struct instruction){.opcode = OPCODE_SKIP, .place = place},
                    &passage->end);
 }
 
-static bool open_quiet(struct compiler *compiler, struct passage pattern, struct place place,
+static bool open_quiet(struct compiler *compiler, struct quiet_code pattern, struct place place,
                        struct calls calls) {
   pattern.is_light &= !calls.has_any;
   pattern.may_exit = calls.habits & HABIT_EXITS;
@@ -55,12 +55,12 @@ static bool open_quiet(struct compiler *compiler, struct passage pattern, struct
 bool open_step(struct compiler *compiler, const struct expression *step) {
   struct calls calls = {compiler->world->conducts, 0, false};
   any_subexpression(step, add_call, &calls);
-  return open_quiet(compiler, (struct passage){.expression = step, .is_light = true}, step->place,
-                    calls);
+  return open_quiet(compiler, (struct quiet_code){.expression = step, .is_light = true},
+                    step->place, calls);
 }
 
 bool open_passage(struct compiler *compiler, const struct statement *statement) {
-  struct passage pattern = {.statement = statement, .is_light = true};
+  struct quiet_code pattern = {.statement = statement, .is_light = true};
   struct calls calls = {compiler->world->conducts, 0, false};
   for (int number = statement->number; number <= statement->last; number++) {
     const struct statement *inner = compiler->function->statements.items[number];
@@ -73,6 +73,6 @@ bool open_passage(struct compiler *compiler, const struct statement *statement) 
 }
 
 void close_passage(struct compiler *compiler) {
-  place_label(compiler, &((struct passage *)compiler->passage)->end);
+  place_label(compiler, &((struct quiet_code *)compiler->passage)->end);
   compiler->passage = compiler->passage->outer;
 }

@@ -24,7 +24,8 @@ const struct instruction *routine_of_function(struct world *world,
 }
 
 static void compile_skip(struct compiler *compiler, const struct statement *statement) {
-  begin_passage(compiler, (struct passage){.statement = statement}, statement->place, DOUBT_FINAL);
+  begin_passage(compiler, (struct quiet_code){.statement = statement}, statement->place,
+                DOUBT_FINAL);
   close_passage(compiler);
 }
 

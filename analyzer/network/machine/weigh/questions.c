@@ -26,7 +26,7 @@ static bool still_holds(struct machine *machine, const struct grounds *grounds) 
   return grounds->is_known && !(grounds->relied_on >> GROUND_LIMIT);
 }
 
-struct effort weigh_passage(struct machine *machine, const struct passage *passage,
+struct effort weigh_passage(struct machine *machine, const struct quiet_code *passage,
                             struct grounds *grounds) {
   if (still_holds(machine, grounds))
     return grounds->effort;
@@ -44,10 +44,10 @@ struct effort weigh_call(struct machine *machine, const struct function *functio
                          const struct data *arguments) {
   struct scales scales;
   struct grounds grounds;
-  struct binding given[ARGUMENT_LIMIT];
+  struct local_datum given[ARGUMENT_LIMIT];
   const size_t count = arguments->count < ARGUMENT_LIMIT ? arguments->count : ARGUMENT_LIMIT;
   for (size_t index = 0; index < count; index++)
-    given[index] = (struct binding){.datum = arguments->items[index]};
+    given[index] = (struct local_datum){.datum = arguments->items[index]};
   reset_scales(&scales, machine, &grounds);
   weigh_body(&scales, function, given, count);
   return scales.effort;
@@ -63,7 +63,7 @@ static struct machine *blank_machine(struct arena *arena, const struct program *
 
 double work_of_code(struct arena *arena, const struct program *program,
                     const struct statement *statement, const struct expression *expression) {
-  const struct passage passage = {.statement = statement, .expression = expression};
+  const struct quiet_code passage = {.statement = statement, .expression = expression};
   return weigh_passage(blank_machine(arena, program), &passage, &(struct grounds){0}).work;
 }
 

@@ -6,7 +6,7 @@
 
 enum { BINDING_LIMIT = 256, ARGUMENT_LIMIT = 16 };
 
-struct binding {
+struct local_datum {
   const struct variable *variable;
   struct datum datum; /* of a struct, its address */
   uint32_t sources;
@@ -23,7 +23,7 @@ struct scales {
   struct grounds *grounds;
   uint32_t sources; /* a bit for each of those that the value at hand may come from */
   int binding_count;
-  struct binding bindings[BINDING_LIMIT];
+  struct local_datum bindings[BINDING_LIMIT];
 };
 
 struct counting {
@@ -38,7 +38,7 @@ struct counting {
 struct datum weigh(struct scales *scales, const struct expression *expression);
 void weigh_statement(struct scales *scales, const struct statement *statement);
 struct datum weigh_body(struct scales *scales, const struct function *function,
-                        const struct binding *arguments, size_t count);
+                        const struct local_datum *arguments, size_t count);
 struct counting weigh_loop_start(struct scales *scales, const struct statement *loop);
 
 void bind_variable(struct scales *scales, const struct variable *variable, struct datum datum);

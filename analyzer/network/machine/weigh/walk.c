@@ -41,10 +41,12 @@ static struct datum load_ground(struct scales *scales, struct datum address,
 
 void bind_variable(struct scales *scales, const struct variable *variable, struct datum datum) {
   if (scales->binding_count < BINDING_LIMIT)
-    scales->bindings[scales->binding_count++] = (struct binding){variable, datum, scales->sources};
+    scales->bindings[scales->binding_count++] =
+        (struct local_datum){variable, datum, scales->sources};
 }
 
-static const struct binding *binding_of(struct scales *scales, const struct variable *variable) {
+static const struct local_datum *binding_of(struct scales *scales,
+                                            const struct variable *variable) {
   for (int index = scales->binding_count; index--;)
     if (scales->bindings[index].variable == variable) {
       scales->sources |= scales->bindings[index].sources;
@@ -64,7 +66,7 @@ static struct datum address_of(struct scales *scales, const struct expression *l
                    lvalue->type->size);
   if (lvalue->kind != EXPRESSION_VARIABLE)
     return lvalue->kind == EXPRESSION_DEREFERENCE ? weigh(scales, operand(lvalue, 0)) : UNKNOWN;
-  const struct binding *binding = binding_of(scales, lvalue->variable);
+  const struct local_datum *binding = binding_of(scales, lvalue->variable);
   if (binding || (scales->depth && is_local(lvalue->variable)))
     return binding && lvalue->type->kind == TYPE_STRUCT ? binding->datum : UNKNOWN;
   return address_of_variable(scales->machine, lvalue->variable);
@@ -72,7 +74,7 @@ static struct datum address_of(struct scales *scales, const struct expression *l
 
 static struct datum weigh_load(struct scales *scales, const struct expression *lvalue) {
   const bool is_named = lvalue->kind == EXPRESSION_VARIABLE;
-  const struct binding *binding = is_named ? binding_of(scales, lvalue->variable) : NULL;
+  const struct local_datum *binding = is_named ? binding_of(scales, lvalue->variable) : NULL;
   if (binding)
     return binding->datum;
   add_work(scales, lvalue->kind == EXPRESSION_DEREFERENCE);
@@ -144,7 +146,7 @@ static struct datum weigh_choice(struct scales *scales, const struct expression 
 }
 
 struct datum weigh_body(struct scales *scales, const struct function *function,
-                        const struct binding *arguments, size_t count) {
+                        const struct local_datum *arguments, size_t count) {
   const int first = scales->binding_count;
   for (size_t index = 0; index < function->parameters.count && index < count; index++) {
     scales->sources = arguments[index].sources;
@@ -164,7 +166,7 @@ struct datum weigh_body(struct scales *scales, const struct function *function,
 }
 
 static void weigh_library_call(struct scales *scales, const struct system_function *known,
-                               const struct binding *arguments, size_t count) {
+                               const struct local_datum *arguments, size_t count) {
   const size_t counter = (size_t)known->size_argument;
   const bool has_size = counter && counter < count && arguments[counter].datum.kind == DATUM_NUMBER;
   scales->grounds->relied_on |= counter && counter < count ? arguments[counter].sources : 0;
@@ -181,7 +183,7 @@ static struct datum weigh_any_call(struct scales *scales, const struct expressio
   const struct program *program = analysed_program(scales->machine->world->conducts);
   const struct function *definition = called_definition(program, call);
   const uint32_t earlier = scales->sources;
-  struct binding arguments[ARGUMENT_LIMIT];
+  struct local_datum arguments[ARGUMENT_LIMIT];
   size_t count = 0;
   for (; count + 1 < call->operands.count && count < ARGUMENT_LIMIT; count++) {
     scales->sources = 0;

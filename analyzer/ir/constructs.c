@@ -1,5 +1,5 @@
 /* An opaque node does not say what it was, but its operands and its first word show that. */
-#include "analyzer/loops/constructs.h"
+#include "analyzer/ir/constructs.h"
 
 #include <ctype.h>
 
@@ -74,7 +74,7 @@ const char *name_statement(const struct statement *statement) {
     return "a computed 'goto'";
   if (starts_with(text, "for"))
     return "a 'for' whose parts Weft cannot tell apart";
-  return "an 'asm' statement in a macro, or another extension of C";
+  return "a 'for' or an 'asm' that a macro writes, or an extension of C";
 }
 
 const char *name_irregularity(const struct function *function) {

@@ -1,6 +1,6 @@
-/* Words for the C that plain code cannot hold. Each completes "it holds ...". */
-#ifndef ANALYZER_LOOPS_CONSTRUCTS_H
-#define ANALYZER_LOOPS_CONSTRUCTS_H
+/* Words for the C that an analysis cannot follow. Each completes "it holds ...". */
+#ifndef ANALYZER_IR_CONSTRUCTS_H
+#define ANALYZER_IR_CONSTRUCTS_H
 
 #include "analyzer/ir/tree.h"
 
