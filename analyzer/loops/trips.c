@@ -1,6 +1,9 @@
 /* How often a loop comes round, from a condition whose sides each move at a steady pace. */
 #include "analyzer/loops/tracer.h"
 
+/* No sum of three such numbers overflows. */
+static const int64_t FARTHEST = INT64_C(1) << 61;
+
 /* start + step * counter, in longs. */
 struct course {
   const struct term *start, *step;
@@ -98,6 +101,13 @@ static bool require(struct counting *counting, const struct term *value,
                         value->traits & TRAIT_DATA);
 }
 
+/* The way from LONG_MAX to LONG_MIN would seem short. Where data decides, the trips are never
+ * computed, and their range allows for that. */
+static bool is_within_reach(struct counting *counting, const struct term *end) {
+  return end->traits & TRAIT_DATA ||
+         require(counting, end, range_between(counting->algebra, -FARTHEST, FARTHEST));
+}
+
 /* A value that moves one way stays within limits if it starts and ends within them. */
 static bool stays_on_course(struct counting *counting, const struct loop *counted) {
   struct algebra *algebra = counting->algebra;
@@ -134,7 +144,8 @@ static bool count_approach(struct counting *counting, struct loop *counted, stru
                                  ? term_binary(algebra, OPERATOR_SUBTRACT, low.start, one)
                                  : low.start;
   const struct term *distance = difference(counting, high.start, start);
-  if (!require(counting, pace, range_between(algebra, 1, INT64_MAX)))
+  if (!require(counting, pace, range_between(algebra, 1, FARTHEST)) ||
+      !is_within_reach(counting, low.start) || !is_within_reach(counting, high.start))
     return false;
   if (kind == OPERATOR_UNEQUAL &&
       (!require(counting, distance, range_between(algebra, 0, INT64_MAX)) ||

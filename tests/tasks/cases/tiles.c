@@ -1,6 +1,8 @@
 /* Loops with two limits, of which the nearer ends them. */
 #include "tests/tasks/support.h"
 
+#include <limits.h>
+
 #pragma weft tasks
 static void transpose(float *out, const float *in, int w, int h) {
   for (int top = 0; top < h; top += 8) /* split */
@@ -45,6 +47,23 @@ static void other_limits(int *out, int w, int h) {
     out[i] += 5;
 }
 
+/* The distance between a loop's ends need not fit a long.
+ * falls back: a loop's variable wraps, or misses its end */
+#pragma weft tasks
+static void up_to(int *out, long first, long n, long last) {
+  for (long i = first; i < n && i <= last; i++) /* split */
+    out[i - first] += 1;
+}
+
+/* falls back: a loop's variable wraps, or misses its end */
+#pragma weft tasks
+static long between(long first, long last, long step) {
+  long count = 0;
+  for (long i = first; i <= last; i += step) /* split */
+    count += 1 + (i & 1);
+  return count;
+}
+
 static void trial(int w, int h) {
   TRY(transpose(floats[0], floats[1], w, h));
   TRY(into_short_rows(ints[0], w, h, h));
@@ -56,5 +75,10 @@ static void trial(int w, int h) {
 
 int main(void) {
   for_each_size(trial);
+  TRY(up_to(ints[0], -5, 500, 400));
+  TRY(up_to(ints[0], -5, 500, LONG_MAX));
+  PRINT(between(-5, 500, 3));
+  PRINT(between(LONG_MAX, LONG_MIN, 1));
+  PRINT(between(-5, 500, LONG_MAX));
   return 0;
 }
