@@ -1,13 +1,28 @@
 /* What each process may use of channels and memory: its deeds, followed from its arguments. */
 #include "analyzer/network/block/builder.h"
 
+#include <string.h>
+
+/* Bytes in which the process itself puts a pointer, and where that one may lead. */
+struct relink {
+  struct footprint place;
+  const struct store *store;
+  bool is_followed; /* for the deed in hand */
+};
+
+struct relinks {
+  LIST(struct relink);
+};
+
 struct staker {
   struct builder *builder;
   struct machine *machine;
   int process;
   const struct data *arguments;
+  struct relinks *relinks;
   const struct deed *deed;
-  struct {
+  const struct store *store; /* if not NULL, the deed's bytes are only noted as its place */
+  struct searches {
     LIST(struct object_bytes);
   } searched;
 };
@@ -100,15 +115,38 @@ static struct comb comb_at(const struct staker *staker, struct datum pointer,
 static void follow(struct staker *staker, struct datum datum, int loads,
                    struct byte_offsets offsets);
 
-/* They count from where the block leaves the pointer, so are no use if the process moves that. */
-static struct byte_offsets onward_offsets(const struct staker *staker) {
-  const struct lead lead = staker->deed->lead;
-  EACH (deed, process_of(staker->builder, staker->process)->kind->conduct->deeds)
-    if (deed->usage & USAGE_WRITES && !deed->lead.loads && deed->lead.kind == lead.kind &&
-        deed->lead.position == lead.position &&
-        deed->lead.offsets.bytes.low == lead.offsets.bytes.low)
-      return (struct byte_offsets){0};
-  return lead.onward;
+static void stake_deed(struct staker staker, struct deed deed);
+
+static void add_relink(const struct staker *staker, struct footprint place) {
+  EACH (known, *staker->relinks)
+    if (known->store == staker->store &&
+        !memcmp(&known->place.extent, &place.extent, sizeof place.extent))
+      return;
+  APPEND(staker->machine->arena, staker->relinks, (struct relink){place, staker->store, false});
+}
+
+/* The store may come after the deed, or never, so what follows from it is loose. */
+static void follow_store(const struct staker *staker, const struct store *store, int loads) {
+  struct deed deed = {store->pointer, staker->deed->usage | USAGE_IS_LOOSE, staker->deed->place};
+  do
+    stake_deed(*staker, deed);
+  while (loads == DEEP && deed.lead.loads++ < DEEP);
+}
+
+/* Returns whether the process may replace or move a pointer there. */
+static bool follow_relinks(const struct staker *staker, const struct footprint *place, int loads) {
+  bool has_any = false;
+  for (size_t index = 0; index < staker->relinks->count; index++) {
+    struct relink *relink = &staker->relinks->items[index];
+    if (!footprints_meet(&relink->place, place))
+      continue;
+    has_any = true;
+    if (relink->is_followed)
+      continue;
+    relink->is_followed = true;
+    follow_store(staker, relink->store, loads);
+  }
+  return has_any;
 }
 
 /* Slots that nothing has written are no channels; the deed only bounds which are used. */
@@ -119,11 +157,14 @@ static void follow_pointers_in(struct staker *staker, struct footprint footprint
     return;
   const bool is_first = !staker->searched.count && !(staker->deed->usage & USAGE_OF_CHANNEL);
   APPEND(machine->arena, &staker->searched, extent);
+  const bool is_relinked =
+      !(staker->deed->usage & USAGE_OF_CHANNEL) && follow_relinks(staker, &footprint, loads);
   struct pieces_of_memory pieces = {0};
   read_pieces(machine->arena, machine->world, &machine->memory, extent, &pieces);
   if (is_first && extent.to - extent.from == address_type->size && pieces.count == 1) {
+    /* The onward offsets count from where the block leaves the pointer. */
     follow(staker, stand_in_for(machine, extent, pieces.items[0].datum), loads == DEEP ? DEEP : 0,
-           onward_offsets(staker));
+           is_relinked ? (struct byte_offsets){0} : staker->deed->lead.onward);
     return;
   }
   const struct thing thing = machine->world->things.items[extent.object];
@@ -144,57 +185,81 @@ static void follow(struct staker *staker, struct datum datum, int loads,
                    struct byte_offsets offsets) {
   struct builder *builder = staker->builder;
   const bool is_of_channel = staker->deed->usage & USAGE_OF_CHANNEL;
-  int64_t low = 0, high = NO_END;
+  int64_t low, high;
   if (datum.kind == DATUM_CHANNEL && !loads)
     claim_channel(staker, datum.tag);
   if (doubt_in(datum) != NO_DOUBT &&
       (is_of_channel || can_sharpen(staker->machine->world, doubt_in(datum))))
     note_obscurity(builder, &builder->network->shape, doubt_in(datum));
-  if (datum.kind != DATUM_POINTER)
+  if (datum.kind == DATUM_VAGUE && !is_of_channel)
+    offsets = (struct byte_offsets){0};
+  else if (datum.kind != DATUM_POINTER)
     return;
+  /* An offset that nothing bounds may be negative too. */
   const bool has_low = evaluate_bound(offsets.bytes.low, known_argument, staker->arguments, &low);
   const bool has_high =
       evaluate_bound(offsets.bytes.high, known_argument, staker->arguments, &high);
-  const struct object_bytes extent = {datum.tag, within(datum, has_low ? low : 0),
-                                      has_high ? within(datum, high + 1) : datum.high};
-  struct footprint footprint = {.extent =
-                                    is_of_channel && !has_low ? extent_at(datum, -1) : extent};
+  struct footprint footprint = {.extent = {datum.tag, has_low ? within(datum, low) : datum.low,
+                                           has_high ? within(datum, high + 1) : datum.high}};
   /* A deep search meets each extent only once, so it must take all of that. */
   for (int kind = 0; loads != DEEP && kind < STRIPE_KINDS; kind++)
     footprint.combs[kind] = comb_at(staker, datum, offsets.stripes[kind]);
   if (loads)
     follow_pointers_in(staker, footprint, loads);
+  else if (staker->store)
+    add_relink(staker, footprint);
   else if (!is_of_channel)
     claim_memory(staker, footprint, has_low, has_high);
 }
 
-static void stake_deed(struct staker *staker) {
-  struct builder *builder = staker->builder;
-  const struct lead lead = staker->deed->lead;
+static void stake_deed(struct staker staker, struct deed deed) {
+  struct builder *builder = staker.builder;
+  const struct lead lead = deed.lead;
   const bool is_dol = !builder->network->block;
-  staker->searched.count = 0;
-  if (lead.kind == ROOT_GLOBAL && lead.global->is_thread_local)
-    check_thread_local(builder, process_of(builder, staker->process)->kind->conduct, staker->deed);
+  staker.deed = &deed;
+  staker.searched = (struct searches){0};
   if (lead.kind == ROOT_GLOBAL)
-    follow(staker, address_of_variable(staker->machine, lead.global), lead.loads, lead.offsets);
+    follow(&staker, address_of_variable(staker.machine, lead.global), lead.loads, lead.offsets);
   else if (lead.kind == ROOT_STATE)
-    follow(staker, address_of_state(staker->machine->world, lead.state), 0,
+    follow(&staker, address_of_state(staker.machine->world, lead.state), 0,
            (struct byte_offsets){0});
-  else if (lead.kind == ROOT_PARAMETER && (!is_dol || is_beyond_state(staker)) &&
-           (size_t)lead.position < staker->arguments->count)
-    follow(staker, staker->arguments->items[lead.position], lead.loads, lead.offsets);
-  else if (lead.kind == ROOT_UNKNOWN && !is_dol && staker->deed->usage & USAGE_OF_CHANNEL)
-    note_obscurity(builder, &builder->network->shape,
-                   final_doubt(staker->machine->world, staker->deed->place,
-                               "a channel that is not an argument"));
+  else if (lead.kind == ROOT_PARAMETER && (!is_dol || is_beyond_state(&staker)) &&
+           (size_t)lead.position < staker.arguments->count)
+    follow(&staker, staker.arguments->items[lead.position], lead.loads, lead.offsets);
+  else if (lead.kind == ROOT_UNKNOWN && !is_dol && deed.usage & USAGE_OF_CHANNEL)
+    note_obscurity(
+        builder, &builder->network->shape,
+        final_doubt(staker.machine->world, deed.place, "a channel that is not an argument"));
+}
+
+static void stake_own_deed(struct staker staker, struct deed deed) {
+  EACH (relink, *staker.relinks)
+    relink->is_followed = false;
+  stake_deed(staker, deed);
+}
+
+/* A store may itself go through a pointer that another has stored. */
+static void find_relinks(struct staker staker, const struct conduct *conduct) {
+  size_t count;
+  do {
+    count = staker.relinks->count;
+    EACH (store, conduct->stores) {
+      staker.store = store;
+      stake_own_deed(staker, (struct deed){.lead = store->place, .usage = USAGE_WRITES});
+    }
+  } while (count != staker.relinks->count);
 }
 
 void stake_claims(struct builder *builder, int process) {
-  struct staker staker = {builder, &builder->machine, process,
-                          .arguments = &builder->machine.world->arguments.items[process]};
-  EACH (deed, process_of(builder, process)->kind->conduct->deeds) {
-    staker.deed = deed;
-    stake_deed(&staker);
+  const struct conduct *conduct = process_of(builder, process)->kind->conduct;
+  const struct staker staker = {builder, &builder->machine, process,
+                                .arguments = &builder->machine.world->arguments.items[process],
+                                .relinks = &(struct relinks){0}};
+  find_relinks(staker, conduct);
+  EACH (deed, conduct->deeds) {
+    if (deed->lead.kind == ROOT_GLOBAL && deed->lead.global->is_thread_local)
+      check_thread_local(builder, conduct, deed);
+    stake_own_deed(staker, *deed);
   }
 }
 

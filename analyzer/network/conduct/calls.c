@@ -139,10 +139,13 @@ static struct leads pointers_within(struct walk *walk, struct leads objects) {
 /* One with a size copies, as memcpy() does. Any other may store each argument in each. */
 static void keep_arguments(struct walk *walk, const struct call *call,
                            const struct system_function *known) {
-  if (known->size_argument)
-    keep_pointers(walk, call->arguments.items[0], pointers_within(walk, call->arguments.items[1]));
-  else
+  if (!known->size_argument) {
     keep_pointers(walk, call->reached, call->reached);
+    return;
+  }
+  const struct interval bytes = leading_bytes(walk, call->numbers.items[known->size_argument]);
+  keep_pointers(walk, moved_leads(walk, call->arguments.items[0], bytes),
+                loaded_leads(walk, moved_leads(walk, call->arguments.items[1], bytes)));
 }
 
 static void add_library_result(struct walk *walk, const struct call *call,

@@ -90,9 +90,11 @@ static struct leads walk_assignment(struct walk *walk, const struct expression *
   const struct leads places = spanning_leads(walk, leads_of_place(walk, target), target->type);
   note_lvalue_access(walk, places, target, USAGE_WRITES);
   keep_pointers(walk, places, value);
-  return assignment->operator_kind && may_hold_pointer(target->type)
-             ? moved_leads(walk, loaded_leads(walk, places), (struct interval){0})
-             : value;
+  if (!assignment->operator_kind || !may_hold_pointer(target->type))
+    return value;
+  const struct leads stepped = moved_leads(walk, loaded_leads(walk, places), (struct interval){0});
+  keep_pointers(walk, places, stepped);
+  return stepped;
 }
 
 /* ---- Values ---- */

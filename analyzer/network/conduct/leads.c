@@ -105,7 +105,6 @@ struct leads leads_beyond(struct walk *walk, struct leads places) {
 }
 
 static void add_store(struct walk *walk, struct store store) {
-  store.place.offsets = store.place.onward = (struct byte_offsets){0};
   if (CONTAINS(walk->conduct->stores, store))
     return;
   APPEND(walk->arena, &walk->conduct->stores, store);
@@ -118,6 +117,6 @@ void keep_pointers(struct walk *walk, struct leads places, struct leads pointers
     EACH (pointer, pointers)
       if (place->kind == ROOT_OWN)
         walk->has_grown |= add_lead(walk, contents_of(walk, place->own), *pointer);
-      else if (place->kind == ROOT_PARAMETER || is_global_pointer(*place))
+      else if (place->kind == ROOT_PARAMETER || place->kind == ROOT_GLOBAL)
         add_store(walk, (struct store){*place, *pointer});
 }

@@ -581,3 +581,101 @@ CASE(helpers_that_may_use_channels) {
     unmarked_sink(second);
   }
 }
+
+/* ---- Pointers that a run decides, or that a process moves ---- */
+
+struct buffers {
+  int *front, *back;
+  const int *text, *cursor;
+};
+
+static struct buffers shelf;
+
+#pragma weft process
+static void set_third(int *values) {
+  values[2] = 1;
+}
+
+#pragma weft process
+static void set_from(int *values) {
+  values[0] = 1; /* warning: may share 'by_block' */
+}
+
+#pragma weft process
+static void set_before(int *end) {
+  end[-at_run_time(2)] = 1; /* warning: may share 'backwards' */
+}
+
+#pragma weft process
+static void swap_and_set(struct buffers *buffers) {
+  int *const front = buffers->front;
+  buffers->front = buffers->back;
+  buffers->back = front;
+  buffers->front[2] = 1; /* warning: may share 'swapped' */
+}
+
+#pragma weft process
+static void copy_and_set(struct buffers *buffers) {
+  memcpy(buffers, buffers + 1, sizeof *buffers);
+  buffers->back[2] = 1; /* warning: may share 'copied' */
+}
+
+#pragma weft process
+static void step_and_set(struct buffers *buffers) {
+  for (int i = 0; i < 2; i++)
+    buffers[i].front++;
+  buffers[1].front[1] = 1; /* warning: may share 'stepped' */
+}
+
+#pragma weft process
+static void shelve_and_set(int *values) {
+  shelf.front = values;
+  shelf.front[2] = 1; /* warning: may share 'shelved' */
+}
+
+CASE(moving_pointers) {
+  int by_block[4], backwards[4], swapped[4], copied[4], stepped[4], shelved[4], spare[3][4];
+  struct buffers one = {spare[0], swapped, NULL, NULL};
+  struct buffers two[2] = {{.back = spare[1]}, {.back = copied}};
+  struct buffers more[2] = {{.front = spare[2]}, {.front = stepped}};
+#pragma weft network
+  {
+    set_third(by_block);
+    set_from(by_block + at_run_time(2));
+    set_third(backwards);
+    set_before(backwards + 4);
+    set_third(shelved);
+    shelve_and_set(shelved);
+  }
+#pragma weft network
+  {
+    set_third(swapped);
+    swap_and_set(&one);
+  }
+#pragma weft network
+  {
+    set_third(copied);
+    copy_and_set(two);
+  }
+#pragma weft network
+  {
+    set_third(stepped);
+    step_and_set(more);
+  }
+}
+
+#pragma weft process
+static void scan_text(struct buffers *buffers) {
+  buffers->cursor = buffers->text;
+  *buffers->front = *buffers->cursor++;
+}
+
+CASE(moving_pointers_that_only_read) {
+  int text[4] = {0}, copies[2];
+  struct buffers each[2] = {{.front = copies, .text = text}, {.front = copies + 1, .text = text}};
+#pragma weft network
+  {
+    scan_text(&each[0]);
+    scan_text(&each[1]);
+  }
+}
