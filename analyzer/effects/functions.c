@@ -185,10 +185,12 @@ static const struct function_row FUNCTIONS[] = {
     ON_FILE("ferror+", "f"),
     ON_FILE("clearerr+", "f"),
     ON_FILE("ftell+", "f"),
+    ON_FILE("ftello", "f"),
     ON_FILE("rewind", "f"),
     ON_FILE("fclose", "f"),
     ON_FILE("pclose", "f"),
     ON_FILE("fseek+", "f-"),
+    ON_FILE("fseeko", "f-"),
     PURE("fileno", "*", NUMBERS_FILE, ANY),
     LOOSE("flockfile", "-", OUTSIDE),
     LOOSE("funlockfile", "-", OUTSIDE),
@@ -282,6 +284,10 @@ static const struct function_row FUNCTIONS[] = {
     PURE("lrand48", "-", COMPUTES, QUIET, STATE("drand48()")),
     PURE("mrand48", "-", COMPUTES, QUIET, STATE("drand48()")),
     PURE("srand48", "-", COMPUTES, QUIET, STATE("drand48()")),
+    LOOSE("seed48", "R", QUIET, .system.state = "drand48()"),
+    LOOSE("lcong48", "R", QUIET, .system.state = "drand48()"),
+    LOOSE("initstate", "*", ANY, .system.state = "rand()"),
+    LOOSE("setstate", "*", ANY, .system.state = "rand()"),
     PURE("rand_r", "u", COMPUTES, QUIET),
     PURE("erand48", "W", COMPUTES, QUIET),
 
@@ -323,6 +329,7 @@ static const struct function_row FUNCTIONS[] = {
     PURE("abs", "-", COMPUTES, QUIET, .summary.is_arithmetic = true),
     PURE("labs", "-", COMPUTES, QUIET, .summary.is_arithmetic = true),
     PURE("expect", "-", GIVES_ARGUMENT, QUIET, .summary.is_arithmetic = true),
+    PURE("nan+", "s", COMPUTES, QUIET),
     PURE("frexp+", "-e", COMPUTES, QUIET),
     PURE("modf+", "-e", COMPUTES, QUIET),
     PURE("sincos+", "-e", COMPUTES, QUIET),
@@ -335,7 +342,7 @@ static const struct function_row FUNCTIONS[] = {
     NUMBERS("llabs"), NUMBERS("div"), NUMBERS("ldiv"), NUMBERS("llround+"),
     NUMBERS("llrint+"), NUMBERS("hton+"), NUMBERS("ntoh+"), NUMBERS("popcount+"),
     NUMBERS("clz+"), NUMBERS("ctz+"), NUMBERS("ffs+"), NUMBERS("parity+"),
-    NUMBERS("bswap+"), NUMBERS("__bswap_*"), NUMBERS("__uint*"), NUMBERS("nan+"),
+    NUMBERS("bswap+"), NUMBERS("__bswap_*"), NUMBERS("__uint*"),
     NUMBERS("inf+"), NUMBERS("huge_val+"), NUMBERS("fpclassify"), NUMBERS("difftime"),
     NUMBERS("toascii"), NUMBERS("exp10+"), NUMBERS("ilogb+"), NUMBERS("logb+"),
     NUMBERS("sqrtl"), NUMBERS("fabsl"), NUMBERS("powl"), NUMBERS("expl"), NUMBERS("logl"),
@@ -347,12 +354,37 @@ static const struct function_row FUNCTIONS[] = {
 // clang-format on
 
 bool fits_pattern(const char *pattern, const char *name) {
-  static const char *const variants[] = {"",    "_unlocked", "nul",  "o",  "d",  "f",
-                                         "i",   "l",         "s",    "ld", "ll", "ul",
-                                         "ull", "imax",      "umax", "16", "32", "64"};
+  static const char *const variants[] = {"",     "_unlocked", "nul", "d",  "f",  "i",
+                                         "l",    "s",         "ld",  "ll", "ul", "ull",
+                                         "imax", "umax",      "16",  "32", "64"};
   for (; *pattern && *pattern == *name; pattern++)
     name++;
   return *pattern == '+' ? IS_AMONG(name, variants) : *pattern == '*' || *pattern == *name;
+}
+
+bool is_only_built_in(const char *name) {
+  static const char *const patterns[] = {"expect",
+                                         "trap",
+                                         "unreachable",
+                                         "prefetch",
+                                         "constant_p",
+                                         "object_size",
+                                         "dynamic_object_size",
+                                         "add_overflow",
+                                         "sub_overflow",
+                                         "mul_overflow",
+                                         "popcount+",
+                                         "clz+",
+                                         "ctz+",
+                                         "parity+",
+                                         "bswap+",
+                                         "inf+",
+                                         "huge_val+",
+                                         "isinf_sign"};
+  for (size_t index = 0; index < COUNT(patterns); index++)
+    if (fits_pattern(patterns[index], name))
+      return true;
+  return false;
 }
 
 const struct function_row *find_function_row(const char *name) {

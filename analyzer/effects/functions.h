@@ -35,6 +35,8 @@ struct function_row {
   struct math_function math;
 };
 
+/* Whether a row means only the compiler's function, so that one without __builtin_ is another's. */
+bool is_only_built_in(const char *name);
 /* By its standard name. NULL if that is NULL, or is not listed. */
 const struct function_row *find_function_row(const char *name);
 char letter_at(const char *letters, size_t index);

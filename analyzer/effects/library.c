@@ -16,7 +16,7 @@ static bool is_defined(const struct program *program, const char *name) {
 const char *standard_name(const struct program *program, const struct function *function) {
   static const char prefix[] = "__builtin_";
   if (!function || function->body || !function->is_from_system ||
-      is_defined(program, function->name))
+      is_only_built_in(function->name) || is_defined(program, function->name))
     return NULL;
   return function->name + (starts_with(function->name, prefix) ? strlen(prefix) : 0);
 }

@@ -60,10 +60,8 @@ def test_refusal(build, tmp_path, reason):
     (tmp_path / "system").mkdir()
     (tmp_path / "system/other.h").write_text("int inflate(int *state);\n")
     (tmp_path / "app.c").write_text(PROGRAM.format(**PARTS | REFUSALS[reason]))
-    assert (
-        reason
-        in run(tmp_path, build / "bin/weft", "cc", "-isystem", "system", "-c", "app.c").stderr
-    )
+    weft = ["env", "C_INCLUDE_PATH=system", build / "bin/weft"]  # -isystem would be the project's
+    assert reason in run(tmp_path, *weft, "cc", "-c", "app.c").stderr
 
 
 def output_of(build, folder, parts, *objects):
