@@ -518,6 +518,7 @@ CASE(members_of_elements_shared) {
     staff_and_oversee(desks);
     desks[1].jobs[1].input = 1; /* error: this changes 'desks' */
   }
+  free(heap);
 }
 
 #pragma weft process
@@ -634,7 +635,7 @@ static void shelve_and_set(int *values) {
 }
 
 CASE(moving_pointers) {
-  int by_block[4], backwards[4], swapped[4], copied[4], stepped[4], shelved[4], spare[3][4];
+  static int by_block[4], backwards[4], swapped[4], copied[4], stepped[4], shelved[4], spare[3][4];
   struct buffers one = {spare[0], swapped, NULL, NULL};
   struct buffers two[2] = {{.back = spare[1]}, {.back = copied}};
   struct buffers more[2] = {{.front = spare[2]}, {.front = stepped}};
