@@ -17,6 +17,7 @@ struct pursuit {
 struct destination {
   enum { TO_NOWHERE, TO_LOCAL, TO_ANYWHERE } kind;
   const struct variable *local;
+  bool is_number; /* on its way there, it is subtracted from a pointer or cast */
 };
 
 static const struct destination NOWHERE = {.kind = TO_NOWHERE}, ANYWHERE = {.kind = TO_ANYWHERE};
@@ -27,11 +28,17 @@ static void follow(struct pursuit *pursuit, const struct expression *expression,
 static struct destination into(const struct variable *variable) {
   const bool is_plain = variable && is_local(variable) && variable->type->kind == TYPE_POINTER &&
                         !variable->has_hidden_uses;
-  return is_plain ? (struct destination){TO_LOCAL, variable} : ANYWHERE;
+  return is_plain ? (struct destination){TO_LOCAL, .local = variable} : ANYWHERE;
+}
+
+static struct destination through(const struct expression *operation, struct destination next) {
+  next.is_number |= operation->type->kind == TYPE_INTEGER && !operation->type->is_bool;
+  return next;
 }
 
 static void arrive(struct pursuit *pursuit, const struct expression *use,
                    struct destination destination) {
+  pursuit->heirs.is_measured |= destination.is_number;
   if (destination.kind == TO_LOCAL)
     APPEND_ONCE(pursuit->arena, &pursuit->heirs.variables, destination.local);
   else if (destination.kind == TO_ANYWHERE && !pursuit->heirs.escape)
@@ -114,9 +121,12 @@ static void follow(struct pursuit *pursuit, const struct expression *expression,
     break;
   case EXPRESSION_BINARY:
     follow_operands(pursuit, expression,
-                    is_comparison(expression->operator_kind) ? NOWHERE : destination);
+                    is_comparison(expression->operator_kind) ? NOWHERE
+                                                             : through(expression, destination));
     break;
   case EXPRESSION_CONVERT:
+    follow_operands(pursuit, expression, through(expression, destination));
+    break;
   case EXPRESSION_CONDITIONAL:
   case EXPRESSION_COMMA:
     follow_operands(pursuit, expression, destination);
@@ -157,16 +167,22 @@ static int last_before(struct run run) {
   return last;
 }
 
-struct heirs find_heirs(struct arena *arena, const struct program *program, struct run run,
-                        const struct variable *parameter) {
-  struct pursuit pursuit = {.arena = arena, .program = program, .home = run.function};
-  const int last = last_before(run);
-  APPEND(arena, &pursuit.heirs.variables, parameter);
-  for (size_t index = 0; index < pursuit.heirs.variables.count && !pursuit.heirs.escape; index++) {
+/* Through the function's statements up to the last, and all of the helpers'. */
+static struct heirs pursue(struct pursuit pursuit, const struct variable *parameter, int last) {
+  APPEND(pursuit.arena, &pursuit.heirs.variables, parameter);
+  for (size_t index = 0; index < pursuit.heirs.variables.count; index++) {
     pursuit.quarry = pursuit.heirs.variables.items[index];
     EACH (statement, pursuit.quarry->function->statements)
-      if (pursuit.quarry->function != run.function || (*statement)->number <= last)
+      if (pursuit.quarry->function != pursuit.home || (*statement)->number <= last)
         follow_statement(&pursuit, *statement);
   }
   return pursuit.heirs;
+}
+
+struct heirs find_heirs(struct arena *arena, const struct program *program, struct run run,
+                        const struct variable *parameter) {
+  const struct pursuit start = {.arena = arena, .program = program, .home = run.function};
+  struct heirs heirs = pursue(start, parameter, last_before(run));
+  heirs.is_measured |= pursue(start, parameter, run.statements[run.count - 1]->last).is_measured;
+  return heirs;
 }

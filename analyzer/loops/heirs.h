@@ -9,6 +9,9 @@ struct heirs {
   struct variables variables; /* the parameter, and the locals that may hold a copy */
   /* If not NULL, the parameter is replaced there, or a copy goes where any pointer may get it. */
   const struct expression *escape;
+  /* Before the run or in it, one becomes a number. Any pointer may then be moved to the
+   * parameter's memory, as by x + (y - x). */
+  bool is_measured;
 };
 
 /* Of a parameter of the run's function, when the run starts. */

@@ -50,9 +50,11 @@ static bool could_exclude(struct task_plan *plan, const struct memory_access *ac
   const struct variable *parameter = parameter_of(access);
   if (!parameter || !other->at.base)
     return false;
+  const struct heirs *heirs = heirs_of(plan, parameter);
+  if (heirs->is_measured)
+    return false;
   if (is_original(access) && is_original(other))
     return true;
-  const struct heirs *heirs = heirs_of(plan, parameter);
   return !heirs->escape && !holds_heir(heirs, other->at.base, false);
 }
 

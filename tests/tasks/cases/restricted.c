@@ -113,6 +113,20 @@ static void returned_by_library(const struct sparse *m, float *restrict y) {
     y[i] = copy[m->columns[i]] + 1;
 }
 
+#pragma weft tasks
+static void moved_by_distance(const struct sparse *m, const float *x, float *restrict y) {
+  for (int i = 0; i < m->rows; i++) /* serial */
+    y[i] = x[(y - x) + m->columns[i]] + 1;
+}
+
+#pragma weft tasks
+static void measured_before(const struct sparse *m, const float *x, float *restrict y) {
+  const long distance = (long)((uintptr_t)y - (uintptr_t)x) / (long)sizeof *x;
+  puts("measured");
+  for (int i = 0; i < m->rows; i++) /* serial */
+    y[i] = x[distance + m->columns[i]] + 1;
+}
+
 int main(void) {
   static int starts[1001];
   for (int row = 0; row < 1000; row++)
@@ -129,6 +143,8 @@ int main(void) {
     TRY(returned_by_library(&m, floats[2]));
     TRY(stored_last_time(&m, floats[2]));
     TRY(stored_by_helper(&m, floats[2]));
+    TRY(moved_by_distance(&m, floats[2], floats[2] + 8));
+    TRY(measured_before(&m, floats[2], floats[2] + 8));
   }
   return 0;
 }
