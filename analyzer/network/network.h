@@ -166,4 +166,7 @@ struct obscurity first_obscurity(const struct network *network);
 /* "this depends on ...", with the place of its source where that differs, or what would help. */
 const char *describe_obscurity(struct arena *arena, struct obscurity obscurity);
 
+/* Whether `#pragma weft off` keeps Weft out of this place in the function. */
+bool is_under_off(const struct function *function, struct place place);
+
 #endif

@@ -89,10 +89,16 @@ static bool hands_over_channel(const struct expression *call) {
   return false;
 }
 
+static bool starts_process(const struct expression *expression, void *context) {
+  const struct finder *finder = context;
+  return expression->kind == EXPRESSION_CALL && is_process(finder->program, callee(expression)) &&
+         !is_under_off(finder->site->function, expression->place);
+}
+
 static bool note_call(const struct expression *expression, void *context) {
   struct finder *finder = context;
   const struct function *function = expression->kind == EXPRESSION_CALL ? callee(expression) : NULL;
-  if (is_process(finder->program, function))
+  if (starts_process(expression, finder))
     add_kind(finder, expression);
   else if (function && finder->site->network && function->is_from_system &&
            strstr(function->name, "longjmp"))
@@ -190,8 +196,19 @@ static void check_entries(const struct finder *finder, const struct statement *b
 
 /* ---- Lines ---- */
 
-static bool fit_inside(struct site *site, const struct statement *block) {
-  site->begin = block->children.count ? block->children.items[0]->before : (struct cut){0};
+/* No line fits between a pragma and its statement. But a helper needs none until it starts a
+ * process. */
+static const struct statement *first_inside(struct finder *finder, const struct statement *block) {
+  EACH (child, block->children)
+    if (finder->site->network || (*child)->marking == MARKING_NONE ||
+        any_expression(*child, starts_process, finder))
+      return *child;
+  return NULL;
+}
+
+static bool fit_inside(struct site *site, const struct statement *block,
+                       const struct statement *first) {
+  site->begin = first ? first->before : (struct cut){0};
   site->end = block->children.count ? last_child(block)->after : (struct cut){0};
   return site->begin.exists && site->end.exists;
 }
@@ -205,15 +222,20 @@ static bool fit_around(struct site *site, const struct statement *block) {
          !site->network->lends_locals;
 }
 
-static const char *fault_of_site(struct site *site, const struct statement *block) {
+static const char *fault_of_site(struct finder *finder, const struct statement *block) {
+  struct site *site = finder->site;
+  const struct statement *first = first_inside(finder, block);
   const struct function *function = site->function;
   if (function->unit->is_cpp)
     return "networks are built only from C, not C++";
   if (function->place.file != function->unit->file)
     return "a header gets no lines from Weft; move this to the source file";
-  if (!fit_inside(site, block) && !(site->network && fit_around(site, block)))
-    return "Weft needs lines of their own for these braces, to start and to await the processes";
-  return NULL;
+  if (fit_inside(site, block, first) || (site->network && fit_around(site, block)))
+    return NULL;
+  if (first && first->marking != MARKING_NONE)
+    return "Weft needs a line at the start of these braces, but the statement there has a pragma; "
+           "put '(void)0;' above the pragma";
+  return "Weft needs lines of their own for these braces, to start and to await the processes";
 }
 
 static void add_site(struct finder *finder, struct site site, const struct statement *block) {
@@ -225,13 +247,12 @@ static void add_site(struct finder *finder, struct site site, const struct state
     check_last_statement(finder, block);
     check_entries(finder, block);
   }
+  const bool is_needed = site.network || site.kinds.count;
+  const char *fault = is_needed ? fault_of_site(finder, block) : NULL;
   finder->site = NULL;
-  if (!site.network && !site.kinds.count)
-    return;
-  const char *fault = fault_of_site(&site, block);
   if (fault)
     diagnose(finder->diagnostics, SEVERITY_ERROR, block->place, "%s", fault);
-  else
+  else if (is_needed)
     APPEND(finder->arena, &finder->sites, site);
 }
 
@@ -244,18 +265,12 @@ static bool report_open(const struct expression *expression, void *context) {
   return false;
 }
 
-static bool is_off(const struct function *function, const struct statement *statement) {
-  while (statement && statement->marking != MARKING_OFF)
-    statement = statement->parent;
-  return statement || function->is_off;
-}
-
 /* A process that calls another does so as it would a helper. */
 static void search_function(struct finder *finder, const struct function *function) {
   const struct statement *latest = NULL;
   EACH (each, function->statements) {
     const struct statement *block = *each;
-    if (!block->is_network || is_off(function, block))
+    if (!block->is_network || is_under_off(function, block->place))
       continue;
     if (latest && holds(latest, block))
       diagnose(finder->diagnostics, SEVERITY_ERROR, block->place,

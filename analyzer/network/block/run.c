@@ -117,8 +117,16 @@ static bool is_in(const struct statement *statement, struct place place) {
          place.offset < statement->end;
 }
 
-/* In a helper that has a network of its own, only that network's block starts processes. */
-static void check_helper(struct builder *builder, const struct function *helper) {
+bool is_under_off(const struct function *function, struct place place) {
+  EACH (statement, function->statements)
+    if ((*statement)->marking == MARKING_OFF && is_in(*statement, place))
+      return true;
+  return function->is_off;
+}
+
+/* In a helper that has a network of its own, only that network's block starts processes. Returns
+ * whether it has one. */
+static bool check_helper(struct builder *builder, const struct function *helper) {
   struct machine *machine = &builder->machine;
   const struct place place = machine->at->place;
   bool has_network = false, is_inner = false;
@@ -133,6 +141,7 @@ static void check_helper(struct builder *builder, const struct function *helper)
     diagnose(&builder->diagnostics, SEVERITY_ERROR, place,
              "'%s' has a network of its own, so it cannot start a process for another",
              helper->name);
+  return has_network;
 }
 
 static void check_call(struct builder *builder, const struct function *process) {
@@ -141,9 +150,16 @@ static void check_call(struct builder *builder, const struct function *process) 
     diagnose(&builder->diagnostics, SEVERITY_ERROR, at->place,
              "'%s' is a process, so it must be called by its name, and not in a header",
              process->name);
-  EACH (function, process->unit->functions)
-    if (builder->machine.frames.count > 1 && is_in((*function)->body, at->place))
-      check_helper(builder, *function);
+  EACH (function, process->unit->functions) {
+    if (!is_in((*function)->body, at->place))
+      continue;
+    const bool is_checked = builder->machine.frames.count > 1 && check_helper(builder, *function);
+    if (!is_checked && is_under_off(*function, at->place))
+      diagnose(&builder->diagnostics, SEVERITY_ERROR, at->place,
+               "a network reaches this call, but '#pragma weft off' keeps it from starting the "
+               "process '%s'; move the call or remove the pragma",
+               process->name);
+  }
 }
 
 static void add_process(struct builder *builder) {

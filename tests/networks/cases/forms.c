@@ -492,3 +492,29 @@ CASE(a_name_like_libcs) {
     take_one(link);
   }
 }
+
+#pragma weft process
+static void announce(int number) {
+  printf("%d\n", number);
+}
+
+static void start_sum(int limit, bool is_alone) {
+#pragma weft off
+  if (is_alone)
+    announce(limit);
+  if (!is_alone) {
+    weft_channel *link = weft_open("link", 4);
+    count_to(link, limit);
+    print_sum(link);
+  }
+}
+
+/* A call under `off` is a plain one, and the rest of its function still starts processes.
+ * prints: 7 5050 */
+CASE(off_on_a_first_statement) {
+  start_sum(7, true);
+#pragma weft network
+  {
+    start_sum(100, false);
+  }
+}
