@@ -1,5 +1,6 @@
 /* What each process may use of channels and memory: its deeds, followed from its arguments. */
 #include "analyzer/network/block/builder.h"
+#include "analyzer/network/machine/prospects.h"
 
 #include <string.h>
 
@@ -172,7 +173,8 @@ static void follow_pointers_in(struct staker *staker, struct footprint footprint
     const bool is_unset = doubt_in(piece->datum) == thing.unset && !thing.is_foreign;
     if (piece->extent.to - piece->extent.from < address_type->size || is_unset ||
         !footprints_meet(&footprint, &(struct footprint){.extent = piece->extent}) ||
-        (loads == DEEP && piece->datum.kind == DATUM_UNKNOWN && !thing.is_foreign))
+        (loads == DEEP && piece->datum.kind == DATUM_UNKNOWN && !thing.is_foreign &&
+         origin_of_doubt(machine->world, piece->datum.tag) == piece->datum.tag))
       continue;
     if (!is_first || loads != DEEP)
       follow(staker, piece->datum, 0, (struct byte_offsets){0});
@@ -181,8 +183,8 @@ static void follow_pointers_in(struct staker *staker, struct footprint footprint
   }
 }
 
-static void follow(struct staker *staker, struct datum datum, int loads,
-                   struct byte_offsets offsets) {
+static void follow_datum(struct staker *staker, struct datum datum, int loads,
+                         struct byte_offsets offsets) {
   struct builder *builder = staker->builder;
   const bool is_of_channel = staker->deed->usage & USAGE_OF_CHANNEL;
   int64_t low, high;
@@ -210,6 +212,20 @@ static void follow(struct staker *staker, struct datum datum, int loads,
     add_relink(staker, footprint);
   else if (!is_of_channel)
     claim_memory(staker, footprint, has_low, has_high);
+}
+
+/* A run takes only one of a pointer's prospects, so what follows from each is loose. */
+static void follow(struct staker *staker, struct datum datum, int loads,
+                   struct byte_offsets offsets) {
+  const struct deed *deed = staker->deed;
+  struct data prospects = {0};
+  follow_datum(staker, datum, loads, offsets);
+  if (!(deed->usage & USAGE_OF_CHANNEL))
+    add_prospects(staker->machine, &prospects, datum);
+  staker->deed = &(struct deed){deed->lead, deed->usage | USAGE_IS_LOOSE, deed->place};
+  EACH (prospect, prospects)
+    follow_datum(staker, *prospect, loads, offsets);
+  staker->deed = deed;
 }
 
 static void stake_deed(struct staker staker, struct deed deed) {

@@ -1,6 +1,9 @@
 /* What a call does, in its caller's terms. */
 #include "analyzer/network/conduct/walk.h"
 
+#include <printf.h>
+#include <string.h>
+
 struct call {
   const struct expression *expression;
   struct {
@@ -116,6 +119,34 @@ static void walk_library_argument(struct walk *walk, const struct call *call,
     keep_pointers(walk, leads, unknown_lead(walk));
 }
 
+static bool is_format(const struct type *type) {
+  return type->kind == TYPE_POINTER && type->element->is_plain_char && is_const(type->element);
+}
+
+/* What %n stores, if the call spells out its format. */
+static void walk_counts(struct walk *walk, const struct call *call,
+                        const struct system_function *known) {
+  const struct function *function = callee(call->expression);
+  if (!function || !function->is_variadic || !strstr(known->name, "printf"))
+    return;
+  size_t first = 1; /* of the arguments after the format */
+  while (first < call->arguments.count && !is_format(operand(call->expression, first)->type))
+    first++;
+  if (first >= call->arguments.count)
+    return;
+  const struct expression *literal = literal_text(operand(call->expression, first));
+  const size_t count = call->arguments.count - first;
+  int *kinds = NEW_ARRAY(walk->arena, int, count);
+  if (literal && literal->text)
+    parse_printf_format(literal->text, count, kinds);
+  for (size_t index = first; index < call->arguments.count; index++) {
+    const struct type *type = operand(call->expression, index + 1)->type->element;
+    if (type && kinds[index - first] == (PA_INT | PA_FLAG_PTR))
+      note_deeds(walk, spanning_leads(walk, call->arguments.items[index], type), USAGE_WRITES,
+                 call->expression->place);
+  }
+}
+
 /* A char ** is a cursor in the text of another argument, as for strtol(), or in that of an earlier
  * call. Returns where it may point. */
 static struct leads walk_cursor(struct walk *walk, const struct call *call,
@@ -171,6 +202,7 @@ static struct leads walk_library(struct walk *walk, const struct call *call,
     walk_library_argument(walk, call, known, index);
     add_leads(walk, &result, walk_cursor(walk, call, known, index));
   }
+  walk_counts(walk, call, known);
   if (known->state)
     note_deeds(walk, one_lead(walk, (struct lead){.kind = ROOT_STATE, .state = known->state}),
                equal(known->state, "stdout") ? USAGE_PRINTS : USAGE_WRITES, place);

@@ -1,6 +1,6 @@
 /* Loads and stores, through pointers that may be only partly known. */
 #include "analyzer/ir/arithmetic.h"
-#include "analyzer/network/machine/machine.h"
+#include "analyzer/network/machine/prospects.h"
 
 static void watch(struct machine *machine, struct datum pointer, int64_t size, unsigned usage) {
   if (machine->watch && is_pointing(pointer))
@@ -16,7 +16,8 @@ static int doubt_behind(struct machine *machine, struct datum pointer) {
   return doubt_in_or(machine, pointer, "what this pointer leads to");
 }
 
-void fill_bytes(struct machine *machine, struct datum pointer, int64_t size, struct datum datum) {
+static void write_bytes(struct machine *machine, struct datum pointer, int64_t size,
+                        struct datum datum, const struct deposits *deposits) {
   if (!is_pointing(pointer) && can_sharpen(machine->world, doubt_in(pointer)))
     stop_at_doubt(machine, doubt_in(pointer));
   else
@@ -26,8 +27,15 @@ void fill_bytes(struct machine *machine, struct datum pointer, int64_t size, str
   watch(machine, pointer, size, USAGE_WRITES);
   if (pointer.kind == DATUM_VAGUE && datum.kind != DATUM_UNKNOWN)
     datum = unknown_datum(doubt_in(pointer));
-  write_piece(machine->arena, &machine->memory, extent_at(pointer, size),
-              storable(machine, pointer, datum));
+  if (pointer.kind == DATUM_VAGUE)
+    write_perhaps(machine, extent_at(pointer, size), datum.tag, deposits);
+  else
+    write_piece(machine->arena, &machine->memory, extent_at(pointer, size),
+                storable(machine, pointer, datum));
+}
+
+void fill_bytes(struct machine *machine, struct datum pointer, int64_t size, struct datum datum) {
+  write_bytes(machine, pointer, size, datum, &(struct deposits){0});
 }
 
 static const struct pieces_of_memory *pieces_at(struct machine *machine, struct datum pointer,
@@ -44,19 +52,25 @@ static const struct pieces_of_memory *pieces_at(struct machine *machine, struct 
   return &machine->scratch;
 }
 
-struct datum load_datum(struct machine *machine, struct datum pointer, const struct type *type) {
+struct datum load_lvalue(struct machine *machine, struct datum pointer, const struct type *type,
+                         const struct expression *lvalue) {
   if (is_aggregate(type) || type->kind == TYPE_FUNCTION || type->kind == TYPE_VOID)
     return pointer;
   if (!is_scalar(type) || type->is_volatile)
     return unknown_datum(doubt_here(machine, "a volatile, atomic or extended value"));
   const struct datum datum = joined_pieces(machine->world, pieces_at(machine, pointer, type->size));
-  if (pointer.kind == DATUM_POINTER && type->kind == TYPE_POINTER && !is_channel(type) &&
-      type->element->kind != TYPE_FUNCTION)
-    return stand_in_for(machine, extent_at(pointer, type->size), datum);
+  if (type->kind == TYPE_POINTER && !is_channel(type) && type->element->kind != TYPE_FUNCTION)
+    return pointer.kind == DATUM_POINTER
+               ? stand_in_for(machine, extent_at(pointer, type->size), datum)
+               : loaded_prospects(machine, pointer, lvalue, datum);
   if (datum.kind != DATUM_NUMBER)
     return datum;
   const struct type *bits = type->is_bool ? &(struct type){.size = 1} : type;
   return known_number(converted_integer(datum.bits, bits));
+}
+
+struct datum load_datum(struct machine *machine, struct datum pointer, const struct type *type) {
+  return load_lvalue(machine, pointer, type, NULL);
 }
 
 static struct pieces_of_memory counted_from_zero(struct arena *arena,
@@ -105,14 +119,27 @@ void copy_bytes(struct machine *machine, struct datum to, struct datum from, str
   store_bytes(machine, to, size.bits, &pieces);
 }
 
-void store_datum(struct machine *machine, struct datum pointer, const struct type *type,
-                 struct datum datum) {
+void store_lvalue(struct machine *machine, struct datum pointer, const struct type *type,
+                  const struct expression *lvalue, struct datum datum) {
   if (machine->process == THE_BLOCK && type->kind == TYPE_POINTER && is_pointing(pointer) &&
       is_pointing(datum))
     name_after_holder(machine->world, datum.tag, pointer.tag);
-  if (is_aggregate(type))
+  if (is_aggregate(type)) {
     copy_bytes(machine, pointer, datum, known_number(type->size));
-  else
-    fill_bytes(machine, pointer, type->size,
-               is_scalar(type) ? datum : unknown_datum(doubt_behind(machine, datum)));
+    copy_prospects(machine, pointer, datum, type);
+    return;
+  }
+  struct deposits deposits = {0};
+  if (machine->process == THE_BLOCK && pointer.kind == DATUM_VAGUE && type->kind == TYPE_POINTER) {
+    struct data pointers = {0};
+    add_meanings(machine, &pointers, datum);
+    add_deposits(machine, &deposits, pointer, slots_at(pointer, lvalue), &pointers);
+  }
+  write_bytes(machine, pointer, type->size,
+              is_scalar(type) ? datum : unknown_datum(doubt_behind(machine, datum)), &deposits);
+}
+
+void store_datum(struct machine *machine, struct datum pointer, const struct type *type,
+                 struct datum datum) {
+  store_lvalue(machine, pointer, type, NULL, datum);
 }

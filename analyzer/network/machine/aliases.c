@@ -1,10 +1,24 @@
 /* Pointers that the machine does not know. It takes them not to overwrite other pointers. */
-#include "analyzer/network/machine/machine.h"
+#include "analyzer/network/machine/prospects.h"
+
+#include <limits.h>
 
 enum { PIECES_PER_STEP = 16 };
 
 static bool is_stream(const struct variable *variable) {
   return variable && variable->is_from_system && starts_with(variable->name, "std");
+}
+
+static struct datum new_stand_in(struct machine *machine, int doubt, struct thing pattern) {
+  struct world *world = machine->world;
+  pattern.size = -1;
+  pattern.depth = LASTING;
+  pattern.is_foreign = true;
+  pattern.prospects = world->doubts.items[doubt].prospects;
+  pattern.unset = origin_of_doubt(world, doubt);
+  const int thing = number_of_thing(world, machine->at, ++machine->allocations, pattern);
+  world->things.items[thing] = pattern; /* an earlier run may have numbered another alike */
+  return start_of_thing(world, thing);
 }
 
 struct datum stand_in_for(struct machine *machine, struct object_bytes slot, struct datum datum) {
@@ -15,14 +29,21 @@ struct datum stand_in_for(struct machine *machine, struct object_bytes slot, str
   const struct thing holder = world->things.items[slot.object];
   if (is_stream(holder.variable))
     return address_of_state(world, holder.name);
-  const struct thing pattern = {
-      name_behind(world->arena, &holder), .size = -1, .depth = LASTING, .is_foreign = true,
-      .aliases = holder.aliases == ALIASES_OUTER ? ALIASES_OUTER : ALIASES_EXPOSED};
-  const int thing = number_of_thing(world, machine->at, ++machine->allocations, pattern);
-  world->things.items[thing] = pattern; /* an earlier run may have numbered another alike */
-  world->things.items[thing].unset = datum.tag;
-  write_piece(machine->arena, &machine->memory, slot, start_of_thing(world, thing));
-  return start_of_thing(world, thing);
+  const struct datum place = part_at(start_of_thing(world, slot.object), slot.from, 0);
+  const struct datum pointer = new_stand_in(
+      machine, loaded_prospects(machine, place, NULL, datum).tag,
+      (struct thing){name_behind(world->arena, &holder),
+                     .aliases = holder.aliases == ALIASES_OUTER ? ALIASES_OUTER : ALIASES_EXPOSED});
+  write_piece(machine->arena, &machine->memory, slot, pointer);
+  return pointer;
+}
+
+struct datum stand_in_for_choice(struct machine *machine, struct datum datum) {
+  if (origin_of_doubt(machine->world, datum.tag) == datum.tag)
+    return datum;
+  return new_stand_in(
+      machine, datum.tag,
+      (struct thing){"the chosen memory", .aliases = ALIASES_EXPOSED, .namelessness = INT_MAX});
 }
 
 static bool is_within_reach(const struct world *world, const struct thing *thing,

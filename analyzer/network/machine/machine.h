@@ -90,6 +90,7 @@ struct machine {
   bool follows_all;
 
   long steps_left;
+  long prospect_work; /* pieces and prospects that it has looked at */
   enum halt_kind halt;
   int doubt;
   const struct instruction *at;
@@ -140,6 +141,11 @@ struct datum address_of_function(struct world *world, const struct function *fun
 struct datum address_of_text(struct world *world, const char *text, struct place place);
 
 /* access.c */
+/* `lvalue` is what the program calls the place, or NULL. */
+struct datum load_lvalue(struct machine *machine, struct datum pointer, const struct type *type,
+                         const struct expression *lvalue);
+void store_lvalue(struct machine *machine, struct datum pointer, const struct type *type,
+                  const struct expression *lvalue, struct datum datum);
 struct datum load_datum(struct machine *machine, struct datum pointer, const struct type *type);
 void store_datum(struct machine *machine, struct datum pointer, const struct type *type,
                  struct datum datum);
@@ -156,6 +162,8 @@ void note_reading(struct machine *machine, struct datum pointer, int64_t size);
 /* A thing for what the unknown pointer in that slot leads to. It is stored there, so that later
  * loads agree. Any other datum is returned as it is. */
 struct datum stand_in_for(struct machine *machine, struct object_bytes slot, struct datum datum);
+/* The same for an unknown value with prospects, which then keep their offsets as it moves. */
+struct datum stand_in_for_choice(struct machine *machine, struct datum datum);
 /* Forgets the numbers that a write through the pointer may change, beside what it is known to
  * reach. */
 void forget_aliases(struct machine *machine, struct datum pointer);

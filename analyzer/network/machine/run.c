@@ -1,6 +1,6 @@
 /* The machine's instructions, but for calls. */
 #include "analyzer/ir/arithmetic.h"
-#include "analyzer/network/machine/machine.h"
+#include "analyzer/network/machine/prospects.h"
 
 void push_datum(struct machine *machine, struct datum datum) {
   APPEND(machine->arena, &machine->stack, datum);
@@ -66,7 +66,7 @@ static void do_part(struct machine *machine, const struct instruction *at) {
 
 static void do_load(struct machine *machine, const struct instruction *at) {
   *top(machine) = at->number ? unknown_datum(final_doubt(machine->world, at->place, "a bit-field"))
-                             : load_datum(machine, *top(machine), at->type);
+                             : load_lvalue(machine, *top(machine), at->type, at->expression);
 }
 
 /* A count that goes on growing would make every state a new one. The block has no need of that. */
@@ -104,7 +104,8 @@ static void do_store(struct machine *machine, const struct instruction *at) {
   if (at->expression &&
       any_subexpression(operand(at->expression, 1), reads_like, (void *)operand(at->expression, 0)))
     datum = folded_count(machine, at, datum);
-  store_datum(machine, *top(machine), at->type, datum);
+  store_lvalue(machine, *top(machine), at->type, at->expression ? operand(at->expression, 0) : NULL,
+               datum);
   *top(machine) = datum;
 }
 
@@ -167,9 +168,14 @@ static void do_select(struct machine *machine, const struct instruction *at) {
         truth_of(machine->world, pop(machine), operand(choice, 1)->type);
   }
   const struct datum truth = truth_of(machine->world, pop(machine), operand(choice, 0)->type);
-  push_datum(machine, truth.kind != DATUM_NUMBER ? unknown_datum(truth.tag)
-                      : truth.bits               ? if_true
-                                                 : if_false);
+  if (truth.kind == DATUM_NUMBER) {
+    push_datum(machine, truth.bits ? if_true : if_false);
+    return;
+  }
+  struct data pointers = {0};
+  add_meanings(machine, &pointers, if_true);
+  add_meanings(machine, &pointers, if_false);
+  push_datum(machine, stand_in_for_choice(machine, one_of(machine, truth.tag, &pointers)));
 }
 
 static void do_copy(struct machine *machine, const struct instruction *at) {
@@ -267,7 +273,7 @@ static bool abandon(struct machine *machine, int doubt) {
         NO_DOUBT, true);
   if (is_call) {
     skip_expression(machine, at->expression, doubt);
-    push_datum(machine, unknown_datum(doubt));
+    push_datum(machine, skipped_value(machine, at->expression, doubt));
     return true;
   }
   machine->stack.count = (size_t)frame_of(machine)->floor;

@@ -3,7 +3,7 @@
  * Only pointers are followed, as they are before the code; every index is taken to be anywhere in
  * its array. That covers the pointers that the code itself sets too: if it writes through any
  * pointer, all that it makes one point to counts as written. */
-#include "analyzer/network/machine/machine.h"
+#include "analyzer/network/machine/prospects.h"
 
 struct skipper {
   struct machine *machine;
@@ -324,7 +324,7 @@ static void spoil_by_declarations(struct skipper *skipper, const struct statemen
 }
 
 /* What is plainly unknown comes last, in case a pointer both steps and is set. */
-static void store_spoilt(struct skipper *skipper) {
+static void store_spoilt(struct skipper *skipper, struct deposits deposits) {
   struct machine *machine = skipper->machine;
   EACH (pointer, skipper->written)
     forget_aliases(machine, *pointer);
@@ -336,7 +336,10 @@ static void store_spoilt(struct skipper *skipper) {
         continue;
       if (machine->watch)
         machine->watch(machine, piece->extent, USAGE_WRITES | USAGE_IS_LOOSE, skipper->doubt);
-      write_piece(machine->arena, &machine->memory, piece->extent, piece->datum);
+      if (turn)
+        write_perhaps(machine, piece->extent, piece->datum.tag, &deposits);
+      else
+        write_piece(machine->arena, &machine->memory, piece->extent, piece->datum);
     }
 }
 
@@ -352,7 +355,7 @@ void skip_passage(struct machine *machine, const struct quiet_code *passage, int
       .has_indirect_store = any_expression(statement, is_indirect_store, NULL)};
   any_expression(statement, spoil_by, &skipper);
   spoil_by_declarations(&skipper, statement);
-  store_spoilt(&skipper);
+  store_spoilt(&skipper, deposits_by(machine, statement, NULL, doubt));
 }
 
 void skip_expression(struct machine *machine, const struct expression *expression, int doubt) {
@@ -361,12 +364,12 @@ void skip_expression(struct machine *machine, const struct expression *expressio
       .writes_through_pointer = any_subexpression(expression, may_write_through_pointer, NULL),
       .has_indirect_store = any_subexpression(expression, is_indirect_store, NULL)};
   any_subexpression(expression, spoil_by, &skipper);
-  store_spoilt(&skipper);
+  store_spoilt(&skipper, deposits_by(machine, NULL, expression, doubt));
 }
 
 void skip_call(struct machine *machine, const struct expression *call, const struct data *arguments,
                int doubt) {
   struct skipper skipper = {machine, .doubt = doubt};
   spoil_by_call(&skipper, call, arguments);
-  store_spoilt(&skipper);
+  store_spoilt(&skipper, (struct deposits){0});
 }

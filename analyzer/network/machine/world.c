@@ -59,6 +59,10 @@ static int64_t common_multiple(int64_t first, int64_t second) {
   return multiple;
 }
 
+int origin_of_doubt(const struct world *world, int doubt) {
+  return world->doubts.items[doubt].prospects.count ? world->doubts.items[doubt].origin : doubt;
+}
+
 bool can_sharpen(const struct world *world, int doubt) {
   const struct doubt *known = doubt == NO_DOUBT ? NULL : &world->doubts.items[doubt];
   if (!known || known->kind == DOUBT_FINAL || known->is_settled)

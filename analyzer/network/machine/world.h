@@ -19,17 +19,6 @@ enum doubt_kind {
   DOUBT_MODULUS, /* its remainder */
 };
 
-struct doubt {
-  enum doubt_kind kind;
-  int level; /* how often it has been sharpened */
-  struct place place;
-  const char *subject; /* what a message calls the value */
-  int64_t modulus;
-  bool is_settled;
-  bool is_sent;   /* of a pointer that came through a channel */
-  bool is_unseen; /* it is a function whose source is out of sight */
-};
-
 enum { NO_DOUBT = -1, PLAIN_DOUBT }; /* every world has the latter, which tells of no source */
 enum { NO_END = INT32_MAX };
 
@@ -53,6 +42,34 @@ struct datum {
 
 struct data {
   LIST(struct datum);
+};
+
+/* The offsets in a thing that are `phase` more than a multiple of `period`, which may be 0. */
+struct slots {
+  int64_t period, phase;
+};
+
+/* A pointer that unknown bytes may hold; see prospects.h. */
+struct prospect {
+  struct datum pointer;
+  struct slots slots;
+};
+
+struct prospects {
+  LIST(struct prospect);
+};
+
+struct doubt {
+  enum doubt_kind kind;
+  int level; /* how often it has been sharpened */
+  struct place place;
+  const char *subject; /* what a message calls the value */
+  int64_t modulus;
+  bool is_settled;
+  bool is_sent;   /* of a pointer that came through a channel */
+  bool is_unseen; /* it is a function whose source is out of sight */
+  struct prospects prospects;
+  int origin; /* if it has prospects: the same doubt without them */
 };
 
 /* Bytes of an object, from `from` up to `to`. */
@@ -96,6 +113,7 @@ struct thing {
   int unset;       /* the doubt of bytes that nothing has written */
   bool is_foreign; /* a pointer to it may in fact be null, or to some other */
   enum reach_of_alias aliases;
+  struct prospects prospects; /* of the pointer that it stands in for */
   int namelessness; /* the block's allocations take the name of any holder that scores less */
 };
 
@@ -124,7 +142,7 @@ struct world {
   struct {
     LIST(struct thing);
   } things;
-  struct map doubt_numbers, thing_numbers, routines, names;
+  struct map doubt_numbers, thing_numbers, routines, names, prospects;
   struct map exposures;     /* struct exposure, by a process's function */
   struct automata *shelved; /* or NULL */
   int64_t modulus;
@@ -151,6 +169,7 @@ int final_doubt(struct world *world, struct place place, const char *subject);
 /* Of a function that may use channels, and whose source is out of sight. */
 int doubt_of_unseen(struct world *world, struct place place, const struct function *function);
 int doubt_of_channel(struct world *world, int channel);
+int origin_of_doubt(const struct world *world, int doubt);
 bool can_sharpen(const struct world *world, int doubt);
 /* False if it cannot be. */
 bool sharpen(struct world *world, int doubt);

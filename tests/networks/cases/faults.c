@@ -680,3 +680,198 @@ CASE(moving_pointers_that_only_read) {
     scan_text(&each[1]);
   }
 }
+
+/* ---- Pointers that the block picks by a value that only a run knows ---- */
+
+#pragma weft process
+static void set_picked(int *values) {
+  values[2] = 1; /* warning: may share 'picked' */
+}
+
+#pragma weft process
+static void set_assigned(int *values) {
+  values[2] = 1; /* warning: may share 'assigned' */
+}
+
+#pragma weft process
+static void set_exchanged(int *values) {
+  values[2] = 1; /* warning: may share 'exchanged' */
+}
+
+#pragma weft process
+static void set_returned(int *values) {
+  values[2] = 1; /* warning: may share 'returned' */
+}
+
+#pragma weft process
+static void set_listed(int *values) {
+  values[2] = 1; /* warning: may share 'listed' */
+}
+
+static int *either(int *first, int *second) {
+  return at_run_time(0) ? first : second;
+}
+
+CASE(picked_pointers) {
+  int picked[4], assigned[4], exchanged[4], returned[4], listed[4], spare[4];
+  int *front = spare, *back = exchanged, *chosen = spare, *table[2];
+  const int choice = at_run_time(0);
+#pragma weft network
+  {
+    set_third(picked);
+    set_picked(choice > 1 ? spare : choice ? picked : front);
+  }
+#pragma weft network
+  {
+    if (choice)
+      chosen = assigned;
+    set_third(assigned);
+    set_assigned(chosen);
+  }
+#pragma weft network
+  {
+    if (choice) {
+      int *const old = front;
+      front = back;
+      back = old;
+    }
+    set_third(exchanged);
+    set_exchanged(front);
+    (void)back;
+  }
+#pragma weft network
+  {
+    set_third(returned);
+    set_returned(either(spare, returned));
+  }
+#pragma weft network
+  {
+    for (int i = 0; i < 2; i++)
+      table[i] = i ? listed : spare;
+    set_third(listed);
+    set_listed(table[choice]);
+  }
+}
+
+#pragma weft process
+static void set_stored(int **slots) {
+  slots[1][2] = 1; /* warning: may share 'stored' */
+}
+
+#pragma weft process
+static void set_kept(int **slots) {
+  slots[1][2] = 1; /* warning: may share 'kept' */
+}
+
+#pragma weft process
+static void set_member(struct buffers buffers) {
+  buffers.back[2] = 1; /* warning: may share 'member' */
+}
+
+CASE(stored_pointers) {
+  int stored[4], kept[4], member[4], spare[4], *slots[2] = {spare, spare},
+                                               *others[2] = {spare, kept};
+  struct buffers each[2] = {{.back = kept}, {.back = kept}};
+  const int index = at_run_time(0);
+#pragma weft network
+  {
+    slots[index] = stored;
+    set_third(stored);
+    set_stored(slots);
+  }
+#pragma weft network
+  {
+    others[index] = spare;
+    set_third(kept);
+    set_kept(others);
+  }
+#pragma weft network
+  {
+    for (int i = 0; i < index; i++)
+      each[i] = (struct buffers){spare, member, NULL, NULL};
+    set_third(spare);
+    set_third(member);
+    set_member(each[index]);
+  }
+}
+
+#pragma weft process
+static void copy_first(const struct buffers *buffers) {
+  *buffers->front = *buffers->text;
+}
+
+CASE(picked_pointers_that_stay_apart) {
+  static int text[4];
+  int first[4], second[4], third[4], fourth[4], *chosen;
+  const int count = at_run_time(2);
+  static struct buffers each[8];
+#pragma weft network
+  {
+    for (int i = 0; i < count; i++) {
+      each[i].text = text;
+      each[i].front = malloc(sizeof(int));
+    }
+    for (int i = 0; i < count; i++)
+      copy_first(&each[i]);
+  }
+#pragma weft network
+  {
+    struct buffers left = {first, NULL, text, NULL}, right = {second, NULL, text, NULL};
+    struct buffers last = {third, NULL, text, NULL};
+    copy_first(count ? &left : &right);
+    copy_first(&last);
+  }
+#pragma weft network
+  {
+    chosen = count ? first : second;
+    set_third(chosen);
+    chosen = count ? third : fourth;
+    set_third(chosen);
+  }
+}
+
+/* ---- %n ---- */
+
+#pragma weft process
+static void measure(int *shown, int *counted) {
+  char text[64];
+  snprintf(text, sizeof text, "%%n%p%n", shown, counted); /* error: share 'counted' */
+}
+
+CASE(a_count_that_printf_stores) {
+  int shown, counted;
+#pragma weft network
+  {
+    measure(&shown, &counted);
+    measure(&shown, &counted);
+  }
+}
+
+/* ---- '#pragma weft off' ---- */
+
+void calls_plainly(int *values);
+void calls_plainly(int *values) {
+#pragma weft off
+  set_third(values);
+}
+
+static void starts_only_the_second(int *first, int *second) {
+#pragma weft off
+  set_third(first); /* error: keeps it from starting the process 'set_third' */
+  set_third(second);
+}
+
+CASE(calls_under_off) {
+  int first[4], second[4];
+#pragma weft network
+  {
+    starts_only_the_second(first, second);
+  }
+#pragma weft network
+  { /* error: the statement there has a pragma */
+#pragma weft off
+    first[0] = 0;
+    int own[4];
+    set_third(own);
+  }
+}

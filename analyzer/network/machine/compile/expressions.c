@@ -72,12 +72,36 @@ static bool is_inert(const struct expression *expression) {
          (expression->type->kind == TYPE_INTEGER || expression->type->kind == TYPE_REAL);
 }
 
+static bool is_named(const struct expression *lvalue) {
+  return lvalue->kind == EXPRESSION_MEMBER ? is_named(operand(lvalue, 0))
+                                           : lvalue->kind == EXPRESSION_VARIABLE;
+}
+
+/* Like is_inert(), for a pointer. One that leads to channels decides the network's shape. */
+static bool is_inert_pointer(const struct expression *expression) {
+  if (expression->type->kind != TYPE_POINTER || expression->type->element->kind == TYPE_FUNCTION ||
+      leads_to_channel(expression->type))
+    return false;
+  if (expression->kind == EXPRESSION_ADDRESS)
+    return is_named(operand(expression, 0));
+  if (is_named(expression))
+    return true;
+  EACH (part, expression->operands)
+    if (!is_inert(*part) && !is_inert_pointer(*part))
+      return false;
+  return expression->kind == EXPRESSION_CONVERT || expression->kind == EXPRESSION_BINARY ||
+         expression->kind == EXPRESSION_CONDITIONAL;
+}
+
 /* A block cannot go both ways. But if neither way does anything, only the value is in doubt. */
 static bool compile_selection(struct compiler *compiler, const struct expression *choice) {
   const bool is_conditional = choice->kind == EXPRESSION_CONDITIONAL;
-  if (!compiler->block || choice->operands.count != 2u + is_conditional ||
-      !is_inert(operand(choice, 1)) || (is_conditional && !is_inert(operand(choice, 2))))
+  if (!compiler->block || choice->operands.count != 2u + is_conditional)
     return false;
+  for (size_t arm = 1; arm < choice->operands.count; arm++)
+    if (!is_inert(operand(choice, arm)) &&
+        !(is_conditional && is_inert_pointer(operand(choice, arm))))
+      return false;
   EACH (part, choice->operands)
     compile_value(compiler, *part);
   EMIT(compiler, OPCODE_SELECT, .expression = choice);
