@@ -243,8 +243,9 @@ fuzz:
 	$(MAKE) -k -j1 fuzz-parsers $(FUZZ_AREAS)
 
 $(FUZZ_AREAS): fuzz-%: all standin $(BUILD)/packages/test
-	for campaign in $(CAMPAIGNS_$*); do \
-	  PYTHONPATH=tests $(PYTHON) tests/$$campaign.py --build $(BUILD) $(FUZZ) || exit; done
+	status=0; for campaign in $(CAMPAIGNS_$*); do \
+	  PYTHONPATH=tests $(PYTHON) tests/$$campaign.py --build $(BUILD) $(FUZZ) || status=1; done; \
+	exit $$status
 
 FUZZ_SECONDS ?= 30
 fuzz-parsers: $(BUILD)/packages/test

@@ -74,7 +74,8 @@ static struct weft_member_record *member_at(struct weft_member_records *members,
                                             const char *name) {
   if (index == members->count) {
     members->items = weft_make_room(members->items, members->count, sizeof *members->items);
-    members->items[members->count++] = (struct weft_member_record){.name = copy_of(name)};
+    members->items[members->count++] =
+        (struct weft_member_record){.name = weft_or_die(strdup(name))};
   }
   struct weft_member_record *const member = &members->items[index];
   return member->is_exact || !strcmp(member->name, name) ? member : NULL;

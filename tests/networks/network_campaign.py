@@ -75,7 +75,8 @@ class Outcome:
 
     def judge(self, verdict: Verdict) -> None:
         word, runs = verdict["verdict"], interpret(self.network) is not None
-        allowed = ["proved" if runs else "deadlock", *["unknown"] * self.network.has("route")]
+        is_open = self.network.has("route") or (runs and "how much room" in str(verdict))
+        allowed = ["proved" if runs else "deadlock", *["unknown"] * is_open]
         self.expect(word in allowed, f"weft check says {word}, not {allowed[0]}")
         self.tally[word] += 1
 

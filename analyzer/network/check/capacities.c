@@ -2,6 +2,8 @@
 #include "analyzer/base/numbers.h"
 #include "analyzer/network/check/checker.h"
 
+#include <weft/capacity.h>
+
 enum { NEAREST_HORIZON = 2048 };
 
 static int64_t least_capacity(const struct channel *channel) {
@@ -50,6 +52,16 @@ static struct search_result grow(struct checker *checker, int64_t *capacities, b
 struct search_result run_as_given(struct checker *checker, size_t trace_length) {
   return grow(checker, first_capacities(checker->arena, checker->network, true), false,
               trace_length);
+}
+
+bool is_safe_with_usual_room(struct checker *checker) {
+  const struct network *network = checker->network;
+  int64_t *capacities = first_capacities(checker->arena, network, true);
+  const int64_t usual = (int64_t)weft_first_capacity(network->channels.count);
+  for (size_t number = 0; number < network->channels.count; number++)
+    if (network->channels.items[number].capacity == CAPACITY_GROWS)
+      capacities[number] = greater(capacities[number], usual);
+  return grow(checker, capacities, false, 0).end == ENDS_SAFELY;
 }
 
 struct search_result run_to_the_end(struct checker *checker) {

@@ -33,6 +33,8 @@ int64_t *first_capacities(struct arena *arena, const struct network *network, bo
 struct search_result run_as_given(struct checker *checker, size_t trace_length);
 /* The same, but all grow if that cures a deadlock that every run comes to. */
 struct search_result run_to_the_end(struct checker *checker);
+/* Whether it is safe if the channels that grow start with the room that libweft gives them. */
+bool is_safe_with_usual_room(struct checker *checker);
 bool rests_only_on_going_on(const struct search_result *run);
 /* NULL if none are proved. It sets `is_exact`. */
 const int64_t *smallest_capacities(struct checker *checker);

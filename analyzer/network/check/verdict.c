@@ -90,6 +90,23 @@ static enum network_verdict judge_deadlock(const struct network *network,
   return is_real ? NETWORK_DEADLOCKS : NETWORK_UNKNOWN;
 }
 
+/* A channel grows only for a writer on the circle. One that waits beside it might have gone on, and
+ * so had the circle stopped, with the room that its channel gets at first. That varies by target.
+ */
+static void doubt_first_room(struct checker *checker, struct network_check *check) {
+  const struct channel *full = NULL;
+  EACH (wait, check->waiting)
+    if (wait->is_write &&
+        checker->network->channels.items[wait->channel].capacity == CAPACITY_GROWS)
+      full = &checker->network->channels.items[wait->channel];
+  checker->work = -work_of_automata(checker->automata);
+  if (!full || !is_safe_with_usual_room(checker))
+    return;
+  check->verdict = NETWORK_UNKNOWN;
+  check->obscurity = (struct obscurity){
+      .place = full->place, .subject = "how much room a channel of capacity 0 starts with"};
+}
+
 static void search_network(struct checker *checker, struct network_check *check,
                            bool wants_smallest) {
   const struct network *network = checker->network;
@@ -108,6 +125,8 @@ static void search_network(struct checker *checker, struct network_check *check,
   else
     check->verdict =
         run.end == ENDS_IN_DEADLOCK ? judge_deadlock(network, check, goes_on) : NETWORK_UNKNOWN;
+  if (check->verdict == NETWORK_DEADLOCKS)
+    doubt_first_room(checker, check);
 }
 
 /* What the block writes after it has added a process may or may not be read in time. */

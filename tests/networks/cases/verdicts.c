@@ -557,3 +557,40 @@ CASE(counters_that_step_with_others) {
     gather_squares(links, 4);
   }
 }
+
+#pragma weft process
+static void hold_up(weft_channel *in, weft_channel *first, weft_channel *second) {
+  for (int value; get(in, &value); put(second, value))
+    for (int copy = 0; copy < 3; copy++)
+      put(first, value);
+}
+
+#pragma weft process
+static void add_left_alone(weft_channel *left, weft_channel *right, weft_channel *out, int more) {
+  int sum = 0, value;
+  while (get(left, &value))
+    sum += value;
+  if (more && get(right, &value))
+    sum += value;
+  put(out, sum);
+}
+
+/* Two processes are stuck for good, and are stopped if their feeder has room to finish.
+ * verdict: unknown
+ * because: how much room
+ * prints: 55 */
+CASE(feeder_beside_a_stuck_circle) {
+#pragma weft network
+  {
+    weft_channel *in = weft_open("in", 4), *direct = weft_open("direct", 4);
+    weft_channel *spare = weft_open("spare", 0), *first = weft_open("first", 4);
+    weft_channel *second = weft_open("second", 4), *joined = weft_open("joined", 4);
+    weft_channel *out = weft_open("out", 4);
+    count_to(in, 10);
+    fork_stream(in, direct, spare);
+    hold_up(spare, first, second);
+    join_streams(first, second, joined, 3);
+    add_left_alone(direct, joined, out, 0);
+    print_sum(out);
+  }
+}
