@@ -133,3 +133,26 @@ def test_thousands_of_operations_are_balanced(weft, tmp_path):
     report = weft("graph", "--format", "json", "--to", "agents", "--cores", 16, "long.c").stdout
     [network] = json.loads(report)["networks"]
     assert len(network["processes"]) == 16
+
+
+CONSTANT_LINE = """
+#include <freia.h>
+#include <stdio.h>
+
+int main(int argc, char **argv) {
+  freia_data2d *a = freia_common_create_data(8, 40, 9), *b = freia_common_create_data(8, 40, 9);
+  *(uint8_t *)a->raw = *(uint8_t *)b->raw = 7;
+  freia_aipo_sub(a, a, a);
+  freia_aipo_const_div(b, a, argc);
+  printf("%d %d", *(uint8_t *)a->raw, *(uint8_t *)b->raw);
+}
+"""
+
+
+def test_one_core_takes_a_constant_line_with_two_readers(build, tmp_path):
+    source, program = tmp_path / "app.c", tmp_path / "app"
+    source.write_text(CONSTANT_LINE)
+    options = ["--to", "agents", "--cores", "1", variant_mask(NATIVE_SETS[-1])]
+    subprocess.run([build / "bin/weft", "cc", *options, source, "-o", program], check=True)
+    result = TARGETS["native"].run(program, WEFT_STATS=1)
+    assert result.stdout == "0 0" and "_agents_1: ran 1, fell back 0" in result.stderr

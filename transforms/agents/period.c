@@ -24,14 +24,22 @@ static int cost_of_stage(const struct stage *stage) {
   return cost;
 }
 
+static bool can_keep(const struct chain *chain, int period, int cores) {
+  struct arena scratch = {0};
+  const struct budget budget = {period, cores, CORE_PRICES[COUNT(CORE_PRICES) - 1]};
+  const bool fits = try_budget(&scratch, chain, budget);
+  arena_free(&scratch);
+  return fits;
+}
+
+/* One agent keeps any period that is long enough, but the sum of the steps' costs may not be. */
 static int shortest_period(const struct chain *chain, int cores) {
   int too_short = 0, period = cost_of_stage(chain->stage);
+  while (!can_keep(chain, period, cores))
+    period += period + 1;
   while (period - too_short > 1) {
-    struct arena scratch = {0};
-    const struct budget budget = {too_short + (period - too_short) / 2, cores,
-                                  CORE_PRICES[COUNT(CORE_PRICES) - 1]};
-    *(try_budget(&scratch, chain, budget) ? &period : &too_short) = budget.period;
-    arena_free(&scratch);
+    const int middle = too_short + (period - too_short) / 2;
+    *(can_keep(chain, middle, cores) ? &period : &too_short) = middle;
   }
   return period;
 }
