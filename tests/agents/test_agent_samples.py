@@ -59,7 +59,7 @@ def own_networks(weft, name, *options):
     return [each for each in networks if "directional" not in each["name"]]
 
 
-@pytest.mark.parametrize(("name", "plan"), one_in(2, by_turns(APPLICATIONS, PLANS)), ids=str)
+@pytest.mark.parametrize(("name", "plan"), one_in(3, by_turns(APPLICATIONS, PLANS)), ids=str)
 def test_known_answers(name, plan, weft, photographs, tmp_path):
     target, cores = plan
     program = compile_agents(weft, name, tmp_path, "--to", target, "--cores", cores)

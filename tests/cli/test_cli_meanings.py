@@ -1,6 +1,7 @@
 """The same text may mean something else to another compiler, header, flag or linker."""
 
 import pytest
+from support.sampling import one_in
 from support.targets import BEST_VARIANTS
 
 PROGRAM = """\
@@ -57,7 +58,7 @@ HEADERS = {
 }
 
 
-@pytest.mark.parametrize("name", HEADERS)
+@pytest.mark.parametrize("name", one_in(2, HEADERS))
 def test_another_folder_has_another_header(project, name):
     value, text, first, second = HEADERS[name]
     project.write("first/config.h", text % first + "\n")
@@ -91,7 +92,7 @@ FLAGS = {
 }
 
 
-@pytest.mark.parametrize("name", FLAGS)
+@pytest.mark.parametrize("name", one_in(2, FLAGS))
 def test_a_flag_that_no_conditional_shows(project, name):
     head, value, first, second = FLAGS[name]
     project.write("big.h", "#define BIG 1\n")

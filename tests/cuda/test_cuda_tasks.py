@@ -194,6 +194,7 @@ def test_a_profile_times_kernels_and_copies(programs, tmp_path):
     assert "GPU" not in plan(1e5, 100)
 
 
+@pytest.mark.thorough
 def test_the_map_shows_the_gpus(build):
     command = [build / "bin/weft", "map", "--cores", "4", *region_of("sobel"), *sources("sobel")]
     alone, mixed = (subprocess.check_output([*command, "--gpus", n], text=True) for n in "02")

@@ -20,10 +20,9 @@ class Plan:
 
 
 ONE_EACH = {1: range(1), 2: range(1, 2), 5: range(2, 3)}
+EVERY_LAYOUT = {1: range(4), 2: range(2), 5: range(2, 3)}
 PLANS = {
-    "native": Plan(
-        either(NATIVE_SETS[-1:], NATIVE_SETS), {1: range(4), 2: range(2), 5: range(2, 3)}
-    ),
+    "native": Plan(either(NATIVE_SETS[-1:], NATIVE_SETS), either(ONE_EACH, EVERY_LAYOUT)),
     "aarch64": Plan(["neon"], ONE_EACH),
     "asan": Plan(NATIVE_SETS[-1:], ONE_EACH),
     "tsan": Plan(NATIVE_SETS[-1:], {5: range(3, 4)}),
@@ -54,7 +53,7 @@ def test_equals_the_library(suite, target, builder, tmp_path):
     programs, source = SUITES[suite], tmp_path / "suite.c"
     source.write_text(suite_source(programs))
     plain = native.plain(source, tmp_path, native.compile(DRIVER, tmp_path))
-    flags = [variant_mask(*plan.instruction_sets), "-Wall", "-Wextra"]
+    flags = [variant_mask(*plan.instruction_sets), "-Wall", "-Wextra", *either(["-Og"], [])]
     rewritten = tools.rewritten(source, tmp_path, tools.compile(DRIVER, tmp_path), flags=flags)
 
     for threads, rounds in plan.rounds.items():

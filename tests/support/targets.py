@@ -63,8 +63,7 @@ TARGETS = {
 VARIANTS = [
     *(("native", name) for name in NATIVE_SETS),
     *(("asan", name) for name in either(NATIVE_SETS[-1:], NATIVE_SETS)),
-    ("aarch64", "neon"),
-    *either([], [("emulated", "avx512")]),
+    *either([], [("aarch64", "neon"), ("emulated", "avx512")]),
 ]
 
 
