@@ -5,7 +5,7 @@ import re
 import subprocess
 
 import pytest
-from support.targets import NATIVE_SETS, TARGETS, variant_mask
+from support.targets import BEST_VARIANTS, NATIVE_SETS, TARGETS, variant_mask
 
 SMOOTH = """
 #include <freia.h>
@@ -152,7 +152,7 @@ int main(int argc, char **argv) {
 def test_one_core_takes_a_constant_line_with_two_readers(build, tmp_path):
     source, program = tmp_path / "app.c", tmp_path / "app"
     source.write_text(CONSTANT_LINE)
-    options = ["--to", "agents", "--cores", "1", variant_mask(NATIVE_SETS[-1])]
+    options = ["--to", "agents", "--cores", "1", BEST_VARIANTS]
     subprocess.run([build / "bin/weft", "cc", *options, source, "-o", program], check=True)
     result = TARGETS["native"].run(program, WEFT_STATS=1)
     assert result.stdout == "0 0" and "_agents_1: ran 1, fell back 0" in result.stderr

@@ -38,8 +38,9 @@ static void add_to_load(struct load *load, const struct chain *chain, int first,
     load->transfers += chain->last_use[line] > position ? weight_in(chain, step)->transfer : 0;
   EACH (line, step->inputs) {
     const struct row_step *maker = chain->makers[*line];
-    const bool is_new = seen_from[*line] != first + 1;
-    seen_from[*line] = first + 1;
+    const int fetched = is_source(maker) ? maker->line : *line; /* a source makes all its lines */
+    const bool is_new = seen_from[fetched] != first + 1;
+    seen_from[fetched] = first + 1;
     if (is_source(maker))
       load->work += is_new ? weight_in(chain, maker)->work : 0;
     else if (chain->made_at[*line] < first)

@@ -32,11 +32,9 @@ static bool can_keep(const struct chain *chain, int period, int cores) {
   return fits;
 }
 
-/* One agent keeps any period that is long enough, but the sum of the steps' costs may not be. */
+/* One agent that does every step, and transfers nothing, keeps the longest. */
 static int shortest_period(const struct chain *chain, int cores) {
   int too_short = 0, period = cost_of_stage(chain->stage);
-  while (!can_keep(chain, period, cores))
-    period += period + 1;
   while (period - too_short > 1) {
     const int middle = too_short + (period - too_short) / 2;
     *(can_keep(chain, middle, cores) ? &period : &too_short) = middle;
