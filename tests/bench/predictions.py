@@ -218,6 +218,7 @@ def main() -> None:
             if options.programs and program.name not in options.programs:
                 continue
             weft, folder = options.build / "bin/weft", options.keep or Path(scratch)
+            folder.mkdir(parents=True, exist_ok=True)
             for point in compare(program, weft, folder, options.rounds):
                 points.append(point)
                 times = f"{point.measured * 1e3:7.2f} ms, predicted {point.predicted * 1e3:7.2f}"

@@ -3,9 +3,8 @@
 import argparse
 import itertools
 import time
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
@@ -59,12 +58,13 @@ class BatchedCampaign(Generic[Summary]):
 
     def run_batches(self, seeds: Iterable[int], jobs: int) -> Iterator[Summary]:
         """Takes seeds only as they can be run, since the clock may be what ends them."""
-        running: deque[Future[Summary]] = deque()
+        running: set[Future[Summary]] = set()
         with ThreadPoolExecutor(jobs) as pool:
             for batch in batches_of(seeds, self.batch_size):
-                running.append(pool.submit(self.run_batch, batch))
+                running.add(pool.submit(self.run_batch, batch))
                 if len(running) == jobs:
-                    yield running.popleft().result()
+                    done, running = wait(running, return_when=FIRST_COMPLETED)
+                    yield from (each.result() for each in done)
             yield from (each.result() for each in running)
 
     def run(self, seeds: Iterable[int], jobs: int = 1) -> Summary:
@@ -72,5 +72,6 @@ class BatchedCampaign(Generic[Summary]):
         for summary in self.run_batches(seeds, jobs):
             total.outcomes += summary.outcomes
             total.failures += summary.failures
+            print(f"{len(total.outcomes)} checked, {len(total.failures)} failed", flush=True)
         print(total, flush=True)
         return total
