@@ -1,6 +1,7 @@
 #include "analyzer/pipeline/stages.h"
 
 #include "analyzer/eval/run.h"
+#include "analyzer/ir/constructs.h"
 #include "analyzer/source/excerpts.h"
 #include "analyzer/source/written.h"
 
@@ -16,14 +17,15 @@ static bool is_under_off(const struct function *function, const struct statement
   return statement || function->is_off;
 }
 
-static struct objection check_place(const struct function *function, const struct statement *loop) {
+static struct objection check_place(struct arena *arena, const struct function *function,
+                                    const struct statement *loop) {
   const struct unit *unit = function->unit;
   if (is_under_off(function, loop))
     return objection_at(loop, "it is under '#pragma weft off'");
   if (loop->place.file != unit->file || unit->is_cpp)
     return objection_at(loop, unit->is_cpp ? "it is compiled as C++" : "a header gets no guard");
   if (function->is_irregular)
-    return objection_at(loop, "its function has code or a pragma that Weft does not model");
+    return objection_at(loop, format(arena, "its function holds %s", name_irregularity(function)));
   if (!loop->before.exists || !loop->after.exists || loop->before.arm != loop->after.arm ||
       has_loose_brace(unit, (struct span){loop->place.offset, loop->end}))
     return objection_at(loop, "a guard cannot enclose it: it shares a line, a macro or a pragma");
@@ -115,7 +117,7 @@ static struct objection check_stages(struct arena *arena, const struct staged_lo
 
 struct objection cut_into_stages(struct arena *arena, struct staged_loop *loop) {
   const struct statement *body = last_child(loop->loop);
-  const struct objection objection = check_place(loop->function, loop->loop);
+  const struct objection objection = check_place(arena, loop->function, loop->loop);
   struct loop_header header;
   if (objection.reason)
     return objection;

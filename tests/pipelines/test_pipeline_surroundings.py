@@ -32,6 +32,7 @@ REFUSALS = {
         "statement": "inflate(result);",
     },
     "a stream that is locked here": {"before": "flockfile(stdout);"},
+    "its function holds another tool's pragma": {"before": "#pragma omp parallel\n;"},
     "the handler of a signal may read it": {
         "declarations": "static void report(int number) { _exit(number + value[0]); }",
         "before": "signal(SIGINT, report);",

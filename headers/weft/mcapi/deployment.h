@@ -3,6 +3,7 @@
 #ifndef WEFT_MCAPI_DEPLOYMENT_H
 #define WEFT_MCAPI_DEPLOYMENT_H
 
+#include <weft/capacity.h>
 #include <weft/mcapi/nodes.h>
 #include <weft/mcapi/tallies.h>
 #include <weft/mcapi/windows.h>
@@ -10,7 +11,6 @@
 enum {
   WEFT_ARGUMENT_ALIGNMENT = 256,
   WEFT_FIRST_CAPACITY = 1 << 16, /* where only a run shows that it is 0 */
-  WEFT_SPARE_BUFFERS = 16,
   WEFT_MOST_BUFFERS = 1 << 12
 };
 
@@ -81,12 +81,12 @@ static void weft_join_end(struct weft_channel *channel, bool writes, int process
   *list = channel;
 }
 
-/* Packets are seldom all full, so a capacity that only a run knows gets buffers to spare. */
+/* A capacity that only a run knows gets buffers to spare. */
 static void weft_size_fifo(struct weft_channel *channel, size_t stated) {
   const struct weft_fifo_plan *plan = channel->plan;
   channel->grows = plan->capacity ? plan->grows : !stated;
   channel->capacity = plan->capacity ? plan->capacity : stated ? stated : WEFT_FIRST_CAPACITY;
-  const size_t ample = 2 * (channel->capacity / plan->packet_size) + WEFT_SPARE_BUFFERS;
+  const size_t ample = weft_ample_buffers(channel->capacity, plan->packet_size);
   channel->packet_size = plan->packet_size;
   channel->buffer_count =
       plan->buffer_count ? plan->buffer_count : weft_lesser_size(ample, WEFT_MOST_BUFFERS);

@@ -63,9 +63,8 @@ static void check_macro(struct invocation *invocation, const struct vocabulary *
                         const char *name) {
   const struct place *definition = map_find_name(&vocabulary->definitions, name);
   if (!map_find_name(&vocabulary->known, name)) {
-    const char *meant = nearest_word(name, &vocabulary->words);
     reject(invocation, "--vary %s: no source mentions that macro%s", name,
-           meant ? format(invocation->arena, "; did you mean '%s'?", meant) : "");
+           hint_among(invocation->arena, name, &vocabulary->words));
   } else if (definition && !map_find_name(&vocabulary->tested, name)) {
     diagnose(&invocation->diagnostics, SEVERITY_ERROR, *definition,
              "--vary %s: this overrides the flag; put it under '#ifndef %s'", name, name);

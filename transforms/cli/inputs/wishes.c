@@ -131,9 +131,8 @@ static const char *why_unmet(struct arena *arena, const struct translations *tra
   }
   if (!has_file && name != wish)
     return format(arena, "--tasks %s: that file is not among the inputs", wish);
-  const char *meant = nearest_word(name, &names);
   return format(arena, "--tasks %s: no input defines '%s'%s", wish, name,
-                meant ? format(arena, "; did you mean '%s'?", meant) : "");
+                hint_among(arena, name, &names));
 }
 
 /* A file that did not parse has its own message. */

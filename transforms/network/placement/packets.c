@@ -5,9 +5,10 @@
 #include "analyzer/network/workload.h"
 #include "transforms/network/placement/passes.h"
 
+#include <weft/capacity.h>
+
 enum {
   PORTABLE_PACKET = 1024,
-  SPARE_BUFFERS = 16,
   BYTES_LIKE_A_CALL = 64,
   PROVED_CAPACITY = 256,
   GENEROUS_CAPACITY = 1 << 16,
@@ -89,8 +90,8 @@ static void cut_fifo(struct placed_fifo *fifo, int64_t capacity, bool is_atomic)
   fifo->capacity = greater(capacity, 0);
   fifo->packet_size = choose_packet_size(fifo, is_atomic);
   const int64_t shortest = greatest_divisor(fifo->grain, fifo->packet_size);
-  fifo->buffer_count = lesser((fifo->capacity + shortest - 1) / shortest,
-                              2 * (fifo->capacity / fifo->packet_size) + SPARE_BUFFERS);
+  const size_t ample = weft_ample_buffers((size_t)fifo->capacity, (size_t)fifo->packet_size);
+  fifo->buffer_count = lesser((fifo->capacity + shortest - 1) / shortest, (int64_t)ample);
 }
 
 static const int64_t *proved_capacities(struct arena *arena, struct network *network) {
