@@ -80,10 +80,11 @@ $(TOOL_OBJECTS): $(BUILD)/objects/%.o: %.c | $(BUILD)/packages/build
 	@mkdir -p $(@D)
 	$(COMPILE) -c $< -o $@
 
-# -O3 lets the compiler vectorise the plain loops of the FREIA library.
+# -O3 lets the compiler vectorise the plain loops of the FREIA library. They are short, and up to a
+# third slower where they straddle two cache lines.
 $(RUNTIME_OBJECTS): $(BUILD)/objects/%.o: %.c | $(BUILD)/packages/runtime
 	@mkdir -p $(@D)
-	$(COMPILE) $(if $(SANITIZE),-O1,-O3) -fPIC -c $< -o $@
+	$(COMPILE) $(if $(SANITIZE),-O1,-O3) -falign-loops=64 -fPIC -c $< -o $@
 
 FRONT := $(BUILD)/objects/transforms/cli/front.o
 $(BUILD)/objects/tool.a: $(filter-out $(FRONT),$(TOOL_OBJECTS))
