@@ -6,20 +6,16 @@ a program's seed, so `--seed N --programs 1` repeats a failure.
 """
 
 import argparse
-import itertools
 import sys
-import tempfile
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from subprocess import CompletedProcess
 
 from random_programs import RandomProgram, random_program
-from support.campaigns import BatchedCampaign, campaign_parser, seeds_of
+from support.campaigns import HalvingCampaign, campaign_parser, seeds_of
 from support.suite import (
     DRIVER,
     Builder,
-    BuildError,
     Statistics,
     differences,
     suite_source,
@@ -87,8 +83,9 @@ class Summary:
         )
 
 
-class Campaign(BatchedCampaign[Summary]):
+class Campaign(HalvingCampaign[Summary]):
     batch_size, generate, summary = BATCH_SIZE, staticmethod(random_program), Summary
+    outcome = Outcome
     setting = Setting
 
     def __init__(self, builder: Builder, folder: Path, optimisation: str = "-Og") -> None:
@@ -126,20 +123,6 @@ class Campaign(BatchedCampaign[Summary]):
         rewritten = self.builder.rewritten(source, folder, self.driver, flags=flags)
         plain = self.builder.plain(source, folder, self.driver)
         return [self.compare(*each, plain, rewritten) for each in zip(programs, names, strict=True)]
-
-    def check(self, programs: list[RandomProgram]) -> Iterator[Outcome]:
-        """A batch that does not build is halved, until the program to blame is alone."""
-        try:
-            with tempfile.TemporaryDirectory(prefix="weft-fuzz-") as folder:
-                outcomes = self.build_and_compare(programs, Path(folder))
-        except BuildError as error:
-            half = len(programs) // 2
-            outcomes = (
-                itertools.chain(self.check(programs[:half]), self.check(programs[half:]))
-                if half
-                else [Outcome(programs[0], str(error))]
-            )
-        yield from outcomes
 
     def shrink(self, failure: Outcome) -> Outcome:
         """Leaves out a statement at a time, the longest that the same fault can do without."""

@@ -2,12 +2,14 @@
 
 import argparse
 import itertools
+import tempfile
 import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
+from support.suite import BuildError
 from support.targets import ROOT
 
 SHRUNK_LIMIT = 3  # failures in a batch; the rest are saved as they are
@@ -75,3 +77,23 @@ class BatchedCampaign(Generic[Summary]):
             print(f"{len(total.outcomes)} checked, {len(total.failures)} failed", flush=True)
         print(total, flush=True)
         return total
+
+
+class HalvingCampaign(BatchedCampaign[Summary]):
+    """A batch that does not build is halved, until the program to blame is alone."""
+
+    build_and_compare: Callable[[list, Path], list]
+    outcome: Callable[[Any, str], Any]  # of a program and its fault
+
+    def check(self, programs: list) -> Iterator:
+        try:
+            with tempfile.TemporaryDirectory(prefix="weft-fuzz-") as folder:
+                outcomes = self.build_and_compare(programs, Path(folder))
+        except BuildError as error:
+            half = len(programs) // 2
+            outcomes = (
+                itertools.chain(self.check(programs[:half]), self.check(programs[half:]))
+                if half
+                else [self.outcome(programs[0], str(error))]
+            )
+        yield from outcomes

@@ -5,17 +5,14 @@ numbers of cores and threads. All follows from a program's seed, so `--seed N --
 a failure.
 """
 
-import itertools
 import subprocess
 import sys
-import tempfile
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from random_tasks import PARALLEL, TaskProgram, file_source, random_tasks
-from support.campaigns import BatchedCampaign, campaign_parser, seeds_of
+from support.campaigns import HalvingCampaign, campaign_parser, seeds_of
 from support.suite import BuildError, differences
 from support.targets import ROOT, TARGETS
 from task_reports import SPLIT, messages, tallies
@@ -87,8 +84,9 @@ def judge_loops(outcomes: list[Outcome], source: str, explanation: str) -> None:
                 owner.loops.append("" if any(SPLIT in text for text in texts) else missed)
 
 
-class TaskCampaign(BatchedCampaign[Summary]):
+class TaskCampaign(HalvingCampaign[Summary]):
     batch_size, generate, summary = BATCH_SIZE, staticmethod(random_tasks), Summary
+    outcome = Outcome
 
     def __init__(self, weft: Path, trees: dict[str, Path], folder: Path) -> None:
         """`trees` has the library for each of TARGETS to run; `folder` gets what fails."""
@@ -156,20 +154,6 @@ class TaskCampaign(BatchedCampaign[Summary]):
         for name, outcome in zip(named, outcomes, strict=True):
             outcome.fault = self.compare(outcome, name, plain, built)
         return outcomes
-
-    def check(self, programs: list[TaskProgram]) -> Iterator[Outcome]:
-        """A batch that does not build is halved, until the program to blame is alone."""
-        try:
-            with tempfile.TemporaryDirectory(prefix="weft-fuzz-") as folder:
-                outcomes = self.build_and_compare(programs, Path(folder))
-        except BuildError as error:
-            half = len(programs) // 2
-            outcomes = (
-                itertools.chain(self.check(programs[:half]), self.check(programs[half:]))
-                if half
-                else [Outcome(programs[0], str(error))]
-            )
-        yield from outcomes
 
     def shrink(self, failure: Outcome) -> Outcome:
         """Leaves out a statement at a time, the longest that the same fault can do without."""
