@@ -64,6 +64,9 @@ RUNTIME_OBJECTS := $(patsubst %.c,$(BUILD)/objects/%.o,$(RUNTIME_SOURCES))
 HEADERS := $(patsubst headers/%,$(BUILD)/include/%,$(shell find headers -name '*.h' -o -name '*.cuh'))
 PLATFORMS := $(patsubst analyzer/platform/data/%,$(BUILD)/share/weft/platforms/%, \
   $(wildcard analyzer/platform/data/*.json))
+# A target is a folder. The first is the usual one.
+TARGETS := cpu $(filter-out cpu,$(sort $(patsubst transforms/emit/%/target.c,%, \
+  $(wildcard transforms/emit/*/target.c))))
 PAGE := $(BUILD)/share/weft/report.html
 PAGE_STYLES := $(sort $(wildcard transforms/report/page/style/*.css))
 PAGE_SCRIPTS := $(sort $(wildcard transforms/report/page/script/*.js))
@@ -71,7 +74,7 @@ PAGE_SCRIPTS := $(sort $(wildcard transforms/report/page/script/*.js))
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings \
   -Wformat=2 -Wundef -Wvla
 LANGUAGE := -std=c11 -D_GNU_SOURCE -I. -Iheaders -isystem $(LLVM)/include -isystem /usr/include/libxml2 \
-  -DWEFT_VERSION='"$(VERSION)"' \
+  -DWEFT_VERSION='"$(VERSION)"' -D'EACH_TARGET(X)=$(foreach name,$(TARGETS),X($(name)))' \
   -DWEFT_CLANG_RESOURCES='"$(LLVM)/lib/clang/$(LLVM_VERSION)"'
 INSTRUMENT := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all)
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(INSTRUMENT) -pthread -MMD -MP
@@ -87,6 +90,9 @@ $(RUNTIME_OBJECTS): $(BUILD)/objects/%.o: %.c | $(BUILD)/packages/runtime
 	$(COMPILE) $(if $(SANITIZE),-O1,-O3) -falign-loops=64 -fPIC -c $< -o $@
 
 FRONT := $(BUILD)/objects/transforms/cli/front.o
+# These list the targets, and the folder's time shows when one has come or gone.
+$(FRONT) $(BUILD)/objects/transforms/emit/target.o: transforms/emit
+
 $(BUILD)/objects/tool.a: $(filter-out $(FRONT),$(TOOL_OBJECTS))
 	rm -f $@ && $(AR) rcsT $@ $^
 

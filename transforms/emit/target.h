@@ -5,9 +5,6 @@
 
 #include <stdbool.h>
 
-/* The first is the usual one. */
-#define EACH_TARGET(X) X(cpu) X(agents) X(cuda) X(mcapi) X(mpi)
-
 /* What it can do. The planners and the commands ask this, and never which target it is. */
 struct target {
   const char *name, *purpose;
@@ -23,13 +20,14 @@ struct target {
   const struct toolkit *toolkit; /* see toolkit.h; NULL if a C compiler and libweft will do */
 };
 
+/* The Makefile defines EACH_TARGET from the folders. */
 #define DECLARE_TARGET(name)                                                                       \
   extern const struct target name##_target;                                                        \
   extern const struct emitter name##_emitter;
 EACH_TARGET(DECLARE_TARGET)
 #undef DECLARE_TARGET
 
-/* In the order of the list, and then NULL. */
+/* The usual one first, and NULL last. */
 extern const struct target *const targets[];
 
 #endif
