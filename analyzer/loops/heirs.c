@@ -1,4 +1,4 @@
-/* A pointer is followed into locals and into the parameters of helpers, in whatever order the
+/* A pointer is followed into locals, and through the parameters of helpers, in whatever order the
  * statements run. To follow, test or step it makes no copy. Any other use of it is an escape. */
 #include "analyzer/loops/heirs.h"
 
@@ -15,12 +15,14 @@ struct pursuit {
 
 /* Where the value of an expression goes. */
 struct destination {
-  enum { TO_NOWHERE, TO_LOCAL, TO_ANYWHERE } kind;
+  enum { TO_NOWHERE, TO_LOCAL, TO_ELSEWHERE, TO_ANYWHERE } kind;
   const struct variable *local;
   bool is_number; /* on its way there, it is subtracted from a pointer or cast */
 };
 
 static const struct destination NOWHERE = {.kind = TO_NOWHERE}, ANYWHERE = {.kind = TO_ANYWHERE};
+/* An escape that is trusted not to measure the pointer. */
+static const struct destination ELSEWHERE = {.kind = TO_ELSEWHERE};
 
 static void follow(struct pursuit *pursuit, const struct expression *expression,
                    struct destination destination);
@@ -38,10 +40,10 @@ static struct destination through(const struct expression *operation, struct des
 
 static void arrive(struct pursuit *pursuit, const struct expression *use,
                    struct destination destination) {
-  pursuit->heirs.is_measured |= destination.is_number;
+  pursuit->heirs.is_measured |= destination.is_number || destination.kind == TO_ANYWHERE;
   if (destination.kind == TO_LOCAL)
     APPEND_ONCE(pursuit->arena, &pursuit->heirs.variables, destination.local);
-  else if (destination.kind == TO_ANYWHERE && !pursuit->heirs.escape)
+  else if (destination.kind != TO_NOWHERE && !pursuit->heirs.escape)
     pursuit->heirs.escape = use;
 }
 
@@ -66,14 +68,13 @@ static void follow_assignment(struct pursuit *pursuit, const struct expression *
   const struct expression *target = operand(assignment, 0), *value = operand(assignment, 1);
   const struct variable *variable = target->kind == EXPRESSION_VARIABLE ? target->variable : NULL;
   const bool replaces = variable == pursuit->heirs.variables.items[0] && !assignment->operator_kind;
-  follow(pursuit, target, replaces ? ANYWHERE : destination);
+  follow(pursuit, target, replaces ? ELSEWHERE : destination);
   follow(pursuit, value, into(variable));
 }
 
-/* The library keeps no pointer, but may return one, or store it as strtod() does. */
-static void follow_library_call(struct pursuit *pursuit, const struct expression *call,
-                                struct destination destination) {
-  destination = call->type->kind == TYPE_POINTER ? destination : NOWHERE;
+/* The library keeps no pointer, but may store one as strtod() does. */
+static void follow_library_call(struct pursuit *pursuit, const struct expression *call) {
+  struct destination destination = NOWHERE;
   EACH (argument, call->operands) {
     const struct type *pointee = (*argument)->type->element;
     destination = pointee && pointee->kind == TYPE_POINTER ? ANYWHERE : destination;
@@ -88,18 +89,21 @@ static bool can_see_into(const struct pursuit *pursuit, const struct function *h
          !helper->is_irregular;
 }
 
+/* A pointer that it returns may be any of its arguments. */
 static void follow_call(struct pursuit *pursuit, const struct expression *call,
                         struct destination destination) {
+  if (call->type->kind == TYPE_POINTER)
+    follow_operands(pursuit, call, destination);
   const struct library_function *known = find_library_function(pursuit->program, callee(call));
   if (known && !known->reach && !(known->uses & USE_ESCAPES)) {
-    follow_library_call(pursuit, call, destination);
+    follow_library_call(pursuit, call);
     return;
   }
   const struct function *helper = called_definition(pursuit->program, call);
   const size_t count = can_see_into(pursuit, helper) ? helper->parameters.count : 0;
   for (size_t index = 0; index < call->operands.count; index++)
     follow(pursuit, operand(call, index),
-           index && index <= count ? into(helper->parameters.items[index - 1]) : ANYWHERE);
+           index && index <= count ? into(helper->parameters.items[index - 1]) : ELSEWHERE);
 }
 
 static void follow(struct pursuit *pursuit, const struct expression *expression,
@@ -146,9 +150,7 @@ static void follow(struct pursuit *pursuit, const struct expression *expression,
 }
 
 static void follow_statement(struct pursuit *pursuit, const struct statement *statement) {
-  const bool returns =
-      statement->kind == STATEMENT_RETURN && pursuit->quarry->function != pursuit->home;
-  follow(pursuit, statement->expression, returns ? ANYWHERE : NOWHERE);
+  follow(pursuit, statement->expression, NOWHERE);
   if (statement->kind == STATEMENT_LOOP)
     follow(pursuit, statement->loop.step, NOWHERE);
   if (statement->kind == STATEMENT_DECLARATION)

@@ -9,8 +9,8 @@ struct heirs {
   struct variables variables; /* the parameter, and the locals that may hold a copy */
   /* If not NULL, the parameter is replaced there, or a copy goes where any pointer may get it. */
   const struct expression *escape;
-  /* Before the run or in it, one becomes a number. Any pointer may then be moved to the
-   * parameter's memory, as by x + (y - x). */
+  /* Before the run or in it, one becomes a number, or goes to memory, where it could. Any pointer
+   * may then be moved to the parameter's memory, as by x + (y - x). */
   bool is_measured;
 };
 

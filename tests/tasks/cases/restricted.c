@@ -127,6 +127,30 @@ static void measured_before(const struct sparse *m, const float *x, float *restr
     y[i] = x[distance + m->columns[i]] + 1;
 }
 
+#pragma weft tasks
+static void measured_in_memory(struct sparse *m, const float *x, float *restrict y) {
+  m->out = y;
+  puts("stored");
+  for (int i = 0; i < m->rows; i++) /* serial */
+    y[i] = x[(m->out - x) + m->columns[i]] + 1;
+}
+
+static float *element(float *values, int index) {
+  return values + index;
+}
+
+#pragma weft tasks
+static void through_result(const struct sparse *m, const float *x, float *restrict y) {
+  for (int i = 0; i < m->rows; i++) /* split */
+    *element(y, i) = x[m->columns[i]];
+}
+
+#pragma weft tasks
+static void measured_from_result(const struct sparse *m, const float *x, float *restrict y) {
+  for (int i = 0; i < m->rows; i++) /* serial */
+    y[i] = x[(element(y, 0) - x) + m->columns[i]] + 1;
+}
+
 int main(void) {
   static int starts[1001];
   for (int row = 0; row < 1000; row++)
@@ -145,6 +169,9 @@ int main(void) {
     TRY(stored_by_helper(&m, floats[2]));
     TRY(moved_by_distance(&m, floats[2], floats[2] + 8));
     TRY(measured_before(&m, floats[2], floats[2] + 8));
+    TRY(measured_in_memory(&m, floats[2], floats[2] + 8));
+    TRY(through_result(&m, floats[1], floats[2]));
+    TRY(measured_from_result(&m, floats[2], floats[2] + 8));
   }
   return 0;
 }
