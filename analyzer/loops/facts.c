@@ -14,6 +14,13 @@ bool is_never_nan(const struct term *term) {
 
 static void add_bound(struct algebra *algebra, struct facts *facts, struct known_bound bound);
 
+/* The guard computes a known term outright, and would let LONG_MAX + 1 wrap. */
+static bool may_wrap_in_guard(struct algebra *algebra, const struct term *limit,
+                              const struct range *shift) {
+  return is_known(limit) &&
+         weft_lies_in(WEFT_ALL, weft_range_add(range_of(algebra, limit, NULL)->sure, shift->sure));
+}
+
 /* From a + b < c, that a < c - b. */
 static void bound_addend(struct algebra *algebra, struct facts *facts, struct known_bound bound) {
   const struct term *sum = bound.subject, *left = sum->operands[0], *right = sum->operands[1];
@@ -21,8 +28,14 @@ static void bound_addend(struct algebra *algebra, struct facts *facts, struct kn
   if (!is_known(right) && !(adds && is_known(left)))
     return;
   bound.subject = is_known(right) ? left : right;
-  bound.limit = term_wide(algebra, adds ? OPERATOR_SUBTRACT : OPERATOR_ADD, bound.limit,
-                          is_known(right) ? right : left);
+  const struct term *addend = is_known(right) ? right : left;
+  const struct range *shift = range_of(algebra, addend, NULL);
+  if (adds)
+    shift = RANGE(algebra, subtract, range_between(algebra, 0, 0), shift);
+  if (!may_wrap_in_guard(algebra, bound.limit, shift))
+    bound.limit = term_wide(algebra, adds ? OPERATOR_SUBTRACT : OPERATOR_ADD, bound.limit, addend);
+  else
+    bound.shift = bound.shift ? RANGE(algebra, add, bound.shift, shift) : shift;
   add_bound(algebra, facts, bound);
 }
 
@@ -42,7 +55,7 @@ static void add_bound(struct algebra *algebra, struct facts *facts, struct known
     add_bound(algebra, facts,
               (struct known_bound){
                   inner, term_convert(algebra, integer_type(type->size, true), bound.limit),
-                  bound.comparison, true});
+                  bound.comparison, true, NULL});
   } else if ((is_binary(subject, OPERATOR_ADD) || is_binary(subject, OPERATOR_SUBTRACT)) &&
              type->kind == TYPE_INTEGER && type->is_signed && !algebra->wraps_signed &&
              !bound.is_unsigned) {
@@ -60,7 +73,8 @@ static void add_comparison(struct algebra *algebra, struct facts *facts,
     if (type->kind != TYPE_REAL || (!is_equality(kind) && (holds || is_never_nan(limit))))
       add_bound(algebra, facts,
                 (struct known_bound){comparison->operands[side], limit,
-                                     side ? mirrored(kind) : kind, type == unsigned_long_type});
+                                     side ? mirrored(kind) : kind, type == unsigned_long_type,
+                                     NULL});
   }
 }
 

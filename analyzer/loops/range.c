@@ -284,6 +284,7 @@ static const struct range *unrefined_range(struct algebra *algebra, const struct
 
 static const struct range *narrowed(struct algebra *algebra, const struct range *range,
                                     struct known_bound bound, const struct range *limit) {
+  limit = bound.shift ? RANGE(algebra, add, limit, bound.shift) : limit;
   const struct range_operation operations[] = {[OPERATOR_EQUAL] = RANGE_OPERATION(meet),
                                                [OPERATOR_UNEQUAL] = RANGE_OPERATION(unequal),
                                                [OPERATOR_LESS] = RANGE_OPERATION(less),

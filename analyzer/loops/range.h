@@ -44,7 +44,8 @@ struct facts {
     LIST(struct known_bound {
       const struct term *subject, *limit;
       enum operator_kind comparison;
-      bool is_unsigned; /* the comparison took negative values for large ones */
+      bool is_unsigned;          /* the comparison took negative values for large ones */
+      const struct range *shift; /* NULL, or to be added to the limit, which it might overflow */
     });
   } bounds;
 };

@@ -74,13 +74,29 @@ static const struct term *tidy(struct counting *counting, const struct term *ter
       term);
 }
 
+static bool require(struct counting *counting, const struct term *value,
+                    const struct range *limits) {
+  const struct assumption assumption = {range_of(counting->algebra, value, counting->loop->facts),
+                                        limits, "a loop's variable wraps, or misses its end"};
+  return add_assumption(counting->algebra, &counting->assumptions, assumption,
+                        value->traits & TRAIT_DATA);
+}
+
+/* The way from LONG_MAX to LONG_MIN would seem short. Where data may reach so far, the trips are
+ * never computed, and their range allows for that. */
+static bool is_within_reach(struct counting *counting, const struct term *end) {
+  return require(counting, end, range_between(counting->algebra, -FARTHEST, FARTHEST)) ||
+         end->traits & TRAIT_DATA;
+}
+
 /* Goes into a least or a greatest, so that a tile's length is seen to be bounded by its size. */
 static const struct term *difference(struct counting *counting, const struct term *end,
                                      const struct term *start) {
   struct algebra *algebra = counting->algebra;
   const struct term *choice = without_widening(end), *test = choice->operands[0];
   if (choice->kind != TERM_SELECT || is_known(choice) || !compares(test) ||
-      choice->type == unsigned_long_type)
+      choice->type == unsigned_long_type || !is_within_reach(counting, choice->operands[1]) ||
+      !is_within_reach(counting, choice->operands[2]))
     return tidy(counting, term_wide(algebra, OPERATOR_SUBTRACT, end, start));
   const struct term *arms[2], *sides[2] = {0};
   for (size_t arm = 0; arm < 2; arm++) {
@@ -91,21 +107,6 @@ static const struct term *difference(struct counting *counting, const struct ter
   if (sides[0] && sides[1])
     test = term_binary(algebra, test->operator_kind, sides[0], sides[1]);
   return term_select(algebra, test, arms[0], arms[1]);
-}
-
-static bool require(struct counting *counting, const struct term *value,
-                    const struct range *limits) {
-  const struct assumption assumption = {range_of(counting->algebra, value, counting->loop->facts),
-                                        limits, "a loop's variable wraps, or misses its end"};
-  return add_assumption(counting->algebra, &counting->assumptions, assumption,
-                        value->traits & TRAIT_DATA);
-}
-
-/* The way from LONG_MAX to LONG_MIN would seem short. Where data decides, the trips are never
- * computed, and their range allows for that. */
-static bool is_within_reach(struct counting *counting, const struct term *end) {
-  return end->traits & TRAIT_DATA ||
-         require(counting, end, range_between(counting->algebra, -FARTHEST, FARTHEST));
 }
 
 /* A value that moves one way stays within limits if it starts and ends within them. */

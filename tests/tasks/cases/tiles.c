@@ -64,6 +64,28 @@ static long between(long first, long last, long step) {
   return count;
 }
 
+/* Nor need the bound that a condition puts on an index, here `reach + n`.
+ * falls back: overlap */
+#pragma weft tasks
+static void within_reach(int *out, const int *in, long n, long reach) {
+  for (long i = 0; i < 2 * n; i++) /* split */
+    if (i - n <= reach)
+      out[i] = 3 * in[i] + 1;
+}
+
+/* falls back: a loop's variable wraps, or misses its end */
+#pragma weft tasks
+static void nearly_unlimited(int *out, const int *in, const uint8_t *margins, long last) {
+  for (long y = 0; y < 40; y++) { /* split */
+    const long limit = last - 1 + (margins[y] & 1);
+    for (long x = -5; x <= limit; x++) {
+      if (x >= 45)
+        break;
+      out[50 * y + x + 5] = 3 * in[50 * y + x + 5] + 1;
+    }
+  }
+}
+
 static void trial(int w, int h) {
   TRY(transpose(floats[0], floats[1], w, h));
   TRY(into_short_rows(ints[0], w, h, h));
@@ -77,6 +99,10 @@ int main(void) {
   for_each_size(trial);
   TRY(up_to(ints[0], -5, 500, 400));
   TRY(up_to(ints[0], -5, 500, LONG_MAX));
+  TRY(within_reach(ints[0], ints[1], 500, LONG_MAX));
+  TRY(within_reach(ints[0] + 1, ints[0], 500, LONG_MAX));
+  TRY(nearly_unlimited(ints[0], ints[1], bytes[0], 30));
+  TRY(nearly_unlimited(ints[0] + 60, ints[0], bytes[0], LONG_MAX));
   PRINT(between(-5, 500, 3));
   PRINT(between(LONG_MAX, LONG_MIN, 1));
   PRINT(between(-5, 500, LONG_MAX));
