@@ -47,6 +47,7 @@ struct contract {
   enum behaviour behaviour;
   int size_argument, count_argument; /* from 1; the size in bytes is their product */
   const char *state;                 /* of the library's, or a standard stream, that it uses */
+  const char *lender; /* the function that can make it use the program's memory unseen */
   bool changes_state, reads_errno;
   bool acts; /* outside the program's memory */
 };

@@ -25,6 +25,8 @@ const char FILE_SYSTEM[] = "the file system";
 /* Stages keep to the source's order on any state. Processes must not share the second kind. */
 #define CHANGES(what) .contract.state = (what), .contract.changes_state = true
 #define STATE(what) CHANGES(what), .system.state = (what)
+#define RANDOM(function)                                                                           \
+  PURE(function, "-", COMPUTES, QUIET, STATE("rand()"), .contract.lender = "initstate")
 #define PLAIN .summary.uses = (USE_READS | USE_WRITES)
 #define IMAGES(argument_uses, calls)                                                               \
   .summary.uses = (argument_uses), .summary.reach = (REACH_IMAGE | (calls))
@@ -144,6 +146,7 @@ static const struct function_row FUNCTIONS[] = {
 
     /* What is the thread's own */
     PURE("__errno_location", "-", GIVES_ERRNO, HABIT_BLOCKS),
+    BY_LOCALE("__ctype_get_mb_cur_max"),
     PURE("__ctype_*", "-", GIVES_CONSTANT, HABIT_BLOCKS),
     BY_LOCALE("isalnum"),
     BY_LOCALE("isalpha"),
@@ -237,7 +240,7 @@ static const struct function_row FUNCTIONS[] = {
     /* Time */
     PURE("clock", "-", COMPUTES, ANY, PLAIN),
     PURE("clock_gettime", "-e", COMPUTES, ANY, PLAIN),
-    PURE("gettimeofday", "e*", COMPUTES, ANY, PLAIN),
+    PURE("gettimeofday", "ev", COMPUTES, ANY, PLAIN),
     PURE("timespec_get", "e-", COMPUTES, ANY),
     PURE("time", "e", COMPUTES, ANY),
     PURE("gmtime_r", "Re", GIVES_SECOND, ANY),
@@ -255,7 +258,7 @@ static const struct function_row FUNCTIONS[] = {
     ACTING("sched_yield", "-", COMPUTES, ANY),
 
     /* The process and its threads */
-    PURE("getenv", "s", GIVES_CONSTANT, ANY),
+    PURE("getenv", "s", GIVES_CONSTANT, ANY, .contract.lender = "putenv"),
     PURE("getpid", "-", COMPUTES, ANY),
     LOOSE("getopt*", "*", ANY, .system.state = "getopt()"),
     LOOSE("pthread_create", "---c", OUTSIDE),
@@ -276,10 +279,10 @@ static const struct function_row FUNCTIONS[] = {
     ACTING("error", "--s", MAY_EXIT, ANY, CHANGES("stderr")),
 
     /* Random numbers */
-    PURE("rand", "-", COMPUTES, QUIET, STATE("rand()")),
-    PURE("random", "-", COMPUTES, QUIET, STATE("rand()")),
-    PURE("srand", "-", COMPUTES, QUIET, STATE("rand()")),
-    PURE("srandom", "-", COMPUTES, QUIET, STATE("rand()")),
+    RANDOM("rand"),
+    RANDOM("random"),
+    RANDOM("srand"),
+    RANDOM("srandom"),
     PURE("drand48", "-", COMPUTES, QUIET, STATE("drand48()")),
     PURE("lrand48", "-", COMPUTES, QUIET, STATE("drand48()")),
     PURE("mrand48", "-", COMPUTES, QUIET, STATE("drand48()")),

@@ -112,8 +112,8 @@ static void forget_shared_cells(struct walker *walker, const struct inlined_call
 static void pass_arguments(struct walker *walker, const struct call_site *site) {
   const struct variables *parameters = &walker->activation->function->parameters;
   for (size_t index = 0; index < site->count; index++)
-    if (index >= parameters->count) /* only vprintf() and its kin can follow it */
-      read_string(walker, site->arguments[index]);
+    if (index >= parameters->count)
+      pass_to_format(walker, site, index);
     else
       store_to(walker, pointer_at(walker, variable_resource(walker, parameters->items[index])),
                parameters->items[index]->type, site->arguments[index], OTHER_MEMORY);

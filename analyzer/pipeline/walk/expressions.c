@@ -133,7 +133,7 @@ static const struct quantity *read_variable(struct walker *walker, const struct 
 
 /* ---- errno, which every stage has for itself ---- */
 
-static bool is_errno(const struct walker *walker, const struct expression *lvalue) {
+bool is_errno(const struct walker *walker, const struct expression *lvalue) {
   const struct contract *contract =
       lvalue->kind == EXPRESSION_DEREFERENCE
           ? contract_of_call(walker->effects->program, operand(lvalue, 0))

@@ -1,6 +1,7 @@
 /* Calls of the library, by their contracts: first what the letters say, then the behaviour. */
 #include "analyzer/pipeline/walk/library.h"
 
+#include <errno.h>
 #include <string.h>
 
 const struct type *type_of_argument(const struct call_site *site, size_t index) {
@@ -15,6 +16,13 @@ const struct formula *size_of_call(struct walker *walker, const struct call_site
              ? multiply_formulas(walker->arena, size,
                                  site->arguments[contract->count_argument - 1]->number)
              : size;
+}
+
+bool any_in_program(const struct walker *walker, expression_visitor *visit, void *context) {
+  EACH (unit, *walker->effects->program)
+    if (any_in_unit(*unit, visit, context))
+      return true;
+  return false;
 }
 
 /* The call would be at fault if the memory were shorter. */
@@ -81,46 +89,6 @@ static const struct quantity *sort_elements(struct walker *walker, const struct 
   return number_quantity(walker, NULL);
 }
 
-/* ---- Formats ---- */
-
-static bool has_conversion(const struct expression *expression, void *letter) {
-  const char *at = expression->kind == EXPRESSION_TEXT ? expression->text : NULL;
-  while (at && (at = strchr(at, '%'))) {
-    at += 1 + strspn(at + 1, "#-+ '*$.0123456789hlLjzt");
-    if (*at == *(const char *)letter)
-      return true;
-    at += *at != 0;
-  }
-  return false;
-}
-
-/* A format that the call does not spell out may be any of the program's strings. */
-static bool may_print(const struct walker *walker, const struct call_site *site, char letter) {
-  size_t index = 0;
-  while (index < site->count && (letter_of_argument(site->contract, index) != 's' ||
-                                 type_of_argument(site, index)->kind != TYPE_POINTER))
-    index++;
-  if (index == site->count || site->contract->behaviour == SCANS ||
-      (!walker->spot.callee->is_variadic && !strstr(site->contract->name, "printf")))
-    return false;
-  const struct expression *literal = literal_text(operand(site->call, index + 1));
-  if (literal)
-    return has_conversion(literal, &letter);
-  EACH (unit, *walker->effects->program)
-    if (strstr(site->contract->name, "printf") && any_in_unit(*unit, has_conversion, &letter))
-      return true;
-  return false;
-}
-
-/* What %n may store. */
-static void write_counts(struct walker *walker, const struct call_site *site) {
-  for (size_t index = 1; index < site->count; index++) {
-    const struct type *type = type_of_argument(site, index)->element;
-    if (type && type->kind == TYPE_INTEGER && !type->is_plain_char && !type->is_const)
-      touch_memory(walker, CONTACT_WRITES, site->arguments[index], formula_of(walker, type->size));
-  }
-}
-
 /* ---- Letters ---- */
 
 static void release(struct walker *walker, const struct quantity *block, const struct type *type) {
@@ -184,12 +152,14 @@ static void apply_letter(struct walker *walker, const struct call_site *site, si
   const struct formula *size = size_of_call(walker, site);
   if (strchr("euvt", letter))
     size = type->size > (letter == 'v') ? formula_of(walker, type->size) : NULL;
+  if (letter == 'v' && may_scan_wide_text(walker, site))
+    size = NULL;
   if (letter == 'k') {
     size = formula_of(walker, 1);
     EACH (handle, argument->targets)
       fix_in_place(walker, *handle, "it is the library's");
   }
-  if (strchr("rw", letter))
+  if (strchr("rw", letter) && site->contract->behaviour != FINDS) /* which may stop short */
     vouch_for_size(walker, argument, size);
   if (strchr("rRWutk", letter))
     touch_memory(walker, CONTACT_READS, argument, size);
@@ -248,15 +218,18 @@ static const struct quantity *give_second(struct walker *walker, const struct ca
   return maybe_null(walker, site->arguments[1]);
 }
 
-static bool calls_errno(const struct expression *expression, void *unused) {
-  (void)unused;
-  return expression->kind == EXPRESSION_FUNCTION &&
-         equal(expression->function->name, "__errno_location");
+/* Every number up to ERANGE has a text. */
+static bool sets_odd_errno(const struct expression *expression, void *walker) {
+  if (expression->kind != EXPRESSION_ASSIGN || !is_errno(walker, operand(expression, 0)))
+    return false;
+  const struct expression *value = operand(expression, 1);
+  return expression->operator_kind || value->kind != EXPRESSION_INTEGER || value->integer < 0 ||
+         value->integer > ERANGE;
 }
 
 /* The numbers that the library puts in errno have constant texts. */
 static const struct quantity *give_message(struct walker *walker, const struct call_site *site) {
-  if (any_subexpression(site->call, calls_errno, NULL))
+  if (is_errno(walker, operand(site->call, 1)) && !any_in_program(walker, sets_odd_errno, walker))
     return give_constant(walker, site);
   struct resource *text =
       find_resource(walker, site->call, walker->activation,
@@ -315,15 +288,21 @@ static const struct quantity *(*const BEHAVIOURS[])(struct walker *, const struc
     [DRAWS] = draw_on_image,
     [RECEIVES_FRAME] = fill_image};
 
+static bool names_function(const struct expression *expression, void *name) {
+  return expression->kind == EXPRESSION_FUNCTION && equal(expression->function->name, name);
+}
+
 /* The first argument is the one that is written, as a rule, so it comes last. */
 const struct quantity *call_library(struct walker *walker, const struct call_site *site) {
   const struct contract *contract = site->contract;
+  if (contract->lender && any_in_program(walker, names_function, (void *)contract->lender))
+    object_here(walker, "'%s' may use memory that the program has given to '%s'", contract->name,
+                contract->lender);
   if (contract->acts || contract->state || makes_block(contract))
     note_risk(walker);
-  if (contract->reads_errno || may_print(walker, site, 'm'))
+  if (contract->reads_errno || may_print_errno(walker, site))
     read_errno(walker, site);
-  if (may_print(walker, site, 'n'))
-    write_counts(walker, site);
+  write_counts(walker, site);
   for (size_t index = site->count; index--;)
     apply_letter(walker, site, index);
   if (contract->state)

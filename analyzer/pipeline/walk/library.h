@@ -7,9 +7,16 @@
 /* library.c */
 const struct type *type_of_argument(const struct call_site *site, size_t index);
 const struct formula *size_of_call(struct walker *walker, const struct call_site *site);
+bool any_in_program(const struct walker *walker, expression_visitor *visit, void *context);
 void vouch_for_size(struct walker *walker, const struct quantity *address,
                     const struct formula *size);
 const struct quantity *maybe_null(struct walker *walker, const struct quantity *pointer);
+
+/* formats.c */
+bool may_print_errno(const struct walker *walker, const struct call_site *site);
+bool may_scan_wide_text(const struct walker *walker, const struct call_site *site);
+/* What %n may store. */
+void write_counts(struct walker *walker, const struct call_site *site);
 
 /* streams.c */
 void use_any_stream(struct walker *walker, bool reads);

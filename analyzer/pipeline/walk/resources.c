@@ -160,8 +160,16 @@ static bool is_overaligned(const struct variable *variable) {
   return variable->alignment > least && (variable->alignment > size || variable->alignment > most);
 }
 
+/* By a call that has a contract, which does not say so. */
+static bool is_set_by_library(const struct variable *variable) {
+  static const char *const names[] = {"error_message_count", "tzname", "timezone", "daylight"};
+  return variable->is_from_system && IS_AMONG(variable->name, names);
+}
+
 static void check_variable(struct walker *walker, const struct variable *variable) {
-  if (variable->is_thread_local)
+  if (is_set_by_library(variable))
+    object_here(walker, "the library may change '%s'", variable->name);
+  else if (variable->is_thread_local)
     object_here(walker, "'%s' is thread-local", variable->name);
   else if (variable->has_hidden_uses && is_local(variable))
     object_here(walker, "'%s' has a cleanup", variable->name);

@@ -185,6 +185,7 @@ void scatter_pointers(struct walker *walker, const struct quantity *address,
 const struct quantity *evaluate_quantity(struct walker *walker,
                                          const struct expression *expression);
 const struct quantity *locate_lvalue(struct walker *walker, const struct expression *lvalue);
+bool is_errno(const struct walker *walker, const struct expression *lvalue);
 struct moments branch_on(struct walker *walker, const struct expression *condition);
 void initialize_variable(struct walker *walker, const struct variable *variable);
 
@@ -211,6 +212,9 @@ const struct quantity *call_through(struct walker *walker, const struct quantity
 /* When a stage begins, and again when it has run to its end. */
 void apply_sections(struct walker *walker, const struct clauses *clauses, bool has_ended);
 const struct quantity *call_library(struct walker *walker, const struct call_site *site);
+/* What may become of an argument for a helper's `...`, which only vprintf() and its kin can follow.
+ */
+void pass_to_format(struct walker *walker, const struct call_site *site, size_t index);
 void read_string(struct walker *walker, const struct quantity *address);
 /* A descriptor that the loop opens on one path may have another value, such as 0, on the other. */
 void add_other_file(struct walker *walker, struct resources *targets, const struct quantity *other);
