@@ -73,7 +73,8 @@ struct functions {
 /* The analysis of a program, made as questions are asked. Start with the bounder's first member. */
 struct conducts {
   struct bounder bounder;
-  struct map by_function, callees;
+  struct map by_function, callees, casts;
+  bool has_casts; /* they have been searched for */
   struct functions partial;
   int depth; /* of the walks under way */
 };
@@ -88,5 +89,13 @@ const struct conduct *conduct_of(struct conducts *conducts, const struct functio
 /* What a call may call: definitions, where those are in sight. NULL stands for any other. */
 struct functions callees_of(struct conducts *conducts, const struct expression *call);
 unsigned habits_of_call(struct conducts *conducts, const struct expression *call);
+/* Whether such a callee is one that the library calls back, on arguments of its own choosing. */
+bool is_called_back(const struct conducts *conducts, const struct expression *call,
+                    const struct function *function);
+/* Whether it writes in the text that a char ** leads to. */
+bool cuts_text(const struct system_function *known);
+
+/* Whether a pointer to this member is sure to stay inside it. */
+bool confines_pointers(struct conducts *conducts, const struct expression *member);
 
 #endif

@@ -105,6 +105,15 @@ def test_run(name, built):
         assert run(built(path, "cc")[0], name).stdout.split() == demands["prints"].split()
 
 
+def test_effects_that_are_hard_to_see(build, tmp_path):
+    cc = [build / "bin/weft", "cc", f"-I{ROOT}"]
+    result = command(*cc, FOLDER / "effects.c", "-o", tmp_path / "program")
+    assert result.returncode == 0, result.stderr
+    result = run(tmp_path / "program", WEFT_STATS=1)
+    assert result.stdout.split() == ["200"] * 9
+    assert Statistics.parse(result.stderr).runs == 2 + 200  # the networks, and an image region
+
+
 def test_faults(build, tmp_path):
     path = FOLDER / "faults.c"
     result = command(build / "bin/weft", "cc", f"-I{ROOT}", "-c", path, "-o", tmp_path / "out.o")
@@ -234,6 +243,15 @@ static void set_next(int first, ...) {{
   va_start(rest, first);
   *va_arg(rest, int *) = 9;
 }}
+static void pass_on(int *place) {{ set_next(0, place); }}
+static int mark(const void *one, const void *other) {{ return global = 9; }}
+static int mark_second(const void *one, const void *other) {{ return **(int **)other = 9; }}
+static int assign(int value) {{ return global = value; }}
+static void both(int one, int other) {{}}
+struct whole {{ struct base {{ int kind; }} base; int count; }};
+static void extend(struct base *base) {{
+  for (int i = 0; i < at_run_time(1); i++) ((struct whole *)base)->count = 9;
+}}
 #pragma weft process
 static void fill(weft_channel *items, weft_channel *done) {{
   int count = 1, *place;
@@ -269,6 +287,12 @@ void run(void) {{
         "set_next(0, &count);",
         "place = bsearch(&global, &count, 1, sizeof count, same); *place = 9;",
         "pthread_t own; pthread_create(&own, NULL, set, &count); pthread_join(own, NULL);",
+        "pass_on(&count);",
+        "int (*order)() = mark; global = 1; qsort((char[2]){0}, 2, 1, order); count = global;",
+        "qsort((int *[]){&count, &count}, 2, sizeof place, mark_second);",
+        "both(assign(9), assign(1)); count = global;",
+        "struct whole whole = {{0}, 1}; extend(&whole.base); count = whole.count;",
+        'char text[] = {1, 2, 0}, *rest = text; strsep(&rest, "\\2"); count = 9 - 4 * text[1];',
     ],
 )
 def test_a_count_that_a_process_changes_indirectly(change, checked, tmp_path):

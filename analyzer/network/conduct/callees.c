@@ -1,11 +1,13 @@
 /* Which functions a call may reach. */
 #include "analyzer/network/conduct.h"
 
+#include <string.h>
+
 struct search {
   struct arena *arena;
   const struct program *program;
-  size_t argument_count;
-  struct map called; /* the expressions that only name what a call calls */
+  int argument_count; /* negative if only the library knows */
+  struct map called;  /* the expressions that only name what a call calls */
   struct functions found;
 };
 
@@ -13,6 +15,12 @@ static void add_function(struct search *search, const struct function *function)
   const struct function *definition = function_definition(search->program, function);
   function = definition ? definition : function->body ? NULL : function;
   APPEND_ONCE(search->arena, &search->found, function);
+}
+
+static bool can_take(const struct function *function, int argument_count) {
+  const int count = (int)function->formals.count;
+  return argument_count < 0 || function->is_from_system || count == argument_count ||
+         (function->is_variadic && count < argument_count);
 }
 
 static bool add_if_pointed_to(const struct expression *expression, void *context) {
@@ -23,35 +31,50 @@ static bool add_if_pointed_to(const struct expression *expression, void *context
     *map_address_slot(search->arena, &search->called, expression) = search;
   } else if (expression->kind == EXPRESSION_FUNCTION &&
              !map_find_address(&search->called, expression) &&
-             (expression->function->is_from_system ||
-              expression->function->formals.count == search->argument_count)) {
+             can_take(expression->function, search->argument_count)) {
     add_function(search, expression->function);
   }
   return false;
 }
 
-static bool add_if_function(const struct expression *expression, void *search) {
-  if (expression->kind == EXPRESSION_FUNCTION)
-    add_function(search, expression->function);
-  return false;
+/* A pointer may be to any function whose address is taken. */
+static void add_pointed_to(struct search *search) {
+  EACH (unit, *search->program)
+    any_in_unit(*unit, add_if_pointed_to, search);
+  if (!search->found.count || !is_wholly_seen(search->program))
+    APPEND_ONCE(search->arena, &search->found, NULL);
 }
 
-/* A pointer may be to any function whose address is taken; the library calls those that it gets. */
+static void add_callback(struct search *search, const struct expression *argument) {
+  const struct expression *value = unconverted(argument);
+  if (value->type->kind != TYPE_POINTER || value->type->element->kind != TYPE_FUNCTION)
+    return;
+  if (value->kind == EXPRESSION_ADDRESS && operand(value, 0)->kind == EXPRESSION_FUNCTION)
+    add_function(search, operand(value, 0)->function);
+  else
+    add_pointed_to(search);
+}
+
+/* The library calls the functions that it gets. */
 static struct functions find_callees(struct effects *effects, const struct expression *call) {
-  struct search search = {effects->arena, effects->program, call->operands.count - 1, {0}, {0}};
-  if (callee(call) && callee(call)->is_from_system)
-    EACH (part, call->operands)
-      if (unconverted(*part)->kind == EXPRESSION_ADDRESS)
-        add_if_function(operand(unconverted(*part), 0), &search);
-  if (callee(call)) {
-    add_function(&search, callee(call));
-    return search.found;
-  }
-  EACH (unit, *effects->program)
-    any_in_unit(*unit, add_if_pointed_to, &search);
-  if (!search.found.count || !is_wholly_seen(effects->program))
-    APPEND(search.arena, &search.found, NULL);
+  const struct function *named = callee(call);
+  const bool compares = strchr(find_system_function(effects->program, named)->arguments, 'b');
+  const int count = !named ? (int)call->operands.count - 1 : compares ? 2 : -1;
+  struct search search = {effects->arena, effects->program, count, {0}, {0}};
+  for (size_t index = 1; named && named->is_from_system && index < call->operands.count; index++)
+    add_callback(&search, operand(call, index));
+  if (named)
+    add_function(&search, named);
+  else
+    add_pointed_to(&search);
   return search.found;
+}
+
+bool is_called_back(const struct conducts *conducts, const struct expression *call,
+                    const struct function *function) {
+  const struct function *named = callee(call);
+  return named && named->is_from_system &&
+         function != function_definition(analysed_program(conducts), named);
 }
 
 struct functions callees_of(struct conducts *conducts, const struct expression *call) {

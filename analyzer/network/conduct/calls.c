@@ -1,4 +1,5 @@
 /* What a call does, in its caller's terms. */
+#include "analyzer/effects/library.h"
 #include "analyzer/network/conduct/walk.h"
 
 #include <printf.h>
@@ -11,6 +12,7 @@ struct call {
   } arguments;
   struct intervals numbers;
   struct leads reached; /* from any of the arguments */
+  bool has_choice;      /* of callees, so what each writes is a guess */
 };
 
 static struct leads walk_argument(struct walk *walk, const struct expression *argument) {
@@ -71,12 +73,32 @@ static void walk_stores(struct walk *walk, const struct call *call, const struct
     keep_pointers(walk, own_lead(walk, call->expression), through_call(walk, call, *lead));
 }
 
+/* The callee has lost track of them, so they may be any pointer that it cannot trace. */
+static void walk_further_arguments(struct walk *walk, const struct call *call,
+                                   const struct function *function, const struct conduct *conduct) {
+  unsigned usage = USAGE_READS;
+  EACH (deed, conduct->deeds)
+    if (deed->lead.kind == ROOT_UNKNOWN && deed->usage & USAGE_WRITES)
+      usage |= USAGE_WRITES | USAGE_IS_LOOSE;
+  for (size_t index = function->formals.count; index < call->arguments.count; index++) {
+    const struct type *type = operand(call->expression, index + 1)->type;
+    if (type->kind == TYPE_POINTER && !is_channel(type))
+      note_deeds(walk, moved_leads(walk, call->arguments.items[index], (struct interval){0}),
+                 is_const(type->element) ? USAGE_READS : usage, call->expression->place);
+  }
+}
+
 static struct leads walk_defined(struct walk *walk, const struct call *call,
                                  const struct function *function, const struct conduct *conduct) {
   struct leads result = {0};
   EACH (deed, conduct->deeds)
     if (!is_on_copy(function, deed))
-      note_deeds(walk, through_call(walk, call, deed->lead), deed->usage, deed->place);
+      note_deeds(walk, through_call(walk, call, deed->lead),
+                 deed->usage |
+                     (call->has_choice && deed->usage & USAGE_WRITES ? USAGE_IS_LOOSE : 0),
+                 deed->place);
+  if (function->is_variadic)
+    walk_further_arguments(walk, call, function, conduct);
   EACH (lead, conduct->returned)
     add_leads(walk, &result, through_call(walk, call, *lead));
   add_habits(walk, conduct->habits, conduct->blocking);
@@ -91,6 +113,23 @@ static struct leads walk_defined(struct walk *walk, const struct call *call,
   EACH (unit, conduct->relied_on)
     APPEND_ONCE(walk->arena, &walk->conduct->relied_on, *unit);
   return result;
+}
+
+/* With no numbers, and with pointers that lead anywhere in their objects. */
+static struct call blurred_call(struct walk *walk, const struct call *call) {
+  struct call blurred = {call->expression, .reached = call->reached};
+  EACH (argument, call->arguments)
+    APPEND(walk->arena, &blurred.arguments, moved_leads(walk, *argument, (struct interval){0}));
+  return blurred;
+}
+
+/* Each of its parameters may lead into any argument of the library's call. */
+static void walk_callback(struct walk *walk, const struct call *call,
+                          const struct function *function, const struct conduct *conduct) {
+  struct call inner = {call->expression, .reached = call->reached, .has_choice = call->has_choice};
+  while (inner.arguments.count < function->formals.count)
+    APPEND(walk->arena, &inner.arguments, moved_leads(walk, call->reached, (struct interval){0}));
+  walk_defined(walk, &inner, function, conduct);
 }
 
 /* A window is a part of its channel, so to write there is no effect. */
@@ -112,6 +151,8 @@ static void walk_library_argument(struct walk *walk, const struct call *call,
   if (usage & USAGE_OF_CHANNEL && !is_channel(type))
     leads = leads_beyond(walk, leads);
   note_deeds(walk, leads, usage, call->expression->place);
+  if (is_image_pointer(type)) /* a copy of a description has the same pixels */
+    note_deeds(walk, leads_beyond(walk, leads), usage, call->expression->place);
   if (usage & USAGE_WRITES && equal(known->name, "weft_dol_*"))
     keep_pointers(walk, leads, window_lead(walk, call));
   else if (usage & USAGE_WRITES && known->habits & (HABIT_TALKS | HABIT_ACTS) &&
@@ -147,6 +188,10 @@ static void walk_counts(struct walk *walk, const struct call *call,
   }
 }
 
+bool cuts_text(const struct system_function *known) {
+  return equal(known->name, "strsep") || equal(known->name, "strtok_r");
+}
+
 /* A char ** is a cursor in the text of another argument, as for strtol(), or in that of an earlier
  * call. Returns where it may point. */
 static struct leads walk_cursor(struct walk *walk, const struct call *call,
@@ -158,7 +203,7 @@ static struct leads walk_cursor(struct walk *walk, const struct call *call,
   if (index)
     keep_pointers(walk, cursor, call->arguments.items[0]);
   const struct leads text = loaded_leads(walk, cursor);
-  if (equal(known->name, "strsep"))
+  if (cuts_text(known))
     note_deeds(walk, text, USAGE_WRITES, call->expression->place);
   return text;
 }
@@ -217,8 +262,8 @@ static struct leads walk_library(struct walk *walk, const struct call *call,
   return result;
 }
 
-/* What its own body does is noted anyway, but here it may do that to any argument. Where others lie
- * on the cycle, what they add is not known yet. */
+/* It may do anything to an argument itself, and beyond that what its body has done so far; the walk
+ * is repeated until that is all. Where others lie on the cycle, what they add is not known yet. */
 static struct leads walk_recursion(struct walk *walk, const struct call *call, bool is_direct) {
   const struct system_function any = {
       .name = "",
@@ -226,7 +271,14 @@ static struct leads walk_recursion(struct walk *walk, const struct call *call, b
       .habits =
           HABIT_RECURSES | HABIT_KEEPS | (is_direct ? 0 : HABIT_BLOCKS | HABIT_ACTS | HABIT_TALKS)};
   walk->conduct->is_partial |= !is_direct;
-  return walk_library(walk, call, &any);
+  struct leads result = walk_library(walk, call, &any);
+  if (is_direct) {
+    const struct conduct so_far = *walk->conduct;
+    const struct call blurred = blurred_call(walk, call);
+    const struct leads returned = walk_defined(walk, &blurred, walk->function, &so_far);
+    add_leads(walk, &result, moved_leads(walk, returned, (struct interval){0}));
+  }
+  return result;
 }
 
 struct leads leads_of_call(struct walk *walk, const struct expression *expression) {
@@ -241,6 +293,7 @@ struct leads leads_of_call(struct walk *walk, const struct expression *expressio
   }
   struct leads result = {0};
   const struct functions callees = callees_of(walk->conducts, expression);
+  call.has_choice = callees.count > (callee(expression) ? 2 : 1);
   EACH (each, callees) {
     const struct function *function = *each;
     const struct conduct *conduct =
@@ -249,10 +302,12 @@ struct leads leads_of_call(struct walk *walk, const struct expression *expressio
       add_leads(walk, &result,
                 walk_library(walk, &call,
                              find_system_function(walk->bounder->effects->program, function)));
+    else if (!conduct->is_finished)
+      add_leads(walk, &result, walk_recursion(walk, &call, function == walk->function));
+    else if (is_called_back(walk->conducts, expression, function))
+      walk_callback(walk, &call, function, conduct);
     else
-      add_leads(walk, &result,
-                conduct->is_finished ? walk_defined(walk, &call, function, conduct)
-                                     : walk_recursion(walk, &call, function == walk->function));
+      add_leads(walk, &result, walk_defined(walk, &call, function, conduct));
   }
   walk->conduct->habits |= habits_of_call(walk->conducts, expression) & HABIT_TALKS;
   return result;

@@ -31,6 +31,22 @@ struct leads leads_of_pointer(struct walk *walk, const struct expression *pointe
   return is_lost ? unknown_lead(walk) : leads;
 }
 
+/* A vector's lane is opaque, around the sum of the vector and the index. */
+static bool is_lane(const struct expression *lvalue) {
+  return lvalue->kind == EXPRESSION_OPAQUE && lvalue->operands.count == 1 &&
+         operand(lvalue, 0)->kind == EXPRESSION_BINARY &&
+         operand(lvalue, 0)->type->kind == TYPE_OTHER;
+}
+
+static struct leads leads_of_lane(struct walk *walk, const struct expression *lane) {
+  const struct expression *sum = operand(lane, 0);
+  const struct interval starts =
+      exact_interval(walk->bounder, sum->type->size - lane->type->size + 1);
+  leads_of_value(walk, operand(sum, 1));
+  return moved_leads(walk, leads_of_place(walk, unconverted(operand(sum, 0))),
+                     leading_bytes(walk, starts));
+}
+
 struct leads leads_of_place(struct walk *walk, const struct expression *lvalue) {
   switch (lvalue->kind) {
   case EXPRESSION_LITERAL:
@@ -44,6 +60,8 @@ struct leads leads_of_place(struct walk *walk, const struct expression *lvalue) 
     return moved_leads(walk, leads_of_place(walk, operand(lvalue, 0)),
                        exact_interval(walk->bounder, lvalue->member.offset / 8));
   default: {
+    if (is_lane(lvalue))
+      return leads_of_lane(walk, lvalue);
     const struct leads temporary = own_lead(walk, lvalue);
     keep_pointers(walk, temporary, leads_of_value(walk, lvalue));
     return temporary;
@@ -111,9 +129,21 @@ static struct leads walk_arithmetic(struct walk *walk, const struct expression *
   return offset_leads(walk, leads_of_value(walk, operand(sum, is_swapped)), offsets);
 }
 
+/* Other pointers may then be put there as characters. */
+static bool exposes_pointers(const struct expression *conversion) {
+  const struct type *from = operand(conversion, 0)->type, *to = conversion->type;
+  return from->kind == TYPE_POINTER && to->kind == TYPE_POINTER &&
+         may_hold_pointer(from->element) && to->element->kind == TYPE_INTEGER &&
+         to->element->size == 1 && !is_const(to->element);
+}
+
 static struct leads walk_conversion(struct walk *walk, const struct expression *conversion) {
   const struct expression *value = operand(conversion, 0);
   const struct leads leads = leads_of_value(walk, value);
+  if (exposes_pointers(conversion))
+    EACH (lead, leads)
+      if (lead->kind == ROOT_OWN)
+        keep_pointers(walk, one_lead(walk, *lead), unknown_lead(walk));
   if (!may_carry_pointer(walk, conversion->type))
     return (struct leads){0};
   const bool is_made_up = conversion->type->kind == TYPE_POINTER &&

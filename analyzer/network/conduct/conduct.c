@@ -42,6 +42,23 @@ static void find_held(struct walk *walk) {
   }
 }
 
+static size_t count_findings(const struct conduct *conduct) {
+  return conduct->deeds.count + conduct->stores.count + conduct->returned.count +
+         conduct->held.count;
+}
+
+/* A call of the function itself builds on what the walk has found. */
+static void walk_until_stable(struct walk *walk) {
+  size_t count;
+  do {
+    count = count_findings(walk->conduct);
+    walk->has_grown = false;
+    follow_leads_in(walk, walk->function->body);
+    find_held(walk);
+  } while (walk->has_grown ||
+           (walk->conduct->habits & HABIT_RECURSES && count != count_findings(walk->conduct)));
+}
+
 /* The outermost walk has seen all of a cycle of calls. The others on it are walked again, if they
  * are asked for, and then build on that one. */
 static void settle_cycles(const struct walk *walk) {
@@ -75,13 +92,9 @@ const struct conduct *conduct_of(struct conducts *conducts, const struct functio
   receive_parameters(&walk);
   for (int stage = 0; stage < 2; stage++) {
     walk.is_finishing = stage;
-    do {
-      walk.has_grown = false;
-      follow_leads_in(&walk, function->body);
-    } while (walk.has_grown);
+    walk_until_stable(&walk);
   }
   measure_frame(&walk);
-  find_held(&walk);
   settle_cycles(&walk);
   walk.conduct->is_finished = true;
   return walk.conduct;

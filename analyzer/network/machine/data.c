@@ -46,6 +46,11 @@ struct datum part_at(struct datum pointer, int64_t offset, int64_t size) {
   return pointer;
 }
 
+struct datum member_at(struct world *world, struct datum pointer, const struct expression *member) {
+  return part_at(pointer, member->member.offset / 8,
+                 confines_pointers(world->conducts, member) ? member->type->size : 0);
+}
+
 struct datum blurred(struct datum pointer, int doubt) {
   if (pointer.kind == DATUM_POINTER) {
     pointer.kind = DATUM_VAGUE;

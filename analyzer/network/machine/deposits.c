@@ -37,7 +37,7 @@ static struct data places_of(struct depositor *depositor, const struct expressio
     return (struct data){0};
   const struct data places = places_of(depositor, operand(lvalue, 0));
   EACH (place, places)
-    *place = part_at(*place, lvalue->member.offset / 8, lvalue->type->size);
+    *place = member_at(depositor->machine->world, *place, lvalue);
   return places;
 }
 

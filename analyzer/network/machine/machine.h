@@ -22,6 +22,7 @@ enum opcode {
   OPCODE_JUMP,
   OPCODE_BRANCH, /* jumps unless the top, of `type`, is true */
   OPCODE_CALL,
+  OPCODE_UNORDERED, /* comes before a call, several of whose arguments talk */
   OPCODE_RETURN,
   OPCODE_SKIP, /* jumps over its passage, unless that is followed */
   OPCODE_OPAQUE,

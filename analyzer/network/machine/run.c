@@ -331,19 +331,32 @@ static void do_call(struct machine *machine, const struct instruction *at) {
   make_call(machine);
 }
 
+/* A block goes on in one of the orders, so that its errors are still found. */
+static void do_unordered(struct machine *machine, const struct instruction *at) {
+  const int doubt = final_doubt(machine->world, at->place,
+                                "the order in which the compiler evaluates these arguments");
+  if (machine->process == THE_BLOCK) {
+    machine->halt = HALT_FORK;
+    machine->doubt = doubt;
+  } else if (!machine->may_skip) {
+    stop_at_doubt(machine, doubt);
+  }
+}
+
 static void do_finish(struct machine *machine, const struct instruction *at) {
   (void)at;
   machine->halt = HALT_RETURNED;
 }
 
 static void (*const OPERATIONS[OPCODE_COUNT])(struct machine *, const struct instruction *) = {
-    [OPCODE_CONSTANT] = do_constant, [OPCODE_ADDRESS] = do_address, [OPCODE_PART] = do_part,
-    [OPCODE_LOAD] = do_load,         [OPCODE_STORE] = do_store,     [OPCODE_UPDATE] = do_update,
-    [OPCODE_CLEAR] = do_clear,       [OPCODE_COMPUTE] = do_compute, [OPCODE_COPY] = do_copy,
-    [OPCODE_DROP] = do_drop,         [OPCODE_MATCH] = do_match,     [OPCODE_JUMP] = do_jump,
-    [OPCODE_BRANCH] = do_branch,     [OPCODE_CALL] = do_call,       [OPCODE_RETURN] = do_return,
-    [OPCODE_SKIP] = do_skip,         [OPCODE_OPAQUE] = do_opaque,   [OPCODE_FORGET] = do_forget,
-    [OPCODE_DETACHED] = do_detached, [OPCODE_FINISH] = do_finish,   [OPCODE_SELECT] = do_select,
+    [OPCODE_CONSTANT] = do_constant,   [OPCODE_ADDRESS] = do_address, [OPCODE_PART] = do_part,
+    [OPCODE_LOAD] = do_load,           [OPCODE_STORE] = do_store,     [OPCODE_UPDATE] = do_update,
+    [OPCODE_CLEAR] = do_clear,         [OPCODE_COMPUTE] = do_compute, [OPCODE_COPY] = do_copy,
+    [OPCODE_DROP] = do_drop,           [OPCODE_MATCH] = do_match,     [OPCODE_JUMP] = do_jump,
+    [OPCODE_BRANCH] = do_branch,       [OPCODE_CALL] = do_call,       [OPCODE_RETURN] = do_return,
+    [OPCODE_SKIP] = do_skip,           [OPCODE_OPAQUE] = do_opaque,   [OPCODE_FORGET] = do_forget,
+    [OPCODE_DETACHED] = do_detached,   [OPCODE_FINISH] = do_finish,   [OPCODE_SELECT] = do_select,
+    [OPCODE_UNORDERED] = do_unordered,
 };
 
 void run_machine(struct machine *machine) {

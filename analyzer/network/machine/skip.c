@@ -3,6 +3,7 @@
  * Only pointers are followed, as they are before the code; every index is taken to be anywhere in
  * its array. That covers the pointers that the code itself sets too: if it writes through any
  * pointer, all that it makes one point to counts as written. */
+#include "analyzer/effects/library.h"
 #include "analyzer/network/machine/prospects.h"
 
 struct skipper {
@@ -88,8 +89,7 @@ static struct datum place_of(struct skipper *skipper, const struct expression *l
                ? NOTHING
                : address_of_variable(skipper->machine, lvalue->variable);
   case EXPRESSION_MEMBER:
-    return part_at(place_of(skipper, operand(lvalue, 0)), lvalue->member.offset / 8,
-                   lvalue->type->size);
+    return member_at(skipper->machine->world, place_of(skipper, operand(lvalue, 0)), lvalue);
   case EXPRESSION_DEREFERENCE:
     return pointer_in(skipper, operand(lvalue, 0));
   default:
@@ -185,6 +185,13 @@ static struct datum argument_at(struct skipper *skipper, const struct expression
                                       : pointer_in(skipper, argument);
 }
 
+static void spoil_arguments(struct skipper *skipper, const struct expression *call,
+                            const struct data *known) {
+  for (size_t index = 0; index + 1 < call->operands.count; index++)
+    if (operand(call, index + 1)->type->kind == TYPE_POINTER)
+      spoil_all_of(skipper, argument_at(skipper, call, known, index), void_type);
+}
+
 static void spoil_if_global(struct skipper *skipper, struct lead lead) {
   if (lead.kind == ROOT_GLOBAL)
     spoil_by_deed(skipper, &(struct deed){.lead = lead},
@@ -203,7 +210,8 @@ static void spoil_what_is_handed(struct skipper *skipper, const struct conduct *
 
 static void skip_defined(struct skipper *skipper, const struct expression *call,
                          const struct data *known, const struct function *function) {
-  const struct conduct *conduct = conduct_of(skipper->machine->world->conducts, function);
+  struct conducts *conducts = skipper->machine->world->conducts;
+  const struct conduct *conduct = conduct_of(conducts, function);
   if (skipper->has_indirect_store)
     spoil_what_is_handed(skipper, conduct);
   EACH (deed, conduct->deeds) {
@@ -214,6 +222,8 @@ static void skip_defined(struct skipper *skipper, const struct expression *call,
       skipper->reach = ALIASES_EXPOSED;
     else if (lead.kind == ROOT_GLOBAL)
       spoil_by_deed(skipper, deed, address_of_variable(skipper->machine, lead.global));
+    else if (lead.kind == ROOT_PARAMETER && is_called_back(conducts, call, function))
+      spoil_arguments(skipper, call, known);
     else if (lead.kind == ROOT_PARAMETER && (size_t)lead.position + 1 < call->operands.count)
       spoil_by_deed(skipper, deed, argument_at(skipper, call, known, (size_t)lead.position));
   }
@@ -231,8 +241,11 @@ static void spoil_by_argument(struct skipper *skipper, const struct system_funct
   const struct datum argument = argument_at(skipper, call, known, index);
   if (usage & USAGE_WRITES)
     spoil(skipper, argument, -1);
-  if (delves || (usage & USAGE_IS_LOOSE && (!type->element || may_hold_pointer(type->element))))
+  if (delves || is_image_pointer(type) ||
+      (usage & USAGE_IS_LOOSE && (!type->element || may_hold_pointer(type->element))))
     spoil_beyond(skipper, argument, true);
+  else if (cuts_text(outside) && type->element && type->element->kind == TYPE_POINTER)
+    spoil_beyond(skipper, argument, false);
 }
 
 static void spoil_by_call(struct skipper *skipper, const struct expression *call,

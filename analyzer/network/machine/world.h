@@ -192,6 +192,7 @@ int some_doubt_in(struct datum datum);
 bool is_pointing(struct datum datum);
 struct datum start_of_thing(const struct world *world, int thing);
 struct datum part_at(struct datum pointer, int64_t offset, int64_t size);
+struct datum member_at(struct world *world, struct datum pointer, const struct expression *member);
 struct datum blurred(struct datum pointer, int doubt);
 struct datum real_datum(double real, const struct type *type);
 struct datum truth_of(struct world *world, struct datum datum, const struct type *type);

@@ -594,3 +594,42 @@ CASE(feeder_beside_a_stuck_circle) {
     print_sum(out);
   }
 }
+
+static int next_of(weft_channel *in) {
+  int value = 0;
+  get(in, &value);
+  return value;
+}
+
+#pragma weft process
+static void pair_up(weft_channel *items, weft_channel *done) {
+  printf("%d %d\n", next_of(items), next_of(done));
+}
+
+/* Only a compiler that takes the arguments from left to right makes this run.
+ * verdict: unknown
+ * because: the order in which the compiler evaluates */
+CASE(reads_in_two_arguments) {
+#pragma weft network
+  {
+    weft_channel *items = weft_open("items", 4), *done = weft_open("done", 4);
+    fill_then_tell(items, done, 2);
+    pair_up(items, done);
+  }
+}
+
+static weft_channel *counted(int limit) {
+  weft_channel *link = weft_open("link", 4);
+  count_to(link, limit);
+  return link;
+}
+
+/* The compiler decides how the processes are numbered, so no table may rely on that.
+ * verdict: unknown
+ * because: the order in which the compiler evaluates */
+CASE(processes_from_two_arguments) {
+#pragma weft network
+  {
+    await_then_drain(counted(3), counted(2));
+  }
+}

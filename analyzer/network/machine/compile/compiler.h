@@ -39,6 +39,9 @@ void compile_filling(struct compiler *compiler, const struct type *type,
                      const struct expression *value);
 void compile_value(struct compiler *compiler, const struct expression *expression);
 
+/* calls.c */
+void compile_call(struct compiler *compiler, const struct expression *call);
+
 /* passages.c */
 void begin_passage(struct compiler *compiler, struct quiet_code pattern, struct place place,
                    enum doubt_kind kind);

@@ -37,7 +37,8 @@ static void compile_address(struct compiler *compiler, const struct expression *
     break;
   case EXPRESSION_MEMBER:
     compile_address(compiler, operand(lvalue, 0));
-    EMIT(compiler, OPCODE_PART, .number = lvalue->member.offset / 8, .type = lvalue->type);
+    EMIT(compiler, OPCODE_PART, .number = lvalue->member.offset / 8,
+         .type = confines_pointers(compiler->world->conducts, lvalue) ? lvalue->type : NULL);
     break;
   default:
     compile_value(compiler, lvalue);
@@ -185,10 +186,13 @@ void compile_value(struct compiler *compiler, const struct expression *expressio
   case EXPRESSION_OPAQUE:
     EMIT(compiler, OPCODE_OPAQUE, .expression = expression);
     break;
+  case EXPRESSION_CALL:
+    compile_call(compiler, expression);
+    break;
   default:
     EACH (part, expression->operands)
       compile_value(compiler, *part);
-    EMIT(compiler, expression->kind == EXPRESSION_CALL ? OPCODE_CALL : OPCODE_COMPUTE,
-         .expression = expression, .number = (int64_t)expression->operands.count - 1);
+    EMIT(compiler, OPCODE_COMPUTE, .expression = expression,
+         .number = (int64_t)expression->operands.count - 1);
   }
 }
