@@ -2,6 +2,7 @@
 
 #include "analyzer/ir/constructs.h"
 #include "analyzer/loops/liveness.h"
+#include "analyzer/source/written.h"
 
 enum { STEP_LIMIT = 40000 };
 
@@ -26,6 +27,13 @@ _Noreturn void give_up_at(struct lowering *lowering, const struct expression *un
                "compile with -DNDEBUG");
   refuse_run(lowering, format(arena, "it holds %s", name_expression(arena, unmodelled)),
              unmodelled->kind == EXPRESSION_BLOCK ? "make a function of that" : NULL);
+}
+
+void check_options(struct lowering *lowering, const struct function *function) {
+  const char *option = own_option(function->unit);
+  if (option)
+    give_up(lowering, "the file of '%s' sets '%s' with gcc's 'optimize'; make that a flag",
+            function->name, option);
 }
 
 struct step *emit_step(struct lowering *lowering, struct step step) {
@@ -98,6 +106,8 @@ static void lower_all(struct lowering *lowering) {
   lowering->output = &steps;
   for (size_t index = 0; index < run.count; index++) {
     lowering->source.index = index;
+    lowering->place = run.statements[index]->place;
+    check_options(lowering, run.function);
     emit_statement(lowering, run.statements[index]);
   }
   lowering->code->steps = lowering->prologue;

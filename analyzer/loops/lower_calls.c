@@ -115,6 +115,7 @@ static void check_helper(struct lowering *lowering, const struct expression *cal
     give_up(lowering, "'%s' is under '#pragma weft off'", helper->name);
   if (helper->is_irregular)
     give_up(lowering, "'%s' holds %s", helper->name, name_irregularity(helper));
+  check_options(lowering, helper);
   if (helper->unit->wraps_signed != lowering->algebra->wraps_signed)
     give_up(lowering, "'%s' and its caller differ in -fwrapv", helper->name);
   bool matches = !helper->is_variadic && helper->parameters.count + 1 == call->operands.count &&

@@ -55,6 +55,7 @@ struct lowering {
 /* lower.c */
 PRINTF_LIKE(2) _Noreturn void give_up(struct lowering *lowering, const char *pattern, ...);
 _Noreturn void give_up_at(struct lowering *lowering, const struct expression *unmodelled);
+void check_options(struct lowering *lowering, const struct function *function);
 struct step *emit_step(struct lowering *lowering, struct step step);
 void emit_set(struct lowering *lowering, struct local *local, const struct term *value);
 struct local *temporary(struct lowering *lowering, const struct term *value);

@@ -1,6 +1,8 @@
 /* The analysis of a pipeline in order, and the search for statements to move. */
 #include "analyzer/pipeline/pipeline.h"
 
+#include "analyzer/source/written.h"
+
 enum { MOTION_LIMIT = 8 }; /* statements */
 
 int object_number(const struct pipeline *pipeline, const struct resource *resource) {
@@ -89,8 +91,18 @@ static void check_statics(struct pipeline *pipeline) {
   }
 }
 
+static void check_options(struct pipeline *pipeline) {
+  const char *option = own_option(pipeline->loop.function->unit);
+  if (option)
+    pipeline->objection = (struct objection){
+        pipeline->loop.loop->place,
+        .reason = format(pipeline->arena,
+                         "its file sets '%s' with gcc's 'optimize'; make that a flag", option)};
+}
+
 /* Each may leave an objection, which ends the attempt. */
 static void (*const STEPS[])(struct pipeline *) = {
+    check_options,   /* of the file */
     check_statics,   /* of the loop */
     check_motion,    /* of the statements that this attempt moves */
     gather_objects,  /* from the survey's resources */

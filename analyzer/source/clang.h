@@ -86,6 +86,7 @@ struct source {
   struct {
     LIST(struct fact);
   } facts;
+  const char *own_option; /* see written.h */
 };
 
 struct pragma {
@@ -234,6 +235,9 @@ bool has_reached(const struct reached *reached, const char *word);
 
 /* facts.c */
 void read_facts(struct reader *reader, const struct cursors *top);
+
+/* options.c */
+void read_own_option(const struct unit *unit);
 
 /* attributes.c */
 void read_weak_names(struct reader *reader, const struct cursors *top);

@@ -173,6 +173,7 @@ static void read_unit(struct reader *reader) {
   if (reader->unit->is_cpp)
     check_meaning_of_c(reader);
   read_facts(reader, &top);
+  read_own_option(reader->unit);
   report_loose_pragmas(reader);
   report_loose_task_pragmas(reader);
   read_sections(reader);

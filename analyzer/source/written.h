@@ -15,6 +15,10 @@ bool has_conditional(const struct unit *unit, struct span span);
 /* Whether the user's files tell gcc from clang, or one version from another. */
 bool asks_which_compiler(const struct unit *unit);
 
+/* An option that may change results, and that the user's files set with gcc's `optimize` pragma or
+ * attribute; or NULL. Code that moves elsewhere would lose it. */
+const char *own_option(const struct unit *unit);
+
 /* Whether the user defines this name, anywhere in the unit, as a macro without parameters. */
 bool is_macro(const struct unit *unit, const char *name);
 
