@@ -288,6 +288,8 @@ void run(void) {{
         "place = bsearch(&global, &count, 1, sizeof count, same); *place = 9;",
         "pthread_t own; pthread_create(&own, NULL, set, &count); pthread_join(own, NULL);",
         "pass_on(&count);",
+        "switch (-1ul) { case 1ul ... -1ul: count = 9; }",
+        'const char *one = "a\\0b", *other = "a\\0c"; count = one == other ? 1 : 9;',
         "int (*order)() = mark; global = 1; qsort((char[2]){0}, 2, 1, order); count = global;",
         "qsort((int *[]){&count, &count}, 2, sizeof place, mark_second);",
         "both(assign(9), assign(1)); count = global;",
@@ -298,3 +300,15 @@ void run(void) {{
 def test_a_count_that_a_process_changes_indirectly(change, checked, tmp_path):
     (tmp_path / "main.c").write_text(CHANGER.format(change=change))
     assert (checked(tmp_path / "main.c")["weft_run_1"]["verdict"] == "proved") == (not change)
+
+
+def test_a_function_is_the_same_in_every_file(build, tmp_path):
+    shared = "void usual(void);\nint is_usual(void (*)(void));\n"
+    change = "count = is_usual(usual) ? 9 : 1;"
+    (tmp_path / "main.c").write_text(shared + CHANGER.format(change=change))
+    (tmp_path / "other.c").write_text(
+        shared + "void usual(void) {}\nint is_usual(void (*any)(void)) { return any == usual; }\n"
+    )
+    words = ["check", "--format", "json", "main.c", "other.c", "--", f"-I{ROOT}"]
+    result = command(build / "bin/weft", *words, cwd=tmp_path)
+    assert [each["verdict"] for each in json.loads(result.stdout)["networks"]] == ["unknown"]

@@ -11,7 +11,7 @@ static const void *shared_name(struct world *world, const char *name) {
 }
 
 struct datum address_of_text(struct world *world, const char *text, struct place place) {
-  const struct thing pattern = {"a string", place, -1, LASTING, .text = text};
+  const struct thing pattern = {"a string", place, -1, LASTING, .text = text, .is_literal = true};
   return start_of_thing(world,
                         number_of_thing(world, text ? shared_name(world, text) : NULL, 1, pattern));
 }

@@ -70,10 +70,21 @@ static struct datum doubted(struct world *world, const struct expression *at,
   return unknown_datum(left);
 }
 
+/* Only the compiler knows which literals share memory, and each unit declares its own functions. */
+static bool is_identity_open(const struct world *world, struct datum a, struct datum b) {
+  if (a.kind != DATUM_POINTER || b.kind != DATUM_POINTER)
+    return false;
+  const struct thing *first = &world->things.items[a.tag], *second = &world->things.items[b.tag];
+  return (first->is_literal && second->is_literal) ||
+         (first->function && second->function && first != second &&
+          equal(first->name, second->name));
+}
+
 static struct datum compared_pointers(struct world *world, const struct expression *at,
                                       enum operator_kind kind, const struct datum operands[2]) {
   const struct datum a = operands[0], b = operands[1];
-  bool is_certain = doubt_in(a) == NO_DOUBT && doubt_in(b) == NO_DOUBT;
+  bool is_certain = doubt_in(a) == NO_DOUBT && doubt_in(b) == NO_DOUBT &&
+                    !(is_equality(kind) && is_identity_open(world, a, b));
   if (is_certain && a.kind == b.kind && a.tag == b.tag)
     return known_number(folded_integers(kind, a.bits, b.bits, true));
   for (int side = 0; side < 2; side++)

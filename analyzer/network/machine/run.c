@@ -189,9 +189,12 @@ static void do_drop(struct machine *machine, const struct instruction *at) {
 
 static void do_match(struct machine *machine, const struct instruction *at) {
   const struct datum datum = *top(machine);
+  const bool is_signed = at->type->is_signed;
   if (datum.kind == DATUM_NUMBER)
-    push_datum(machine, known_number(datum.bits >= at->statement->match.low &&
-                                     datum.bits <= at->statement->match.high));
+    push_datum(machine, known_number(folded_integers(OPERATOR_AT_LEAST, datum.bits,
+                                                     at->statement->match.low, is_signed) &&
+                                     folded_integers(OPERATOR_AT_MOST, datum.bits,
+                                                     at->statement->match.high, is_signed)));
   else
     push_datum(machine, unknown_datum(some_doubt_in(datum)));
 }

@@ -111,6 +111,7 @@ struct thing {
   const struct function *function;
   const char *text;
   int unset;       /* the doubt of bytes that nothing has written */
+  bool is_literal; /* a string, wide or not */
   bool is_foreign; /* a pointer to it may in fact be null, or to some other */
   enum reach_of_alias aliases;
   struct prospects prospects; /* of the pointer that it stands in for */
