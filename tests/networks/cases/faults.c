@@ -3,6 +3,7 @@
 
 #include <assert.h>
 #include <setjmp.h>
+#include <stdint.h>
 #include <time.h>
 
 #pragma weft process
@@ -827,6 +828,52 @@ CASE(picked_pointers_that_stay_apart) {
     set_third(chosen);
     chosen = count ? third : fourth;
     set_third(chosen);
+  }
+}
+
+/* ---- Indices and pointers that leave their first bounds ---- */
+
+#pragma weft process
+static void skip_ahead(int *values) {
+  for (int i = 0; i < 2; i++) {
+    i += 2;
+    values[i] = 1; /* warning: may share 'skipped' */
+  }
+}
+
+#pragma weft process
+static void set_further(int *values, int index) {
+  index += 2;
+  values[index] = 1; /* warning: may share 'raised' */
+}
+
+#pragma weft process
+static void set_through_a_pointer(int *values) {
+  int index = 0, *alias = &index;
+  *alias = 2;
+  values[index] = 1; /* warning: may share 'aliased' */
+}
+
+#pragma weft process
+static void align_and_set(struct buffers *buffers) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): the number hides where the pointer came from
+  buffers->front = (int *)(((uintptr_t)buffers->front + 7) / 8 * 8);
+  *buffers->front = 1; /* warning: may share 'aligned' */
+}
+
+CASE(changed_indices) {
+  int skipped[4], raised[4], aliased[4], aligned[4];
+  struct buffers buffers = {.front = aligned + 1};
+#pragma weft network
+  {
+    set_third(skipped);
+    skip_ahead(skipped);
+    set_third(raised);
+    set_further(raised, 0);
+    set_third(aliased);
+    set_through_a_pointer(aliased);
+    set_third(aligned);
+    align_and_set(&buffers);
   }
 }
 

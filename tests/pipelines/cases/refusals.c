@@ -151,6 +151,60 @@ static void overaligned(void) {
   }
 }
 
+/* The step cannot open the next iteration, since a later stage may skip it. */
+static void skipped_step(void) {
+  int i = 0, tries = 0;
+#pragma weft pipeline
+  while (i < 50) { /* refused: 'i' is written */
+    const int square = i * i;
+#pragma weft stage
+    if (++tries % 3 == 0)
+      continue;
+    printf("%d %d\n", square, tries);
+    i++;
+  }
+}
+
+/* One replica would read the block that the other is still writing. */
+static void replicas_in_a_chain(void) {
+  struct link {
+    struct link *older;
+    int value;
+  } *latest = calloc(1, sizeof *latest);
+#pragma weft pipeline
+  for (int i = 0; i < 50; i++) { /* refused: cannot be replicated: the block of line */
+    struct link *older = latest, *link = malloc(sizeof *link);
+    link->older = older;
+    latest = link;
+#pragma weft stage replicate(2)
+    link->value = (older->value * 3 + i) % 101;
+#pragma weft stage
+    printf("%d\n", link->value);
+  }
+  while (latest) {
+    struct link *older = latest->older;
+    free(latest);
+    latest = older;
+  }
+}
+
+/* The data decide where the search stops, and so which entry is written. */
+static void marked_where_a_search_stops(void) {
+  int marks[8] = {0};
+#pragma weft pipeline
+  for (int i = 0; i < 50; i++) { /* refused: 'marks' */
+#pragma weft stage replicate(2)
+    int root = 0;
+    for (;; root++)
+      if (root * root >= i)
+        break;
+    marks[root] = i;
+#pragma weft stage
+    for (int k = 0; k < 8; k++)
+      printf("%d\n", marks[k]);
+  }
+}
+
 int main(void) {
   overaligned();
   feedback();
@@ -164,6 +218,9 @@ int main(void) {
   through_a_file();
   unseen();
   one_stage();
+  skipped_step();
+  replicas_in_a_chain();
+  marked_where_a_search_stops();
   same_stream(stdout);
   return 0;
 }

@@ -20,8 +20,26 @@ static void over_the_last_line(int width, int count) {
   }
 }
 
+/* Only a jump leads from the loop to the read. */
+static void read_above_the_loop(void) {
+  int powers[2] = {0}, rounds = 0;
+again:
+  printf("%d %d\n", powers[0], powers[1]);
+  if (rounds++ == 2)
+    return;
+#pragma weft pipeline
+  for (int i = 0; i < 50; i++) {
+    powers[0] = i + rounds;
+    powers[1] = powers[0] * powers[0];
+#pragma weft stage
+    printf("%d\n", powers[1] - powers[0]);
+  }
+  goto again;
+}
+
 int main(void) {
   for (int width = LENGTH; width > 0; width -= 20)
     over_the_last_line(width, width / 3);
+  read_above_the_loop();
   return 0;
 }

@@ -71,6 +71,18 @@ static int32_t counting_steps(freia_data2d *sum, freia_data2d *shapes) {
   return steps;
 }
 
+/* never says: a distance transform */
+static int32_t two_erosions_at_a_time(freia_data2d *sum, freia_data2d *shapes) {
+  int32_t before, after;
+  do {
+    freia_aipo_global_vol(shapes, &before);
+    freia_cipo_erode(shapes, shapes, 8, 2);
+    freia_aipo_add(sum, sum, shapes);
+    freia_aipo_global_vol(shapes, &after);
+  } while (after != before);
+  return after;
+}
+
 /* Ones with a hole in every `spacing` pixels. `stray` replaces the last pixel. */
 static void try_shapes(scenario *run, uint32_t bpp, int width, int height, int spacing, int stray) {
   freia_data2d *sum = sized_picture(1, bpp, width, height);
@@ -84,8 +96,9 @@ static void try_shapes(scenario *run, uint32_t bpp, int width, int height, int s
 }
 
 int main(void) {
-  scenario *const scenarios[] = {until_the_volume_rests, by_the_cross_onto_a_picture, until_empty,
-                                 from_another_volume, counting_steps};
+  scenario *const scenarios[] = {
+      until_the_volume_rests, by_the_cross_onto_a_picture, until_empty, from_another_volume,
+      counting_steps,         two_erosions_at_a_time};
   static const int sizes[][2] = {{1, 1}, {37, 21}, {64, 9}, {129, 70}, {600, 3}, {2, 800}};
   static const int spacings[] = {1, 3, 41, 997, 100000};
   for (size_t index = 0; index < sizeof scenarios / sizeof *scenarios; index++)

@@ -47,6 +47,23 @@ static void flat_without_the_centre(freia_data2d *out, const freia_data2d *in) {
   freia_aipo_add(out, out, in);
 }
 
+/* ---- Constants that seem to follow the depth ---- */
+
+static void limited_by_the_depth_of_another(freia_data2d *out, const freia_data2d *in) {
+  freia_data2d *wide = freia_common_create_data(16, WIDTH, HEIGHT);
+  freia_aipo_cast(wide, in);
+  freia_aipo_add_const(wide, wide, 100);
+  freia_aipo_inf_const(wide, wide, in->bpp == 16 ? INT16_MAX : UINT8_MAX);
+  freia_aipo_sub_const(wide, wide, 100);
+  freia_aipo_cast(out, wide);
+  freia_common_destruct_data(wide);
+}
+
+static void limited_at_both_depths(freia_data2d *out, const freia_data2d *in) {
+  freia_aipo_inf_const(out, in, in->bpp == 16 ? 1000 : 100);
+  freia_aipo_not(out, out);
+}
+
 /* ---- Images that seem to lie under their source ---- */
 
 /* says: sweeps for a convergence loop */
@@ -152,20 +169,23 @@ static freia_data2d *spread_picture(uint32_t seed, uint32_t bpp) {
 }
 
 int main(void) {
-  void (*const scenarios[])(freia_data2d *, const freia_data2d *) = {one_sum_at_two_depths,
-                                                                     selected_by_kept_values,
-                                                                     subtracted_from_a_constant,
-                                                                     extreme_at_one_depth,
-                                                                     flat_without_the_centre,
-                                                                     dilated_to_the_same_side,
-                                                                     eroded_without_the_centre,
-                                                                     lowered_by_less_than_nothing,
-                                                                     joined_with_another,
-                                                                     along_both_diagonals,
-                                                                     or_of_greys,
-                                                                     and_of_greys,
-                                                                     eroded_while_it_rises,
-                                                                     two_steps_over_the_mask};
+  void (*const scenarios[])(freia_data2d *,
+                            const freia_data2d *) = {one_sum_at_two_depths,
+                                                     selected_by_kept_values,
+                                                     subtracted_from_a_constant,
+                                                     extreme_at_one_depth,
+                                                     flat_without_the_centre,
+                                                     limited_by_the_depth_of_another,
+                                                     limited_at_both_depths,
+                                                     dilated_to_the_same_side,
+                                                     eroded_without_the_centre,
+                                                     lowered_by_less_than_nothing,
+                                                     joined_with_another,
+                                                     along_both_diagonals,
+                                                     or_of_greys,
+                                                     and_of_greys,
+                                                     eroded_while_it_rises,
+                                                     two_steps_over_the_mask};
   for (size_t index = 0; index < sizeof scenarios / sizeof *scenarios; index++)
     for (uint32_t bpp = 8; bpp <= 16; bpp += 8) {
       freia_data2d *out = spread_picture(1, bpp), *in = spread_picture(2, bpp);

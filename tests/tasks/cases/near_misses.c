@@ -1,6 +1,8 @@
 /* Each of these lacks one condition for being split, or for having its memory moved. */
 #include "tests/tasks/support.h"
 
+#include <math.h>
+
 enum { ROWS = 12, PART = 100 };
 
 static int scratch[3 * PART];
@@ -17,6 +19,45 @@ static void reads_a_byte_of_a_word(int *words, long n) {
 static void writes_a_byte_of_a_word(int *words, long n) {
   for (long i = 1; i < n; i++) /* serial */
     ((uint8_t *)words)[8 * i + 1] = (uint8_t)(words[2 * i - 2] % 251);
+}
+
+#pragma weft tasks
+static void counts_words_and_bytes(int *counts, const uint8_t *in, int n) {
+  for (int i = 0; i < n; i++) { /* serial */
+    counts[in[i]] += 77;
+    ((uint8_t *)counts)[in[i]] += 99;
+  }
+}
+
+#pragma weft tasks
+static void stores_a_word_or_a_byte(int *out, const int *in, int n) {
+  for (int i = 0; i < n; i++) /* split */
+    if (in[i] > 500)
+      out[i] = in[i];
+    else
+      *(uint8_t *)&out[i] = 7;
+}
+
+/* ---- Trips that seem to be equal ---- */
+
+/* never says: is fused with */
+#pragma weft tasks
+static void one_way_at_two_paces(int *all, int *even, const int *in, int n) {
+  for (int i = 0; i < n; i += 2) /* split */
+    even[i] = in[i] + 1;
+  for (int i = 0; i < n; i++) /* split */
+    all[i] = in[i] * 3;
+}
+
+/* ---- Bounds that do not hold ---- */
+
+/* Nothing is above a NaN, so a count may lie beyond 99. */
+#pragma weft tasks
+static void counts_up_to_a_nan(int *counts, const uint8_t *in, const float *limits, int n) {
+  for (int i = 0; i < n; i++) { /* split */
+    const float limit = limits[i] < 0 ? 0 : limits[i] > 99 ? 99 : limits[i], value = in[i];
+    counts[(int)(value > limit ? limit : value)]++;
+  }
 }
 
 /* ---- Totals that are none ---- */
@@ -123,6 +164,13 @@ int main(void) {
   fill_ints(scratch, COUNT(scratch), 1);
   TRY(reads_a_byte_of_a_word(ints[0], SIZE / 2));
   TRY(writes_a_byte_of_a_word(ints[0], SIZE / 2));
+  TRY(counts_words_and_bytes(ints[0], bytes[0], SIZE));
+  TRY(stores_a_word_or_a_byte(ints[0], ints[1], SIZE));
+  TRY(one_way_at_two_paces(ints[0], ints[1], ints[2], SIZE / 2));
+  float limits[SIZE];
+  for (int i = 0; i < SIZE; i++)
+    limits[i] = i % 3 ? (float)(i % 150) : NAN;
+  TRY(counts_up_to_a_nan(ints[0], bytes[0], limits, SIZE));
   TRY_VALUE(alternating_sum(ints[0], SIZE - 1));
   TRY_VALUE(sum_through_a_byte(ints[0], SIZE));
   TRY_VALUE(sum_up_to_a_limit(ints[0], SIZE));
