@@ -68,6 +68,8 @@ const char *name_statement(const struct statement *statement) {
   const char *text = place.file ? place.file->bytes + place.offset : "";
   if (statement->kind != STATEMENT_OPAQUE)
     return statement->kind == STATEMENT_CASE ? "a case inside another statement" : "a label";
+  if (statement->end <= statement->parent->place.offset)
+    return "a parameter whose length has an effect";
   if (starts_with(text, "asm") || starts_with(text, "__asm"))
     return "an 'asm' statement";
   if (starts_with(text, "goto"))

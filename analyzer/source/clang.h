@@ -317,5 +317,8 @@ const struct expression *lower_braces(struct reader *reader, CXCursor list);
 const struct expression *lower_initializer(struct reader *reader, CXCursor initializer,
                                            const struct variable *variable);
 const struct statement *lower_statement(struct reader *reader, CXCursor cursor);
+/* It starts with the parameters whose lengths have effects, as in `int values[next()]`. */
+const struct statement *lower_function_body(struct reader *reader, CXCursor body,
+                                            const struct cursors *acting_parameters);
 void resolve_gotos(struct reader *reader);
 #endif

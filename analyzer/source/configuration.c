@@ -168,6 +168,14 @@ static bool may_be_pasted(const struct reached *used, const char *name) {
   return false;
 }
 
+static bool uses_wide_characters(const struct reached *used) {
+  EACH (word, used->words)
+    if (starts_with(*word, "L'") || starts_with(*word, "L\"") || equal(*word, "wchar_t") ||
+        starts_with(*word, "WCHAR_"))
+      return true;
+  return false;
+}
+
 /* Another -I, or another run of a configure script, gives a header's macros other values. */
 static void survey_used_macros(struct survey *survey) {
   const struct source *source = survey->source;
@@ -192,6 +200,8 @@ static void survey_used_macros(struct survey *survey) {
       ask_for_spelling(survey, map_find_name(&source->macros, VERSIONS[index]));
   if (has_reached(&used, "CHAR_MIN") || has_reached(&used, "CHAR_MAX"))
     ask(survey, (struct question){.needs = "1", .text = "defined(__CHAR_UNSIGNED__)"});
+  if (uses_wide_characters(&used))
+    ask(survey, (struct question){.needs = "1", .text = "__SIZEOF_WCHAR_T__ == 2"});
 }
 
 static void survey_facts(struct survey *survey, bool follows_headers) {

@@ -1,6 +1,8 @@
 /* Variables and functions. Each is lowered once, when it is first met. */
 #include "analyzer/source/clang.h"
 
+#include <string.h>
+
 static void **slot_of(struct reader *reader, CXCursor declaration) {
   return map_address_slot(reader->arena, &reader->declarations,
                           clang_getCanonicalCursor(declaration).data[0]);
@@ -14,9 +16,19 @@ static enum storage storage_of(CXCursor declaration) {
   return clang_Cursor_hasVarDeclGlobalStorage(declaration) ? STORAGE_STATIC : STORAGE_AUTOMATIC;
 }
 
+static bool is_written_by_user(struct reader *reader, CXCursor cursor) {
+  return user_file_at(reader, expansion_place(reader, clang_getCursorLocation(cursor)));
+}
+
+/* The user's `asm("other")` makes one of the system's names mean something else. */
 bool is_from_system(struct reader *reader, CXCursor declaration) {
-  const CXSourceLocation first = clang_getCursorLocation(clang_getCanonicalCursor(declaration));
-  return !user_file_at(reader, expansion_place(reader, first));
+  if (is_written_by_user(reader, clang_getCanonicalCursor(declaration)))
+    return false;
+  const struct cursors children = children_of(reader->arena, declaration);
+  EACH (child, children)
+    if (child->kind == CXCursor_AsmLabelAttr && is_written_by_user(reader, *child))
+      return false;
+  return true;
 }
 
 static bool means_restrict(const struct source *source, const char *word) {
@@ -119,6 +131,13 @@ void define_variable(struct reader *reader, CXCursor declaration) {
     APPEND(reader->arena, &reader->unit->initialized, variable);
 }
 
+/* With typeof it may name another parameter, which only the function's own text can. */
+static const char *spell_formal(struct arena *arena, CXType type) {
+  const char *spelling = spelling_of_type(arena, type);
+  return strstr(spelling, "typeof") ? spelling_of_type(arena, clang_getCanonicalType(type))
+                                    : spelling;
+}
+
 static void read_formals(struct reader *reader, struct function *function, CXCursor declaration) {
   function->declared = start_of(reader, clang_getCanonicalCursor(declaration));
   const CXType type = clang_getCursorType(declaration);
@@ -126,7 +145,7 @@ static void read_formals(struct reader *reader, struct function *function, CXCur
     const CXType formal = clang_getArgType(type, (unsigned)index);
     APPEND(reader->arena, &function->formals,
            (struct formal){decayed(reader, lower_type(reader, formal)),
-                           spelling_of_type(reader->arena, formal)});
+                           spell_formal(reader->arena, formal)});
   }
 }
 
@@ -180,6 +199,31 @@ void declare_function(struct reader *reader, CXCursor declaration) {
   function->is_process |= take_function_pragma(reader, function, place, PRAGMA_PROCESS);
 }
 
+static bool may_act(struct arena *arena, CXCursor cursor) {
+  const enum CXUnaryOperatorKind unary = clang_getCursorUnaryOperatorKind(cursor);
+  bool acts = cursor.kind == CXCursor_CallExpr || cursor.kind == CXCursor_CompoundAssignOperator ||
+              clang_getCursorBinaryOperatorKind(cursor) == CXBinaryOperator_Assign ||
+              (unary >= CXUnaryOperator_PostInc && unary <= CXUnaryOperator_PreDec);
+  const struct cursors children = children_of(arena, cursor);
+  EACH (child, children)
+    acts |= may_act(arena, *child);
+  return acts;
+}
+
+static void read_body(struct reader *reader, struct function *function, CXCursor definition) {
+  struct cursors acting = {0};
+  for (int index = 0; index < clang_Cursor_getNumArguments(definition); index++) {
+    const CXCursor parameter = clang_Cursor_getArgument(definition, (unsigned)index);
+    APPEND(reader->arena, &function->parameters, lower_variable(reader, parameter));
+    if (may_act(reader->arena, parameter))
+      APPEND(reader->arena, &acting, parameter);
+  }
+  const struct cursors children = children_of(reader->arena, definition);
+  EACH (child, children)
+    if (child->kind == CXCursor_CompoundStmt)
+      function->body = lower_function_body(reader, *child, &acting);
+}
+
 void define_function(struct reader *reader, CXCursor definition) {
   struct function *function = lower_function(reader, definition);
   const CXType type = clang_getCanonicalType(clang_getCursorType(definition));
@@ -198,13 +242,7 @@ void define_function(struct reader *reader, CXCursor definition) {
 
   reader->function = function;
   reader->labels = (struct map){0};
-  for (int index = 0; index < clang_Cursor_getNumArguments(definition); index++)
-    APPEND(reader->arena, &function->parameters,
-           lower_variable(reader, clang_Cursor_getArgument(definition, (unsigned)index)));
-  const struct cursors children = children_of(reader->arena, definition);
-  EACH (child, children)
-    if (child->kind == CXCursor_CompoundStmt)
-      function->body = lower_statement(reader, *child);
+  read_body(reader, function, definition);
   resolve_gotos(reader);
   find_cuts(reader, function);
   reader->function = NULL;

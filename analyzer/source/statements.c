@@ -260,3 +260,16 @@ const struct statement *lower_statement(struct reader *reader, CXCursor cursor) 
   }
   return close_statement(reader);
 }
+
+const struct statement *lower_function_body(struct reader *reader, CXCursor body,
+                                            const struct cursors *acting_parameters) {
+  open_statement(reader, STATEMENT_BLOCK, body);
+  EACH (parameter, *acting_parameters) {
+    describe_opaque(reader, open_statement(reader, STATEMENT_OPAQUE, *parameter), *parameter);
+    add_child(reader, close_statement(reader));
+  }
+  const struct cursors children = children_of(reader->arena, body);
+  EACH (child, children)
+    add_to_block(reader, *child);
+  return close_statement(reader);
+}

@@ -88,6 +88,7 @@ FLAGS = {
     "character": ("", r"'\xe9' / 4 + 60", "-fsigned-char", "-funsigned-char"),
     "enumeration": ("enum mode { ON };", "sizeof(enum mode)", "", "-fshort-enums"),
     "bit-field": ("struct { int a : 3; } s = {-1};", "s.a + 5", "", "-funsigned-bitfields"),
+    "wide character": ("", "sizeof(L'a')", "", "-fshort-wchar"),
     "real constant": ("", "0.1 == 0.1f", "", "-fsingle-precision-constant"),
 }
 
@@ -200,3 +201,26 @@ def test_a_byte_order_that_only_gcc_knows(project):
     write_program(project, head, "s.a")
     project.weft("cc", "app.c", "main.c", env={"WEFT_CC": "gcc"})
     assert not project.runs_region("a.out", "4\n")
+
+
+def test_a_byte_order_that_a_flag_sets(project):
+    write_program(project, "struct { short a; } s = {3};", "s.a")
+    project.weft("cc", "-c", "app.c", "-fsso-struct=big-endian", env={"WEFT_CC": "gcc"})
+    assert "weft_shade" not in project.run("nm", "app.o").stdout
+    project.weft("cc", "-c", "app.c", env={"WEFT_CC": "gcc"})
+    assert "weft_shade" in project.run("nm", "app.o").stdout
+
+
+ACTING_LENGTHS = {
+    "global": "static int calls; static int level(int unused[++calls]) { return calls; }",
+    "parameter": "static int add(int n, int unused[n += 2]) { return n; }\n"
+    "#define level(p) add(1, p)",
+}
+
+
+@pytest.mark.parametrize("name", ACTING_LENGTHS)
+def test_the_length_of_a_parameter_has_an_effect(project, name):
+    write_program(project, ACTING_LENGTHS[name], "level(0)")
+    expected = build_plainly(project, "app.c")
+    project.weft("cc", BEST_VARIANTS, "app.c", "main.c")
+    assert project.run(project / "a.out").stdout == expected

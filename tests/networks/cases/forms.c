@@ -518,3 +518,20 @@ CASE(off_on_a_first_statement) {
     start_sum(100, false);
   }
 }
+
+#pragma weft process
+static void emit_both(weft_channel *out, int first, __typeof__(first) second) {
+  put(out, first);
+  put(out, second);
+}
+
+/* verdict: proved
+ * prints: 7 */
+CASE(parameter_with_the_type_of_another) {
+#pragma weft network
+  {
+    weft_channel *out = weft_open("out", 4);
+    emit_both(out, 3, 4);
+    print_sum(out);
+  }
+}

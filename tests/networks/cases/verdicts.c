@@ -2,6 +2,7 @@
 #include "tests/networks/cases/common.h"
 
 #include <getopt.h>
+#include <semaphore.h>
 
 #pragma weft process
 static void fork_stream(weft_channel *in, weft_channel *left, weft_channel *right) {
@@ -631,5 +632,25 @@ CASE(processes_from_two_arguments) {
 #pragma weft network
   {
     await_then_drain(counted(3), counted(2));
+  }
+}
+
+#pragma weft process
+static void fill_by_semaphore(weft_channel *items, weft_channel *done) {
+  sem_t semaphore;
+  int count = 1;
+  sem_init(&semaphore, 0, 5);
+  sem_getvalue(&semaphore, &count);
+  fill_then_tell(items, done, count);
+}
+
+/* verdict: unknown
+ * stops: items */
+CASE(count_that_a_semaphore_sets) {
+#pragma weft network
+  {
+    weft_channel *items = weft_open("items", 4), *done = weft_open("done", 4);
+    fill_by_semaphore(items, done);
+    await_then_drain(items, done);
   }
 }

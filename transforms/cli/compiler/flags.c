@@ -70,6 +70,7 @@ static const struct flag flags[] = {
     {"-fshort-enums", FLAG_EXACT, FOR_PARSER},
     {"-fno-short-enums", FLAG_EXACT, FOR_PARSER},
     {"-fpack-struct", FLAG_PREFIX, FOR_PARSER},
+    {"-fsso-struct=", FLAG_PREFIX, FOR_PARSER}, /* which rejects it, so nothing is rewritten */
     {"-mms-bitfields", FLAG_EXACT, FOR_PARSER},
 
     /* The target and its ABI. */
