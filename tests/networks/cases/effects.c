@@ -136,7 +136,7 @@ int main(void) {
   lanes vector = {0};
   char text[2 * TRIPS + 1] = "";
   freia_data2d *image = freia_common_create_data(8, 2, 2);
-  for (int trip = 0; trip < TRIPS; trip++)
+  for (size_t trip = 0; trip < TRIPS; trip++)
     text[2 * trip] = 'a', text[2 * trip + 1] = ' ';
 #pragma weft network
   {
