@@ -877,6 +877,23 @@ CASE(changed_indices) {
   }
 }
 
+#pragma weft process
+static void set_up_to(int *values, int last) {
+  for (int i = 0; i <= last; i++)
+    values[i] = 1; /* error: share 'reached' */
+}
+
+CASE(an_inclusive_limit) {
+  int reached[4], missed[4];
+#pragma weft network
+  {
+    set_third(reached);
+    set_up_to(reached, 2);
+    set_third(missed);
+    set_up_to(missed, 1);
+  }
+}
+
 /* ---- %n ---- */
 
 #pragma weft process

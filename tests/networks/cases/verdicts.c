@@ -414,6 +414,34 @@ CASE(a_circle_that_is_stopped) {
   }
 }
 
+#pragma weft process
+static void feed_three(weft_channel *unread, weft_channel *items, weft_channel *done) {
+  put(unread, 0);
+  for (int i = 0; i < 9; i++)
+    put(items, i);
+  put(done, 0);
+}
+
+#pragma weft process
+static void leave_at_once(weft_channel *in) {
+  weft_read(in, &(int){0}, 0);
+}
+
+/* The feeder has lost a reader, but is not stopped: the printer needs it, through another.
+ * verdict: deadlock
+ * stops: items */
+CASE(a_distant_feeder_is_not_stopped) {
+#pragma weft network
+  {
+    weft_channel *unread = weft_open("unread", 4), *out = weft_open("out", 4);
+    weft_channel *items = weft_open("items", 4), *done = weft_open("done", 4);
+    feed_three(unread, items, done);
+    leave_at_once(unread);
+    wait_first(done, items, out);
+    print_sum(out);
+  }
+}
+
 /* ---- Counts that change under another name. One item fits; nine deadlock. ---- */
 
 #pragma weft process

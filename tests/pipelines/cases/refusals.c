@@ -205,6 +205,66 @@ static void marked_where_a_search_stops(void) {
   }
 }
 
+/* Which entry is written depends on a variable that the loop changes. */
+static void marked_at_a_moving_slot(void) {
+  int marks[8] = {0}, slot = 0;
+#pragma weft pipeline
+  for (int i = 0; i < 50; i++) { /* refused: 'marks' */
+    slot = (slot * 5 + 1) % 8;
+#pragma weft stage replicate(2)
+    marks[slot] = i;
+#pragma weft stage
+    for (int k = 0; k < 8; k++)
+      printf("%d\n", marks[k]);
+  }
+}
+
+/* The index wraps, so the iterations do not each have an element of their own. */
+static void ring(void) {
+  int slots[256] = {0};
+#pragma weft pipeline
+  for (int i = 0; i < 600; i++) { /* refused: 'slots' is written */
+    const int old = slots[(unsigned char)i];
+#pragma weft stage
+    slots[(unsigned char)i] = old + i;
+    printf("%d\n", old);
+  }
+}
+
+static void status_that_is_read(void) {
+  unsigned status = 0;
+#pragma weft pipeline
+  for (int i = 0; i < 20; i++) { /* refused: 'status' is written */
+    status |= i == 15;
+#pragma weft stage
+    status |= status << 1;
+  }
+  printf("%x\n", status);
+}
+
+/* A scan that fails leaves what the second stage has made of the last number. */
+static void failed_scan(void) {
+  int number = 0;
+#pragma weft pipeline
+  for (int i = 0; i < 50; i++) { /* refused: 'number' is written */
+    sscanf(i % 3 ? "none" : "7", "%d", &number);
+    const int square = number * number;
+#pragma weft stage
+    printf("%d\n", square);
+    number++;
+  }
+}
+
+static void split_behind_its_reader(void) {
+  char words[] = "a b c d e f g h";
+#pragma weft pipeline
+  for (int i = 1; i < 8; i++) { /* refused: 'words' is written */
+    const int blank = (unsigned char)words[i];
+#pragma weft stage
+    printf("%d %s\n", blank, strtok(i == 1 ? words : NULL, " "));
+  }
+}
+
 int main(void) {
   overaligned();
   feedback();
@@ -221,6 +281,11 @@ int main(void) {
   skipped_step();
   replicas_in_a_chain();
   marked_where_a_search_stops();
+  marked_at_a_moving_slot();
+  ring();
+  status_that_is_read();
+  failed_scan();
+  split_behind_its_reader();
   same_stream(stdout);
   return 0;
 }

@@ -41,6 +41,16 @@ static void stored_by_calls(void) {
   }
 }
 
+static void count_in_a_byte(void) {
+  char width = 0;
+#pragma weft pipeline
+  for (int i = 0; i < COUNT; i++) { /* refused: 'width' is written */
+    const int number = i * width;
+#pragma weft stage
+    printf("%d%hhn\n", number, &width);
+  }
+}
+
 static void searched(char *name, size_t most) {
 #pragma weft pipeline
   for (int i = 0; i < COUNT; i++) { /* falls back: the size of name is not known */
@@ -72,6 +82,17 @@ static void lent(void) {
   }
 }
 
+static void lent_to_the_dice(void) {
+  static int state[8];
+  initstate(1, (char *)state, sizeof state);
+#pragma weft pipeline
+  for (int i = 0; i < COUNT; i++) { /* refused: has given to 'initstate' */
+    const long number = random();
+#pragma weft stage
+    printf("%ld %d\n", number, state[1]);
+  }
+}
+
 static void counted_errors(void) {
 #pragma weft pipeline
   for (int i = 0; i < 3; i++) { /* refused: may change 'error_message_count' */
@@ -85,9 +106,11 @@ int main(int argc, char **argv) {
   char names[2][8];
   (void)argv;
   stored_by_calls();
+  count_in_a_byte();
   searched(names[1], (size_t)argc << 24);
   own_numbers();
   lent();
+  lent_to_the_dice();
   counted_errors();
   return 0;
 }

@@ -2,6 +2,8 @@
  * library operations: 0 */
 #include "tests/programs/support.h"
 
+#include <fenv.h>
+
 static int32_t grow(freia_data2d *marker, const freia_data2d *mask) {
   int32_t volume;
   freia_cipo_geodesic_dilate(marker, marker, mask, 8, 1);
@@ -94,14 +96,38 @@ static int with_recursion(freia_data2d *marker, const freia_data2d *mask) {
   return after == before ? 0 : 1 + with_recursion(marker, mask);
 }
 
+/* One more step would divide by zero. */
+static int with_a_division(freia_data2d *marker, const freia_data2d *mask) {
+  int32_t left = (int32_t)mask->heightWa / 7, total = 0;
+  do
+    total += grow(marker, mask) / left;
+  while (--left > 0);
+  return total;
+}
+
+/* One more step would raise a flag. */
+static int with_a_real_division(freia_data2d *marker, const freia_data2d *mask) {
+  feclearexcept(FE_DIVBYZERO);
+  int32_t left = (int32_t)mask->heightWa / 7;
+  double total = 0, divisor = left;
+  do {
+    grow(marker, mask);
+    total += 6 / divisor;
+    divisor -= 1;
+  } while (--left > 0);
+  PRINT(total);
+  return fetestexcept(FE_DIVBYZERO);
+}
+
 static int by_the_library(freia_data2d *marker, const freia_data2d *mask) {
   return freia_cipo_geodesic_reconstruct_dilate(marker, mask, 8);
 }
 
 int main(void) {
   int (*const scenarios[])(freia_data2d *, const freia_data2d *) = {
-      with_do,          with_while, with_break,  in_the_condition, with_a_flag_and_a_limit,
-      with_a_tolerance, with_goto,  with_a_copy, with_recursion,   by_the_library};
+      with_do,          with_while,          with_break,  in_the_condition, with_a_flag_and_a_limit,
+      with_a_tolerance, with_goto,           with_a_copy, with_recursion,   by_the_library,
+      with_a_division,  with_a_real_division};
   for (size_t index = 0; index < sizeof scenarios / sizeof *scenarios; index++)
     for (int brightness = 0; brightness <= 200; brightness += 200) {
       freia_data2d *marker = blank();

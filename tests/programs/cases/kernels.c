@@ -61,6 +61,20 @@ static void changed_between_calls(freia_data2d *out, int n) {
   adjust(adjustable, n);
 }
 
+static void weights_changed_just_before(freia_data2d *out, int n) {
+  static int32_t weights[3] = {1, 1, 1};
+  weights[1] = 5 + n;
+  freia_aipo_convolution(out, out, weights, 3, 1);
+}
+
+static void weight_from_a_bit_field(freia_data2d *out, int n) {
+  struct {
+    unsigned centre : 3;
+  } packed = {6};
+  packed.centre += n + 1;
+  freia_aipo_convolution(out, out, (int32_t[]){1, (int32_t)packed.centre, 1}, 3, 1);
+}
+
 static void of_a_size_given(freia_data2d *out, int n) {
   int32_t weights[25];
   const int side = 2 * n + 1;
@@ -83,10 +97,17 @@ static void from_a_measure(freia_data2d *out, int n) {
 }
 
 int main(void) {
-  void (*const scenarios[])(freia_data2d *, int) = {
-      in_initializers,  in_ranges,       in_literals,           in_a_loop,
-      by_the_c_library, of_a_size_given, changed_between_calls, of_a_size_given_and_written_out,
-      from_a_measure};
+  void (*const scenarios[])(freia_data2d *, int) = {in_initializers,
+                                                    in_ranges,
+                                                    in_literals,
+                                                    in_a_loop,
+                                                    by_the_c_library,
+                                                    of_a_size_given,
+                                                    changed_between_calls,
+                                                    of_a_size_given_and_written_out,
+                                                    from_a_measure,
+                                                    weights_changed_just_before,
+                                                    weight_from_a_bit_field};
   for (size_t index = 0; index < sizeof scenarios / sizeof *scenarios; index++)
     for (int n = 0; n < 3; n++) {
       freia_data2d *out = picture(1);

@@ -63,6 +63,17 @@ static void overwritten_from_another_size(int n) {
   SHOW(t);
 }
 
+/* The first region checks both images, but not against each other.
+ * falls back: other is 5x5 */
+static void overwritten_from_another_size_in_use(int n) {
+  freia_data2d *t = picture(2), *other = n ? sized_picture(1, 8, 5, 5) : picture(1);
+  freia_aipo_not(t, t);
+  freia_aipo_not(other, other);
+  PRINT(n);
+  freia_aipo_not(t, other);
+  SHOW(t);
+}
+
 /* falls back: even */
 static void overwritten_with_an_even_kernel(int n) {
   freia_data2d *in = picture(1), *t = picture(2);
@@ -131,6 +142,23 @@ static void overwritten_in_part(int n) {
   SHOW(t);
 }
 
+static void overwritten_in_part_by_hand(int n) {
+  freia_data2d *t = picture(2);
+  freia_aipo_not(t, t);
+  t->heightWa = 9 + n;
+  freia_aipo_set_constant(t, 7);
+  t->heightWa = HEIGHT;
+  SHOW(t);
+}
+
+static void replaced_perhaps(int n) {
+  freia_data2d *in = picture(1), *t = picture(2);
+  freia_aipo_not(t, in);
+  PRINT(n);
+  PRINT(n && (t = blank()));
+  SHOW(t);
+}
+
 static void overwritten_perhaps(int n) {
   freia_data2d *in = picture(1), *t = picture(2);
   freia_aipo_not(t, in);
@@ -190,6 +218,23 @@ static void read_through_its_pixels_by_a_region(int n) {
   freia_aipo_add(t, in, in);
   SHOW(out);
   SHOW(t);
+}
+
+static uint8_t canvas[HEIGHT][WIDTH];
+
+static void show_canvas(void) {
+  PRINT(canvas[0][5]);
+}
+
+static void read_by_the_name_of_its_memory(int n) {
+  freia_data2d *in = picture(n), *t = blank();
+  t->raw = canvas;
+  for (int y = 0; y < HEIGHT; y++)
+    t->row[y] = canvas[y];
+  PRINT(n);
+  freia_aipo_not(t, in);
+  show_canvas();
+  freia_aipo_add(t, in, in);
 }
 
 static void show_remembered(void) {
@@ -256,18 +301,22 @@ int main(void) {
                                     overwritten_by_the_next_frame,
                                     kept_by_a_failed_reception,
                                     overwritten_from_another_size,
+                                    overwritten_from_another_size_in_use,
                                     overwritten_with_an_even_kernel,
                                     overwritten_with_no_kernel,
                                     overwritten_with_a_bad_connexity,
                                     overwritten_after_a_status,
                                     overwritten_unless_flags_alias,
                                     overwritten_in_part,
+                                    overwritten_in_part_by_hand,
+                                    replaced_perhaps,
                                     overwritten_perhaps,
                                     rotated,
                                     read_through_an_alias,
                                     read_through_a_view,
                                     read_through_its_pixels,
                                     read_through_its_pixels_by_a_region,
+                                    read_by_the_name_of_its_memory,
                                     read_through_a_global,
                                     read_by_a_cleanup,
                                     read_by_a_helpers_cleanup,

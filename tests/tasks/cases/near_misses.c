@@ -38,6 +38,13 @@ static void stores_a_word_or_a_byte(int *out, const int *in, int n) {
       *(uint8_t *)&out[i] = 7;
 }
 
+#pragma weft tasks
+static void copies_a_part_of_a_word(int *out, const int *in, size_t size, int n) {
+  memcpy(out, in, size);
+  for (int i = 0; i < n; i++) /* split */
+    out[i] ^= i;
+}
+
 /* ---- Trips that seem to be equal ---- */
 
 /* never says: is fused with */
@@ -93,6 +100,65 @@ static int last_count(int *counts, const uint8_t *in, int n) {
   for (int i = 0; i < n; i++) /* serial */
     last = counts[in[i]]++;
   return last;
+}
+
+/* ---- Bests whose parts cannot be combined ---- */
+
+/* Nothing shows whether a part has met its starting value. */
+#pragma weft tasks
+static int last_tie_by_choices(const int *in, int best, int n) {
+  int where = -1;
+  for (int i = 0; i < n; i++) { /* serial */
+    const int value = in[i], wins = value >= best, earlier = where;
+    where = wins ? i : earlier;
+    best = wins ? value : best;
+  }
+  return where;
+}
+
+#pragma weft tasks
+static int last_record_at_an_odd_place(const int *in, int n) {
+  int best = -1, where = -1;
+  for (int i = 0; i < n; i++) /* serial */
+    if (in[i] > best) {
+      best = in[i];
+      if (i % 2)
+        where = i;
+    }
+  return where;
+}
+
+#pragma weft tasks
+static int best_since_a_nan(const float *in, int n) {
+  float best = 0;
+  int where = -1;
+  for (int i = 0; i < n; i++) /* serial */
+    if (!(in[i] < best)) {
+      best = in[i];
+      where = i;
+    }
+  return where;
+}
+
+/* ---- Branches that must stay ---- */
+
+#pragma weft tasks
+static void divides_unless_zero(float *out, const float *in, const int *divisors, int n) {
+  for (int i = 0; i < n; i++) { /* split */
+    const int divisor = divisors[i] % 4;
+    const float value = in[i];
+    out[i] = divisor ? value * (float)(1001 % divisor) : value;
+  }
+}
+
+/* The guard must not read what no iteration reaches. */
+#pragma weft tasks
+static void replaces_outliers(int *values, const int *substitute, int n) {
+  for (int i = 0; i < n; i++) { /* split */
+    if (values[i] < 1000)
+      continue;
+    values[i] = *substitute;
+  }
 }
 
 /* ---- Scratch memory that is not all written ---- */
@@ -166,6 +232,7 @@ int main(void) {
   TRY(writes_a_byte_of_a_word(ints[0], SIZE / 2));
   TRY(counts_words_and_bytes(ints[0], bytes[0], SIZE));
   TRY(stores_a_word_or_a_byte(ints[0], ints[1], SIZE));
+  TRY(copies_a_part_of_a_word(ints[0], ints[1], 401, SIZE));
   TRY(one_way_at_two_paces(ints[0], ints[1], ints[2], SIZE / 2));
   float limits[SIZE];
   for (int i = 0; i < SIZE; i++)
@@ -175,6 +242,12 @@ int main(void) {
   TRY_VALUE(sum_through_a_byte(ints[0], SIZE));
   TRY_VALUE(sum_up_to_a_limit(ints[0], SIZE));
   TRY_VALUE(last_count(ints[0], bytes[0], SIZE));
+  static const int one_early[SIZE] = {[9] = 1};
+  TRY_VALUE(last_tie_by_choices(one_early, 1, SIZE));
+  TRY_VALUE(last_record_at_an_odd_place(ints[0], SIZE));
+  TRY_VALUE(best_since_a_nan(limits, SIZE));
+  TRY(divides_unless_zero(floats[0], floats[1], ints[0], SIZE));
+  TRY(replaces_outliers(ints[0], NULL, SIZE));
   TRY(gap_below(ints[0], ints[1]));
   TRY(gap_above(ints[0], ints[1]));
   TRY(shorter_second_use(ints[0], ints[1]));
