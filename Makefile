@@ -280,7 +280,7 @@ $(BUILD)/python/%/ready: tests/%/requirements.txt | $(BUILD)/packages/%
 BENCHMARK = $(BUILD)/python/bench/bin/python tests/bench/bench.py --build $(BUILD)
 bench: all $(BUILD)/python/bench/ready
 	$(if $(BENCH),,$(BENCHMARK) --apps fill_holes --pictures spiral --sizes 256x256 --threads all)
-	$(BENCHMARK) $(BENCH)
+	$(BENCHMARK) $(or $(BENCH),--plot $(BUILD)/performance.svg --json $(BUILD)/performance.json)
 	$(if $(BENCH),,$(PYTHON) tests/bench/scaling.py --build $(BUILD))
 	$(if $(BENCH),,$(PYTHON) tests/bench/schedules.py --build $(BUILD))
 	$(if $(BENCH),,$(PYTHON) tests/bench/channels.py --build $(BUILD))
