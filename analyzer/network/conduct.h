@@ -89,6 +89,8 @@ const struct conduct *conduct_of(struct conducts *conducts, const struct functio
 /* What a call may call: definitions, where those are in sight. NULL stands for any other. */
 struct functions callees_of(struct conducts *conducts, const struct expression *call);
 unsigned habits_of_call(struct conducts *conducts, const struct expression *call);
+/* Whether an argument may point to a function, even if it has been kept as a void *. */
+bool is_callback(const struct expression *argument);
 /* Whether such a callee is one that the library calls back, on arguments of its own choosing. */
 bool is_called_back(const struct conducts *conducts, const struct expression *call,
                     const struct function *function);

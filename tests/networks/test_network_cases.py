@@ -243,6 +243,8 @@ static void set_next(int first, ...) {{
   va_start(rest, first);
   *va_arg(rest, int *) = 9;
 }}
+static void set_listed(va_list rest) {{ *va_arg(rest, int *) = 9; }}
+static void pass_list(int first, ...) {{ va_list rest; va_start(rest, first); set_listed(rest); }}
 static void pass_on(int *place) {{ set_next(0, place); }}
 static int mark(const void *one, const void *other) {{ return global = 9; }}
 static int mark_second(const void *one, const void *other) {{ return **(int **)other = 9; }}
@@ -288,9 +290,11 @@ void run(void) {{
         "place = bsearch(&global, &count, 1, sizeof count, same); *place = 9;",
         "pthread_t own; pthread_create(&own, NULL, set, &count); pthread_join(own, NULL);",
         "pass_on(&count);",
+        "pass_list(0, &count);",
         "switch (-1ul) { case 1ul ... -1ul: count = 9; }",
         'const char *one = "a\\0b", *other = "a\\0c"; count = one == other ? 1 : 9;',
         "int (*order)() = mark; global = 1; qsort((char[2]){0}, 2, 1, order); count = global;",
+        "void *order = mark; global = 1; qsort((char[2]){0}, 2, 1, order); count = global;",
         "qsort((int *[]){&count, &count}, 2, sizeof place, mark_second);",
         "both(assign(9), assign(1)); count = global;",
         "struct whole whole = {{0}, 1}; extend(&whole.base); count = whole.count;",

@@ -7,6 +7,7 @@ struct search {
   struct arena *arena;
   const struct program *program;
   int argument_count; /* negative if only the library knows */
+  bool compares;      /* it is called as qsort() calls */
   struct map called;  /* the expressions that only name what a call calls */
   struct functions found;
 };
@@ -23,6 +24,13 @@ static bool can_take(const struct function *function, int argument_count) {
          (function->is_variadic && count < argument_count);
 }
 
+static bool can_compare(const struct function *function) {
+  EACH (formal, function->formals)
+    if (formal->type->kind != TYPE_POINTER)
+      return false;
+  return function->result->kind == TYPE_INTEGER;
+}
+
 static bool add_if_pointed_to(const struct expression *expression, void *context) {
   struct search *search = context;
   if (expression->kind == EXPRESSION_CALL && callee(expression)) {
@@ -31,7 +39,8 @@ static bool add_if_pointed_to(const struct expression *expression, void *context
     *map_address_slot(search->arena, &search->called, expression) = search;
   } else if (expression->kind == EXPRESSION_FUNCTION &&
              !map_find_address(&search->called, expression) &&
-             can_take(expression->function, search->argument_count)) {
+             can_take(expression->function, search->argument_count) &&
+             (!search->compares || can_compare(expression->function))) {
     add_function(search, expression->function);
   }
   return false;
@@ -45,9 +54,19 @@ static void add_pointed_to(struct search *search) {
     APPEND_ONCE(search->arena, &search->found, NULL);
 }
 
+static bool points_to_function(const struct type *type) {
+  return type->kind == TYPE_POINTER && type->element->kind == TYPE_FUNCTION;
+}
+
+bool is_callback(const struct expression *argument) {
+  const struct expression *value = unconverted(argument);
+  return points_to_function(value->type) ||
+         (points_to_function(argument->type) && value->type->kind == TYPE_POINTER);
+}
+
 static void add_callback(struct search *search, const struct expression *argument) {
   const struct expression *value = unconverted(argument);
-  if (value->type->kind != TYPE_POINTER || value->type->element->kind != TYPE_FUNCTION)
+  if (!is_callback(argument))
     return;
   if (value->kind == EXPRESSION_ADDRESS && operand(value, 0)->kind == EXPRESSION_FUNCTION)
     add_function(search, operand(value, 0)->function);
@@ -60,7 +79,7 @@ static struct functions find_callees(struct effects *effects, const struct expre
   const struct function *named = callee(call);
   const bool compares = strchr(find_system_function(effects->program, named)->arguments, 'b');
   const int count = !named ? (int)call->operands.count - 1 : compares ? 2 : -1;
-  struct search search = {effects->arena, effects->program, count, {0}, {0}};
+  struct search search = {effects->arena, effects->program, count, compares, {0}, {0}};
   for (size_t index = 1; named && named->is_from_system && index < call->operands.count; index++)
     add_callback(&search, operand(call, index));
   if (named)

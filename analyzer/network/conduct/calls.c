@@ -76,15 +76,19 @@ static void walk_stores(struct walk *walk, const struct call *call, const struct
 /* The callee has lost track of them, so they may be any pointer that it cannot trace. */
 static void walk_further_arguments(struct walk *walk, const struct call *call,
                                    const struct function *function, const struct conduct *conduct) {
-  unsigned usage = USAGE_READS;
+  bool writes = false;
   EACH (deed, conduct->deeds)
-    if (deed->lead.kind == ROOT_UNKNOWN && deed->usage & USAGE_WRITES)
-      usage |= USAGE_WRITES | USAGE_IS_LOOSE;
+    writes |= deed->lead.kind == ROOT_UNKNOWN && deed->usage & USAGE_WRITES;
   for (size_t index = function->formals.count; index < call->arguments.count; index++) {
     const struct type *type = operand(call->expression, index + 1)->type;
-    if (type->kind == TYPE_POINTER && !is_channel(type))
-      note_deeds(walk, moved_leads(walk, call->arguments.items[index], (struct interval){0}),
-                 is_const(type->element) ? USAGE_READS : usage, call->expression->place);
+    if (type->kind != TYPE_POINTER || is_channel(type))
+      continue;
+    const bool suits_count =
+        type->element->kind == TYPE_INTEGER && type->element->size > 1; /* %n */
+    const bool is_written = (writes || suits_count) && !is_const(type->element);
+    note_deeds(walk, moved_leads(walk, call->arguments.items[index], (struct interval){0}),
+               USAGE_READS | (is_written ? USAGE_WRITES | USAGE_IS_LOOSE : 0),
+               call->expression->place);
   }
 }
 
@@ -123,10 +127,20 @@ static struct call blurred_call(struct walk *walk, const struct call *call) {
   return blurred;
 }
 
+/* Whether the library gets a pointer that may be to none of the program's functions, as SIG_IGN. */
+static bool has_unnamed_callback(const struct expression *call) {
+  for (size_t index = 1; index < call->operands.count; index++)
+    if (is_callback(operand(call, index)) &&
+        unconverted(operand(call, index))->kind != EXPRESSION_ADDRESS)
+      return true;
+  return false;
+}
+
 /* Each of its parameters may lead into any argument of the library's call. */
 static void walk_callback(struct walk *walk, const struct call *call,
                           const struct function *function, const struct conduct *conduct) {
-  struct call inner = {call->expression, .reached = call->reached, .has_choice = call->has_choice};
+  struct call inner = {call->expression, .reached = call->reached,
+                       .has_choice = call->has_choice || has_unnamed_callback(call->expression)};
   while (inner.arguments.count < function->formals.count)
     APPEND(walk->arena, &inner.arguments, moved_leads(walk, call->reached, (struct interval){0}));
   walk_defined(walk, &inner, function, conduct);
@@ -142,6 +156,8 @@ static struct leads window_lead(struct walk *walk, const struct call *call) {
 static void walk_library_argument(struct walk *walk, const struct call *call,
                                   const struct system_function *known, size_t index) {
   const struct type *type = operand(call->expression, index + 1)->type;
+  if (is_argument_list(type) && starts_with(known->name, "va_")) /* only its cursor moves */
+    return;
   const unsigned usage = usage_of_argument(known, index, type);
   const struct interval size =
       known->size_argument ? call->numbers.items[known->size_argument] : (struct interval){0};

@@ -160,6 +160,8 @@ static struct leads walk_opaque(struct walk *walk, const struct expression *opaq
     const struct leads places = spanning_leads(walk, leads_of_place(walk, *part), (*part)->type);
     const bool is_handed_over = (*part)->type->kind == TYPE_POINTER && !is_channel((*part)->type);
     add_leads(walk, &all, loaded_leads(walk, places));
+    if (is_argument_list((*part)->type)) /* only its cursor moves */
+      continue;
     if (is_handed_over && !is_aggregate(opaque->type)) {
       note_deeds(walk, loaded_leads(walk, places), USAGE_WRITES | USAGE_IS_LOOSE, opaque->place);
       add_habits(walk, HABIT_BLOCKS, opaque->place);

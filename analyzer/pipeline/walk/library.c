@@ -222,14 +222,15 @@ static const struct quantity *give_second(struct walker *walker, const struct ca
 static bool sets_odd_errno(const struct expression *expression, void *walker) {
   if (expression->kind != EXPRESSION_ASSIGN || !is_errno(walker, operand(expression, 0)))
     return false;
-  const struct expression *value = operand(expression, 1);
+  const struct expression *value = unconverted(operand(expression, 1));
   return expression->operator_kind || value->kind != EXPRESSION_INTEGER || value->integer < 0 ||
          value->integer > ERANGE;
 }
 
 /* The numbers that the library puts in errno have constant texts. */
 static const struct quantity *give_message(struct walker *walker, const struct call_site *site) {
-  if (is_errno(walker, operand(site->call, 1)) && !any_in_program(walker, sets_odd_errno, walker))
+  if (is_errno(walker, unconverted(operand(site->call, 1))) &&
+      !any_in_program(walker, sets_odd_errno, walker))
     return give_constant(walker, site);
   struct resource *text =
       find_resource(walker, site->call, walker->activation,

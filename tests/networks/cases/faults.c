@@ -3,6 +3,7 @@
 
 #include <assert.h>
 #include <setjmp.h>
+#include <stdarg.h>
 #include <stdint.h>
 #include <time.h>
 
@@ -908,6 +909,64 @@ CASE(a_count_that_printf_stores) {
   {
     measure(&shown, &counted);
     measure(&shown, &counted);
+  }
+}
+
+/* ---- Further arguments, and callbacks ---- */
+
+__attribute__((format(printf, 1, 2))) static void log_message(const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  vfprintf(stderr, format, arguments);
+  va_end(arguments);
+}
+
+__attribute__((format(scanf, 1, 2))) static void scan_one(const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  vsscanf("1", format, arguments);
+  va_end(arguments);
+}
+
+#pragma weft process
+static void log_and_scan(char *logged, char *scanned, int *length) {
+  log_message("%s%n", logged, length); /* warning: may share 'length' */
+  scan_one("%c", scanned);             /* warning: may share 'scanned' */
+}
+
+CASE(further_arguments) {
+  char logged[] = "name", scanned;
+  int length;
+#pragma weft network
+  {
+    log_and_scan(logged, &scanned, &length);
+    log_and_scan(logged, &scanned, &length);
+  }
+}
+
+static int additions;
+
+static void add_to(int *total, int amount) {
+  *total += amount + additions++;
+}
+
+/* It takes two arguments, but cannot compare. */
+void (*adder)(int *, int) = add_to;
+
+#pragma weft process
+static void sort_by(int (*compare)(const void *, const void *)) {
+  qsort((int[]){1, 2}, 2, sizeof(int), compare);
+}
+
+static int by_value(const void *first, const void *second) {
+  return *(const int *)first - *(const int *)second;
+}
+
+CASE(a_comparison_by_pointer) {
+#pragma weft network
+  {
+    sort_by(by_value);
+    sort_by(by_value);
   }
 }
 
