@@ -113,7 +113,7 @@ static void noise(weft_channel *out) {
 }
 
 /* verdict: unknown
- * because: verdicts.c:35: this depends on */
+ * because: verdicts.c:36: this depends on */
 CASE(rate_depends_on_data) {
 #pragma weft network
   {
