@@ -139,6 +139,13 @@ bool any_in_unit(const struct unit *unit, expression_visitor *visit, void *conte
   return false;
 }
 
+bool any_in_program(const struct program *program, expression_visitor *visit, void *context) {
+  EACH (unit, *program)
+    if (any_in_unit(*unit, visit, context))
+      return true;
+  return false;
+}
+
 bool is_any_call(const struct expression *expression, void *unused) {
   (void)unused;
   return expression->kind == EXPRESSION_CALL;

@@ -282,6 +282,7 @@ bool any_own_expression(const struct statement *statement, expression_visitor *v
 bool any_expression(const struct statement *statement, expression_visitor *visit, void *context);
 /* Those of every function and initializer. */
 bool any_in_unit(const struct unit *unit, expression_visitor *visit, void *context);
+bool any_in_program(const struct program *program, expression_visitor *visit, void *context);
 /* Two visitors. */
 bool is_any_call(const struct expression *expression, void *unused);
 bool names_variable(const struct expression *expression, void *variable);

@@ -67,6 +67,14 @@ bool may_hold_pointer(const struct type *type) {
   return type->kind == TYPE_POINTER || type->kind == TYPE_OTHER;
 }
 
+bool is_data_pointer(const struct type *type) {
+  return type->kind == TYPE_POINTER && type->element->kind != TYPE_FUNCTION;
+}
+
+bool is_function_pointer(const struct type *type) {
+  return type->kind == TYPE_POINTER && type->element->kind == TYPE_FUNCTION;
+}
+
 struct field whole(const struct type *type) {
   return (struct field){.name = "", .type = type, .width = 8 * type->size};
 }

@@ -59,6 +59,8 @@ bool is_aggregate(const struct type *type);
 /* An array of const elements counts as const. */
 bool is_const(const struct type *type);
 bool may_hold_pointer(const struct type *type);
+bool is_data_pointer(const struct type *type);
+bool is_function_pointer(const struct type *type);
 
 /* A variable of this type, as a part of itself. */
 struct field whole(const struct type *type);

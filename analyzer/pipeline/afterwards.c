@@ -217,7 +217,7 @@ static bool enter_handlers(const struct expression *expression, void *context) {
     return false;
   for (size_t index = 1; index < expression->operands.count; index++) {
     const struct type *type = operand(expression, index)->type;
-    if (type->kind == TYPE_POINTER && type->element->kind == TYPE_FUNCTION)
+    if (is_function_pointer(type))
       read_argument(outlook, operand(expression, index),
                     unconverted(operand(expression, index))->kind == EXPRESSION_ADDRESS ? '-'
                                                                                         : 'b');

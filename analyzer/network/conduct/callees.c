@@ -48,20 +48,15 @@ static bool add_if_pointed_to(const struct expression *expression, void *context
 
 /* A pointer may be to any function whose address is taken. */
 static void add_pointed_to(struct search *search) {
-  EACH (unit, *search->program)
-    any_in_unit(*unit, add_if_pointed_to, search);
+  any_in_program(search->program, add_if_pointed_to, search);
   if (!search->found.count || !is_wholly_seen(search->program))
     APPEND_ONCE(search->arena, &search->found, NULL);
 }
 
-static bool points_to_function(const struct type *type) {
-  return type->kind == TYPE_POINTER && type->element->kind == TYPE_FUNCTION;
-}
-
 bool is_callback(const struct expression *argument) {
   const struct expression *value = unconverted(argument);
-  return points_to_function(value->type) ||
-         (points_to_function(argument->type) && value->type->kind == TYPE_POINTER);
+  return is_function_pointer(value->type) ||
+         (is_function_pointer(argument->type) && value->type->kind == TYPE_POINTER);
 }
 
 static void add_callback(struct search *search, const struct expression *argument) {

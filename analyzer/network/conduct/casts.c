@@ -35,8 +35,7 @@ static bool note_cast(const struct expression *cast, void *conducts) {
 
 bool confines_pointers(struct conducts *conducts, const struct expression *member) {
   if (!conducts->has_casts)
-    EACH (unit, *analysed_program(conducts))
-      any_in_unit(*unit, note_cast, conducts);
+    any_in_program(analysed_program(conducts), note_cast, conducts);
   conducts->has_casts = true;
   const unsigned origins = *origins_of(conducts, operand(member, 0)->type);
   const bool is_first_struct = !member->member.offset && member->type->fields.count;

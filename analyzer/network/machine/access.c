@@ -59,7 +59,7 @@ struct datum load_lvalue(struct machine *machine, struct datum pointer, const st
   if (!is_scalar(type) || type->is_volatile)
     return unknown_datum(doubt_here(machine, "a volatile, atomic or extended value"));
   const struct datum datum = joined_pieces(machine->world, pieces_at(machine, pointer, type->size));
-  if (type->kind == TYPE_POINTER && !is_channel(type) && type->element->kind != TYPE_FUNCTION)
+  if (is_data_pointer(type) && !is_channel(type))
     return pointer.kind == DATUM_POINTER
                ? stand_in_for(machine, extent_at(pointer, type->size), datum)
                : loaded_prospects(machine, pointer, lvalue, datum);

@@ -1,5 +1,7 @@
 #include "analyzer/network/machine/prospects.h"
 
+#include "analyzer/ir/arithmetic.h"
+
 enum { PROSPECT_LIMIT = 256, WORK_LIMIT = 1 << 17 };
 
 static const struct slots ALL_SLOTS = {1, 0};
@@ -102,9 +104,7 @@ struct slots slots_at(struct datum place, const struct expression *lvalue) {
 }
 
 bool slots_meet(struct slots first, struct slots second) {
-  int64_t divisor = first.period;
-  for (int64_t next = second.period, rest; next; divisor = next, next = rest)
-    rest = divisor % next;
+  const int64_t divisor = greatest_divisor(first.period, second.period);
   return divisor ? (first.phase - second.phase) % divisor == 0 : first.phase == second.phase;
 }
 

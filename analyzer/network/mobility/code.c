@@ -276,10 +276,9 @@ static void read_global(struct reading *reading, const struct variable *variable
 
 /* ---- Expressions ---- */
 
-static bool is_data_pointer(const struct expression *value) {
+static bool points_at_data(const struct expression *value) {
   const struct type *type = value->type;
-  return type->kind == TYPE_POINTER && type->element->kind != TYPE_FUNCTION && !is_channel(type) &&
-         !is_null(value);
+  return is_data_pointer(type) && !is_channel(type) && !is_null(value);
 }
 
 static bool is_dol_state(const struct type *type) {
@@ -296,7 +295,7 @@ static void read_address(struct inspection *inspection, const struct variable *h
 }
 
 static void read_comparison(struct inspection *inspection, const struct expression *binary) {
-  if (!is_data_pointer(operand(binary, 0)) || !is_data_pointer(operand(binary, 1)))
+  if (!points_at_data(operand(binary, 0)) || !points_at_data(operand(binary, 1)))
     return;
   inspection->comparison = binary->place;
   inspection->compares_tables |= holds_pointers(operand(binary, 0)->type->element);

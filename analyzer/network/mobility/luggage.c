@@ -88,7 +88,7 @@ static bool points_to_data(const struct type *type) {
       return true;
   if (type->kind == TYPE_ARRAY)
     return points_to_data(type->element);
-  return type->kind == TYPE_POINTER && type->element->kind != TYPE_FUNCTION && !is_channel(type);
+  return is_data_pointer(type) && !is_channel(type);
 }
 
 /* Its elements must follow each other, and be known. */

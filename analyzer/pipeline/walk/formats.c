@@ -21,7 +21,7 @@ static bool may_convert(const struct walker *walker, const struct call_site *sit
                         const char *ending) {
   const struct expression *literal = literal_text(operand(site->call, format + 1));
   return literal ? has_conversion(literal, (void *)ending)
-                 : any_in_program(walker, has_conversion, (void *)ending);
+                 : any_in_program(walker->effects->program, has_conversion, (void *)ending);
 }
 
 static bool may_print(const struct walker *walker, const struct call_site *site,
@@ -73,6 +73,6 @@ void write_counts(struct walker *walker, const struct call_site *site) {
 void pass_to_format(struct walker *walker, const struct call_site *site, size_t index) {
   const char *ending = counting_conversion(site, index);
   read_string(walker, site->arguments[index]);
-  if (ending && any_in_program(walker, has_conversion, (void *)ending))
+  if (ending && any_in_program(walker->effects->program, has_conversion, (void *)ending))
     write_count(walker, site, index);
 }

@@ -18,13 +18,6 @@ const struct formula *size_of_call(struct walker *walker, const struct call_site
              : size;
 }
 
-bool any_in_program(const struct walker *walker, expression_visitor *visit, void *context) {
-  EACH (unit, *walker->effects->program)
-    if (any_in_unit(*unit, visit, context))
-      return true;
-  return false;
-}
-
 /* The call would be at fault if the memory were shorter. */
 void vouch_for_size(struct walker *walker, const struct quantity *address,
                     const struct formula *size) {
@@ -230,7 +223,7 @@ static bool sets_odd_errno(const struct expression *expression, void *walker) {
 /* The numbers that the library puts in errno have constant texts. */
 static const struct quantity *give_message(struct walker *walker, const struct call_site *site) {
   if (is_errno(walker, unconverted(operand(site->call, 1))) &&
-      !any_in_program(walker, sets_odd_errno, walker))
+      !any_in_program(walker->effects->program, sets_odd_errno, walker))
     return give_constant(walker, site);
   struct resource *text =
       find_resource(walker, site->call, walker->activation,
@@ -296,7 +289,8 @@ static bool names_function(const struct expression *expression, void *name) {
 /* The first argument is the one that is written, as a rule, so it comes last. */
 const struct quantity *call_library(struct walker *walker, const struct call_site *site) {
   const struct contract *contract = site->contract;
-  if (contract->lender && any_in_program(walker, names_function, (void *)contract->lender))
+  if (contract->lender &&
+      any_in_program(walker->effects->program, names_function, (void *)contract->lender))
     object_here(walker, "'%s' may use memory that the program has given to '%s'", contract->name,
                 contract->lender);
   if (contract->acts || contract->state || makes_block(contract))

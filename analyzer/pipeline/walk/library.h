@@ -7,7 +7,6 @@
 /* library.c */
 const struct type *type_of_argument(const struct call_site *site, size_t index);
 const struct formula *size_of_call(struct walker *walker, const struct call_site *site);
-bool any_in_program(const struct walker *walker, expression_visitor *visit, void *context);
 void vouch_for_size(struct walker *walker, const struct quantity *address,
                     const struct formula *size);
 const struct quantity *maybe_null(struct walker *walker, const struct quantity *pointer);

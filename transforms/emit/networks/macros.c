@@ -10,10 +10,6 @@
 
 /* ---- Starters. They are in the user's file, which has the types and the static functions. ---- */
 
-static bool is_data_pointer(const struct type *type) {
-  return type->kind == TYPE_POINTER && type->element->kind != TYPE_FUNCTION;
-}
-
 /* The type of a pointer may name another parameter, so it goes as void *. */
 static const char *formal_type(struct arena *arena, const struct formal *formal) {
   return is_data_pointer(formal->type) ? "const volatile void *"

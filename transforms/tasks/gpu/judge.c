@@ -41,10 +41,7 @@ static bool reads_flags(const struct expression *expression, void *unused) {
 }
 
 static bool program_reads_flags(const struct program *program) {
-  EACH (unit, *program)
-    if (any_in_unit(*unit, reads_flags, NULL))
-      return true;
-  return false;
+  return any_in_program(program, reads_flags, NULL);
 }
 
 static const char *judge_arithmetic(const struct task_plan *plan, const struct piece *piece,

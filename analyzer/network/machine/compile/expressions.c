@@ -80,8 +80,7 @@ static bool is_named(const struct expression *lvalue) {
 
 /* Like is_inert(), for a pointer. One that leads to channels decides the network's shape. */
 static bool is_inert_pointer(const struct expression *expression) {
-  if (expression->type->kind != TYPE_POINTER || expression->type->element->kind == TYPE_FUNCTION ||
-      leads_to_channel(expression->type))
+  if (!is_data_pointer(expression->type) || leads_to_channel(expression->type))
     return false;
   if (expression->kind == EXPRESSION_ADDRESS)
     return is_named(operand(expression, 0));
